@@ -1,0 +1,1 @@
+"""Hold any implementation of precision, recall and F to the specification."""

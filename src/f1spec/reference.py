@@ -1,0 +1,575 @@
+"""Precision, recall and F in exact fractions, read straight off the f1spec specification.
+
+One file that needs only the standard library of Python 3.10 or later. A name in square brackets
+is a clause: `f1spec spec AVG-MACRO` prints one. The names in `__all__` are the public ones.
+
+The parts are: formulas, means, options, input, counting, and the six functions.
+"""
+
+from __future__ import annotations
+
+import math
+import reprlib
+import warnings
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+
+__all__ = [
+    "SPEC_VERSION", "Counts", "Refusal", "UndefinedMetricWarning", "f1_score", "fbeta_score",
+    "multilabel_confusion_matrix", "precision_recall_fscore_support", "precision_score",
+    "recall_score", "score_counts",
+]  # fmt: skip
+
+SPEC_VERSION = "1.0"
+METRICS = ("precision", "recall", "f-score")
+AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
+
+N = TypeVar("N", bound=Any)  # anything with + and *: integers, fractions, arrays, symbols
+Label = int | str
+Exact = int | Fraction
+Score = Fraction | float  # the only float is nan
+Average = Literal["binary", "micro", "macro", "weighted", "samples"]
+Form = Literal["1-D", "matrix", "label sets"]
+
+
+class UndefinedMetricWarning(UserWarning):
+    """A score was 0/0 and was taken as 0. [ZERO-WARNING]"""
+
+
+class Refusal(ValueError):
+    """Input that the specification rules out: `Refusal(clause, message)`. [INPUT-REFUSAL]"""
+
+    @property
+    def clause(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return f"{self.args[1]} [{self.clause}]"
+
+
+# ---- Formulas. They have no branches, so they serve numbers, arrays and proofs alike.
+
+
+@dataclass(frozen=True)
+class Counts(Generic[N]):
+    """True positives, false positives and false negatives."""
+
+    tp: N
+    fp: N
+    fn: N
+
+
+@dataclass(frozen=True)
+class Ratio(Generic[N]):
+    """A division that is not yet done, since the denominator may be 0."""
+
+    numerator: N
+    denominator: N
+
+
+def precision(counts: Counts[N]) -> Ratio[N]:
+    """The share of predicted positives that are right. [DEF-PRECISION]"""
+    return Ratio(counts.tp, counts.tp + counts.fp)
+
+
+def recall(counts: Counts[N]) -> Ratio[N]:
+    """The share of true labels that were predicted. [DEF-RECALL]"""
+    return Ratio(counts.tp, support(counts))
+
+
+def fscore(counts: Counts[N], beta_squared: Ratio[Any]) -> Ratio[N]:
+    """F, with beta squared as a/b so that 1/0 can stand for infinity. [DEF-F] [DEF-BETA]"""
+    a, b = beta_squared.numerator, beta_squared.denominator
+    hits = (a + b) * counts.tp
+    return Ratio(hits, hits + a * counts.fn + b * counts.fp)
+
+
+def support(counts: Counts[N]) -> N:
+    """The weight of the rows where the label is true. [COUNT-SUPPORT]"""
+    return counts.tp + counts.fn  # type: ignore[no-any-return]
+
+
+def confusion(counts: Counts[N], total: Any) -> list[list[N]]:
+    """[[TN, FP], [FN, TP]], where the four add up to `total`. [COUNT-MATRIX]"""
+    return [[total - counts.tp - counts.fp - counts.fn, counts.fp], [counts.fn, counts.tp]]
+
+
+def undefined(ratio: Ratio[Any]) -> Any:
+    """A score is undefined exactly when its own denominator is 0. [ZERO-UNDEFINED]"""
+    return ratio.denominator == 0
+
+
+def formula(metric: str, counts: Counts[N], beta_squared: Ratio[Any]) -> Ratio[N]:
+    """The formula with this name, applied."""
+    if metric == "precision":
+        return precision(counts)
+    return recall(counts) if metric == "recall" else fscore(counts, beta_squared)
+
+
+# ---- Means
+
+
+def divide(ratio: Ratio[Any], fill: Score) -> Score:
+    """The exact score, or `fill` if it is undefined. [ZERO-DIVISION] [ROUND-EXACT]"""
+    return fill if undefined(ratio) else Fraction(ratio.numerator, ratio.denominator)
+
+
+def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
+    """The weighted mean of the scores that are not nan."""
+    kept = [(s, w) for s, w in zip(scores, weights, strict=True) if isinstance(s, Fraction)]
+    if not kept:
+        return math.nan  # [ZERO-NAN]
+    total = sum(weight for _, weight in kept)
+    if total == 0:
+        return Fraction(sum(score for score, _ in kept), len(kept))  # [AVG-NO-SUPPORT]
+    return Fraction(sum(score * weight for score, weight in kept), total)
+
+
+def pool(counts: Collection[Counts[Exact]]) -> Counts[Exact]:
+    """The counts summed."""
+    tp, fp, fn = sum(c.tp for c in counts), sum(c.fp for c in counts), sum(c.fn for c in counts)
+    return Counts(tp, fp, fn)
+
+
+def _score(counts: list[Counts[Exact]], row_weights: list[Exact], options: Options) -> list[Any]:
+    """Each metric's result, from the counts of the labels or, for `samples`, of the rows."""
+    if options.average == "micro":
+        counts = [pool(counts)]  # [AVG-MICRO]
+    weights: list[Exact] = [1] * len(counts)  # [AVG-MACRO]; binary and micro have one score
+    if options.average == "weighted":
+        weights = [support(each) for each in counts]  # [AVG-WEIGHTED]
+    if options.average == "samples":
+        weights = row_weights  # [AVG-SAMPLES]
+    results: list[Any] = []
+    for metric in options.metrics:
+        ratios = [formula(metric, each, options.beta_squared) for each in counts]
+        if any(undefined(ratio) for ratio in ratios):
+            warn_undefined(metric, options)
+        scores = [divide(ratio, options.fill) for ratio in ratios]
+        results.append(scores if options.average is None else mean(scores, weights))  # [AVG-NONE]
+    supports = [support(each) for each in counts] if options.average is None else None
+    return [*results, supports]
+
+
+def warn_undefined(metric: str, options: Options) -> None:
+    """Say that `metric` met an undefined score, if the caller asked. [ZERO-WARNING]"""
+    if metric in options.warn_for:
+        message = f"Undefined {metric} (0/0) is taken as 0; set zero_division to choose its value."
+        warnings.warn(f"{message} [ZERO-WARNING]", UndefinedMetricWarning, stacklevel=5)
+
+
+# ---- Options
+
+
+class Options(NamedTuple):
+    metrics: Sequence[str]
+    average: Average | None
+    beta_squared: Ratio[int]
+    fill: Score  # what an undefined score becomes
+    warn_for: Collection[str]
+
+
+def read_options(
+    metrics: Sequence[str], average: Any, beta: Any, zero_division: Any, warn_for: Any
+) -> Options:
+    if not any(isinstance(average, type(known)) and average == known for known in AVERAGES):
+        raise refuse("INPUT-OPTIONS", "average", average, f"choose one of {AVERAGES}")
+    if not isinstance(warn_for, Collection) or any(name not in METRICS for name in warn_for):
+        raise refuse("INPUT-OPTIONS", "warn_for", warn_for, f"pass a list of any of {METRICS}")
+    b = read_number(beta)
+    if b is None or not b >= 0:
+        raise refuse("DEF-BETA", "beta", beta, "pass a number from 0 to infinity")
+    squared = Ratio(1, 0) if isinstance(b, float) else Ratio(b.numerator**2, b.denominator**2)
+    if isinstance(zero_division, str) and zero_division == "warn":
+        return Options(metrics, average, squared, Fraction(0), warn_for)
+    z = read_number(zero_division)
+    if z is None or (z not in (0, 1) and z is not math.nan):
+        raise refuse("ZERO-DIVISION", "zero_division", zero_division, "pass 0, 1, nan or 'warn'")
+    return Options(metrics, average, squared, z if z is math.nan else Fraction(z), ())
+
+
+def read_labels(labels: Any, form: Form, present: Sequence[Label]) -> Sequence[Label]:
+    """The labels to score, in order. [LABELS-DEFAULT] [LABELS-GIVEN] [LABELS-VALID]"""
+    if labels is None:
+        if len(present) == 0:
+            raise refuse("LABELS-DEFAULT", "labels", None, "every set is empty, so list the labels")
+        return present
+    chosen: dict[Label, int] = {}
+    for i, value in enumerate(read_sequence(labels, "labels", "LABELS-VALID")):
+        label = read_label(value, "labels", i)
+        if chosen.setdefault(label, i) != i:
+            raise refuse("LABELS-VALID", f"labels[{i}]", value, "list each label once")
+        if form == "matrix" and (isinstance(label, str) or not 0 <= label < len(present)):
+            advice = f"a matrix's labels are its column numbers, here 0 to {len(present) - 1}"
+            raise refuse("LABELS-VALID", f"labels[{i}]", value, advice)
+    if not chosen:
+        raise refuse("LABELS-VALID", "labels", labels, "list at least one label, or pass None")
+    check_kind("labels[{}]", chosen.items(), next(iter(present), next(iter(chosen))))
+    return list(chosen)
+
+
+def read_positive(pos_label: Any, form: Form, present: Sequence[Label]) -> Label:
+    """The one label that `binary` scores. [AVG-BINARY]"""
+    if form != "1-D" or len(present) > 2:
+        found = f"{len(present)} labels" if form == "1-D" else "multilabel input"
+        raise refuse("AVG-BINARY", "average", "binary", f"choose another average for {found}")
+    label = read_label(pos_label, "pos_label")
+    check_kind("pos_label", [(label, 0)], next(iter(present), label))
+    if len(present) == 2 and label not in list(present):
+        advice = f"pass one of the two labels present, {present[0]} or {present[1]}"
+        raise refuse("AVG-BINARY", "pos_label", pos_label, advice)
+    return label
+
+
+def check_average(average: Average | None, pos_label: Any, form: Form) -> None:
+    """Hold `average` against the form of the input and against `pos_label`."""
+    if average == "samples" and form == "1-D":
+        raise refuse("AVG-SAMPLES", "average", average, "it needs matrices or label sets, not 1-D")
+    if average != "binary" and pos_label is not None and read_number(pos_label) != 1:
+        message = f"pos_label has no effect under average={average!r}; labels selects labels."
+        warnings.warn(f"{message} [AVG-POS-LABEL]", stacklevel=4)
+
+
+def check_samplewise(samplewise: Any, form: Form) -> None:
+    if read_number(samplewise) not in (0, 1):
+        raise refuse("INPUT-OPTIONS", "samplewise", samplewise, "pass True or False")
+    if samplewise and form == "1-D":
+        raise refuse("COUNT-MATRIX", "samplewise", samplewise, "it needs matrices or label sets")
+
+
+# ---- Input
+
+
+class Data(NamedTuple):
+    form: Form
+    truth: list[set[Label]]
+    predicted: list[set[Label]]
+    weights: list[Exact]
+    present: Sequence[Label]  # the columns, or the labels that occur, ascending
+
+
+def refuse(clause: str, where: str, value: Any, advice: str) -> Refusal:
+    return Refusal(clause, f"{where} is {reprlib.repr(value)}: {advice}.")
+
+
+def _plain(value: Any) -> Any:
+    """Python's own lists and numbers from an array, series, frame, tensor or NumPy scalar."""
+    kind = type(value)  # not the value itself, whose attributes may be a frame's columns
+    if hasattr(kind, "dtype") and getattr(value.dtype, "kind", None) in ("m", "M"):
+        return value  # dates and durations, which `tolist` could pass off as integers
+    for method in ("tolist", "to_list", "toarray", "to_numpy", "__array__"):
+        if hasattr(kind, method):
+            result = getattr(value, method)()
+            return result if method in ("tolist", "to_list") else _plain(result)
+    return value
+
+
+def read_number(value: Any) -> Exact | float | None:
+    """The exact value; a float only for nan or an infinity; None if no number. [ROUND-EXACT]"""
+    number = value if isinstance(value, (int, float)) else _plain(value)
+    try:
+        top, bottom = number.as_integer_ratio()
+    except AttributeError:
+        return None
+    except OverflowError:
+        return float(number)
+    except ValueError:
+        return math.nan
+    return int(top) if bottom == 1 else Fraction(int(top), int(bottom))
+
+
+def read_sequence(value: Any, where: str, clause: str) -> Sequence[Any]:
+    items = _plain(value)
+    if not isinstance(items, Sequence) or isinstance(items, str | bytes):
+        raise refuse(clause, where, value, "pass a list or an array")
+    return items
+
+
+def read_label(value: Any, name: str, *position: int) -> Label:
+    """A string or an integer. [INPUT-LABEL]"""
+    if isinstance(value, str):
+        return str.__str__(value)  # the bare text, even of an enumeration's member
+    number = read_number(value)
+    if isinstance(number, int):
+        return number
+    advice = "a label is a string or a whole number, and is never missing"
+    if isinstance(number, Fraction):
+        advice = "that looks like a score; apply a threshold or an argmax to get labels"
+    raise refuse("INPUT-LABEL", name + "".join(f"[{i}]" for i in position), value, advice)
+
+
+def check_kind(where: str, labels: Iterable[tuple[Label, int]], other: Label) -> None:
+    """All labels, each given with its position, are of the kind of `other`. [INPUT-KIND]"""
+    for label, i in labels:
+        if isinstance(label, str) != isinstance(other, str):
+            advice = f"another label is {reprlib.repr(other)}; use only strings or only numbers"
+            raise refuse("INPUT-KIND", where.format(i), label, advice)
+
+
+def _ones(cells: Iterable[tuple[int, Any]], name: str, i: int) -> set[Label]:
+    """The columns in which row `i` of a matrix holds 1. [INPUT-MATRIX]"""
+    ones: set[Label] = set()
+    for j, value in cells:
+        number = read_number(value)
+        if number == 1:
+            ones.add(j)
+        elif number != 0:
+            advice = "a matrix holds only 0 and 1; threshold scores, and pass label lists as sets"
+            raise refuse("INPUT-MATRIX", f"{name}[{i}][{j}]", value, advice)
+    return ones
+
+
+def _read_side(value: Any, name: str) -> tuple[Form, list[set[Label]], int]:
+    """One input's form, the labels of each row, and its columns (0 unless it is a matrix)."""
+    if hasattr(type(value), "tocoo") and len(value.shape) == 2 and value.shape[1] > 1:
+        cells = value.tocoo(copy=True)  # [INPUT-SPARSE]
+        cells.sum_duplicates()
+        ones: list[set[Label]] = [set() for _ in range(value.shape[0])]
+        for i, j, cell in zip(_plain(cells.row), _plain(cells.col), cells.data, strict=True):
+            ones[i] |= _ones([(j, cell)], name, i)
+        return "matrix", ones, value.shape[1]
+    rows = [_plain(row) for row in read_sequence(value, name, "INPUT-PAIRING")]
+    if rows and isinstance(rows[0], set | frozenset):  # [INPUT-SETS]
+        for i, row in enumerate(rows):
+            if not isinstance(row, set | frozenset):
+                raise refuse("INPUT-PAIRING", f"{name}[{i}]", row, "make it a set, as row 0 is")
+        return "label sets", [{read_label(x, name, i) for x in r} for i, r in enumerate(rows)], 0
+    if rows and isinstance(rows[0], list | tuple):
+        width = len(rows[0])
+        for i, row in enumerate(rows):
+            if not isinstance(row, list | tuple) or not 0 < len(row) == width:
+                advice = "matrix rows have one length, above 0; pass label lists as sets"
+                raise refuse("INPUT-MATRIX", f"{name}[{i}]", row, advice)
+        if width > 1:
+            return "matrix", [_ones(enumerate(r), name, i) for i, r in enumerate(rows)], width
+        rows = [row[0] for row in rows]  # [INPUT-COLUMN]
+    return "1-D", [{read_label(row, name, i)} for i, row in enumerate(rows)], 0  # [INPUT-1D]
+
+
+def column_names(value: Any) -> list[Any]:
+    return list(value.columns) if hasattr(type(value), "columns") else []
+
+
+def check_columns(first: Sequence[Any], second: Sequence[Any], where: str) -> None:
+    if set(first) == set(second) and list(first) != list(second):
+        advice = f"put the columns in the order {reprlib.repr(first)}, since they pair by position"
+        raise refuse("INPUT-FRAMES", where, second, advice)
+
+
+def read_amounts(values: Any, name: str) -> list[Exact]:
+    """Exact numbers that are finite and not negative. [WEIGHT-VALID]"""
+    amounts: list[Exact] = []
+    for i, value in enumerate(read_sequence(values, name, "WEIGHT-VALID")):
+        number = read_number(value)
+        if number is None or isinstance(number, float) or number < 0:
+            raise refuse("WEIGHT-VALID", f"{name}[{i}]", value, "pass a finite number, 0 or more")
+        amounts.append(number)
+    return amounts
+
+
+def check_total(total: Exact) -> None:
+    if total == 0:
+        raise refuse("WEIGHT-VALID", "sum(sample_weight)", 0, "give some row a positive weight")
+
+
+def read_data(y_true: Any, y_pred: Any, sample_weight: Any) -> Data:
+    """Both inputs as one set of labels per row, paired by position. [INPUT-PAIRING]"""
+    check_columns(column_names(y_true), column_names(y_pred), "y_pred.columns")
+    form, truth, width = _read_side(y_true, "y_true")
+    other_form, predicted, other_width = _read_side(y_pred, "y_pred")
+    if not truth:
+        raise refuse("INPUT-EMPTY", "len(y_true)", 0, "pass at least one row")
+    for what, ours, theirs in (
+        ("number of rows", len(truth), len(predicted)),
+        ("form", form, other_form),
+        ("number of columns", width, other_width),
+    ):
+        if ours != theirs:
+            advice = f"make it match that of y_true, which is {ours!r}"
+            raise refuse("INPUT-PAIRING", f"the {what} of y_pred", theirs, advice)
+    weights: list[Exact] = [1] * len(truth)
+    if sample_weight is not None:
+        weights = read_amounts(sample_weight, "sample_weight")
+    if len(weights) != len(truth):
+        advice = f"pass one weight for each of the {len(truth)} rows"
+        raise refuse("WEIGHT-VALID", "len(sample_weight)", len(weights), advice)
+    seen = [label for row in truth + predicted for label in row]  # at any weight [WEIGHT-ZERO]
+    for name, rows in (("y_true[{}]", truth), ("y_pred[{}]", predicted)):
+        check_kind(name, ((x, i) for i, row in enumerate(rows) for x in row), next(iter(seen), 0))
+    return Data(form, truth, predicted, weights, range(width) or sorted(set(seen)))
+
+
+# ---- Counting
+
+
+def count_labels(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
+    """Each label's counts: sums of row weights. [COUNT-LABEL]"""
+    zeros: dict[Label, Exact] = dict.fromkeys(labels, 0)
+    tp, fp, fn = dict(zeros), dict(zeros), dict(zeros)
+    for truth, predicted, weight in zip(data.truth, data.predicted, data.weights, strict=True):
+        for label in zeros.keys() & (truth | predicted):
+            tp[label] += weight * (label in truth and label in predicted)
+            fp[label] += weight * (label not in truth)
+            fn[label] += weight * (label not in predicted)
+    return [Counts(tp[label], fp[label], fn[label]) for label in labels]
+
+
+def count_rows(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
+    """Each row's counts: numbers of scored labels. [COUNT-ROW]"""
+    scored = set(labels)
+    rows = [(t & scored, p & scored) for t, p in zip(data.truth, data.predicted, strict=True)]
+    return [Counts(len(t & p), len(p - t), len(t - p)) for t, p in rows]
+
+
+def _evaluate(
+    y_true: Any, y_pred: Any, labels: Any, pos_label: Any, sample_weight: Any, options: Options
+) -> list[Any]:
+    """From input to results: read, choose the labels, count, score."""
+    data = read_data(y_true, y_pred, sample_weight)
+    check_total(sum(data.weights))
+    check_average(options.average, pos_label, data.form)
+    if options.average == "binary":
+        labels = [read_positive(pos_label, data.form, data.present)]
+    labels = read_labels(labels, data.form, data.present)
+    if options.average != "samples":
+        return _score(count_labels(data, labels), [], options)
+    rows = [(c, w) for c, w in zip(count_rows(data, labels), data.weights, strict=True) if w > 0]
+    return _score([counts for counts, _ in rows], [weight for _, weight in rows], options)
+
+
+def _evaluate_counts(counts: Any, row_weights: Any, options: Options) -> list[Any]:
+    """From counts to results: check them, score."""
+    given = enumerate(read_sequence(counts, "counts", "COUNT-LABEL"))
+    exact = [Counts(*read_amounts([c.tp, c.fp, c.fn], f"counts[{i}]")) for i, c in given]
+    if not exact or (options.average == "binary" and len(exact) > 1):
+        advice = "pass one Counts for 'binary', and at least one otherwise"
+        raise refuse("COUNT-LABEL", "len(counts)", len(exact), advice)
+    weights = read_amounts([1] * len(exact) if row_weights is None else row_weights, "row_weights")
+    if len(weights) != len(exact) or (row_weights is not None and options.average != "samples"):
+        raise refuse("WEIGHT-VALID", "row_weights", weights, "pass one per row, for 'samples' only")
+    check_total(sum(weights))
+    rows = [(c, w) for c, w in zip(exact, weights, strict=True) if w > 0]
+    return _score([counts for counts, _ in rows], [weight for _, weight in rows], options)
+
+
+# ---- The six functions [DEF-FUNCTIONS]. `average=None` gives a list, hence the overloads.
+# fmt: off
+
+@overload
+def precision_score(y_true: Any, y_pred: Any, *, average: None,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> list[Score]: ...
+@overload
+def precision_score(y_true: Any, y_pred: Any, *, average: Average = ...,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> Score: ...
+def precision_score(
+    y_true: Any, y_pred: Any, *, labels: Any = None, pos_label: Any = 1,
+    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
+) -> Any:
+    """Exact precision: a Fraction or nan, or a list of them."""
+    options = read_options(["precision"], average, 1, zero_division, METRICS)
+    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+
+
+@overload
+def recall_score(y_true: Any, y_pred: Any, *, average: None,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> list[Score]: ...
+@overload
+def recall_score(y_true: Any, y_pred: Any, *, average: Average = ...,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> Score: ...
+def recall_score(
+    y_true: Any, y_pred: Any, *, labels: Any = None, pos_label: Any = 1,
+    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
+) -> Any:
+    """Exact recall: a Fraction or nan, or a list of them."""
+    options = read_options(["recall"], average, 1, zero_division, METRICS)
+    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+
+
+@overload
+def f1_score(y_true: Any, y_pred: Any, *, average: None,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> list[Score]: ...
+@overload
+def f1_score(y_true: Any, y_pred: Any, *, average: Average = ...,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> Score: ...
+def f1_score(
+    y_true: Any, y_pred: Any, *, labels: Any = None, pos_label: Any = 1,
+    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
+) -> Any:
+    """Exact F1: a Fraction or nan, or a list of them."""
+    options = read_options(["f-score"], average, 1, zero_division, METRICS)
+    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+
+
+@overload
+def fbeta_score(y_true: Any, y_pred: Any, *, beta: Any, average: None,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> list[Score]: ...
+@overload
+def fbeta_score(y_true: Any, y_pred: Any, *, beta: Any, average: Average = ...,
+    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
+) -> Score: ...
+def fbeta_score(
+    y_true: Any, y_pred: Any, *, beta: Any, labels: Any = None, pos_label: Any = 1,
+    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
+) -> Any:
+    """Exact F-beta: a Fraction or nan, or a list of them."""
+    options = read_options(["f-score"], average, beta, zero_division, METRICS)
+    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+
+
+@overload
+def precision_recall_fscore_support(y_true: Any, y_pred: Any, *, average: None = ...,
+    beta: Any = ..., labels: Any = ..., pos_label: Any = ..., warn_for: Collection[str] = ...,
+    sample_weight: Any = ..., zero_division: Any = ...,
+) -> tuple[list[Score], list[Score], list[Score], list[Exact]]: ...
+@overload
+def precision_recall_fscore_support(y_true: Any, y_pred: Any, *, average: Average,
+    beta: Any = ..., labels: Any = ..., pos_label: Any = ..., warn_for: Collection[str] = ...,
+    sample_weight: Any = ..., zero_division: Any = ...,
+) -> tuple[Score, Score, Score, None]: ...
+def precision_recall_fscore_support(
+    y_true: Any, y_pred: Any, *, beta: Any = 1.0, labels: Any = None, pos_label: Any = 1,
+    average: Average | None = None, warn_for: Collection[str] = METRICS,
+    sample_weight: Any = None, zero_division: Any = "warn",
+) -> Any:
+    """Exact precision, recall and F-beta, and the supports or, under an average, None."""
+    options = read_options(METRICS, average, beta, zero_division, warn_for)
+    return tuple(_evaluate(y_true, y_pred, labels, pos_label, sample_weight, options))
+
+
+def multilabel_confusion_matrix(
+    y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any = None,
+    samplewise: bool = False,
+) -> list[list[list[Exact]]]:
+    """[[TN, FP], [FN, TP]] for each label, or for each row. [COUNT-MATRIX]"""
+    data = read_data(y_true, y_pred, sample_weight)
+    total = sum(data.weights)
+    check_total(total)
+    check_samplewise(samplewise, data.form)
+    labels = read_labels(labels, data.form, data.present)
+    if not samplewise:
+        return [confusion(counts, total) for counts in count_labels(data, labels)]
+    return [
+        confusion(Counts(w * c.tp, w * c.fp, w * c.fn), w * len(labels))
+        for c, w in zip(count_rows(data, labels), data.weights, strict=True)
+    ]
+
+
+def score_counts(
+    counts: Sequence[Counts[Any]], *, beta: Any = 1, average: Average | None = None,
+    row_weights: Any = None, zero_division: Any = "warn",
+) -> tuple[Any, ...]:
+    """As `precision_recall_fscore_support`, from the counts of each label to be scored.
+
+    For `samples` they are the counts of each row, and `row_weights` the rows' weights.
+    """
+    options = read_options(METRICS, average, beta, zero_division, METRICS)
+    return tuple(_evaluate_counts(counts, row_weights, options))

@@ -1,0 +1,48 @@
+"""Write the oracle as one stamped file, and tell what has become of such a copy."""
+
+import hashlib
+import re
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from f1spec import reference, spec
+
+State = Literal["current", "outdated", "newer", "edited", "unstamped"]
+
+_CHECKSUM = re.compile(rb"^# sha256 of all other lines: ([0-9a-f]{64})\n", re.MULTILINE)
+_RELEASE = re.compile(rb"^# The oracle of f1spec (\d+(?:\.\d+)*)", re.MULTILINE)
+
+
+def stamped_copy() -> bytes:
+    """The oracle under a header with its versions, checksum and licence."""
+    licence = spec.shipped("LICENSE", "LICENSE").read_text(encoding="utf-8")
+    head = (
+        f"# The oracle of f1spec {version('f1spec')}, for specification {reference.SPEC_VERSION}.\n"
+        "# Stamp format 1. `f1spec vendor FILE --check` says whether this copy is intact.\n"
+    )
+    rest = "".join(f"# {line}".rstrip() + "\n" for line in ["", *licence.splitlines()])
+    rest += "\n" + _source()
+    checksum = hashlib.sha256((head + rest).encode()).hexdigest()
+    return f"{head}# sha256 of all other lines: {checksum}\n{rest}".encode()
+
+
+def state_of(copy: bytes) -> State:
+    """Whether a copy is as it was written and, if so, how it stands to this release's oracle."""
+    copy = copy.replace(b"\r\n", b"\n")  # a checkout on Windows is no edit
+    stamp, release = _CHECKSUM.search(copy), _RELEASE.search(copy)
+    if stamp is None or release is None:
+        return "unstamped"
+    if hashlib.sha256(copy[: stamp.start()] + copy[stamp.end() :]).hexdigest() != stamp[1].decode():
+        return "edited"
+    if copy.partition(b"\n\n")[2] == _source().encode():
+        return "current"
+    return "newer" if _numbers(release[1].decode()) > _numbers(version("f1spec")) else "outdated"
+
+
+def _source() -> str:
+    return Path(reference.__file__).read_text(encoding="utf-8")
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", release)]
