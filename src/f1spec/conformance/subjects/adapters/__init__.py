@@ -1,0 +1,28 @@
+"""Libraries that can be checked by name. An adapter translates and never repairs."""
+
+import importlib
+
+from f1spec.conformance.subjects.base import Subject, SubjectError
+from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.python import describe
+
+# The name of each adapter, and of the distribution that it needs.
+ADAPTERS = {
+    "sklearn": "scikit-learn",
+    "torchmetrics": "torchmetrics",
+    "keras": "keras",
+    "torcheval": "torcheval",
+    "ignite": "pytorch-ignite",
+    "river": "river",
+    "spark": "pyspark",
+}
+
+
+def load(name: str, declared: Capabilities | None) -> Subject:
+    module = importlib.import_module(f"{__name__}.{name}")
+    try:
+        subject: Subject = module.subject(declared)
+    except Exception as error:
+        problem = f"{name} needs {ADAPTERS[name]}, installed beside f1spec: {describe(error)}"
+        raise SubjectError(problem) from None
+    return subject

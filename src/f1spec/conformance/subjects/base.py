@@ -1,0 +1,49 @@
+"""What every subject is to the rest of the kit."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.subjects.capabilities import UNDEFINED_WARNING, Capabilities
+
+
+class SubjectError(Exception):
+    """The subject could not be found or started, so nothing can be checked."""
+
+
+class Subject(ABC):
+    """An implementation under test. Calling it never raises, whatever the implementation does.
+
+    In its outcomes, the warning that it declares goes by the name `UndefinedMetricWarning`.
+    """
+
+    name: str
+    versions: Mapping[str, str]  # of the implementation first, then of what it runs on
+    capabilities: Capabilities
+
+    @property
+    def float_bits(self) -> int:
+        """The width of its floats, 64 or 32."""
+        return self.capabilities.float_bits
+
+    def lacks(self, case: Case) -> str:
+        """Why the case is known to be unsupported without running it; empty if it is not."""
+        return self.capabilities.lacks(case)
+
+    def supports(self, case: Case) -> bool:
+        return not self.lacks(case)
+
+    def forgive(self) -> None:  # noqa: B027 (most subjects never give up)
+        """Try again the modes that were given up after repeated crashes or hangs."""
+
+    def __call__(self, case: Case, /) -> Outcome:
+        if reason := self.lacks(case):
+            return Outcome("unsupported", detail=reason)
+        outcome = self._ask(case)
+        own = self.capabilities.warning
+        names = (UNDEFINED_WARNING if name == own else name for name in outcome.warnings)
+        return replace(outcome, warnings=() if own is None else tuple(names))
+
+    @abstractmethod
+    def _ask(self, case: Case) -> Outcome: ...

@@ -1,0 +1,188 @@
+"""Python functions as a subject, called in this process."""
+
+import contextlib
+import copy
+import importlib.metadata
+import inspect
+import io
+import platform
+import reprlib
+import sys
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from f1spec import reference
+from f1spec.conformance import containers
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.subjects.base import Subject, SubjectError
+from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS, Capabilities, average_of
+
+_DEFAULTS = {
+    "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None, "samplewise": False,
+    "warn_for": reference.METRICS, "zero_division": "warn",
+}  # fmt: skip
+
+
+def observe(call: Callable[[], Any], warning: str | None) -> Outcome:
+    """What a call does. Only a `ValueError` is a refusal. [INPUT-REFUSAL]"""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):
+                value = _numbers(call())
+        except KeyboardInterrupt:
+            raise
+        except (NotImplementedError, containers.Unavailable) as error:
+            return Outcome("unsupported", detail=str(error)[:200] or "not implemented")
+        except ValueError as error:
+            return Outcome("refusal", detail=describe(error))
+        except BaseException as error:  # SystemExit too
+            return Outcome("failure", detail=describe(error))
+    names = [[base.__name__ for base in each.category.__mro__] for each in caught]
+    return Outcome("result", value, tuple(str(warning) if warning in n else n[0] for n in names))
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:500]
+
+
+def _numbers(value: Any) -> Any:
+    """A result as Python's own numbers, None and nested lists."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    elif hasattr(value, "__array__"):
+        value = value.__array__().tolist()
+    if isinstance(value, list | tuple):
+        return [_numbers(item) for item in value]
+    if value is None or isinstance(value, float):
+        return None if value is None else float(value)
+    number = reference.read_number(value)
+    if number is None:
+        raise TypeError(f"the result holds {reprlib.repr(value)}, which is no number")
+    return number
+
+
+def versions_of(*distributions: str) -> dict[str, str]:
+    found = {name: importlib.metadata.version(name) for name in (*distributions, "numpy")}
+    return found | {"python": platform.python_version()}
+
+
+class _Function:
+    """One function, and the keywords that its signature takes and requires."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.call = function
+        self.takes = set(KEYWORDS)
+        self.requires: set[str] = set()
+        try:
+            signature = inspect.signature(function)
+        except (TypeError, ValueError):
+            return  # compiled code need not have one
+        try:
+            signature.bind_partial(None, None)
+        except TypeError:
+            name = getattr(function, "__name__", "the function")
+            raise SubjectError(f"{name} must take y_true and y_pred by position") from None
+        parameters = signature.parameters.values()
+        named = [p for p in parameters if p.name in KEYWORDS and p.kind != p.POSITIONAL_ONLY]
+        self.requires = {p.name for p in named if p.default is p.empty}
+        if all(p.kind != p.VAR_KEYWORD for p in parameters):
+            self.takes = {p.name for p in named}
+
+
+class Functions(Subject):
+    """Some of the six functions, by their names in the specification."""
+
+    def __init__(
+        self,
+        name: str,
+        versions: Mapping[str, str],
+        functions: Mapping[str, Callable[..., Any]],
+        declared: Capabilities | None,
+    ) -> None:
+        self.name, self.versions = name, versions
+        self._functions = {key: _Function(function) for key, function in functions.items()}
+        keywords = {keyword for each in self._functions.values() for keyword in each.takes}
+        offered = Capabilities(functions=list(functions), keywords=keywords)
+        self.capabilities = offered.narrowed(declared)
+
+    def lacks(self, case: Case) -> str:
+        if reason := super().lacks(case):
+            return reason
+        takes = self._functions[case.function].takes
+        missing = [keyword for keyword in case.options if keyword not in takes]
+        if "average" not in takes and case.function != "multilabel_confusion_matrix":
+            # It computes the one average that was declared, or else the default.
+            averages = list(self.capabilities.averages)
+            own = averages[0] if len(averages) == 1 else average_of(replace(case, options={}))
+            if average_of(case) == own:
+                missing = [keyword for keyword in missing if keyword != "average"]
+            else:
+                missing.append("average")
+        return f"keyword {missing[0]}" if missing else ""
+
+    def _ask(self, case: Case) -> Outcome:
+        function = self._functions[case.function]
+        try:
+            # A copy, since a function that alters its input must not alter the case.
+            given = containers.arguments(copy.deepcopy(case))
+        except containers.Unavailable as error:
+            return Outcome("unsupported", detail=str(error))
+        defaults = _DEFAULTS | {"average": average_of(case)}
+        options = {key: defaults[key] for key in function.requires}
+        options |= {key: value for key, value in given.items() if key in function.takes}
+        before = {name: _snapshot(value) for name, value in given.items()}
+        outcome = observe(
+            lambda: function.call(given["y_true"], given["y_pred"], **options),
+            self.capabilities.warning,
+        )
+        for name, value in given.items():
+            if outcome.kind == "result" and _snapshot(value) != before[name]:
+                return Outcome("failure", detail=f"it changed its argument {name}")
+        return outcome
+
+
+def _snapshot(value: Any) -> Any:
+    """What a list or an array holds now, to compare later."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, hash(value.tobytes())
+    if isinstance(value, list):
+        return [_snapshot(item) for item in value]
+    # Inside a list, the same object is equal to itself even if it is nan.
+    return frozenset(value) if isinstance(value, set) else [value]
+
+
+def in_process(
+    target: Callable[..., Any] | ModuleType, declared: Capabilities | None = None
+) -> Subject:
+    """A function, or whichever of the six a module has, called with no isolation.
+
+    A function is taken for `f1_score` unless it has the name of another of the six, or exactly
+    one function is declared.
+    """
+    if callable(target):
+        return one_function(target, getattr(target, "__name__", type(target).__name__), declared)
+    name = getattr(target, "__name__", type(target).__name__)
+    found = {key: getattr(target, key) for key in FUNCTIONS if callable(getattr(target, key, None))}
+    if not found:
+        raise SubjectError(f"{name} has none of {', '.join(FUNCTIONS)}; name one: {name}:FUNCTION")
+    return Functions(name, _package_versions(name), found, declared)
+
+
+def one_function(function: Callable[..., Any], name: str, declared: Capabilities | None) -> Subject:
+    role = name if name in FUNCTIONS else "f1_score"
+    if name not in FUNCTIONS and declared and len(declared.functions) == 1:
+        (role,) = declared.functions
+    module = getattr(function, "__module__", None) or ""
+    return Functions(f"{module}:{name}", _package_versions(module), {role: function}, declared)
+
+
+def _package_versions(module: str) -> dict[str, str]:
+    package = module.partition(".")[0]
+    version = getattr(sys.modules.get(package), "__version__", None)
+    return ({package: str(version)} if version else {}) | versions_of()
