@@ -327,7 +327,7 @@ def _read_side(value: Any, name: str) -> tuple[Form, list[set[Label]], int]:
         cells = value.tocoo(copy=True)  # [INPUT-SPARSE]
         cells.sum_duplicates()
         ones: list[set[Label]] = [set() for _ in range(value.shape[0])]
-        for i, j, cell in zip(_plain(cells.row), _plain(cells.col), cells.data, strict=True):
+        for i, j, cell in zip(*map(_plain, (cells.row, cells.col, cells.data)), strict=True):
             ones[i] |= _ones([(j, cell)], name, i)
         return "matrix", ones, value.shape[1]
     rows = [_plain(row) for row in read_sequence(value, name, "INPUT-PAIRING")]
@@ -441,8 +441,11 @@ def _evaluate(
 
 def _evaluate_counts(counts: Any, row_weights: Any, options: Options) -> list[Any]:
     """From counts to results: check them, score."""
-    given = enumerate(read_sequence(counts, "counts", "COUNT-LABEL"))
-    exact = [Counts(*read_amounts([c.tp, c.fp, c.fn], f"counts[{i}]")) for i, c in given]
+    exact: list[Counts[Exact]] = []
+    for i, each in enumerate(read_sequence(counts, "counts", "COUNT-LABEL")):
+        if not isinstance(each, Counts):
+            raise refuse("COUNT-LABEL", f"counts[{i}]", each, "pass Counts(tp, fp, fn)")
+        exact.append(Counts(*read_amounts([each.tp, each.fp, each.fn], f"counts[{i}]")))
     if not exact or (options.average == "binary" and len(exact) > 1):
         advice = "pass one Counts for 'binary', and at least one otherwise"
         raise refuse("COUNT-LABEL", "len(counts)", len(exact), advice)

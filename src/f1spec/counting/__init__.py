@@ -1,0 +1,122 @@
+"""From users' input to exact counts, quickly. No formula and no rule of input stands here.
+
+There is one route for each way that input is stored: `single`, `dense` and `entries`. A route takes
+only what it can prove valid. All else goes to the oracle, which either refuses it in its own words
+or returns it as plain Python values that a route does take.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from f1spec import reference
+from f1spec.counting.containers import Unproven, as_column, is_sparse, unwrap
+from f1spec.counting.dense import Dense
+from f1spec.counting.entries import Entries, from_sets, from_sparse
+from f1spec.counting.integers import Array, roomy, to_array
+from f1spec.counting.single import count_single
+from f1spec.counting.tables import LabelTable, RowTable, each, group, join, merge_rows
+from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.reference import Counts, Form
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Single:
+    truth: Array | list[Any]
+    predicted: Array | list[Any]
+    form: Form = "1-D"
+
+    def by_label(self, weights: Weights) -> LabelTable:
+        return count_single(self.truth, self.predicted, weights)
+
+
+_Route = _Single | Dense | Entries
+
+
+@dataclass(frozen=True)
+class Input:
+    """Two inputs and their weights, not yet checked."""
+
+    y_true: Any
+    y_pred: Any
+    sample_weight: Any
+
+    def by_label(self) -> LabelTable:
+        return self._count(lambda route, weights: route.by_label(weights))
+
+    def by_row(self, labels: Any, *, whole: bool = True) -> RowTable:
+        """The kinds of row, over `labels`. Unless `whole`, the rows are a batch. [LAW-SPLIT]"""
+
+        def count(route: _Route, weights: Weights) -> RowTable:
+            reference.check_average("samples", None, route.form)
+            tables: list[RowTable] = []
+            parts, _ = _row_counts(route, weights, labels, whole)
+            for block, counts in zip(blocks(weights.rows), parts, strict=True):
+                triples, kinds = group(counts)
+                sums = Sums(len(triples.tp), weights)
+                for power, limb in weights.limbs(block):
+                    sums.add(kinds, power, limb)
+                tables = [merge_rows([*tables, RowTable(triples, sums.exact())])]
+            return tables[0]
+
+        return self._count(count)
+
+    def each_row(self, labels: Any) -> tuple[Counts[Array], Array, Weights]:
+        """Every row's counts times its weight, and the sum of its four counts. [COUNT-MATRIX]"""
+
+        def count(route: _Route, weights: Weights) -> tuple[Counts[Array], Array, Weights]:
+            reference.check_samplewise(True, route.form)
+            parts, size = _row_counts(route, weights, labels, whole=True)
+            row_weights = roomy(weights.each(), weights.total * size)
+            counts = each(join(list(parts)), lambda values: values * row_weights)
+            return counts, row_weights * size, weights
+
+        return self._count(count)
+
+    def _count(self, count: Callable[[_Route, Weights], T]) -> T:
+        names = reference.column_names(self.y_true), reference.column_names(self.y_pred)
+        reference.check_columns(*names, "y_pred.columns")
+        try:
+            route, rows = _route(self.y_true, self.y_pred)
+            return count(route, Weights(self.sample_weight, rows))
+        except Unproven:
+            pass
+        data = reference.read_data(self.y_true, self.y_pred, self.sample_weight)
+        weights = Weights(None if self.sample_weight is None else data.weights, len(data.truth))
+        if data.form == "1-D":
+            truth, predicted = ([x for (x,) in side] for side in (data.truth, data.predicted))
+            return count(_Single(truth, predicted), weights)
+        width = len(data.present) if data.form == "matrix" else 0
+        return count(from_sets(data.truth, data.predicted, width), weights)
+
+
+def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
+    """The route for two inputs that pair up, and their number of rows. [INPUT-PAIRING]"""
+    truth, predicted = (y if is_sparse(y) else as_column(unwrap(y)) for y in (y_true, y_pred))
+    shape, other = ((len(y),) if isinstance(y, list) else y.shape for y in (truth, predicted))
+    if shape != other or shape[0] == 0:
+        raise Unproven
+    if is_sparse(truth) or is_sparse(predicted):
+        return from_sparse(truth, predicted), shape[0]
+    if len(shape) == 2:
+        return Dense(np.asarray(truth), np.asarray(predicted)), shape[0]
+    if isinstance(truth[0], set | frozenset):
+        return from_sets(list(truth), list(predicted)), shape[0]
+    return _Single(truth, predicted), shape[0]
+
+
+def _row_counts(
+    route: _Route, weights: Weights, labels: Any, whole: bool
+) -> tuple[Iterator[Counts[Array]], int]:
+    """The rows' counts, a block at a time, and the number of labels that they are taken over."""
+    assert not isinstance(route, _Single)
+    if whole:
+        reference.check_total(weights.total)
+    elif labels is None:
+        return route.by_row(None), len(route.present)
+    chosen = reference.read_labels(labels, route.form, route.present)
+    return route.by_row(None if labels is None else to_array(chosen)), len(chosen)

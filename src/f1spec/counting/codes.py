@@ -1,0 +1,109 @@
+"""Labels as codes: small integers that index a table, in the labels' ascending order."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from f1spec.counting.containers import Unproven
+from f1spec.counting.integers import FLOAT64, INT64, Array, distinct, to_array
+from f1spec.counting.weights import BLOCK, blocks
+
+_OFFSET_SPAN = 2**17  # up to here, counts are kept even for the numbers between the labels
+_LOOKUP_SPAN = 2**22  # up to here, a table of codes takes at most 16 MB
+_SORTED_ROWS = 2**19
+
+
+@dataclass(frozen=True)
+class Code:
+    """`labels[c]` has code c. `encode` gives a code past the end to a label that has none."""
+
+    labels: Array
+    encode: Callable[[Array], Array]
+
+
+def whole(values: Array) -> Array:
+    """Numbers as int64, if they are labels and that holds them all. [INPUT-LABEL]"""
+    if values.dtype.kind == "f":
+        if not float(np.abs(values).max()) < FLOAT64 or (np.floor(values) != values).any():
+            raise Unproven
+    elif values.dtype.kind == "u" and int(values.max()) >= INT64:
+        raise Unproven
+    return values.astype(np.int64, copy=False)
+
+
+def number_codes(truth: Array, predicted: Array) -> Iterator[Code]:
+    """Codes to try in turn. The last suits all rows.
+
+    The first block usually shows the range of the labels, and a guess from it saves a whole pass
+    over the input.
+    """
+    rows = len(truth)
+    for sample in (slice(BLOCK), slice(None)) if rows > BLOCK else (slice(None),):
+        sides = truth[sample], predicted[sample]
+        ends = [end.item() for side in sides for end in (side.min(), side.max())]
+        if not all(-INT64 <= end < INT64 for end in ends):  # nan fails this too
+            raise Unproven
+        low, high = int(min(ends)), int(max(ends))
+        if high - low < min(_OFFSET_SPAN, 64 * rows) and -FLOAT64 < low < FLOAT64:
+            yield _offset(low, high)
+    if high - low < min(_LOOKUP_SPAN, 64 * rows):
+        yield _lookup(_whole_blocks(truth, predicted), low, high)
+    else:
+        yield _search(truth, predicted)
+
+
+def _whole_blocks(*sides: Array) -> Iterator[Array]:
+    return (whole(side[block]) for side in sides for block in blocks(len(side)))
+
+
+def _offset(low: int, high: int) -> Code:
+    """Labels close together: each is its own code, less the lowest."""
+    if low == 1:
+        low = 0  # one unused code is cheaper than a subtraction
+    labels = np.arange(low, high + 1, dtype=np.int64)
+    return Code(labels, lambda values: whole(values) - low if low else whole(values))
+
+
+def _lookup(parts: Iterable[Array], low: int, high: int) -> Code:
+    """Labels spread over a range that a table can span."""
+    seen = np.zeros(high - low + 1, dtype=bool)
+    for values in parts:
+        seen[values - low] = True
+    codes = np.cumsum(seen, dtype=np.int32)
+    codes -= 1
+    labels = np.flatnonzero(seen).astype(np.int64, copy=False) + low
+    return Code(labels, lambda values: codes[whole(values) - low].astype(np.int64))
+
+
+def _search(*sides: Array) -> Code:
+    """Labels far apart, such as ids: found by sorting, and looked up by bisection."""
+    labels = np.empty(0, dtype=np.int64)
+    for side in sides:
+        start = 0
+        while start < len(side):
+            stop = start + max(_SORTED_ROWS, len(labels))
+            labels, start = distinct(np.concatenate([labels, whole(side[start:stop])])), stop
+    return Code(labels, lambda values: np.searchsorted(labels, whole(values)).astype(np.int64))
+
+
+def object_codes(*sides: list[Any]) -> tuple[Array, list[Array]]:
+    """Python strings or integers, coded by hashing: the labels, and each side's codes."""
+    types = set(map(type, chain(*sides)))
+    if types == {str}:
+        plain: type = str
+    elif all(kind in (int, bool) or _is_numpy_integer(kind) for kind in types):
+        plain = int
+    elif types <= {str, np.str_}:
+        return object_codes(*(list(map(str.__str__, side)) for side in sides))
+    else:
+        raise Unproven  # [INPUT-KIND], among much else
+    labels = sorted(map(plain, set(chain(*sides))))
+    code = dict(zip(labels, range(len(labels)), strict=True)).__getitem__
+    return to_array(labels), [np.fromiter(map(code, s), np.int64, len(s)) for s in sides]
+
+
+def _is_numpy_integer(kind: type) -> bool:
+    return issubclass(kind, np.generic) and np.dtype(kind).kind in "iu"

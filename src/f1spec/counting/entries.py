@@ -1,0 +1,114 @@
+"""The route for sparse matrices and label sets: count the labels that rows list, never the rest."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from f1spec.counting.codes import object_codes
+from f1spec.counting.containers import Unproven, is_sparse
+from f1spec.counting.dense import as_bits
+from f1spec.counting.integers import Array, distinct
+from f1spec.counting.tables import LabelTable, from_totals, locate
+from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.reference import Counts, Form, Label
+
+
+@dataclass(frozen=True)
+class _Side:
+    """Row i lists the labels with the codes `codes[starts[i]:starts[i + 1]]`, each once."""
+
+    starts: Array
+    codes: Array
+
+    def rows(self, block: slice) -> "_Side":
+        starts = self.starts[block.start : block.stop + 1]
+        return _Side(starts - starts[0], self.codes[starts[0] : starts[-1]])
+
+
+@dataclass(frozen=True)
+class Entries:
+    form: Form
+    labels: Array  # by code
+    sides: list[_Side]  # on both sides, in the truth, in the prediction
+    width: int = 0
+
+    @property
+    def present(self) -> Sequence[Label]:
+        return range(self.width) or self.labels.tolist()
+
+    def by_label(self, weights: Weights) -> LabelTable:
+        sums = [Sums(len(self.labels), weights) for _ in self.sides]
+        for block in blocks(weights.rows):
+            for power, limb in weights.limbs(block):
+                for table, side in zip(sums, self.sides, strict=True):
+                    part = side.rows(block)
+                    spread = None if limb is None else limb.repeat(np.diff(part.starts))
+                    table.add(part.codes, power, spread)
+        counts = from_totals(*(table.exact() for table in sums))
+        return LabelTable(
+            self.form, self.labels, counts, weights.total, weights.scale, weights.given, self.width
+        )
+
+    def by_row(self, labels: Array | None) -> Iterator[Counts[Array]]:
+        scored = None if labels is None else locate(self.labels, np.sort(labels)) < len(labels)
+        for block in blocks(len(self.sides[0].starts) - 1):
+            totals = []
+            for part in (side.rows(block) for side in self.sides):
+                starts = part.starts
+                if scored is not None:
+                    starts = np.append(0, np.cumsum(scored[part.codes]))[starts]
+                totals.append(np.diff(starts).astype(np.int64))
+            yield from_totals(*totals)
+
+
+def from_sparse(truth: Any, predicted: Any) -> Entries:
+    """Matrices of one shape, at least one of them sparse. [INPUT-SPARSE]"""
+    truth, predicted = (side.tocsr() if is_sparse(side) else side for side in (truth, predicted))
+    csr = type(truth if is_sparse(truth) else predicted)
+    t, p = _ones(truth, csr), _ones(predicted, csr)
+    sides = [_Side(matrix.indptr, matrix.indices) for matrix in (t.multiply(p), t, p)]
+    width = truth.shape[1]
+    if width <= 4 * (t.nnz + p.nnz):
+        return Entries("matrix", np.arange(width, dtype=np.int64), sides, width)
+    # Most columns are empty, and a table of them all might not fit in memory.
+    labels = distinct(np.concatenate([t.indices, p.indices])).astype(np.int64)
+    sides = [_Side(side.starts, np.searchsorted(labels, side.codes)) for side in sides]
+    return Entries("matrix", labels, sides, width)
+
+
+def _ones(matrix: Any, csr: Any) -> Any:
+    """A compressed-row matrix that stores exactly the ones. The original is left as it was."""
+    if not is_sparse(matrix):
+        return csr(as_bits(matrix))
+    if matrix.dtype.kind not in "biuf":
+        raise Unproven
+    rows = csr((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    rows.data = as_bits(rows.data)
+    if not rows.data.all():
+        rows = rows.copy()
+        rows.eliminate_zeros()
+    return rows
+
+
+def from_sets(truth: list[Any], predicted: list[Any], width: int = 0) -> Entries:
+    """Label sets, or with `width` the columns of a matrix that hold a 1. [INPUT-SETS]"""
+    if not set(map(type, chain(truth, predicted))) <= {set, frozenset}:
+        raise Unproven
+    lengths: list[int] = []
+    shared: list[Any] = []
+    # Dropping each intersection at once spares the garbage collector a pass over them all.
+    for both in map(operator.and_, truth, predicted):
+        lengths.append(len(both))
+        shared += both
+    listed = [list(chain.from_iterable(side)) for side in (truth, predicted)]
+    labels, codes = object_codes(shared, *listed)
+    sizes = [lengths, list(map(len, truth)), list(map(len, predicted))]
+    sides = [_Side(np.append(0, np.cumsum(n)), c) for n, c in zip(sizes, codes, strict=True)]
+    return Entries("matrix" if width else "label sets", labels, sides, width)

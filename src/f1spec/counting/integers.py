@@ -1,0 +1,41 @@
+"""Arrays of exact integers: int64 while that cannot overflow, and Python's own after."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+INT64 = 2**63  # int64 holds every integer below this
+FLOAT64 = 2**53  # and float64 every integer below this
+
+
+def largest(values: Array) -> int:
+    return int(values.max()) if len(values) else 0
+
+
+def roomy(values: Array, bound: int, limit: int = INT64) -> Array:
+    """The values in a type that is exact for results up to `bound`."""
+    return values if bound < limit else values.astype(object, copy=False)
+
+
+def exact_sum(values: Array) -> int:
+    """The sum of integers that are not negative."""
+    return int(roomy(values, largest(values) * len(values)).sum())
+
+
+def to_array(values: Sequence[Any]) -> Array:
+    """Python integers, or strings, as an array that alters none of them."""
+    if len(values) and (
+        isinstance(values[0], str) or not -INT64 <= min(values) <= max(values) < INT64
+    ):
+        return np.array(values, dtype=object)  # NumPy's own strings drop trailing NULs
+    return np.array(values, dtype=np.int64)
+
+
+def distinct(values: Array) -> Array:
+    """The distinct values, ascending. `np.unique` hashes, which is slower for many labels."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])

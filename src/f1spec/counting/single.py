@@ -1,0 +1,104 @@
+"""The route for 1-D input: code the labels, then count codes a block at a time. [INPUT-1D]"""
+
+from typing import Any
+
+import numpy as np
+
+from f1spec.counting.codes import Code, number_codes, object_codes
+from f1spec.counting.containers import Unproven
+from f1spec.counting.integers import Array
+from f1spec.counting.tables import LabelTable, each, from_totals
+from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.reference import Counts
+
+_PAIRED_LABELS = 64  # up to here, one table of all pairs of labels stays in the fastest cache
+
+
+class _Uncoded(Exception):
+    """A block holds a label that the guessed code lacks."""
+
+
+def count_single(
+    truth: Array | list[Any], predicted: Array | list[Any], weights: Weights
+) -> LabelTable:
+    if isinstance(truth, np.ndarray) and isinstance(predicted, np.ndarray):
+        for code in number_codes(truth, predicted):
+            try:
+                return _table(truth, predicted, code, weights)
+            except _Uncoded:
+                continue
+        raise Unproven
+    lists = [side if isinstance(side, list) else side.tolist() for side in (truth, predicted)]
+    labels, (true_codes, predicted_codes) = object_codes(*lists)
+    return _table(true_codes, predicted_codes, Code(labels, lambda codes: codes), weights)
+
+
+def _table(truth: Array, predicted: Array, code: Code, weights: Weights) -> LabelTable:
+    counts = _count(truth, predicted, code, weights)
+    # A label is present even if its rows weigh nothing. [WEIGHT-ZERO]
+    rows = _count(truth, predicted, code, Weights(None, len(truth))) if weights.has_zero else counts
+    seen = (rows.tp != 0) | (rows.fp != 0) | (rows.fn != 0)
+    labels = code.labels
+    if not seen.all():
+        labels, counts = labels[seen], each(counts, lambda values: values[seen])
+    return LabelTable("1-D", labels, counts, weights.total, weights.scale, weights.given)
+
+
+def _count(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
+    size = len(code.labels)
+    if size == 2 and not weights.given:
+        return _count_two(truth, predicted, code)
+    if size <= _PAIRED_LABELS:
+        return _count_pairs(truth, predicted, code, weights)
+    return _count_many(truth, predicted, code, weights)
+
+
+def _encoded(values: Array, code: Code) -> Array:
+    codes = code.encode(values)
+    # Seen as unsigned, a negative code is huge, so one pass checks both ends.
+    if int(codes.view(np.uint64).max()) >= len(code.labels):
+        raise _Uncoded
+    return codes
+
+
+def _count_two(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
+    """Two labels: counting the ones among bytes is several times quicker than any table."""
+    true = guessed = both = 0
+    for block in blocks(len(truth)):
+        t = _encoded(truth[block], code).astype(np.uint8)
+        p = _encoded(predicted[block], code).astype(np.uint8)
+        true += int(np.count_nonzero(t))
+        guessed += int(np.count_nonzero(p))
+        both += int(np.count_nonzero(t & p))
+    errors = np.array([true - both, guessed - both], dtype=np.int64)
+    neither = len(truth) - true - guessed + both
+    return Counts(np.array([neither, both], dtype=np.int64), errors, errors[::-1])
+
+
+def _count_pairs(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
+    """Few labels: one table of (true, predicted) pairs needs only one scatter."""
+    size = len(code.labels)
+    pairs = Sums(size * size, weights)
+    for block in blocks(len(truth)):
+        cells = _encoded(truth[block], code) * size
+        cells += _encoded(predicted[block], code)
+        for power, limb in weights.limbs(block):
+            pairs.add(cells, power, limb)
+    table = pairs.exact().reshape(size, size)
+    return from_totals(table.diagonal(), table.sum(axis=1), table.sum(axis=0))
+
+
+def _count_many(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
+    """Many labels: each true label has a cell for misses and one for hits."""
+    size = len(code.labels)
+    outcomes, guesses = Sums(2 * size, weights), Sums(size, weights)
+    for block in blocks(len(truth)):
+        t, p = _encoded(truth[block], code), _encoded(predicted[block], code)
+        cells = 2 * t + (t == p)
+        for power, limb in weights.limbs(block):
+            outcomes.add(cells, power, limb)
+            guesses.add(p, power, limb)
+    missed, hit = outcomes.exact().reshape(size, 2).T
+    wrong = guesses.exact()
+    wrong -= hit
+    return Counts(hit, wrong, missed)

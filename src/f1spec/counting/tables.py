@@ -1,0 +1,84 @@
+"""What counting ends in: exact counts by label, and by kind of row."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from f1spec.counting.integers import Array, largest, to_array
+from f1spec.reference import Counts, Form, Label
+
+
+def each(counts: Counts[Array], change: Callable[[Array], Array]) -> Counts[Array]:
+    return Counts(change(counts.tp), change(counts.fp), change(counts.fn))
+
+
+def from_totals(both: Array, true: Array, predicted: Array) -> Counts[Array]:
+    """Counts from how much is on both sides, in the truth, and in the prediction."""
+    return Counts(both, predicted - both, true - both)
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    """Each label's counts, as integers to be divided by `scale`. [COUNT-LABEL]"""
+
+    form: Form
+    labels: Array  # ascending; a matrix's columns that hold no 1 may be left unlisted
+    counts: Counts[Array]
+    total: int  # the weight of all rows
+    scale: int
+    weighted: bool
+    width: int = 0  # a matrix's number of columns
+
+    def present(self) -> Sequence[Label]:
+        return range(self.width) or self.labels.tolist()
+
+    def select(self, labels: Sequence[Label]) -> Counts[Array]:
+        """The counts of these labels, in order; zeros for one that is not listed."""
+        places = locate(to_array(labels), self.labels)
+        return each(self.counts, lambda values: np.append(values, 0)[places])
+
+
+def locate(wanted: Array, ascending: Array) -> Array:
+    """Where each wanted label stands among the ascending ones; past their end if nowhere."""
+    if len(ascending) == 0:
+        return np.zeros(len(wanted), dtype=np.intp)
+    places = np.searchsorted(ascending, wanted)
+    return np.where(ascending.take(places, mode="clip") == wanted, places, len(ascending))
+
+
+@dataclass(frozen=True)
+class RowTable:
+    """Each distinct triple of row counts, and the positive weight of its rows. [COUNT-ROW]"""
+
+    counts: Counts[Array]
+    weights: Array  # integers, to be divided by the scale of the weights
+
+
+def group(counts: Counts[Array]) -> tuple[Counts[Array], Array]:
+    """The distinct triples, ascending, and which of them each row has."""
+    columns = (counts.fn, counts.fp, counts.tp)
+    # In narrow types NumPy sorts by radix, in linear time.
+    order = np.lexsort([column.astype(np.min_scalar_type(largest(column))) for column in columns])
+    ordered = each(counts, lambda column: column[order])
+    new = np.ones(len(order), dtype=bool)
+    new[1:] = (np.diff(ordered.tp) | np.diff(ordered.fp) | np.diff(ordered.fn)) != 0
+    kinds = np.empty(len(order), dtype=np.intp)
+    kinds[order] = np.cumsum(new) - 1
+    return each(ordered, lambda column: column[new]), kinds
+
+
+def join(parts: Sequence[Counts[Array]]) -> Counts[Array]:
+    return Counts(
+        *(np.concatenate(c) for c in zip(*((p.tp, p.fp, p.fn) for p in parts), strict=True))
+    )
+
+
+def merge_rows(tables: Sequence[RowTable]) -> RowTable:
+    """One table for the rows of all, whose weights have one scale and room for their sum."""
+    counts, kinds = group(join([table.counts for table in tables]))
+    weights = np.concatenate([table.weights for table in tables])
+    sums = np.zeros(len(counts.tp), dtype=weights.dtype)
+    np.add.at(sums, kinds, weights)
+    kept = sums != 0  # rows of weight 0 are left out [AVG-SAMPLES]
+    return RowTable(each(counts, lambda column: column[kept]), sums[kept])

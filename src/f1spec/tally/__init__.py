@@ -1,0 +1,226 @@
+"""Exact counts that add up, and are scored later. [LAW-SPLIT]"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sized
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from f1spec import reference
+from f1spec.counting import Input
+from f1spec.counting.tables import each
+from f1spec.reference import METRICS, Average, Counts, Exact, Label, read_options, refuse
+from f1spec.tally import scores, storage
+from f1spec.tally.state import State, add, table_of
+
+__all__ = ["Tally"]
+
+
+class Tally:
+    """Exact counts. Add tallies with `+` or `sum`, and score the result under any average.
+
+    However the rows are split and the parts are added, the scores are identical to those of one
+    call on all rows. A tally never changes. `Tally()` is the tally of no rows.
+    """
+
+    __slots__ = ("_state",)
+
+    def __init__(self) -> None:
+        self._state: State | None = None
+
+    @classmethod
+    def _of(cls, state: State | None) -> Tally:
+        tally = cls()
+        tally._state = state
+        return tally
+
+    @classmethod
+    def from_data(
+        cls, y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None
+    ) -> Tally:
+        """Count a batch, which may have no rows, no weight or no positives.
+
+        `labels` become the ones scored by default, and the only ones that `samples` can score.
+        """
+        if _is_empty(y_true) and _is_empty(y_pred):
+            if sample_weight is not None and not _is_empty(sample_weight):
+                raise refuse("WEIGHT-VALID", "sample_weight", sample_weight, "there are no rows")
+            return cls()
+        source = Input(y_true, y_pred, sample_weight)
+        table = source.by_label()
+        chosen = None
+        if labels is not None:
+            chosen = tuple(reference.read_labels(labels, table.form, table.present()))
+        rows = None if table.form == "1-D" else source.by_row(chosen, whole=False)
+        names = reference.column_names(y_true) or reference.column_names(y_pred)
+        columns = tuple(map(str, names)) if table.width else ()
+        return cls._of(State(table, rows=rows, chosen=chosen, columns=columns))
+
+    @classmethod
+    def from_counts(cls, tp: Any, fp: Any, fn: Any, *, labels: Any = None) -> Tally:
+        """From three numbers, for the label 1, or from three lists, for the labels 0, 1, ...
+
+        `labels` names the labels otherwise. Such a tally knows neither TN nor the rows.
+        """
+        single = reference.read_number(tp) is not None
+        given = {"tp": tp, "fp": fp, "fn": fn}
+        columns = [reference.read_amounts([v] if single else v, k) for k, v in given.items()]
+        if len({len(column) for column in columns}) != 1:
+            lengths = tuple(map(len, columns))
+            raise refuse("COUNT-LABEL", "len of tp, fp, fn", lengths, "give each label all three")
+        names = _names([1] if single and labels is None else labels, len(columns[0]))
+        counts = {name: Counts(*three) for name, *three in zip(names, *columns, strict=True)}
+        weighted = any(isinstance(x, Fraction) for column in columns for x in column)
+        return cls._of(State(table_of("1-D", counts, 1, weighted), bare=True, formless=True))
+
+    @classmethod
+    def from_confusion_matrix(
+        cls, matrix: Any, *, rows: Literal["true", "predicted"], labels: Any = None
+    ) -> Tally:
+        """From a square confusion matrix of 1-D input, for the labels 0, 1, ... or `labels`.
+
+        `rows` says which label a row stands for; in scikit-learn's it is the true one. Every label
+        counts as present, even one whose row and column are all 0.
+        """
+        if rows not in ("true", "predicted"):
+            raise refuse("INPUT-OPTIONS", "rows", rows, "pass 'true' or 'predicted'")
+        given = enumerate(reference.read_sequence(matrix, "matrix", "COUNT-LABEL"))
+        cells = [reference.read_amounts(row, f"matrix[{i}]") for i, row in given]
+        if any(len(row) != len(cells) for row in cells):
+            raise refuse("COUNT-LABEL", "matrix", cells, "pass a square matrix")
+        across, down = list(map(sum, cells)), list(map(sum, zip(*cells, strict=True)))
+        true, predicted = (across, down) if rows == "true" else (down, across)
+        counts = {
+            name: Counts(cells[i][i], predicted[i] - cells[i][i], true[i] - cells[i][i])
+            for i, name in enumerate(_names(labels, len(cells)))
+        }
+        weighted = any(isinstance(x, Fraction) for row in cells for x in row)
+        return cls._of(State(table_of("1-D", counts, sum(across), weighted)))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Tally:
+        """The tally that `to_json` wrote, in this release or any earlier one."""
+        return cls._of(storage.loads(text))
+
+    def to_json(self) -> str:
+        return storage.dumps(self._state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.to_json(),)  # so that pickles last as long as the JSON does
+
+    def __add__(self, other: Tally) -> Tally:
+        if not isinstance(other, Tally):
+            return NotImplemented
+        if self._state is None or other._state is None:
+            return other if self._state is None else self
+        return self._of(add(self._state, other._state))
+
+    def __radd__(self, other: Literal[0]) -> Tally:
+        return self if isinstance(other, int) and other == 0 else NotImplemented  # for `sum`
+
+    def __eq__(self, other: object) -> bool:
+        return self.to_json() == other.to_json() if isinstance(other, Tally) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
+
+    def __repr__(self) -> str:
+        if self._state is None:
+            return "Tally()"
+        table = self._state.table
+        form = "bare counts" if self._state.formless else table.form
+        return f"<Tally of {form}, labels: {table.width or len(table.labels)}>"
+
+    @property
+    def labels(self) -> list[Label]:
+        """The labels that are scored by default, in the order of `average=None`."""
+        state = self._state
+        return [] if state is None else list(state.chosen or state.table.present())
+
+    @property
+    def counts(self) -> dict[Label, Counts[Exact]]:
+        """The exact counts of `labels`. `reference.score_counts` scores them as fractions."""
+        if self._state is None:
+            return {}
+        table, labels = self._state.table, self.labels
+        exact = np.frompyfunc(lambda x: reference.read_number(Fraction(x, table.scale)), 1, 1)
+        found = each(table.select(labels), exact)
+        return dict(zip(labels, map(Counts, found.tp, found.fp, found.fn), strict=True))
+
+    # The functions of the same names, less the data. Scores are floats, or arrays for no average.
+    # fmt: off
+
+    def f1_score(
+        self, *, labels: Any = None, pos_label: Any = 1, average: Average | None = "binary",
+        zero_division: Any = "warn",
+    ) -> Any:
+        options = read_options(["f-score"], average, 1, zero_division, METRICS)
+        return scores.score(*self._over(labels), pos_label, options)[0]
+
+    def fbeta_score(
+        self, *, beta: Any, labels: Any = None, pos_label: Any = 1,
+        average: Average | None = "binary", zero_division: Any = "warn",
+    ) -> Any:
+        options = read_options(["f-score"], average, beta, zero_division, METRICS)
+        return scores.score(*self._over(labels), pos_label, options)[0]
+
+    def precision_score(
+        self, *, labels: Any = None, pos_label: Any = 1, average: Average | None = "binary",
+        zero_division: Any = "warn",
+    ) -> Any:
+        options = read_options(["precision"], average, 1, zero_division, METRICS)
+        return scores.score(*self._over(labels), pos_label, options)[0]
+
+    def recall_score(
+        self, *, labels: Any = None, pos_label: Any = 1, average: Average | None = "binary",
+        zero_division: Any = "warn",
+    ) -> Any:
+        options = read_options(["recall"], average, 1, zero_division, METRICS)
+        return scores.score(*self._over(labels), pos_label, options)[0]
+
+    def precision_recall_fscore_support(
+        self, *, beta: Any = 1.0, labels: Any = None, pos_label: Any = 1,
+        average: Average | None = None, warn_for: Collection[str] = METRICS,
+        zero_division: Any = "warn",
+    ) -> tuple[Any, ...]:
+        options = read_options(METRICS, average, beta, zero_division, warn_for)
+        return tuple(scores.score(*self._over(labels), pos_label, options))
+
+    # fmt: on
+
+    def multilabel_confusion_matrix(self, *, labels: Any = None) -> NDArray[Any]:
+        state, labels = self._over(labels)
+        if state.bare:
+            advice = "TN needs the total weight; use from_data or from_confusion_matrix"
+            raise refuse("COUNT-MATRIX", "the tally", "from bare counts", advice)
+        return scores.confusion_by_label(state.table, labels)
+
+    def _over(self, labels: Any) -> tuple[State, Any]:
+        if self._state is None:
+            raise refuse("INPUT-EMPTY", "the tally", self, "add at least one row before scoring")
+        return self._state, self._state.chosen if labels is None else labels
+
+
+def _unpickle(text: str) -> Tally:
+    """Stored pickles name this function, so it keeps its name and its module."""
+    return Tally.from_json(text)
+
+
+def _is_empty(rows: Any) -> bool:
+    shape = getattr(rows, "shape", None)
+    if isinstance(shape, tuple):
+        return shape[:1] == (0,)
+    return isinstance(rows, Sized) and not isinstance(rows, str) and len(rows) == 0
+
+
+def _names(labels: Any, number: int) -> list[Label]:
+    """The labels of `number` given counts."""
+    if number == 0:
+        raise refuse("COUNT-LABEL", "the number of labels", 0, "give the counts of at least one")
+    names = reference.read_labels(range(number) if labels is None else labels, "1-D", [])
+    if len(names) != number:
+        raise refuse("LABELS-VALID", "labels", labels, f"name each of the {number} labels counted")
+    return list(names)

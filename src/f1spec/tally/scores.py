@@ -1,0 +1,89 @@
+"""From tables of counts to the results of the six functions, by the oracle's formulas."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from f1spec import reference
+from f1spec.counting.integers import Array, exact_sum, largest, roomy, to_array
+from f1spec.counting.tables import LabelTable, RowTable, each
+from f1spec.reference import Counts, Options
+from f1spec.tally import rounding
+
+
+class Source(Protocol):
+    """Input that is yet to be counted, or a tally."""
+
+    def by_label(self) -> LabelTable: ...
+    def by_row(self, labels: Any) -> RowTable: ...
+
+
+def score(source: Source, labels: Any, pos_label: Any, options: Options) -> list[Any]:
+    """Each metric's result; with all three, the supports follow. [DEF-FUNCTIONS]"""
+    if options.average == "samples":  # [AVG-SAMPLES]
+        rows = source.by_row(labels)
+        reference.check_average(options.average, pos_label, "matrix")
+        return [*_results(rows.counts, rows.weights, options), None]
+    table = source.by_label()
+    reference.check_total(table.total)
+    reference.check_average(options.average, pos_label, table.form)
+    if options.average == "binary":  # [AVG-BINARY]
+        counts = table.select([reference.read_positive(pos_label, table.form, table.present())])
+    else:
+        counts = _scored(table, labels, every_column=options.average is None)
+    if options.average == "micro":  # [AVG-MICRO]
+        counts = each(counts, lambda values: to_array([exact_sum(values)]))
+    repeats = np.ones(len(counts.tp), dtype=np.int64)
+    if options.average in ("macro", "weighted") and labels is None and table.width > len(repeats):
+        # One entry stands for all the empty columns that the table does not list.
+        counts = each(counts, lambda values: np.append(values, 0))
+        repeats = np.append(repeats, table.width - len(repeats))
+    supports = None
+    if options.average is None and len(options.metrics) > 1:
+        supports = _as_given(reference.support(counts), table.scale, table.weighted)
+    return [*_results(counts, repeats, options), supports]
+
+
+def _scored(table: LabelTable, labels: Any, *, every_column: bool) -> Counts[Array]:
+    """The counts of the labels to be scored. [LABELS-DEFAULT] [LABELS-GIVEN]"""
+    if labels is not None or not (table.width or len(table.labels)):
+        return table.select(reference.read_labels(labels, table.form, table.present()))
+    if every_column and table.width > len(table.labels):
+        return table.select(range(table.width))
+    return table.counts
+
+
+def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[Any]:
+    squared = options.beta_squared
+    most = max(1, largest(counts.tp), largest(counts.fp), largest(counts.fn))
+    bound = 3 * most * (squared.numerator + squared.denominator)
+    counts = each(counts, lambda values: roomy(values, bound))
+    # [AVG-WEIGHTED] [AVG-MACRO]
+    weights = reference.support(counts) if options.average == "weighted" else repeats
+    results: list[Any] = []
+    for metric in options.metrics:
+        ratios = reference.formula(metric, counts, squared)
+        if reference.undefined(ratios).any():
+            reference.warn_undefined(metric, options)
+        if options.average is None:  # [AVG-NONE]
+            results.append(rounding.quotients(ratios, float(options.fill)))
+        else:
+            results.append(rounding.mean(ratios, float(options.fill), weights, repeats))
+    return results
+
+
+def confusion_by_label(table: LabelTable, labels: Any) -> Array:
+    reference.check_total(table.total)
+    counts = each(_scored(table, labels, every_column=True), lambda v: roomy(v, table.total))
+    return confusion(counts, table.total, table.scale, table.weighted)
+
+
+def confusion(counts: Counts[Array], total: Any, scale: int, weighted: bool) -> Array:
+    """The 2 by 2 matrices, in an array of shape (n, 2, 2). [COUNT-MATRIX]"""
+    (tn, fp), (fn, tp) = reference.confusion(counts, total)
+    return _as_given(np.stack([tn, fp, fn, tp], axis=1), scale, weighted).reshape(-1, 2, 2)
+
+
+def _as_given(values: Array, scale: int, weighted: bool) -> Array:
+    """Counts as users get them: integers without weights, and floats with. [COUNT-SUPPORT]"""
+    return rounding.amounts(values, scale) if weighted else values

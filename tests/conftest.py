@@ -1,0 +1,13 @@
+from hypothesis import HealthCheck, settings
+
+# `ci` draws the same examples on every run. `--hypothesis-profile=deep` draws many new ones.
+settings.register_profile(
+    "ci",
+    max_examples=100,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile("deep", settings.get_profile("ci"), max_examples=3000, derandomize=False)
+settings.load_profile("ci")

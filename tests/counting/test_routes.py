@@ -1,0 +1,148 @@
+"""Every route gives the oracle's value, rounded once, bit for bit. [ROUND-ONCE]"""
+
+import tracemalloc
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import f1spec
+from f1spec import reference
+from f1spec.counting import codes, dense, single, weights
+from tests.counting import inputs
+from tests.support import comparable, observe, rounded
+
+BLOCK = weights.BLOCK
+
+
+def agree(function="precision_recall_fscore_support", **arguments):
+    exact, exact_warnings = observe(getattr(reference, function), **arguments)
+    with np.errstate(all="raise"):
+        fast, fast_warnings = observe(getattr(f1spec, function), **arguments)
+    assert (comparable(fast), fast_warnings) == (rounded(exact), exact_warnings)
+
+
+@pytest.mark.parametrize("form", [inputs.single, inputs.matrices, inputs.label_sets])
+@pytest.mark.parametrize("block", [3, BLOCK])
+@given(data=st.data())
+def test_route_equals_oracle(form, block, data):
+    call = data.draw(inputs.calls([form]))
+    small = block < BLOCK  # then tiny input crosses every boundary that large input does
+    with (
+        mock.patch.object(weights, "BLOCK", block),
+        mock.patch.object(codes, "BLOCK", block),
+        mock.patch.object(codes, "_SORTED_ROWS", block),
+        mock.patch.object(dense, "_CELLS", 7 if small else dense._CELLS),
+        mock.patch.object(single, "_PAIRED_LABELS", 3 if small else single._PAIRED_LABELS),
+    ):
+        agree(**call)
+        shared = {name: call[name] for name in ("y_true", "y_pred", "labels", "sample_weight")}
+        agree("multilabel_confusion_matrix", **shared)
+        if form is not inputs.single:
+            agree("multilabel_confusion_matrix", **shared, samplewise=True)
+
+
+@pytest.mark.parametrize("late", [1, 2, -1, 100, 200_000, 10**15, -(2**63), 0.5, np.nan])
+def test_a_label_that_first_occurs_in_the_last_block(late):
+    y_true = np.arange(BLOCK + 1) % 2
+    agree(y_true=y_true, y_pred=np.append(np.arange(BLOCK) % 3 // 2, late))
+
+
+@pytest.mark.parametrize("weight", [1 - 2**-53, 2**63 - 1, 1.7e308])
+def test_full_blocks_of_the_fullest_limbs_are_summed_exactly(weight):
+    """[ROUND-EXACT] An inexact sum would leave TN, the total less the rest, above or below 0."""
+    n = 3 * BLOCK - 1
+    ones = np.ones((n, 2), dtype=np.int8)
+    total = reference.read_number(weight) * n
+    for y in (ones[:, 0], ones, sparse.csr_array(ones)):
+        tally = f1spec.Tally.from_data(y, y, sample_weight=np.full(n, weight))
+        assert tally.counts[1] == reference.Counts(total, 0, 0)
+        assert rounded(tally.multilabel_confusion_matrix()[-1]) == rounded([[0, 0], [0, total]])
+
+
+@pytest.mark.parametrize("shape", [(BLOCK + 1, 2), (2, 255), (2, 256), (2, 2**16 + 1)])
+@pytest.mark.parametrize("order", "CF")
+def test_sums_of_bytes_do_not_wrap(shape, order):
+    ones = np.ones(shape, dtype=np.uint8, order=order)
+    rows, width = shape
+    assert (f1spec.multilabel_confusion_matrix(ones, ones) == [[0, 0], [0, rows]]).all()
+    by_row = f1spec.multilabel_confusion_matrix(ones, ones, samplewise=True)
+    assert (by_row == [[0, 0], [0, width]]).all()
+
+
+@pytest.mark.parametrize("average", [None, "macro", "weighted"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_hundreds_of_labels(average, weighted):
+    random = np.random.default_rng(0)
+    y_true, y_pred = random.integers(0, 300, (2, 2000))
+    y_pred[::2] = y_true[::2]
+    sample_weight = random.random(2000) ** 9 if weighted else None
+    agree(y_true=y_true, y_pred=y_pred, average=average, sample_weight=sample_weight)
+
+
+MATRIX = np.array([[1, 0], [1, 1], [0, 0]])
+ORDINARY = [
+    *(np.array([0, 1, 1], dtype=t) for t in [*inputs.INTEGER_TYPES, *inputs.FLOAT_TYPES, bool]),
+    *(MATRIX.astype(t) for t in (bool, np.int8, ">i4", np.float32)),
+    *([0, 1, 2], [0.0, 1, True], [2**70, 1, 1], ["a", "b", "a"], [["a"], ["b"], ["a"]]),
+    *(np.array(["a", "b", "a"]), list(np.array(["a", "b", "a"])), list(np.arange(3, dtype="u8"))),
+    *(pd.Series([0, 1, 5]), pd.Series(["a", "b", "a"]), pd.Categorical([3, 1, 3])),
+    *(pl.Series([0, 1, 5]), pl.Series(["a", "b", "a"]), pd.DataFrame(MATRIX), pl.DataFrame(MATRIX)),
+    *(MATRIX.tolist(), list(MATRIX), MATRIX[:, :1], sparse.csr_array(MATRIX[:, :1])),
+    *(sparse.coo_array(MATRIX), [{"a"}, set(), frozenset("b")], np.array([0, 10**15, -5])),
+]
+
+
+@pytest.mark.parametrize("y", ORDINARY, ids=lambda y: type(y).__name__)
+def test_ordinary_input_never_needs_the_oracle_to_read_it(y):
+    with mock.patch.object(reference, "read_data", side_effect=AssertionError):
+        for sample_weight in (None, [1, 0.5, 2], np.array([1, 0, 2])):
+            assert f1spec.f1_score(y, y, average="micro", sample_weight=sample_weight) == 1
+
+
+def peak_megabytes(call):
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_label_of_10_to_the_15_makes_no_table_of_that_size():
+    y_true, y_pred = np.array([0, 10**15, 10**15]), np.array([0, 0, 10**15])
+    assert peak_megabytes(lambda: agree(y_true=y_true, y_pred=y_pred, average="macro")) < 1
+
+
+def test_sparse_input_is_never_made_dense():
+    """[INPUT-SPARSE] [LABELS-DEFAULT] [AVG-NO-SUPPORT]"""
+    width = 10**15
+    y_true = sparse.csr_array(([1, 1], [0, width - 1], [0, 1, 2]), shape=(2, width))
+    y_pred = sparse.csr_array(([1], [width - 1], [0, 0, 1]), shape=(2, width))
+
+    def check():
+        for average, expected in (("macro", 1 / width), ("micro", 2 / 3), ("samples", 1 / 2)):
+            assert f1spec.f1_score(y_true, y_pred, average=average, zero_division=0) == expected
+        assert (
+            f1spec.f1_score(y_true, y_pred, labels=[width - 1], average="samples", zero_division=1)
+            == 1
+        )
+        unsupported = f1spec.f1_score(y_true * 0, y_true, average="weighted", zero_division=1)
+        assert unsupported == (width - 2) / width
+
+    assert peak_megabytes(check) < 1
+
+
+@pytest.mark.parametrize(
+    ("shape", "average"), [((4 * 10**6,), "macro"), ((10**6, 4), "macro"), ((10**6, 4), "samples")]
+)
+def test_dense_input_is_not_copied(shape, average):
+    y = np.ones(shape, dtype=np.float32)  # 16 MB
+    sample_weight = np.full(len(y), 0.1)
+    call = lambda: f1spec.f1_score(y, y, average=average, sample_weight=sample_weight)  # noqa: E731
+    assert peak_megabytes(call) < 8
