@@ -178,3 +178,9 @@ def row_count(case: Case) -> int:
     if case.containers.get("y_true") == "runs":
         return sum(_runs(case.y_true)[1])
     return len(case.y_true) if isinstance(case.y_true, list | tuple) else 0
+
+
+def unportable(case: Case) -> str:
+    """Why the case cannot be put to a subject that takes bare values; empty if it can."""
+    special = [name for name in case.containers.values() if not CONTAINERS[name].portable]
+    return f"container {special[0]}" if special else ""

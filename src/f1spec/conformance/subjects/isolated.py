@@ -60,8 +60,7 @@ class Program(Subject):
         self._spent.clear()
 
     def lacks(self, case: Case) -> str:
-        special = [c for c in case.containers.values() if not containers.CONTAINERS[c].portable]
-        return super().lacks(case) or (f"container {special[0]}" if special else "")
+        return super().lacks(case) or containers.unportable(case)
 
     def _greeting(self) -> dict[str, Any]:
         return wire.GREETING

@@ -1,0 +1,150 @@
+"""Known deviations, which let a run pass while they are still shown.
+
+The runner applies none unless asked. `--known` is `shipped(name)` and `--deviations FILE` is
+`load(path)`; each raises `DeviationError`, as `Known` may, and the check then could not run.
+
+1. `Known(deviations, subject)` keeps those of the subject's version and runs their witnesses.
+2. A review that is `stale` fails the run: its witness has changed, or has started to pass.
+3. `excuse` is asked about each observation that has a symptom, before findings are grouped and
+   for each step of shrinking. If it names no deviation, the observation is a finding.
+
+A clause never excuses anything. A deviation excuses its witnesses, the cases that it lists, and
+the answers that its rule predicts; so another fault under the same clause is still found.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, Literal
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from f1spec.conformance.cases import Outcome
+from f1spec.conformance.deviations import rules
+from f1spec.conformance.deviations.files import (
+    Deviation,
+    DeviationError,
+    Witness,
+    draft,
+    fingerprint,
+    identity,
+    load,
+    shipped,
+)
+from f1spec.conformance.judging import WARNING, Observation, Standard
+from f1spec.conformance.oracle import expected
+from f1spec.conformance.subjects import Subject
+
+__all__ = ["Deviation", "DeviationError", "Known", "Review", "Witness", "draft", "load", "shipped"]
+
+Status = Literal["holds", "changed", "passes", "unchecked"]
+_MOST_AT_ONCE = 3
+_LAST_PLACES = 4  # by which a recorded float may differ on another machine
+
+
+@dataclass(frozen=True)
+class Review:
+    """What became of a witness. It is unchecked if the subject does not support its case."""
+
+    deviation: Deviation
+    witness: Witness
+    status: Status
+    outcome: Outcome
+
+    @property
+    def stale(self) -> bool:
+        return self.status in ("changed", "passes")
+
+
+class Known:
+    """The deviations that apply to a subject, with their witnesses run."""
+
+    def __init__(self, deviations: Iterable[Deviation], subject: Subject) -> None:
+        self._precision = subject.capabilities.precision
+        self.deviations = [each for each in deviations if applies(each, subject)]
+        self.reviews = []
+        for deviation in self.deviations:
+            for witness in deviation.witnesses:
+                subject.forgive()  # a known crash is not to use up the run's allowance
+                self.reviews.append(self._review(deviation, witness, subject(witness.case)))
+        subject.forgive()
+        # Only a deviation that was seen to hold, and nowhere seen not to, excuses anything.
+        held = {review.deviation.id for review in self.reviews if review.status == "holds"}
+        held -= {review.deviation.id for review in self.reviews if review.stale}
+        self._held = [each for each in self.deviations if each.id in held]
+
+    def _review(self, deviation: Deviation, witness: Witness, outcome: Outcome) -> Review:
+        standard = Standard(self._precision, warns=witness.warns is not None, strict=True)
+        status: Status = "holds" if self._repeats(witness, outcome) else "changed"
+        if outcome.kind == "unsupported":
+            status = "unchecked"
+        elif Observation(witness.case, expected(witness.case), outcome, standard).symptom is None:
+            status = "passes"
+        return Review(deviation, witness, status, outcome)
+
+    def _repeats(self, witness: Witness, outcome: Outcome) -> bool:
+        recorded = witness.observed
+        return (
+            outcome.kind == recorded.kind
+            and recorded.detail in outcome.detail
+            and witness.warns in (None, outcome.warnings.count(WARNING))
+            and _same(recorded.value, outcome.value, Fraction(_LAST_PLACES, 2**self._precision))
+        )
+
+    def excuse(self, observation: Observation) -> tuple[Deviation, ...]:
+        """The fewest deviations that account for a wrong outcome; none if it is a finding."""
+        if not self._held or observation.symptom is None:
+            return ()
+        which, mark = identity(observation.case), fingerprint(observation)
+        for deviation in self._held:
+            if mark in deviation.cases or any(
+                identity(witness.case) == which and self._repeats(witness, observation.got)
+                for witness in deviation.witnesses
+            ):
+                return (deviation,)
+        ruled = [
+            each for each in self._held if each.rule and rules.bears_on(each.rule, observation.case)
+        ]
+        for size in range(1, _MOST_AT_ONCE + 1):
+            for chosen in combinations(ruled, size):
+                predicted = rules.predict([each.rule for each in chosen], observation)
+                if predicted and _has_a_known_message(chosen, observation.got):
+                    return chosen
+        return ()
+
+
+def applies(deviation: Deviation, subject: Subject) -> bool:
+    library = deviation.library
+    if library and library not in subject.versions:
+        found = ", ".join(subject.versions) or "nothing"
+        raise DeviationError(
+            f"the deviations are of {library}; the subject has versions of {found}"
+        )
+    if not deviation.versions:
+        return True
+    try:
+        version = Version(subject.versions[library])
+    except InvalidVersion:
+        problem = f"the version of {library}, {subject.versions[library]!r}, cannot be compared"
+        raise DeviationError(f"{problem} with {deviation.versions!r}") from None
+    return SpecifierSet(deviation.versions).contains(version, prereleases=True)
+
+
+def _has_a_known_message(deviations: Iterable[Deviation], got: Outcome) -> bool:
+    """An error must be one that a witness records, not any error on such input."""
+    recorded = (witness.observed for each in deviations for witness in each.witnesses)
+    return got.kind == "result" or any(
+        x.kind == got.kind and x.detail in got.detail for x in recorded
+    )
+
+
+def _same(recorded: Any, value: Any, slack: Fraction) -> bool:
+    if isinstance(recorded, list) and isinstance(value, list):
+        pairs = zip(recorded, value, strict=False)
+        return len(recorded) == len(value) and all(_same(a, b, slack) for a, b in pairs)
+    if all(isinstance(x, int | float | Fraction) and abs(x) < math.inf for x in (recorded, value)):
+        return abs(Fraction(value) - Fraction(recorded)) <= slack * abs(Fraction(recorded))
+    return repr(recorded) == repr(value)

@@ -1,0 +1,266 @@
+"""Deviation files, read and written. `docs/deviations.md` describes the format."""
+
+import hashlib
+import json
+import re
+import reprlib
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.specifiers import SpecifierSet
+
+from f1spec import spec
+from f1spec.conformance import containers, oracle
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.deviations import notation
+from f1spec.conformance.deviations.rules import is_rule
+from f1spec.conformance.judging import WARNING, Observation
+
+FORMAT = 1
+KINDS = ("convention", "defect")
+_SHIPPED = Path(__file__).parent / "known"
+_MAX_BYTES = 2**23
+_MAX_ROWS = 2**28
+_NOUNS = {str: "a string", int: "an integer", list: "a list", dict: "a table"}
+_REQUIRED: Any = object()
+
+
+class DeviationError(ValueError):
+    """A deviation file cannot be used."""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A case, and what the library did with it. The detail is a part of its message."""
+
+    case: Case
+    observed: Outcome
+    warns: int | None  # the warnings about undefined scores, if they are part of the record
+
+
+@dataclass(frozen=True)
+class Deviation:
+    id: str
+    library: str
+    versions: str  # empty for every version
+    clause: str
+    kind: str
+    summary: str
+    source: str
+    witnesses: tuple[Witness, ...]
+    rule: str = ""
+    cases: frozenset[str] = frozenset()
+
+
+def shipped(name: str) -> list[Deviation]:
+    """The deviations that come with f1spec for the adapter of this name."""
+    paths = {path.stem: path for path in sorted(_SHIPPED.glob("*.toml"))}
+    if name not in paths:
+        raise DeviationError(f"deviations are shipped only for {', '.join(paths)}, not for {name}")
+    return load(paths[name])
+
+
+def load(path: Path | str) -> list[Deviation]:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(_MAX_BYTES + 1)
+        if len(content) > _MAX_BYTES:
+            raise ValueError(f"it is larger than {_MAX_BYTES} bytes")
+        return _read(tomllib.loads(content.decode("utf-8-sig")))
+    except OSError as error:
+        raise DeviationError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise DeviationError(f"{path} is not UTF-8, as TOML must be; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise DeviationError(f"{path} is not valid TOML: {error}") from None
+    except ValueError as error:
+        raise DeviationError(f"{path}: {error}") from None
+
+
+class _Table:
+    """A table whose errors say where they are, and in which a misspelt key is one of them."""
+
+    def __init__(self, values: Any, where: str) -> None:
+        if not isinstance(values, dict):
+            raise ValueError(f"{where}it must be a table")
+        self.values, self.where = values, where
+
+    def only(self, *keys: str) -> None:
+        for key in self.values:
+            if key not in keys:
+                raise ValueError(f"{self.where}{reprlib.repr(key)} is none of {', '.join(keys)}")
+
+    def get(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
+        if key not in self.values:
+            if default is _REQUIRED:
+                raise ValueError(f"{self.where}{key} is missing")
+            return default
+        self.check(key, type(self.values[key]) is kind, f"it must be {_NOUNS[kind]}")
+        self.check(key, kind is not str or self.values[key].strip(), "it must not be empty")
+        return self.values[key]
+
+    def check(self, key: str, condition: object, advice: str) -> None:
+        if not condition:
+            raise self.error(key, advice)
+
+    def error(self, key: str, advice: object) -> ValueError:
+        shown = reprlib.repr(self.values[key]) if key in self.values else "missing"
+        return ValueError(f"{self.where}{key} is {shown}: {advice}")
+
+
+def _read(document: dict[str, Any]) -> list[Deviation]:
+    top = _Table(document, "")
+    top.check("format", top.get("format", int) == FORMAT, f"this f1spec reads format {FORMAT}")
+    top.only("format", "library", "deviation")
+    library = top.get("library", str, "")
+    found: dict[str, Deviation] = {}
+    for number, values in enumerate(top.get("deviation", list, []), 1):
+        table = _Table(values, f"deviation {number}: ")
+        deviation = _deviation(table, library)
+        table.check("id", deviation.id not in found, "an earlier deviation has that id")
+        found[deviation.id] = deviation
+    return list(found.values())
+
+
+def _deviation(table: _Table, library: str) -> Deviation:
+    texts = ("id", "clause", "kind", "summary", "source")
+    table.only(*texts, "versions", "rule", "cases", "witness")
+    name, clause, kind, summary, source = (table.get(key, str) for key in texts)
+    table.check("id", re.fullmatch(r"[a-z0-9.-]+", name), "use a-z, 0-9, dots and hyphens")
+    table.check("clause", clause in spec.clauses(), "`f1spec spec` lists the clauses")
+    table.check("kind", kind in KINDS, "it must be convention or defect")
+    versions, rule = table.get("versions", str, ""), table.get("rule", str, "")
+    table.check("versions", library or not versions, "name the library at the top of the file")
+    try:
+        SpecifierSet(versions)
+    except ValueError:
+        raise table.error("versions", 'write it as in ">=1.3,<1.4" or "==1.9.1"') from None
+    table.check("rule", not rule or is_rule(rule), "docs/deviations.md lists the rules")
+    cases = table.get("cases", list, [])
+    valid = all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in cases)
+    table.check("cases", valid, "each is 16 hexadecimal digits, as --write-deviations writes")
+    witnesses = tuple(
+        _witness(_Table(values, f"{table.where}witness {number}: "))
+        for number, values in enumerate(table.get("witness", list), 1)
+    )
+    table.check("witness", witnesses, "give at least one")
+    return Deviation(
+        name, library, versions, clause, kind, summary, source, witnesses, rule, frozenset(cases)
+    )
+
+
+def _witness(table: _Table) -> Witness:
+    table.only("call", "containers", "gives", "message", "warns")
+    call, wrapped = table.get("call", str), table.get("containers", dict, {})
+    try:
+        case = notation.read_call(call, wrapped)
+    except ValueError as error:
+        raise table.error("call", error) from None
+    given = containers.bare_arguments(case)
+    for argument, name in wrapped.items():
+        table.check("containers", argument in given, f"the call has no {reprlib.repr(argument)}")
+        known = isinstance(name, str) and name in containers.CONTAINERS
+        table.check("containers", known, f"choose from {', '.join(containers.CONTAINERS)}")
+        table.check(
+            "call", name != "runs" or _are_runs(given[argument]), "write [[row, count], ...]"
+        )
+    try:
+        oracle.expected(case)
+    except (TypeError, ValueError, LookupError) as error:
+        raise table.error("call", f"it does not fit the function: {error}") from None
+    gives, message = table.get("gives", str), table.get("message", str, "")
+    warns = table.get("warns", int, None)
+    if gives in ("refusal", "failure"):
+        table.check("message", message, "give a part of the error's text")
+        table.check("warns", warns is None, "only a result has warnings")
+        return Witness(case, Outcome(gives, detail=message), None)
+    table.check("message", not message, "only a refusal or a failure has one")
+    table.check("warns", warns is None or 0 <= warns <= 1000, "it must be from 0 to 1000")
+    try:
+        value = _result(notation.read_value(gives))
+    except ValueError as error:
+        raise table.error("gives", f"{error}; write a result, refusal or failure") from None
+    return Witness(case, Outcome("result", value, (WARNING,) * (warns or 0)), warns)
+
+
+def _are_runs(runs: Any) -> bool:
+    pairs = isinstance(runs, list) and all(isinstance(x, list) and len(x) == 2 for x in runs)
+    counts = [count for _, count in runs] if pairs else [0]
+    return all(type(count) is int and count > 0 for count in counts) and sum(counts) <= _MAX_ROWS
+
+
+def _result(value: Any) -> Any:
+    if isinstance(value, str | set | bool):
+        raise ValueError("a result holds only numbers")
+    return [_result(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def identity(case: Case) -> str:
+    """Text that two cases share only if they are the same."""
+    return f"{notation.show_call(case)} {sorted(case.containers.items())}"
+
+
+def fingerprint(observation: Observation) -> str:
+    """A hash of a case and its outcome, which the last digits of a float do not alter."""
+    got = observation.got
+    parts = [identity(observation.case), got.kind, _digits(got.value), got.warnings.count(WARNING)]
+    return hashlib.sha256(json.dumps([*parts, _gist(got)]).encode()).hexdigest()[:16]
+
+
+def _digits(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_digits(item) for item in value]
+    return f"{value:.12g}" if isinstance(value, float) else notation.show(value)
+
+
+def _gist(outcome: Outcome) -> str:
+    """The start of a message, up to where addresses, times and paths tend to come."""
+    return re.split(r"[:;\n]|(?<=within) ", outcome.detail.strip())[0][:60] or outcome.detail[:60]
+
+
+def draft(findings: Iterable[tuple[str, str, Sequence[Observation]]]) -> str:
+    """A file that excuses exactly these observations.
+
+    A finding is a clause, a summary and its observations, of which the first is the witness.
+    """
+    lines = [f"format = {FORMAT}"]
+    for number, (clause, summary, observations) in enumerate(findings, 1):
+        first = observations[0]
+        lines += [
+            "",
+            "[[deviation]]",
+            f'id = "{clause.lower()}-{number}"',
+            f'clause = "{clause}"',
+            'kind = "defect"',
+            f"summary = {_quoted(summary)}",
+            'source = "f1spec check"',
+            "cases = [",
+            *(f'    "{each}",' for each in sorted(set(map(fingerprint, observations)))),
+            "]",
+            "",
+            "[[deviation.witness]]",
+            *witness_lines(first),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def witness_lines(observation: Observation) -> list[str]:
+    case, got = observation.case, observation.got
+    lines = [f"call = {_quoted(notation.show_call(case))}"]
+    if case.containers:
+        pairs = ", ".join(f'{name} = "{kind}"' for name, kind in case.containers.items())
+        lines.append(f"containers = {{ {pairs} }}")
+    if got.kind != "result":
+        return [*lines, f'gives = "{got.kind}"', f"message = {_quoted(_gist(got))}"]
+    lines.append(f'gives = "{notation.show(got.value)}"')
+    if observation.symptom == "warning":
+        lines.append(f"warns = {got.warnings.count(WARNING)}")
+    return lines
+
+
+def _quoted(text: str) -> str:
+    """JSON's escapes are TOML's too, but TOML also forbids a bare DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

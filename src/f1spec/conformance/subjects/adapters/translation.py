@@ -1,0 +1,123 @@
+"""What the adapters share for libraries whose interface is not scikit-learn's.
+
+An adapter changes how input is written and picks the library's function. It does no arithmetic,
+and never averages or fills in a score itself. What it cannot put to the library is unsupported.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from f1spec.conformance import containers, oracle
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.subjects.base import Subject
+from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.python import observe
+
+# The functions that give one metric, with zero_division fixed at 0 and no warning to judge.
+USUAL = Capabilities(
+    functions=["f1_score", "fbeta_score", "precision_score", "recall_score"],
+    averages=["binary", None, "micro", "macro", "weighted"],
+    forms=["1-D", "matrix"],
+    keywords=["average", "beta", "labels", "pos_label", "zero_division"],
+    zero_division=["warn", 0],
+    label_types=["integer"],
+    warning=None,
+)
+WEIGHTED = replace(USUAL, keywords=[*USUAL.keywords, "sample_weight"])
+_MAX_CLASSES = 1000
+
+
+def need(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise NotImplementedError(otherwise)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A valid case, read."""
+
+    case: Case
+    reading: oracle.Reading
+
+    @property
+    def metric(self) -> str:
+        """The function's name without `_score`: f1, fbeta, precision or recall."""
+        return self.case.function.removesuffix("_score")
+
+    @property
+    def average(self) -> str | None:
+        return self.reading.options.average
+
+    @property
+    def multilabel(self) -> bool:
+        return self.reading.data.form != "1-D"
+
+    @property
+    def beta(self) -> float:
+        return float(self.case.options.get("beta", 1))
+
+    @property
+    def weights(self) -> NDArray[np.float64] | None:
+        if not self.reading.weighted:
+            return None
+        given = containers.arguments(self.case)["sample_weight"]
+        need(max(self.reading.data.weights) < 2**1023, "a weight that no float holds")
+        return np.array(given, dtype=np.float64)
+
+    def integers(self) -> list[NDArray[np.int64]]:
+        """The truth and the prediction, for a library whose labels are class numbers."""
+        self.need_class_numbers()
+        given = containers.arguments(self.case)
+        sides = [np.array(given[side]).astype(np.int64) for side in ("y_true", "y_pred")]
+        return sides if self.multilabel else [side.reshape(-1) for side in sides]
+
+    def need_class_numbers(self) -> None:
+        labels = {*self.reading.data.present, *self.reading.labels}
+        if self.average == "binary":
+            need(labels <= {0, 1} and self.reading.labels == [1], "a positive label other than 1")
+        need(labels <= set(range(_MAX_CLASSES)), f"labels outside 0 to {_MAX_CLASSES - 1}")
+
+    @property
+    def classes(self) -> int:
+        """The number of classes to declare: enough for the highest label.
+
+        `labels` can raise it. Under an average it cannot select, as these libraries cannot.
+        """
+        count = int(max([*self.reading.data.present, *self.reading.labels])) + 1
+        if self.case.options.get("labels") is not None and self.average not in ("binary", None):
+            need(len(self.reading.labels) == count, "labels that are not all the classes")
+        return count
+
+    def need_every_label(self) -> None:
+        same = set(self.reading.labels) == set(self.reading.data.present)
+        need(same or self.average in ("binary", None), "labels other than those present")
+
+    def pick(self, result: Any) -> Any:
+        """The library's result; with no average, its entries for the labels asked about."""
+        return [result[label] for label in self.reading.labels] if self.average is None else result
+
+
+class Translated(Subject):
+    def __init__(
+        self,
+        name: str,
+        versions: Mapping[str, str],
+        capabilities: Capabilities,
+        score: Callable[[Call], Any],
+    ) -> None:
+        self.name, self.versions, self.capabilities = name, versions, capabilities
+        self._score = score
+
+    def lacks(self, case: Case) -> str:
+        return super().lacks(case) or containers.unportable(case)
+
+    def _ask(self, case: Case) -> Outcome:
+        if oracle.expected(case).kind == "refusal":
+            # A refusal would be the adapter's, and say nothing about the library.
+            return Outcome("unsupported", detail="invalid input, which has no translation")
+        call = Call(case, oracle.read(case))
+        return observe(lambda: self._score(call), None)
