@@ -12,7 +12,6 @@ A clause never excuses anything. A deviation excuses its witnesses, the cases th
 the answers that its rule predicts; so another fault under the same clause is still found.
 """
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,6 +21,7 @@ from typing import Any, Literal
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
+from f1spec import reference
 from f1spec.conformance.cases import Outcome
 from f1spec.conformance.deviations import rules
 from f1spec.conformance.deviations.files import (
@@ -145,6 +145,6 @@ def _same(recorded: Any, value: Any, slack: Fraction) -> bool:
     if isinstance(recorded, list) and isinstance(value, list):
         pairs = zip(recorded, value, strict=False)
         return len(recorded) == len(value) and all(_same(a, b, slack) for a, b in pairs)
-    if all(isinstance(x, int | float | Fraction) and abs(x) < math.inf for x in (recorded, value)):
+    if all(isinstance(reference.read_number(x), int | Fraction) for x in (recorded, value)):
         return abs(Fraction(value) - Fraction(recorded)) <= slack * abs(Fraction(recorded))
     return repr(recorded) == repr(value)

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
+from types import MappingProxyType
+from typing import Any
 
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.subjects.capabilities import UNDEFINED_WARNING, Capabilities
@@ -21,6 +23,8 @@ class Subject(ABC):
     name: str
     versions: Mapping[str, str]  # of the implementation first, then of what it runs on
     capabilities: Capabilities
+    # For each function, the keywords that it has no default for, and what they are given.
+    required: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
 
     @property
     def float_bits(self) -> int:

@@ -66,7 +66,7 @@ class Program(Subject):
         return wire.GREETING
 
     def _read_handshake(self, line: bytes) -> tuple[str, dict[str, str], Capabilities]:
-        return wire.read_handshake(line)
+        return wire.read_handshake(wire.read_object(line))
 
     def _request(self, case: Case) -> dict[str, Any]:
         return wire.request(self._asked, case)
@@ -117,10 +117,12 @@ class Worker(Program):
         return _pickled(self._declared)
 
     def _read_handshake(self, line: bytes) -> tuple[str, dict[str, str], Capabilities]:
-        if problem := wire.read_object(line).get("error"):
+        message = wire.read_object(line)
+        if "error" in message:
             self.stop()
-            raise SubjectError(problem)
-        return wire.read_handshake(line)
+            raise SubjectError(message["error"])
+        self.required = message.pop("required", {})
+        return wire.read_handshake(message)
 
     def _request(self, case: Case) -> dict[str, Any]:
         return _pickled((self._asked, case))

@@ -24,7 +24,7 @@ from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS, Capabi
 
 _DEFAULTS = {
     "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None, "samplewise": False,
-    "warn_for": reference.METRICS, "zero_division": "warn",
+    "warn_for": list(reference.METRICS), "zero_division": "warn",
 }  # fmt: skip
 
 
@@ -110,6 +110,10 @@ class Functions(Subject):
         keywords = {keyword for each in self._functions.values() for keyword in each.takes}
         offered = Capabilities(functions=list(functions), keywords=keywords)
         self.capabilities = offered.narrowed(declared)
+        self.required = {
+            key: {name: value for name, value in _DEFAULTS.items() if name in each.requires}
+            for key, each in self._functions.items()
+        }
 
     def lacks(self, case: Case) -> str:
         if reason := super().lacks(case):
@@ -134,7 +138,7 @@ class Functions(Subject):
         except containers.Unavailable as error:
             return Outcome("unsupported", detail=str(error))
         defaults = _DEFAULTS | {"average": average_of(case)}
-        options = {key: defaults[key] for key in function.requires}
+        options = {key: copy.copy(defaults[key]) for key in function.requires}
         options |= {key: value for key, value in given.items() if key in function.takes}
         before = {name: _snapshot(value) for name, value in given.items()}
         outcome = observe(

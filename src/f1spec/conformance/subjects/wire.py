@@ -78,9 +78,8 @@ def handshake(name: str, versions: dict[str, str], offered: Capabilities) -> dic
     return {"protocol": VERSION, "name": name, "versions": versions, "capabilities": capabilities}
 
 
-def read_handshake(line: bytes) -> tuple[str, dict[str, str], Capabilities]:
+def read_handshake(message: dict[str, Any]) -> tuple[str, dict[str, str], Capabilities]:
     """A program's name, versions and capabilities. [PROTOCOL-HANDSHAKE]"""
-    message = read_object(line)
     version = message.get("protocol")
     if type(version) is not int or version != VERSION:
         raise Garbled(f"protocol is {reprlib.repr(version)}, and this f1spec speaks {VERSION}")

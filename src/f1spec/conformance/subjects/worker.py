@@ -62,7 +62,8 @@ def main(target: str) -> None:
         except SubjectError as error:
             send({"error": str(error)})
             return
-        send(wire.handshake(subject.name, dict(subject.versions), subject.capabilities))
+        handshake = wire.handshake(subject.name, dict(subject.versions), subject.capabilities)
+        send(handshake | {"required": dict(subject.required)})
         for line in requests:
             number, case = _unpickled(line)
             send(wire.reply(number, subject(case)))
