@@ -1,1 +1,7 @@
 """Hold any implementation of precision, recall and F to the specification."""
+
+from f1spec.conformance.assertion import assert_conforms
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.subjects import open_subject
+
+__all__ = ["Case", "Outcome", "assert_conforms", "open_subject"]

@@ -1,7 +1,7 @@
 """The seam between the kit and an implementation: a `Case` goes in and an `Outcome` comes out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
 
@@ -18,6 +18,16 @@ class Case:
     y_pred: Any
     options: Mapping[str, Any] = field(default_factory=dict)
     containers: Mapping[str, str] = field(default_factory=dict)
+
+
+def with_options(case: Case, **options: Any) -> Case:
+    return replace(case, options={**case.options, **options})
+
+
+def without_options(case: Case, *names: str) -> Case:
+    options = {name: value for name, value in case.options.items() if name not in names}
+    containers = {name: kind for name, kind in case.containers.items() if name not in names}
+    return replace(case, options=options, containers=containers)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,24 @@
+"""`f1spec vectors`"""
+
+import json
+from typing import Annotated
+
+import typer
+
+from f1spec.cli.check import Suite
+
+
+def vectors(
+    suite: Annotated[Suite, typer.Option(help="Whose vectors to write.")] = Suite.ALL,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Write their JSON Schema in their place.")
+    ] = False,
+) -> None:
+    """Write the kit's fixed cases, with exact results, as JSON for tests in any language."""
+    from f1spec.conformance import vectors as kit
+
+    if schema:
+        typer.echo((kit.DATA / "vectors.schema.json").read_text(encoding="utf-8"), nl=False)
+    else:
+        chosen = [vector for vector in kit.vectors() if suite in (vector.suite, Suite.ALL)]
+        typer.echo(json.dumps(kit.export(chosen), indent=2, allow_nan=False))

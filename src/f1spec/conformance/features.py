@@ -1,0 +1,160 @@
+"""What is particular about a case, and the clause that speaks of each thing.
+
+Shrinking strips a failing case of every feature that it can lose and still fail. Those that are
+left are the conditions of the fault: they name its clause, and tell which other failures it covers.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from f1spec import reference
+from f1spec.conformance.cases import Case
+from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, Reading
+from f1spec.conformance.rows import is_compact
+
+AVERAGE_CLAUSES = {
+    "binary": "AVG-BINARY",
+    None: "AVG-NONE",
+    "micro": "AVG-MICRO",
+    "macro": "AVG-MACRO",
+    "weighted": "AVG-WEIGHTED",
+    "samples": "AVG-SAMPLES",
+}
+FUNCTION_CLAUSES = {
+    "f1_score": "DEF-F",
+    "fbeta_score": "DEF-F",
+    "precision_score": "DEF-PRECISION",
+    "recall_score": "DEF-RECALL",
+    ALL_SCORES: "DEF-FUNCTIONS",
+    CONFUSION: "COUNT-MATRIX",
+}
+FORM_CLAUSES = {"1-D": "INPUT-1D", "matrix": "INPUT-MATRIX", "label sets": "INPUT-SETS"}
+MANY_ROWS, TINY_WEIGHTS = "many rows", "tiny weights"
+# Taking rows away tends to bring these about, whatever the fault is.
+INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
+_SPARSE = ("csr", "csc", "coo", "lil", "dok")
+
+Features = dict[str, str]  # each with its clause, the most telling first
+
+
+def features(case: Case, reading: Reading) -> Features:
+    """The features of a valid case, apart from its mode."""
+    parts = (_containers, _bulk, _undefined, _weights, _options, _labels)
+    return dict(pair for part in parts for pair in part(case, reading))
+
+
+def mode(case: Case, reading: Reading) -> Features:
+    """The function, average and form, where they are not the plainest: binary F1 of 1-D input.
+
+    A pool or a mean is made of the labels' counts, so a fault under `None` shows in those too.
+    """
+    average, found = reading.options.average, {}
+    if case.function == CONFUSION:
+        found[CONFUSION] = "COUNT-ROW" if average == "samples" else "COUNT-MATRIX"
+    if average not in ("binary", None):
+        found[average or ""] = AVERAGE_CLAUSES[average]
+    if average not in ("binary", "samples"):
+        found["by label"] = AVERAGE_CLAUSES[average]
+    if reading.data.form != "1-D":
+        found["multilabel"] = FORM_CLAUSES[reading.data.form]
+    if case.function != "f1_score":
+        found.setdefault(case.function, FUNCTION_CLAUSES[case.function])
+    return found
+
+
+def _containers(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    form = reading.data.form
+    clauses = {
+        "zero_division": "ZERO-DIVISION",
+        "beta": "DEF-BETA",
+        "labels": "LABELS-GIVEN",
+        "pos_label": "AVG-BINARY",
+        "sample_weight": "ROUND-EXACT",
+    }
+    for name, container in case.containers.items() if not is_compact(case) else ():
+        clause = clauses.get(name, FORM_CLAUSES[form])
+        if container.startswith(_SPARSE):
+            clause, container = "INPUT-SPARSE", "sparse"
+        elif container == "pandas-series-reversed":
+            clause = "INPUT-PAIRING"
+        yield f"{name} as {container}", clause
+    sides: list[Any] = [case.y_true, case.y_pred]
+    if form == "label sets":
+        yield "label sets", "INPUT-SETS"
+    elif form == "1-D" and not is_compact(case):
+        if any(isinstance(side[0], list) for side in sides):
+            yield "a column", "INPUT-COLUMN"
+        elif {type(label) for side in sides for label in side} & {bool, float}:
+            yield "booleans or floats", "INPUT-LABEL"
+
+
+def _bulk(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    by_row = reading.options.average == "samples"
+    if reading.size > 20:
+        yield MANY_ROWS, "COUNT-ROW" if by_row else "COUNT-LABEL"
+    if len(reading.data.present) > 8:
+        yield "many labels", "COUNT-ROW" if by_row else "LABELS-DEFAULT"
+
+
+def _undefined(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    options = reading.options
+    gaps = [reading.undefined(metric) for metric in options.metrics]
+    is_nan = options.fill != options.fill
+    if options.average == "weighted":
+        supports = [reference.support(counts) for counts in reading.scored]
+        for gap in gaps:
+            left = [s for s, lost in zip(supports, gap, strict=True) if not (lost and is_nan)]
+            if left and not any(left):
+                yield "no support", "AVG-NO-SUPPORT"
+    if any(map(any, gaps)):
+        if is_nan and options.average in ("macro", "weighted", "samples"):
+            yield "nan in a mean", "ZERO-NAN"
+        yield "undefined", "ZERO-DIVISION"
+    if "zero_division" in case.options:
+        yield "zero_division", "ZERO-DIVISION"
+
+
+def _weights(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    if reading.weighted:
+        weights = reading.data.weights
+        if 0 in weights:
+            yield "a weight of 0", "WEIGHT-ZERO"
+        if any(0 < weight < 0.01 for weight in weights):
+            yield TINY_WEIGHTS, "WEIGHT-VALID"
+        if max(weights) > 100:
+            yield "large weights", "ROUND-EXACT"
+        clause = {"samples": "AVG-SAMPLES", "weighted": "AVG-WEIGHTED"}
+        yield "weights", clause.get(reading.options.average or "", "COUNT-LABEL")
+        if not reading.whole_weights:
+            yield "fractional weights", "ROUND-EXACT"
+
+
+def _options(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    binary, squared = reading.options.average == "binary", reading.options.beta_squared
+    if "pos_label" in case.options:
+        yield "pos_label", "AVG-BINARY" if binary else "AVG-POS-LABEL"
+    if "labels" in case.options:
+        yield "labels", "AVG-BINARY" if binary else "LABELS-GIVEN"
+    if 0 in (squared.numerator, squared.denominator):
+        yield "beta at an end", "DEF-BETA"
+    if squared.numerator != squared.denominator:
+        yield "beta", "DEF-F"
+    if "warn_for" in case.options:
+        yield "warn_for", "ZERO-WARNING"
+
+
+def _labels(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    present, average = list(reading.data.present), reading.options.average
+    if present != list(range(len(present))) and present != [1]:
+        clause = "AVG-BINARY" if average == "binary" else "LABELS-DEFAULT"
+        yield "labels that do not count from 0", clause
+        if any(isinstance(label, str) for label in present):
+            yield "strings", "INPUT-LABEL"
+    missed = [c for c in reading.scored if c.tp == 0 and (c.fp or c.fn)]
+    by_label = average not in ("binary", "samples")
+    if by_label and any(not c.tp and bool(c.fp) != bool(c.fn) for c in reading.label_counts):
+        yield "a label on one side", "LABELS-DEFAULT"
+    if any(not (counts.fp and counts.fn) for counts in missed):
+        yield "P or R undefined", "ZERO-UNDEFINED"
+    if missed:
+        yield "no hits", "ZERO-UNDEFINED"

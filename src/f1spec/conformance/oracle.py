@@ -1,0 +1,123 @@
+"""What the specification makes of a case: its reading, and the outcome that it must have."""
+
+import warnings
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from f1spec import reference
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.rows import is_compact, rows_of, with_rows
+from f1spec.reference import Counts, Exact, Label
+
+CONFUSION = "multilabel_confusion_matrix"
+ALL_SCORES = "precision_recall_fscore_support"
+# The metrics that each function gives, F1 first since it is the one that most subjects have.
+METRICS: dict[str, tuple[str, ...]] = {
+    "f1_score": ("f-score",),
+    "precision_score": ("precision",),
+    "recall_score": ("recall",),
+    "fbeta_score": ("f-score",),
+    ALL_SCORES: reference.METRICS,
+    CONFUSION: (),
+}
+_WORTH_FOLDING = 2000
+
+
+def average_of(case: Case) -> Any:
+    """The average that is passed, or the function's default. [DEF-FUNCTIONS]"""
+    if case.function == CONFUSION:
+        return "samples" if case.options.get("samplewise") else None
+    return case.options.get("average", None if case.function == ALL_SCORES else "binary")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A valid case, read. A confusion matrix counts as `None`, or by row as `samples`."""
+
+    size: int  # the number of rows
+    weighted: bool
+    whole_weights: bool
+    data: reference.Data  # equal rows of a long input are one row here, with their total weight
+    labels: list[Label]
+    options: reference.Options
+
+    @cached_property
+    def total(self) -> Exact:
+        return sum(self.data.weights)
+
+    @cached_property
+    def label_counts(self) -> list[Counts[Exact]]:
+        return reference.count_labels(self.data, self.labels)
+
+    @cached_property
+    def row_counts(self) -> list[tuple[Counts[Exact], Exact]]:
+        counts = reference.count_rows(self.data, self.labels)
+        return list(zip(counts, self.data.weights, strict=True))
+
+    @property
+    def scored(self) -> list[Counts[Exact]]:
+        """The sets of counts that the average turns into scores."""
+        if self.options.average == "samples":
+            return [counts for counts, weight in self.row_counts if weight > 0]
+        if self.options.average == "micro":
+            return [reference.pool(self.label_counts)]
+        return self.label_counts
+
+    def undefined(self, metric: str) -> list[bool]:
+        """For each of `scored`, whether the metric is undefined there. [ZERO-UNDEFINED]"""
+        ratios = (reference.formula(metric, c, self.options.beta_squared) for c in self.scored)
+        return [reference.undefined(ratio) for ratio in ratios]
+
+
+def read(case: Case) -> Reading:
+    """Raises `Refusal` if the case is not valid."""
+    folded, given = _folded(case), case.options
+    options = reference.read_options(
+        METRICS[case.function],
+        average_of(case),
+        given.get("beta", 1),
+        given.get("zero_division", "warn"),
+        given.get("warn_for", reference.METRICS),
+    )
+    data = reference.read_data(folded.y_true, folded.y_pred, folded.options.get("sample_weight"))
+    labels = given.get("labels")
+    if options.average == "binary":
+        labels = [reference.read_positive(given.get("pos_label", 1), data.form, data.present)]
+    scored = list(reference.read_labels(labels, data.form, data.present))
+    rows = rows_of(case)
+    whole = all(row.weight % 1 == 0 for row in rows)
+    weighted = given.get("sample_weight") is not None
+    return Reading(sum(row.times for row in rows), weighted, whole, data, scored, options)
+
+
+def expected(case: Case) -> Outcome:
+    """The exact outcome. That of a refusal has the clause as its detail. [INPUT-REFUSAL]
+
+    Containers play no part, since they hold the same values.
+    """
+    case = _folded(case)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            value = getattr(reference, case.function)(case.y_true, case.y_pred, **case.options)
+        except reference.Refusal as refusal:
+            return Outcome("refusal", detail=refusal.clause)
+    names = tuple(warning.category.__name__ for warning in caught)
+    return Outcome("result", list(value) if isinstance(value, tuple) else value, names)
+
+
+def _folded(case: Case) -> Case:
+    """A long case as a short one, each distinct row once with its total weight. [LAW-REPEAT]"""
+    long = isinstance(case.y_true, list) and len(case.y_true) > _WORTH_FOLDING
+    if not (long or is_compact(case)) or case.options.get("samplewise"):
+        return case
+    first: dict[str, Any] = {}
+    totals: Counter[str] = Counter()
+    for row in rows_of(case):
+        key = repr(row[:2])
+        first.setdefault(key, row)
+        totals[key] += row.times * reference.read_number(row.weight)  # type: ignore[operator,assignment]
+    weighted = replace(case, options={**case.options, "sample_weight": []}, containers={})
+    return with_rows(weighted, [r._replace(weight=totals[k], times=1) for k, r in first.items()])

@@ -1,0 +1,37 @@
+"""What a run found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from f1spec.conformance.deviations import Deviation, Review
+from f1spec.conformance.findings import Finding
+from f1spec.conformance.subjects import Subject
+
+
+@dataclass(frozen=True)
+class ClauseResult:
+    clause: str
+    cases: int  # the checked cases that bear on it, or the trials of a law
+    status: Literal["pass", "fail", "known", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Report:
+    subject: Subject
+    suites: Sequence[str]
+    seed: int
+    checked: int
+    valid: int  # how many of the checked cases were valid input
+    unsupported: Mapping[str, int]  # by reason
+    warnings_checked: bool
+    clauses: Sequence[ClauseResult]
+    findings: Sequence[Finding]
+    known: Sequence[tuple[Deviation, int]]  # each with the failing cases that it excused
+    stale: Sequence[Review]
+
+    @property
+    def conforms(self) -> bool:
+        """Refusals alone prove nothing, so at least one valid case must have been checked."""
+        failed = any(each.status == "fail" for each in self.clauses)
+        return self.valid > 0 and not (failed or self.findings or self.stale)

@@ -1,0 +1,73 @@
+"""The report as data, which `data/report.schema.json` describes."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from f1spec.conformance.findings import Finding
+from f1spec.conformance.notation import case_json, exact_json, observed_json
+from f1spec.conformance.report import Report
+from f1spec.conformance.snippets import snippet
+from f1spec.reference import SPEC_VERSION
+
+VERSION = 1
+
+
+def record(report: Report, command: str | None) -> dict[str, Any]:
+    subject = report.subject
+    return {
+        "version": VERSION,
+        "verdict": "conforms" if report.conforms else "deviates",
+        "f1spec": version("f1spec"),
+        "spec": SPEC_VERSION,
+        "subject": {
+            "name": subject.name,
+            "versions": dict(subject.versions),
+            "capabilities": asdict(subject.capabilities),
+        },
+        "suites": list(report.suites),
+        "seed": report.seed,
+        "checked": report.checked,
+        "unsupported": sum(report.unsupported.values()),
+        "unsupported_reasons": dict(report.unsupported),
+        "warnings_checked": report.warnings_checked,
+        "clauses": [asdict(each) for each in report.clauses],
+        "findings": [_finding(each, report, command) for each in report.findings],
+        "known": [
+            {key: getattr(deviation, key) for key in ("id", "clause", "kind", "summary", "source")}
+            | {"cases": cases}
+            for deviation, cases in report.known
+        ],
+        "stale": [
+            {
+                "id": review.deviation.id,
+                "clause": review.deviation.clause,
+                "status": review.status,
+                "case": case_json(review.witness.case),
+                "recorded": observed_json(review.witness.observed),
+                "got": observed_json(review.outcome),
+            }
+            for review in report.stale
+        ],
+    }
+
+
+def _finding(finding: Finding, report: Report, command: str | None) -> dict[str, Any]:
+    witness = finding.witness
+    return {
+        "clause": finding.clause,
+        "symptom": witness.symptom,
+        "summary": finding.summary,
+        "case": case_json(witness.case),
+        "expected": exact_json(witness.expected),
+        "got": observed_json(witness.got),
+        "earlier": [case_json(case) for case in finding.earlier],
+        "cases": len(finding.failures),
+        "conventions": [
+            {"convention": h.convention, "detail": h.detail, "meaning": h.meaning, "cases": cases}
+            for h, cases in finding.habits.items()
+        ],
+        "laws": finding.laws,
+        "vectors": finding.vectors,
+        "snippet": asdict(snippet(finding, report.subject, command)),
+    }

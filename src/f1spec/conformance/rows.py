@@ -1,0 +1,39 @@
+"""A valid case as a list of rows, and back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from f1spec.conformance.cases import Case, with_options
+
+
+class Row(NamedTuple):
+    truth: Any
+    predicted: Any
+    weight: Any = 1
+    times: int = 1  # above 1 only in a case that is written in runs
+
+
+def is_compact(case: Case) -> bool:
+    return "runs" in case.containers.values()
+
+
+def rows_of(case: Case) -> list[Row]:
+    """In a case that is written in runs, those of the arguments must line up."""
+    weights = case.options.get("sample_weight")
+    sides = [case.y_true, case.y_pred, *([] if weights is None else [weights])]
+    if not is_compact(case):
+        return [Row(*parts) for parts in zip(*sides, strict=True)]
+    rows = []
+    for runs in zip(*sides, strict=True):
+        (times,) = {count for _, count in runs}
+        rows.append(Row(*(part for part, _ in runs))._replace(times=times))
+    return rows
+
+
+def with_rows(case: Case, rows: Sequence[Row]) -> Case:
+    """The same call on these rows, once each, and with their weights if it takes weights."""
+    case = replace(case, y_true=[r.truth for r in rows], y_pred=[r.predicted for r in rows])
+    if case.options.get("sample_weight") is None:
+        return case
+    return with_options(case, sample_weight=[row.weight for row in rows])

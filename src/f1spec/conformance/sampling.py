@@ -1,0 +1,207 @@
+"""The generated cases of `core`: every tiny input, and seeded random ones.
+
+They come as problems, which are cases that have not yet been given to a function. Only Python's
+own generator is used, so a seed means the same cases wherever it is run.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations_with_replacement, cycle, product
+from random import Random
+from typing import Any
+
+from f1spec.conformance.cases import Case, with_options, without_options
+from f1spec.conformance.laws import modes
+from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, average_of
+from f1spec.reference import Form
+
+MODES = modes(forms=["1-D", "matrix"])
+_FILLS: list[dict[str, Any]] = [{}, {"zero_division": 1}, {"zero_division": math.nan}]
+_BETAS = (2, 0.5, 1, 0, math.inf, 3, 0.25, 1.5, 0.3, 10)
+_ODD_TEXT = (
+    "a", "A", "a ", " a", "", "O", "nan", "None", "0", "01", "1", "1.0", "\u00e9", "e\u0301", "Z",
+    "\u65e5\u672c", "a long name that ends in 1", "a long name that ends in 2", "a,b", "B-PER",
+    "I-PER",
+)  # fmt: skip
+
+
+def _problem(y_true: Any, y_pred: Any, **options: Any) -> Case:
+    return Case("f1_score", y_true, y_pred, options)
+
+
+def posed(problem: Case, function: str, chance: Random) -> Case:
+    """The problem as a call of this function."""
+    average = average_of(problem)
+    case = replace(problem, function=function)
+    if function == CONFUSION:
+        case = without_options(case, "average", "pos_label", "zero_division")
+        return with_options(case, samplewise=True) if average == "samples" else case
+    if function == ALL_SCORES:  # whose default is None, where that of the others is binary
+        case = with_options(case, average=average)
+        if average is None and chance.random() < 0.5:
+            case = without_options(case, "average")
+    if function == "fbeta_score" or (function == ALL_SCORES and chance.random() < 0.5):
+        case = with_options(case, beta=chance.choice(_BETAS))
+    return case
+
+
+def _inputs(values: Sequence[Any], size: int) -> Iterator[tuple[list[Any], list[Any]]]:
+    """Every input of this many rows, up to their order."""
+    for rows in combinations_with_replacement(product(values, repeat=2), size):
+        yield [truth for truth, _ in rows], [predicted for _, predicted in rows]
+
+
+def tiny() -> Iterator[Case]:
+    """Two classes to 4 rows, three classes to 3 rows, and two columns to 2 rows."""
+    for size in (1, 2, 3, 4):
+        for y_true, y_pred in _inputs([0, 1], size):
+            yield _problem(y_true, y_pred)
+            for options in (*_FILLS[1:], {"pos_label": 0}) if size < 4 else ():
+                yield _problem(y_true, y_pred, average="binary", **options)
+    fills = cycle([*_FILLS, {}, {"zero_division": 0}, *_FILLS[1:]])
+    rows = [list(row) for row in product((0, 1), repeat=2)]
+    for form, values, sizes in (("1-D", [0, 1, 2], (1, 2, 3)), ("matrix", rows, (1, 2))):
+        averages = [mode[1] for mode in MODES if mode[0] == form and mode[1] != "binary"]
+        for size in sizes:
+            for (y_true, y_pred), average in product(_inputs(values, size), averages):
+                for options in _FILLS if size == 1 else [next(fills)]:
+                    yield _problem(y_true, y_pred, average=average, **options)
+
+
+def _names(count: int, chance: Random) -> list[Any]:
+    """Labels for 1-D input, in no order."""
+    names: Sequence[Any] = chance.choice(
+        [range(count)] * 5
+        + [
+            range(1, count + 1),
+            range(-1, count - 1),
+            range(2 * count + 10),
+            range(-count - 3, 5 * count + 1000),
+            [str(number) for number in range(count + 11)],
+            [*_ODD_TEXT, *(f"class {number}" for number in range(count - len(_ODD_TEXT)))],
+        ]
+    )
+    return chance.sample(names, count)
+
+
+def _weights(size: int, chance: Random) -> list[Any]:
+    small, large = chance.choice([1e-6, 1e-9, 1e-13, 1e-18, 1e-24]), chance.choice([1e6, 1e12])
+    draw = chance.choice(
+        [
+            lambda: chance.randint(1, 5),
+            lambda: chance.choice([0, 1, 1, 2]),
+            lambda: chance.choice([0, 0, 0.25, 0.5, 1.5]),
+            lambda: chance.randint(1, 9) / 10,
+            lambda: chance.random(),
+            lambda: chance.uniform(0.5, 20),
+            lambda: chance.choice([0.001, 0.03, 1, 40]),
+            lambda: small * chance.randint(1, 9),
+            lambda: large * chance.randint(1, 9),
+            lambda: chance.randint(1, 2 ** chance.choice([8, 16, 33])),
+        ]
+    )
+    weights = [draw() for _ in range(size)]  # type: ignore[no-untyped-call]
+    if not any(weights):
+        weights[chance.randrange(size)] = 1
+    return weights
+
+
+def _classes(size: int, names: list[Any], chance: Random) -> tuple[list[Any], list[Any]]:
+    """Classes of uneven size, predicted with some skill and some bias."""
+    shares, bias = ([chance.random() ** 2 + 0.01 for _ in names] for _ in range(2))
+    skill = chance.choice([0, 0.4, 0.7, 0.95])
+    y_true = chance.choices(names, shares, k=size)
+    guesses = chance.choices(names, bias, k=size)
+    return y_true, [
+        t if chance.random() < skill else g for t, g in zip(y_true, guesses, strict=True)
+    ]
+
+
+def _matrices(size: int, width: int, chance: Random) -> tuple[list[Any], list[Any]]:
+    """Some rows and columns are empty in the truth, in the prediction, or in both."""
+    density, skill = chance.choice([0.15, 0.5, 0.5, 0.95]), chance.choice([0, 0.5, 0.9])
+    y_true = [[int(chance.random() < density) for _ in range(width)] for _ in range(size)]
+    y_pred = [
+        [cell if chance.random() < skill else int(chance.random() < density) for cell in row]
+        for row in y_true
+    ]
+    for sides in ([y_true], [y_pred], [y_true, y_pred]):
+        row = chance.randrange(size) if chance.random() < 0.25 else None
+        column = chance.randrange(width) if chance.random() < 0.25 else None
+        for side in sides:
+            side[:] = [
+                [0 if i == row or j == column else cell for j, cell in enumerate(cells)]
+                for i, cells in enumerate(side)
+            ]
+    return y_true, y_pred
+
+
+def random_problem(form: Form, average: Any, size: int, width: int, chance: Random) -> Case:
+    """`size` rows of up to `width` labels. Each option is left out about half the time."""
+    options: dict[str, Any] = {"average": average}
+    if average == "binary":
+        names = chance.choice([[1, 0], [1, 0], [1, -1], [1, 2], _names(2, chance)])
+        y_true, y_pred = _classes(size, names, chance)
+        options = chance.choice([{}, options])
+        if 1 not in names or chance.random() < 0.4:
+            options["pos_label"] = chance.choice(names)
+    elif form == "1-D":
+        names = _names(width + chance.choice([0, 0, 1, 2]), chance)  # some never occur
+        y_true, y_pred = _classes(size, names[:width], chance)
+    else:
+        names = list(range(width))
+        y_true, y_pred = _matrices(size, width, chance)
+    if chance.random() < (0.1 if average == "binary" else 0.4):
+        count = chance.choice([len(names), chance.randint(1, len(names))])
+        options["labels"] = chance.sample(names, count)
+    if chance.random() < 0.5:
+        options["sample_weight"] = _weights(size, chance)
+    if chance.random() < 0.55:
+        options["zero_division"] = chance.choice([0, 1, 1, math.nan, math.nan, 1.0, "warn"])
+    return _problem(y_true, y_pred, **options)
+
+
+# How many problems each mode gets, from which numbers of rows and of labels.
+_SIZES = (
+    (70, range(2, 7), range(2, 5)),
+    (24, range(7, 41), range(2, 14)),
+    (6, range(50, 200), range(3, 40)),
+    (3, range(300, 700), range(2, 6)),
+    (1, range(200, 300), range(66, 80)),
+)
+
+
+def seeded(chance: Random) -> Iterator[Case]:
+    """Random problems in every mode, from small to large, a quarter of them as NumPy arrays."""
+    for count, sizes, widths in _SIZES:
+        for _, (form, average) in product(range(count), MODES):
+            size, width = chance.choice(sizes), chance.choice(widths)
+            problem = random_problem(form, average, size, width, chance)
+            yield _as_arrays(problem) if chance.random() < 0.25 else problem
+
+
+def _as_arrays(problem: Case) -> Case:
+    options = [name for name in ("sample_weight", "labels") if name in problem.options]
+    return replace(problem, containers=dict.fromkeys(["y_true", "y_pred", *options], "numpy"))
+
+
+def large(chance: Random) -> Iterator[Case]:
+    """Problems past the limits of narrow integers and of the usual sizes of a batch."""
+    for form, average in MODES:
+        plain = {"average": average}
+        # Every label counts, and so does every row: leaving any out alters the result.
+        names = [0, 1] if average == "binary" else [0, 1, 2]
+        for size in (1031, 5003) if form == "matrix" else (1031, 5003, 70_001):
+            if form == "matrix":
+                yield _problem(*_matrices(size, 3, chance), **plain)
+            elif size < 2**16 or average in ("binary", "macro"):
+                y_true = chance.choices(names, [1, 60, 1][: len(names)], k=size)
+                y_pred = [t if chance.random() < 0.98 else chance.choice(names) for t in y_true]
+                yield _problem(y_true, y_pred, **plain)
+        if form == "matrix":
+            yield _problem(*_matrices(4, 301, chance), **plain)
+            yield _problem([[1] * 301] * 2, [[1] * 300 + [0], [0] + [1] * 300], **plain)
+        elif average != "binary":
+            y_true, y_pred = _classes(600, list(range(301)), chance)
+            yield _problem([*range(301), *y_true], [*range(301), *y_pred], **plain)

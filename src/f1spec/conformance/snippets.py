@@ -1,0 +1,91 @@
+"""Code to paste that makes the call of a finding again."""
+
+import keyword
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from f1spec.conformance import notation
+from f1spec.conformance.cases import Case
+from f1spec.conformance.findings import CHANGED, Finding, family
+from f1spec.conformance.oracle import CONFUSION, average_of
+from f1spec.conformance.subjects import ADAPTERS, Subject, wire
+
+
+@dataclass(frozen=True)
+class Snippet:
+    language: str
+    text: str
+
+
+def snippet(finding: Finding, subject: Subject, command: str | None) -> Snippet:
+    """`command` is that of a program. Any other subject is reached by its name."""
+    cases = [*finding.earlier, finding.witness.case]
+    if command is not None:
+        messages = [wire.GREETING, *(wire.request(i, case) for i, case in enumerate(cases, 1))]
+        lines = [shlex.quote(wire.write(message).decode().rstrip()) for message in messages]
+        program = shlex.join(shlex.split(command))
+        return Snippet("sh", " \\\n  ".join(["printf '%s\\n'", *lines, f"| {program}"]))
+    if subject.name in ADAPTERS and subject.name != "sklearn":
+        return Snippet("python", "\n".join(_through_adapter(subject.name, cases)))
+    return Snippet("python", "\n".join(_direct(finding, subject, cases)))
+
+
+def _through_adapter(name: str, cases: list[Case]) -> list[str]:
+    lines = ["from f1spec.conformance import Case, open_subject", ""]
+    lines.append(f"with open_subject({name!r}) as subject:")
+    for case in cases:
+        options = ", ".join(f"{k!r}: {notation.literal(v)}" for k, v in case.options.items())
+        parts = [repr(case.function), *map(notation.literal, (case.y_true, case.y_pred))]
+        parts += [f"{{{options}}}", *([repr(dict(case.containers))] if case.containers else [])]
+        lines.append(f"    print(subject(Case({', '.join(parts)})))")
+    return lines
+
+
+def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
+    imports, calls = [], []
+    for case in cases:
+        lines, function = _import(subject.name, case.function)
+        containers, written = notation.sources(case)
+        imports += [*containers, *lines]
+        required = subject.required.get(case.function, {})
+        written |= {k: notation.literal(v) for k, v in required.items() if k not in written}
+        if "average" not in subject.capabilities.keywords:
+            written.pop("average", None)  # it computes the one average that was declared
+        elif "average" in required and case.function != CONFUSION:
+            written["average"] = repr(average_of(case))
+        if family(finding.witness) == CHANGED:
+            name = finding.witness.got.detail.split()[-1]
+            calls += [f"{name} = {written[name]}", notation.call(function, written | {name: name})]
+            calls.append(f"print({name})  # expected: as it was")
+        else:
+            calls.append(f"print({notation.call(function, written)})")
+    if family(finding.witness) != CHANGED:
+        due = notation.describe(finding.witness.expected, finding.witness.symptom == "warning")
+        calls[-1] += f"  # expected: {due}"
+    if finding.witness.symptom == "warning":
+        imports.insert(0, "import warnings")
+        calls.insert(0, "warnings.simplefilter('always')")
+    return [*dict.fromkeys(imports), "", *calls]
+
+
+def _import(name: str, function: str) -> tuple[list[str], str]:
+    """The lines that bring the function in, and the name by which to call it."""
+    module, _, attribute = name.rpartition(":") if ":" in name else (name, "", function)
+    if name == "sklearn":
+        module = "sklearn.metrics"
+    lines = []
+    if module.endswith(".py"):
+        lines = ["import sys", f"sys.path.insert(0, {str(Path(module).parent)!a})"]
+        module = Path(module).stem
+    if not _is_dotted_name(attribute):  # a lambda, which only a test can pass
+        return ["# `function` is the one that was checked."], "function"
+    first = attribute.partition(".")[0]
+    if not _is_dotted_name(module):
+        found = f"{first} = getattr(importlib.import_module({module!a}), {first!r})"
+        return [*lines, "import importlib", found], attribute
+    return [*lines, f"from {module} import {first}"], attribute
+
+
+def _is_dotted_name(text: str) -> bool:
+    return all(part.isidentifier() and not keyword.iskeyword(part) for part in text.split("."))

@@ -1,0 +1,69 @@
+"""Telling a subject whose answers depend on earlier calls, and finding the calls that matter."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.findings import Finding, family
+from f1spec.conformance.judging import Observation
+from f1spec.conformance.subjects import Subject, SubjectError
+
+Reopen = Callable[[], AbstractContextManager[Subject]]
+_MOST_RESTARTS, _GUESSED_CALLS = 14, 5
+
+
+def _differs(got: Outcome, failure: Observation) -> bool:
+    """By more than the last digits, which may vary with the threads that add up a sum."""
+    again = Observation(failure.case, failure.expected, got, failure.standard)
+    if got.kind == "unsupported" or family(again) != family(failure):
+        return got.kind != "unsupported"
+    return _to_four_digits(got.value) != _to_four_digits(failure.got.value)
+
+
+def _to_four_digits(value: object) -> object:
+    if isinstance(value, list):
+        return [_to_four_digits(item) for item in value]
+    return f"{value:.4g}" if isinstance(value, float) else value
+
+
+def _afresh(reopen: Reopen, calls: Sequence[Case]) -> Outcome:
+    try:
+        with reopen() as subject:
+            return [subject(case) for case in calls][-1]
+    except SubjectError:
+        return Outcome("unsupported")
+
+
+def kept_state(
+    subject: Subject,
+    reopen: Reopen | None,
+    asked: Sequence[Observation],
+    failures: list[Observation],
+) -> Finding | None:
+    """A finding for all wrong results, if the first of them is not what that call always gives.
+
+    `asked` holds every call so far, in order. `reopen` starts the subject anew, where that can be
+    done. [DEF-FUNCTIONS]
+    """
+    wrong = [each for each in failures if each.got.kind == each.expected.kind == "result"]
+    if not wrong or wrong[0].reading.size > 10**6:
+        return None
+    first = wrong[0]
+    changed = reopen is not None and _differs(_afresh(reopen, [first.case]), first)
+    if not changed and not _differs(subject(first.case), first):
+        return None
+    earlier = [each.case for each in asked[: [id(each) for each in asked].index(id(first))]]
+    summary = "The same call gave different answers, so it keeps state or draws at random"
+    if reopen is None:
+        return Finding("DEF-FUNCTIONS", summary, first, wrong, earlier=earlier[-_GUESSED_CALLS:])
+    for _ in range(_MOST_RESTARTS):
+        middle = len(earlier) // 2
+        for half in (earlier[middle:], earlier[:middle]) if middle else ():
+            got = _afresh(reopen, [*half, first.case])
+            again = Observation(first.case, first.expected, got, first.standard)
+            if family(again) == family(first):
+                earlier, first = half, again
+                break
+        else:
+            break
+    return Finding("DEF-FUNCTIONS", summary, first, wrong, earlier=earlier)

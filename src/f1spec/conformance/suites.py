@@ -1,0 +1,95 @@
+"""Which cases each suite puts to a subject."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from random import Random
+
+from f1spec.conformance import sampling
+from f1spec.conformance.cases import Case, without_options
+from f1spec.conformance.laws import LAWS, Law
+from f1spec.conformance.oracle import METRICS, expected
+from f1spec.conformance.rows import rows_of
+from f1spec.conformance.subjects import Subject
+from f1spec.conformance.vectors import Vector, vectors
+
+_TRIALS_OF_A_LAW = 10
+_FLOAT32_RANGE = (2.0**-126, 2.0**127)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A case to put to the subject, or on which to try a law."""
+
+    case: Case
+    vector: Vector | None = None
+    law: Law | None = None
+
+
+def tasks(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Task]:
+    """The same ones for the same capabilities and seed."""
+    chosen = [vector for vector in vectors() if vector.suite in suites]
+    yield from (Task(vector.case, vector) for vector in chosen if vector.suite == "core")
+    if "core" in suites:
+        for case in _generated(subject, seed):
+            yield Task(case)
+            if (nearest := _within_reach(subject, case)) not in (None, case):
+                yield Task(nearest or case)
+        yield from _trials(subject, seed)
+    yield from (Task(vector.case, vector) for vector in chosen if vector.suite != "core")
+
+
+def _functions(subject: Subject) -> list[str]:
+    return [name for name in METRICS if name in subject.capabilities.functions] or ["f1_score"]
+
+
+def _generated(subject: Subject, seed: int) -> Iterator[Case]:
+    """The first function that the subject has gets every problem, and the others take turns."""
+    first, *others = _functions(subject)
+    problems, chance = Random(f"problems {seed}"), Random(f"functions {seed}")
+    tiny = list(sampling.tiny())
+    for i, problem in enumerate([*tiny, *sampling.seeded(problems), *sampling.large(problems)]):
+        yield sampling.posed(problem, first, chance)
+        # Each function gets all the very smallest, since its own corners lie there.
+        if len(problem.y_true) == 1 and not isinstance(problem.y_true[0], list):
+            yield from (sampling.posed(problem, function, chance) for function in others)
+        elif others and (i >= len(tiny) or chance.random() < 0.4):
+            yield sampling.posed(problem, chance.choice(others), chance)
+
+
+def _trials(subject: Subject, seed: int) -> Iterator[Task]:
+    functions = [name for name in _functions(subject) if len(METRICS[name]) == 1] or ["f1_score"]
+    for law in LAWS.values():
+        chance = Random(f"{law.clause} {seed}")
+        modes = [mode for mode in law.modes if mode in sampling.MODES]
+        offered = [
+            (form, average)
+            for form, average in modes
+            if form in subject.capabilities.forms and average in subject.capabilities.averages
+        ]
+        turns = zip(range(_TRIALS_OF_A_LAW), cycle(offered or modes), strict=False)
+        for _, (form, average) in turns:
+            size, width = chance.randint(2, 9), chance.randint(2, 5)
+            problem = sampling.random_problem(form, average, size, width, chance)
+            case = sampling.posed(problem, chance.choice([functions[0], *functions]), chance)
+            yield Task(_within_reach(subject, case) or case, law=law)
+
+
+def _within_reach(subject: Subject, case: Case) -> Case | None:
+    """The case without the options that the subject lacks, so that its input is not wasted."""
+    if subject.supports(case):
+        return case
+    optional = [name for name in case.options if name not in ("average", "beta", "samplewise")]
+    for name in optional:
+        alone = without_options(case, *(other for other in optional if other != name))
+        if not subject.supports(alone):
+            case = without_options(case, name)
+    return case if subject.supports(case) and expected(case).kind == "result" else None
+
+
+def beyond_floats(subject: Subject, case: Case) -> bool:
+    """Whether a valid case has a weight that the subject's floats cannot hold."""
+    least, greatest = _FLOAT32_RANGE if subject.float_bits == 32 else (0, math.inf)
+    weighted = case.options.get("sample_weight") is not None
+    return weighted and any(r.weight and not least < r.weight < greatest for r in rows_of(case))

@@ -1,0 +1,142 @@
+"""What a law works with: an implementation's answers, each as the span of values it may stand for.
+
+A law is an equation between exact values. Each answer is widened to the exact values that could
+have given it, and the two sides must then have a value in common. So the tolerance is carried
+through a law's arithmetic, and none is invented for the law.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from f1spec import reference
+from f1spec.conformance.cases import Case, Implementation, Outcome
+from f1spec.conformance.oracle import read
+from f1spec.conformance.tolerance import tolerance
+from f1spec.reference import Exact
+
+# Exact fractions, floats that are rounded once, or the bits of precision of inexact floats.
+Accuracy = Literal["fractions", "rounded-once"] | int
+
+
+class Broken(AssertionError):
+    """The law does not hold."""
+
+
+class Inapplicable(Exception):
+    """The case is outside the law's conditions, or outside what the implementation supports."""
+
+
+class Span(NamedTuple):
+    low: Fraction
+    high: Fraction
+
+    def __repr__(self) -> str:
+        return repr(float((self.low + self.high) / 2))
+
+
+Answer = Span | None  # None is nan
+
+
+def point(value: Exact | float) -> Answer:
+    return None if value != value else Span(Fraction(value), Fraction(value))
+
+
+def assume(condition: object) -> None:
+    if not condition:
+        raise Inapplicable
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Broken(otherwise)
+
+
+def mean(answers: Sequence[Answer], weights: Sequence[Exact]) -> Answer:
+    """A mean rises with each of its terms, so its ends are the means of their ends."""
+    require(len(answers) == len(weights), f"{len(answers)} scores came for {len(weights)} labels")
+    low, high = (
+        reference.mean([math.nan if each is None else each[end] for each in answers], weights)
+        for end in (0, 1)
+    )
+    return Span(low, high) if isinstance(low, Fraction) and isinstance(high, Fraction) else None
+
+
+def agree(left: Sequence[Answer], right: Sequence[Answer]) -> None:
+    """The two sides could be equal, entry by entry."""
+    pairs = zip(left, right, strict=False)
+    meet = (a is b if a is None or b is None else _meet(a, b) for a, b in pairs)
+    require(len(left) == len(right) and all(meet), _unequal(left, right))
+
+
+def _meet(a: Span, b: Span) -> bool:
+    return a.low <= b.high and b.low <= a.high
+
+
+def _unequal(left: Sequence[Answer], right: Sequence[Answer]) -> str:
+    return f"one side is {list(left)} and the other {list(right)}".replace("None", "nan")
+
+
+@dataclass(frozen=True)
+class Trial:
+    implementation: Implementation
+    accuracy: Accuracy
+
+    def outcome(self, case: Case) -> Outcome:
+        outcome = self.implementation(case)
+        assume(outcome.kind != "unsupported")
+        require(outcome.kind == "result", f"valid input got no result: {outcome.detail}")
+        return outcome
+
+    def scores(self, case: Case) -> list[Answer]:
+        """One answer for each label under `None`, and otherwise a list of one."""
+        numbers = _numbers(self.outcome(case).value)
+        reading = read(case)
+        length = len(reading.labels) if reading.options.average is None else 1
+        require(len(numbers) == length, f"{len(numbers)} scores came in place of {length}")
+        if not isinstance(self.accuracy, int):
+            return [self._strict(x) for x in numbers]
+        rule = tolerance(reading, self.accuracy)
+        slack, e = rule.of_score(0), rule.e
+        spans = (point(x) for x in numbers)
+        return [x and Span((x.low - slack) / (1 + e), (x.high + slack) / (1 - e)) for x in spans]
+
+    def counts(self, case: Case) -> list[Span]:
+        """Every count of a confusion matrix by label, in one list."""
+        numbers = _numbers(self.outcome(case).value)
+        reading = read(case)
+        length = 4 * len(reading.labels)
+        require(len(numbers) == length, f"{len(numbers)} counts came in place of {length}")
+        if not isinstance(self.accuracy, int):
+            return defined([self._strict(x) for x in numbers])
+        rule = tolerance(reading, self.accuracy)
+        slack = rule.of_count(reading.total, reading.total)
+        return [Span(x.low - slack, x.high + slack) for x in defined(list(map(point, numbers)))]
+
+    def same(self, left: Sequence[Answer], right: Sequence[Answer]) -> None:
+        """Two answers have one exact value, so those of an exact implementation are identical."""
+        agree(left, right)
+        require(isinstance(self.accuracy, int) or list(left) == list(right), _unequal(left, right))
+
+    def _strict(self, number: Any) -> Answer:
+        """A float stands for whatever rounds to it. [ROUND-ONCE]"""
+        if self.accuracy == "fractions" or not isinstance(number, float) or number != number:
+            return point(number)
+        below, above = (Fraction(math.nextafter(number, end)) for end in (-math.inf, math.inf))
+        return Span((Fraction(number) + below) / 2, (Fraction(number) + above) / 2)
+
+
+def defined(answers: Sequence[Answer]) -> list[Span]:
+    spans = [each for each in answers if each is not None]
+    require(len(spans) == len(answers), "a value that is defined came as nan")
+    return spans
+
+
+def _numbers(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return [number for item in value for number in _numbers(item)]
+    is_number = isinstance(value, int | float | Fraction) and abs(value) != math.inf
+    require(is_number, f"{value!r} is not a finite number")
+    return [value]

@@ -1,0 +1,109 @@
+"""The fixed cases: the specification's examples, and those in `data/`. Their ids are permanent."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from f1spec import reference, spec
+from f1spec.conformance.cases import Case, Outcome, with_options
+from f1spec.conformance.notation import case_json, exact_json
+from f1spec.conformance.oracle import read
+from f1spec.conformance.subjects.capabilities import form_of
+
+VERSION = 1
+SUITES = ("core", "edge", "scale")
+DATA = Path(__file__).with_name("data")
+
+
+@dataclass(frozen=True)
+class Vector:
+    id: str
+    suite: str
+    clauses: tuple[str, ...]
+    catches: str
+    origin: str
+    case: Case
+    expected: Outcome  # worked out from the definitions, not by the oracle
+
+
+def vectors() -> list[Vector]:
+    """Every vector, suite by suite."""
+    found = [*_from_examples(), *(vector for suite in SUITES for vector in _from_file(suite))]
+    return sorted(found, key=lambda vector: SUITES.index(vector.suite))
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _vector(example: spec.Example, suite: str, catches: str, origin: str) -> Vector:
+    options = dict(example.arguments)
+    case = Case(example.function, options.pop("y_true"), options.pop("y_pred"), options)
+    result = list(example.result) if isinstance(example.result, tuple) else example.result
+    outcome = Outcome("result", result, example.warnings)
+    if example.refused:
+        outcome = Outcome("refusal", detail=example.clause)
+    return Vector(example.id, suite, (example.clause,), catches, origin, case, outcome)
+
+
+def _from_examples() -> Iterator[Vector]:
+    catches = _table("examples")
+    for example in spec.examples():
+        bug = catches.get(example.id, f"a departure from the example of {example.clause}")
+        vector = _vector(example, "edge", bug, "an example in the specification")
+        if example.refused:
+            yield vector
+        elif form_of(vector.case.y_true) == "label sets":
+            yield vector
+            matrices = _as_matrices(vector.case)
+            clauses = tuple(x.replace("INPUT-SETS", "INPUT-MATRIX") for x in vector.clauses)
+            name = f"{vector.id}-as-matrices"
+            yield replace(vector, id=name, suite="core", clauses=clauses, case=matrices)
+        else:
+            yield replace(vector, suite="core")
+
+
+def _as_matrices(case: Case) -> Case:
+    reading = read(case)
+    columns = sorted({*reading.data.present, *reading.labels})
+    y_true, y_pred = (
+        [[int(label in row) for label in columns] for row in side]
+        for side in (case.y_true, case.y_pred)
+    )
+    if "labels" in case.options:
+        case = with_options(case, labels=[columns.index(label) for label in reading.labels])
+    return replace(case, y_true=y_true, y_pred=y_pred)
+
+
+def _from_file(suite: str) -> Iterator[Vector]:
+    """An entry is written like an example. With `each`, it is a vector for each container."""
+    for name, entry in _table(suite).items():
+        example = spec._example(entry["clauses"][0], {**entry, "id": name})
+        vector = _vector(example, suite, entry["catches"], entry.get("origin", "this kit"))
+        case = replace(vector.case, containers=entry.get("containers", {}))
+        vector = replace(vector, clauses=tuple(entry["clauses"]), case=case)
+        if "each" not in entry:
+            yield vector
+        for container in entry.get("each", ()):
+            wrapped = dict.fromkeys(entry.get("wraps", ["y_true", "y_pred"]), container)
+            slug = f"{name}-{container.rstrip('_')}"
+            yield replace(vector, id=slug, case=replace(case, containers=wrapped))
+
+
+def export(chosen: list[Vector]) -> dict[str, Any]:
+    """The document that `data/vectors.schema.json` describes."""
+    entries = [
+        {
+            "id": vector.id,
+            "suite": vector.suite,
+            "clauses": list(vector.clauses),
+            "catches": vector.catches,
+            "origin": vector.origin,
+            "case": case_json(vector.case),
+            "expected": exact_json(vector.expected),
+        }
+        for vector in chosen
+    ]
+    return {"version": VERSION, "spec": reference.SPEC_VERSION, "vectors": entries}
