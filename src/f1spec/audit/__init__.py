@@ -1,0 +1,3 @@
+"""From files to counts, claims and the record. Its public surface is the command line."""
+
+__all__: list[str] = []

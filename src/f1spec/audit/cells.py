@@ -1,0 +1,107 @@
+"""What the text of one cell means: a label, a list or a number."""
+
+import ast
+import json
+import re
+import unicodedata
+import warnings
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+
+from f1spec.audit.problems import MAX_LABEL_LENGTH, Problem, quoted
+from f1spec.reference import Exact
+
+NESTED = "\0"  # stands in a cell for a value that is neither a label nor a flat list
+
+INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+_NUMBER = r"[+-]?(?:[0-9]{1,400}(?:[.,][0-9]{0,400})?|[.,][0-9]{1,400})(?:[eE][+-]?[0-9]{1,3})?"
+NUMBER = re.compile(_NUMBER)
+_WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))[.,]0+")
+_SAVETXT = re.compile(r"-?[0-9]\.[0-9]{6,}e[+-][0-9]{2}")  # how NumPy writes even whole numbers
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+_BARE = _NUMBER.replace("[.,]", r"\.")
+_ITEM = re.compile(rf"""(?>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|{_BARE}|[Tt]rue|[Ff]alse)""")
+_ITEMS = re.compile(rf"\s*+(?:{_ITEM.pattern}(?:\s*+,\s*+|\s++|\Z))*+")
+
+
+def label_of(text: str) -> str:
+    """Text as typed, but for spaces around it and zeros after a whole number. [INPUT-LABEL]"""
+    text = text.strip()
+    if len(text) > MAX_LABEL_LENGTH:
+        raise Problem(
+            f"{quoted(text)} is over the limit of {MAX_LABEL_LENGTH:,} characters for a label. "
+            "If it is free text, choose another column with --true-column or --pred-column."
+        )
+    if NESTED in text:
+        raise Problem("a nested value is neither a label nor a flat list of labels.")
+    if whole := _WHOLE.fullmatch(text):
+        return str(int(whole[1]))
+    if _SAVETXT.fullmatch(text) and Fraction(text).denominator == 1:
+        return str(Fraction(text))
+    return text
+
+
+def loose(text: str) -> str:
+    """The text without case, Unicode form or invisible characters."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", text).casefold())
+    return "".join(c for c in folded if unicodedata.category(c) != "Cf").strip()
+
+
+def find(text: str, known: Collection[str]) -> str | None:
+    """The name meant: the same text, or else the only one that differs just by case or form."""
+    if text in known:
+        return text
+    wanted = loose(text)
+    close = [name for name in known if loose(name) == wanted]
+    return close[0] if len(close) == 1 else None
+
+
+def items_of(cell: str) -> list[str] | None:
+    """The items of a list as JSON, Python or NumPy print one; None if the cell is no list."""
+    cell = cell.strip()
+    if cell in ("set()", "()"):
+        return []
+    brackets, inside = cell[:1] + cell[-1:], cell[1:-1]
+    is_tuple = brackets == "()" and inside[0] in "'\""  # "(1, 2)" is as likely one label
+    if not (brackets in ("[]", "{}") or is_tuple) or not _ITEMS.fullmatch(inside):
+        return None
+    try:
+        return [_unquoted(item) for item in _ITEM.findall(inside)]
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _unquoted(item: str) -> str:
+    if item[0] not in "'\"":
+        return {"true": "1", "false": "0"}.get(item.lower(), item.removesuffix("."))
+    if "\\" not in item:
+        return item[1:-1]
+    with warnings.catch_warnings(action="ignore"):
+        return str(json.loads(item) if item[0] == '"' else ast.literal_eval(item))
+
+
+def number_of(text: str) -> Fraction | None:
+    """The exact value of a decimal, with a point or a comma. [ROUND-EXACT]"""
+    text = text.strip()
+    return Fraction(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+
+
+def amount_of(text: str, *, is_float: bool = False) -> Exact:
+    """A weight or a count: the decimal as typed, or a stored float's binary value."""
+    number = number_of(text)
+    if number is None or not 0 <= number <= 10**100:
+        raise Problem(f"{quoted(text)} is not a number from 0 to 1e100. [WEIGHT-VALID]")
+    number = Fraction(float(number)) if is_float else number
+    return number.numerator if number.denominator == 1 else number
+
+
+def doubtful_amount(texts: Sequence[str], delimiter: str) -> str | None:
+    """A number like 1,234 whose mark may group thousands, if its neighbours do not settle that."""
+    for mark, other in (",.", ".,"):
+        marked = [text for text in texts if mark in text]
+        grouped = [text for text in marked if _GROUPED.fullmatch(text.strip())]
+        may_group = mark == "," or delimiter == ";" or any(other in text for text in texts)
+        if may_group and 0 < len(grouped) == len(marked):
+            return grouped[0]
+    return None

@@ -1,0 +1,34 @@
+"""Why a run stops, the limits on input, and how users' text is shown."""
+
+from collections.abc import Collection
+from itertools import islice
+
+MAX_LABELS = 100_000
+MAX_LABEL_LENGTH = 1_000
+MAX_COLUMNS = 20_000
+MAX_LINE_LENGTH = 10_000_000
+MAX_NESTING = 100
+MAX_FOLD_SCORES = 200_000  # folds times labels
+
+
+class Problem(ValueError):
+    """Input that cannot be read with certainty. The message names the place and the remedy."""
+
+
+def printable(text: str, most: int = MAX_LABEL_LENGTH) -> str:
+    """The text on one line, with control and invisible characters spelled out."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:most])
+    return shown + "..." * (len(text) > most)
+
+
+def quoted(text: str) -> str:
+    return f"'{printable(text, 60)}'"
+
+
+def listed(texts: Collection[str], most: int = 8) -> str:
+    shown = ", ".join(map(quoted, islice(texts, most)))
+    return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,82 @@
+"""Which columns of a table hold the ids, the labels, the weights and the folds."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from f1spec.audit.cells import loose
+from f1spec.audit.options import of_side
+from f1spec.audit.problems import listed, quoted
+from f1spec.audit.reading.tables import Table
+
+LABEL_FLAGS = ("--true-column", "--pred-column")
+_INDEX = re.compile(r"|Unnamed: [0-9.]+|__index_level_[0-9]+__")  # what data frames call theirs
+
+
+class Columns(NamedTuple):
+    """Positions. `labels` has an entry for each side that the table holds."""
+
+    labels: dict[int, list[int]]
+    id: int | None
+    unnamed_index: int | None
+    weight: int | None
+    fold: int | None
+
+
+def columns_of(table: Table, sides: Sequence[int]) -> Columns:
+    options = table.source.options
+    stated = (options.true_column, options.pred_column)
+    labels = {
+        side: [_required(table, name, LABEL_FLAGS[side]) for name in stated[side]] for side in sides
+    }
+    weight, fold = (_position(table, n) for n in (options.weight_column, options.fold_column))
+    taken = {weight, fold, *(j for chosen in labels.values() for j in chosen)}
+    row_id = _id(table, taken)
+    unnamed = [j for j, n in enumerate(table.names) if any(table.names) and _INDEX.fullmatch(n)]
+    rest = [j for j in range(len(table.names)) if j not in {row_id, *taken, *unnamed}]
+    for side in sides:
+        labels[side] = labels[side] or rest
+        if not labels[side]:
+            raise table.problem(None, f"no column is left for the labels. {_known(table)}")
+    if len(sides) == 2 and set(labels[0]) & set(labels[1]):
+        raise table.problem(None, "--true-column and --pred-column name the same column.")
+    return Columns(labels, row_id, unnamed[0] if unnamed else None, weight, fold)
+
+
+def _id(table: Table, taken: set[int | None]) -> int | None:
+    options, is_named = table.source.options, any(table.names)
+    if stated := of_side(options.id, table.source.side):
+        if not is_named and len(table.names) > 1 and _position(table, stated) is None:
+            return 0  # the name is that of the other file's header
+        return _required(table, stated, "--id")
+    # Two columns of text without names are an id and a label, as many shared tasks have them.
+    is_pair = table.laid_out and not is_named and len(table.names) == 2
+    usual = 0 if is_pair else _position(table, "id")
+    return None if usual in taken else usual
+
+
+def _position(table: Table, name: str | None) -> int | None:
+    """The column of this name, in any case, or else of this number, counting from 1."""
+    if name is None:
+        return None
+    for form in (str.strip, loose):
+        found = [j for j, known in enumerate(table.names) if form(known) == form(name)]
+        if len(found) > 1:
+            raise table.problem(None, f"{len(found)} columns are named {quoted(name)}; rename one.")
+        if found:
+            return found[0]
+    is_number = re.fullmatch(r"[1-9][0-9]{0,5}", name) and int(name) <= len(table.names)
+    return int(name) - 1 if is_number else None
+
+
+def _required(table: Table, name: str, flag: str) -> int:
+    position = _position(table, name)
+    if position is None:
+        raise table.problem(None, f"there is no column {quoted(name)} for {flag}. {_known(table)}")
+    return position
+
+
+def _known(table: Table) -> str:
+    if any(table.names):
+        return f"The columns are {listed(table.names)}."
+    return f"It has no header, so its columns are numbered 1 to {len(table.names)}."

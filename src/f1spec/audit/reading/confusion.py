@@ -1,0 +1,98 @@
+"""A confusion matrix, bare or with labels, as one weighted row for each of its cells."""
+
+import re
+
+import polars as pl
+
+from f1spec.audit.cells import NUMBER, amount_of, find, items_of, label_of, loose
+from f1spec.audit.problems import Problem, listed
+from f1spec.audit.reading.formats import opened
+from f1spec.audit.reading.layout import trimmed
+from f1spec.audit.reading.loading import check_amounts
+from f1spec.audit.reading.tables import Source, Table
+from f1spec.audit.rows import Account, Rows
+from f1spec.reference import Exact
+
+_MOST_ROWS = 2_000
+_MARGINS = ("all", "sum", "total", "totals")
+Grid = list[tuple[int, list[str]]]
+
+
+def read_confusion(source: Source) -> Rows:
+    with opened(source) as table:
+        grid = _grid(table)
+    across, down, body = _split(table, grid)
+    down = [label_of(label) for label in down]
+    across = [find(label_of(label), down) or label_of(label) for label in across]
+    for labels in (down, across):
+        if len(set(labels)) < len(labels) or "" in labels:
+            raise table.problem(None, f"a label is empty or repeated in {listed(labels)}.")
+        if loose(labels[-1]) in _MARGINS and source.options.cells != "labels":
+            advice = "Remove them, or pass --cells labels if that is a label."
+            raise table.problem(None, f"{listed(labels[-1:])} looks like totals. {advice}")
+    labels = list(dict.fromkeys(down + across))
+    codes = {label: code for code, label in enumerate(labels)}
+    weights: list[Exact] = []
+    cells = []
+    for label, (row, texts) in zip(down, body, strict=True):
+        try:
+            if len(texts) != len(across):
+                raise Problem(f"the row has {len(texts)} counts, not {len(across)}.")
+            amounts = [amount_of(text, is_float=bool(table.floats)) for text in texts]
+        except Problem as error:
+            raise table.problem(row, error) from None
+        for other, amount in zip(across, amounts, strict=True):
+            if amount:
+                cells.append((codes[label], codes[other], len(weights)))
+                weights.append(amount)
+    if not table.floats:
+        check_amounts(table, [text for _, texts in body for text in texts])
+    sides = ["gold", "predictions"][:: 1 if source.options.confusion_matrix == "true-rows" else -1]
+    frame = pl.DataFrame(cells, dict.fromkeys([*sides, "weight"], pl.UInt32), orient="row")
+    sets = [frozenset([label]) for label in labels]
+    account = Account(paired_by="confusion-matrix")
+    if not all(isinstance(weight, int) for weight in weights):
+        account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
+    return Rows(frame, sets, sets, weights, labels, False, account)
+
+
+def _grid(table: Table) -> Grid:
+    grid: Grid = [(0, table.names)] if any(table.names) else []
+    for batch in table.batches:
+        for *cells, row in batch.iter_rows():
+            if len(cells) == 1:  # a JSON list, or numbers with spaces or commas between them
+                cells = items_of(cells[0]) or re.split(r"[\s,]+", cells[0].strip(" [],"))
+            if cells := trimmed(cells):
+                grid.append((row, cells))
+            if len(grid) > _MOST_ROWS + 1:
+                raise table.problem(row, f"a confusion matrix has at most {_MOST_ROWS:,} rows.")
+    if not grid:
+        raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
+    return grid
+
+
+def _split(table: Table, grid: Grid) -> tuple[list[str], list[str], Grid]:
+    """The labels of the columns, the labels of the rows, and the counts."""
+    top, width = grid[0][1], len(grid[-1][1])
+    is_number = [bool(NUMBER.fullmatch(cell)) for cell in top]
+    has_words_down = not any(NUMBER.fullmatch(cells[0]) for _, cells in grid[1:])
+    without_first = [(row, cells[1:]) for row, cells in grid]
+    firsts = [cells[0] for _, cells in grid]
+    stated = table.source.options.has_header(0)
+    if len(grid) == width and all(is_number) and not stated:
+        numbers = [str(j) for j in range(width)]
+        return numbers, numbers, grid
+    if not top[0] or (stated and len(grid) == width):
+        return top[1:], firsts[1:], without_first[1:]
+    if len(grid) == width + 1 and not has_words_down and len(set(is_number)) == 1:
+        if stated or not any(is_number) or top == [str(j) for j in range(width)]:
+            return top, top, grid[1:]
+    elif len(grid) == len(top) - 1 and has_words_down and is_number == [False] + [True] * len(grid):
+        return firsts, firsts, without_first
+    elif not is_number[0] and len(grid) > 1 and width > 1:
+        return top[1 - width :], firsts[1:], without_first[1:]
+    raise table.problem(
+        None,
+        f"{len(grid)} rows of {width} cells are no confusion matrix. It is a square of counts, "
+        "with or without labels above and to the left; --header says that it has them above.",
+    )

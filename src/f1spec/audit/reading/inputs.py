@@ -1,0 +1,62 @@
+"""From the files named on the command line to rows."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from f1spec.audit.options import ROLES, Options
+from f1spec.audit.problems import Problem, quoted
+from f1spec.audit.reading.confusion import read_confusion
+from f1spec.audit.reading.loading import Loaded, load
+from f1spec.audit.reading.matching import Side, match
+from f1spec.audit.reading.pairing import paired
+from f1spec.audit.reading.tables import Progress, Source
+from f1spec.audit.rows import Account, Rows
+
+
+def read_rows(paths: Sequence[Path], options: Options, progress: Progress) -> Rows:
+    sources = [Source(path, side, options, progress) for side, path in enumerate(paths)]
+    if options.confusion_matrix and len(sources) == 1:
+        return read_confusion(sources[0])
+    if len(sources) == 1 and options.true_column and (options.pred_column or options.has_scores):
+        gold = predicted = load(sources[0], (0, 1))
+    elif len(sources) == 2 and not options.confusion_matrix:
+        gold = load(sources[0], (0,))
+        predicted = load(sources[1], (1,), gold.labellers[0])
+    else:
+        raise Problem(
+            "give a gold file and a file of predictions; or one file, with --true-column and "
+            "--pred-column or with --confusion-matrix."
+        )
+    weights = gold.weights or predicted.weights
+    for flag, name, found in (
+        ("--weight-column", options.weight_column, weights),
+        ("--fold-column", options.fold_column, gold.folds or predicted.folds),
+    ):
+        if name and not found:
+            raise gold.table.problem(None, f"there is no column {quoted(name)} for {flag}.")
+    account = Account(notes=_notes(gold, predicted))
+    ours, theirs = Side(gold, 0), Side(predicted, 1)
+    match(ours, theirs, options, account.notes)
+    frame = paired(gold, predicted, account).select(pl.col("^(gold|predictions|weight|fold)$"))
+    return Rows(
+        frame.with_columns(pl.col(ROLES[1]).fill_null(len(theirs.sets))),
+        ours.sets,
+        [*theirs.sets, frozenset()],  # a missing prediction predicts nothing
+        weights.meanings if weights else [],
+        list(dict.fromkeys(ours.columns + theirs.columns)),
+        ours.labeller.multilabel or theirs.labeller.multilabel,
+        account,
+        folds.meanings if (folds := gold.folds or predicted.folds) else [],
+    )
+
+
+def _notes(gold: Loaded, predicted: Loaded) -> list[str]:
+    files = {"file": gold} if gold is predicted else {"gold file": gold, "predictions": predicted}
+    notes = [f"In the {name}, {note}." for name, file in files.items() for note in file.table.notes]
+    if gold.labellers[0].multilabel != predicted.labellers[1].multilabel:
+        notes.append("One side has one label a row, the other any number; both were read as sets.")
+    if ("id" in gold.frame) != ("id" in predicted.frame):
+        notes.append("Only one file has ids, so rows were paired by position.")
+    return notes

@@ -1,0 +1,72 @@
+"""A file of any format, as batches of text cells."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from f1spec.audit.options import Options
+from f1spec.audit.problems import MAX_COLUMNS, Problem
+
+ROW = "row"  # the column of line or row numbers; a cell's column is named by its position
+BATCH_CELLS = 1_000_000
+
+Progress = Callable[[Path, int], None]  # told the number of rows read so far
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file and how to read it. Side 0 is the gold file, or the only one."""
+
+    path: Path
+    side: int
+    options: Options
+    progress: Progress
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns that the options name."""
+        o = self.options
+        names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column]
+        return [name for name in names if name]
+
+
+@dataclass
+class Table:
+    source: Source
+    names: list[str]  # "" for a column without a name
+    batches: Iterable[pl.DataFrame]
+    unit: str = "row"
+    # For text and sheets, where people leave blank rows, and a first row may be names or data.
+    laid_out: bool = False
+    delimiter: str = ""
+    floats: dict[int, type[np.floating]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        check_width(self.source, len(self.names))
+
+    def problem(self, row: int | None, message: object) -> Problem:
+        place = "" if row is None else f", {self.unit} {row}"
+        return Problem(f"{self.source.path}{place}: {message}")
+
+
+def check_width(source: Source, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise Problem(f"{source.path}: {width:,} columns are over the limit of {MAX_COLUMNS:,}.")
+
+
+def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterator[pl.DataFrame]:
+    """Numbered rows of `width` cells each."""
+    rest = iter(rows)
+    while chunk := list(islice(rest, BATCH_CELLS // (width + 4))):
+        columns = zip(*(cells for _, cells in chunk), strict=True)
+        series = [pl.Series(str(j), cells, pl.String) for j, cells in enumerate(columns)]
+        yield pl.DataFrame([*series, pl.Series(ROW, [row for row, _ in chunk], pl.UInt32)])
+
+
+def numbered(frame: pl.DataFrame, first: int) -> pl.DataFrame:
+    return frame.with_columns(pl.int_range(first, first + frame.height, dtype=pl.UInt32).alias(ROW))

@@ -1,0 +1,174 @@
+"""From rows and options to questions, whose answers are the figures."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import cast
+
+from f1spec import reference
+from f1spec.audit.cells import find, label_of, number_of
+from f1spec.audit.options import Options
+from f1spec.audit.problems import MAX_LABELS, Problem, listed, quoted
+from f1spec.audit.rows import BOOLEANS, Rows, default_positive, grouped, row_counts
+from f1spec.conventions import Question, answer
+from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
+
+FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
+AVERAGE_CLAUSES: dict[Average, str] = {
+    "binary": "AVG-BINARY",
+    "micro": "AVG-MICRO",
+    "macro": "AVG-MACRO",
+    "weighted": "AVG-WEIGHTED",
+    "samples": "AVG-SAMPLES",
+}
+METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str  # as in the JSON
+    formula: str  # as in the reference
+    beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True)
+class Scored:
+    options: Options
+    all_rows: Rows  # before --drop-rows-of
+    dropped_labels: list[str]
+    rows: Rows
+    data: reference.Data
+    macro: Question  # the others are derived from it
+    positive: str | None  # if the binary average applies
+    metrics: list[Metric]
+
+    @property
+    def averages(self) -> list[Average]:
+        applies = {"binary": self.positive is not None, "samples": self.rows.multilabel}
+        return [average for average in AVERAGE_CLAUSES if applies.get(average, True)]
+
+    def question(self, metric: Metric, average: Average | None, label: str = "") -> Question:
+        """One label's score is asked for as the binary score of that label."""
+        question = replace(
+            self.macro, metric=metric.formula, beta_squared=metric.beta_squared, average=average
+        )
+        if average == "binary":
+            return replace(question, labels=[label or str(self.positive)])
+        return question
+
+
+def score(all_rows: Rows, options: Options) -> Scored:
+    gold_labels = set().union(*all_rows.truth) if options.drop_rows_of else set()
+    dropped = [known_label(text, gold_labels, "--drop-rows-of") for text in options.drop_rows_of]
+    rows = all_rows.without(dropped)
+    if rows.frame.is_empty():
+        raise Problem("no rows are left to score. [INPUT-EMPTY]")
+    (data,) = grouped(rows)
+    if sum(data.weights) == 0:
+        raise Problem("every weight is 0; give some row a positive weight. [WEIGHT-VALID]")
+    present = dict.fromkeys(map(str, data.present))
+    if len(present) > MAX_LABELS:
+        raise Problem(f"{len(present):,} distinct labels are over the limit of {MAX_LABELS:,}.")
+    labels = _labels(present, dropped, options)
+    macro = Question("f-score", "macro", {}, labels, 0, fill=FILLS[options.zero_division])
+    metrics = [
+        Metric("precision", "precision"),
+        Metric("recall", "recall"),
+        Metric("f1", "f-score"),
+    ]
+    if (squared := beta_squared(options.beta, "--beta")) != Ratio(1, 1):
+        metrics.append(Metric("fbeta", "f-score", squared))
+    positive = _positive(present, rows, options)
+    return Scored(options, all_rows, dropped, rows, data, asked_of(data, macro), positive, metrics)
+
+
+def asked_of(data: reference.Data, question: Question) -> Question:
+    """The same question about other rows. [COUNT-LABEL]"""
+    counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
+    rows = None if data.form == "1-D" else row_counts(data, question.labels)
+    return replace(question, counts=counts, total=sum(data.weights), rows=rows)
+
+
+def figure(question: Question) -> Score:
+    """The answer to a question that has an average."""
+    if question.average in ("macro", "weighted") and len(question.labels) > 1000:
+        # Of many labels most have the same few counts, and a weighted mean scores those once.
+        alike = terms(question)
+        counts_for = [weight > 0 for _, weight in alike]
+        if all(counts_for) or (any(counts_for) and isinstance(question.fill, Fraction)):
+            question = replace(question, average="samples", rows=alike)
+    return cast(Score, answer(question))
+
+
+def terms(question: Question) -> list[tuple[Counts[Exact], Exact]]:
+    """The distinct counts that an average scores, each with its weight in the mean."""
+    if question.average == "samples":
+        return list(question.rows or ())
+    counts = [question.of(label) for label in question.labels]
+    if question.average == "micro":
+        return [(reference.pool(counts), 1)]
+    is_weighted = question.average == "weighted"
+    return [(c, n * reference.support(c) if is_weighted else n) for c, n in Counter(counts).items()]
+
+
+def ratio(question: Question, counts: Counts[Exact]) -> Ratio[Exact]:
+    return reference.formula(question.metric, counts, question.beta_squared)
+
+
+def beta_squared(text: str, where: str) -> Ratio[int]:
+    """Beta is the decimal as typed. [DEF-BETA]"""
+    if text.strip().lower() in ("inf", "infinity"):
+        return Ratio(1, 0)
+    beta = number_of(text)
+    if beta is None or beta < 0 or max(beta.numerator, beta.denominator) > 10**30:
+        raise Problem(f"{where} has {quoted(text)}; beta is a number from 0 to inf. [DEF-BETA]")
+    return Ratio(beta.numerator**2, beta.denominator**2)
+
+
+def _resolved(text: str, known: Collection[str]) -> str:
+    label = label_of(text)
+    return find(label, known) or find(BOOLEANS.get(label.lower(), label), known) or label
+
+
+def known_label(text: str, known: Collection[str], where: str) -> str:
+    label = _resolved(text, known)
+    if label not in known:
+        raise Problem(f"{where} names {quoted(text)}, but the labels are {listed(sorted(known))}.")
+    return label
+
+
+def _labels(present: Collection[str], dropped: list[str], options: Options) -> Sequence[Label]:
+    """The labels to score. Leaving one out drops no rows. [LABELS-GIVEN] [LABELS-VALID]"""
+    is_exact = options.spelling == "distinct"
+    chosen = [label_of(t) if is_exact else _resolved(t, present) for t in options.labels]
+    if len(set(chosen)) < len(chosen) or "" in chosen:
+        raise Problem(f"--labels has an empty or repeated label: {listed(chosen)}. [LABELS-VALID]")
+    if chosen and present and not any(label in present for label in chosen):
+        raise Problem(
+            f"none of --labels ({listed(chosen)}) is in the data, which has {listed(present)}. "
+            "Put spaces between labels, not commas."
+        )
+    known = {*present, *chosen, *dropped}
+    excluded = {known_label(text, known, "--exclude-label") for text in options.exclude_label}
+    labels = [label for label in chosen or present if label not in excluded]
+    if not labels:
+        raise Problem("no label is left to score; list some with --labels. [LABELS-DEFAULT]")
+    return labels
+
+
+def _positive(present: Collection[str], rows: Rows, options: Options) -> str | None:
+    """The positive label, if there is one and the data is binary. [AVG-BINARY]"""
+    is_binary = not rows.multilabel and len(present) <= 2
+    if options.pos_label is None:
+        return default_positive(present) if is_binary else None
+    if not is_binary:
+        found = "is multilabel" if rows.multilabel else f"has {listed(present)}"
+        raise Problem(
+            f"--pos-label needs two labels, one a row, but the data {found}. "
+            "Each label's score is given without it. [AVG-BINARY]"
+        )
+    if len(present) == 2:
+        return known_label(options.pos_label, present, "--pos-label")
+    return _resolved(options.pos_label, present)

@@ -1,0 +1,18 @@
+"""`f1spec score`"""
+
+from typing import Any
+
+from f1spec.cli.common import Format
+from f1spec.cli.scoring import Files, FormatFlag, Record, Signature, report, with_options
+
+
+@with_options
+def score(
+    files: Files,
+    form: FormatFlag = Format.TEXT,
+    record: Record = None,
+    signature: Signature = None,
+    **flags: Any,
+) -> None:
+    """Score a file of predictions against gold labels, exactly."""
+    report(files, flags, signature, form, record)

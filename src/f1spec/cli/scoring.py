@@ -1,0 +1,138 @@
+"""What `score`, `audit` and `verify` share."""
+
+import inspect
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import Field, fields, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from f1spec.audit.options import Options, key
+from f1spec.audit.problems import Problem, printable
+from f1spec.audit.signature import read_signature
+from f1spec.cli.common import Format, could_not_run
+
+_EXTRA = ("polars", "fastexcel", "jinja2")
+PROGRESS_EVERY = 2.0  # seconds
+
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="GOLD [PREDICTIONS]", help="Two files, or one that holds both.", show_default=False
+    ),
+]
+FormatFlag = Annotated[Format, typer.Option("--format", help="The form of the report.")]
+Record = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a record for `f1spec verify`.")
+]
+Signature = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Take every option below from a signature.")
+]
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command one flag for each field of `Options`, in place of its `**flags`."""
+    *own, _ = inspect.signature(command).parameters.values()
+    parameters = [*own, *map(_flag, fields(Options))]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return command
+
+
+def _flag(option: Field[Any]) -> inspect.Parameter:
+    is_switch, about = option.default is False, option.metadata
+    kind = bool if is_switch else list[str] | None if option.default == () else str | None
+    default = f" (default: {option.default})" if isinstance(option.default, str) else ""
+    flag = typer.Option(
+        f"--{key(option.name)}", metavar=about["takes"] or None, help=about["help"] + default
+    )
+    return inspect.Parameter(
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False if is_switch else None,
+        annotation=Annotated[kind, flag],
+    )
+
+
+@contextmanager
+def running() -> Iterator[Callable[[Path, int], None]]:
+    """Gives the means to show progress, and turns bad input into exit status 2."""
+    if missing := [name for name in _EXTRA if find_spec(name) is None]:
+        could_not_run(
+            f"this command needs {', '.join(missing)}. In a clone of f1spec, run: "
+            'pip install ".[audit]"'
+        )
+    due = time.monotonic() + PROGRESS_EVERY
+
+    def progress(path: Path, rows: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + PROGRESS_EVERY
+            typer.echo(f"Reading {printable(str(path))}: {rows:,} rows so far", err=True)
+
+    try:
+        yield progress
+    except Problem as error:
+        could_not_run(printable(str(error), 3000))
+    except OSError as error:
+        could_not_run(printable(f"{error.filename or 'a file'}: {error.strerror or error}."))
+    except MemoryError:
+        could_not_run("there is not enough memory for these files.")
+
+
+def report(
+    files: Sequence[str],
+    flags: dict[str, Any],
+    signature: str | None,
+    form: Format,
+    record: Path | None,
+    claims: Sequence[str] = (),
+) -> None:
+    """Print the report, and stop with exit status 1 if a claim is not reproduced."""
+    with running() as progress:
+        from f1spec.audit.pages import content, layouts
+        from f1spec.audit.record import as_json, check_destination, write_record
+        from f1spec.audit.report import run
+
+        paths, options = _understood(files, flags, signature)
+        if record:
+            check_destination(record, paths)
+        found = run(paths, options, claims, progress)
+        for note in found.document["notes"]:
+            typer.echo(f"Note: {note}", err=True)
+        if record:
+            write_record(record, found.document)
+        if form is Format.TEXT:
+            text, encoding = layouts.as_text(content.in_brief(found)), sys.stdout.encoding
+        elif form is Format.JSON:
+            text, encoding = as_json(found.document), "utf-8"
+        else:
+            layout = layouts.as_html if form is Format.HTML else layouts.as_markdown
+            text, encoding = layout(content.in_full(found)), "utf-8"
+    typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
+    if any(claim["verdict"] != "reproduced" for claim in found.document.get("claims", [])):
+        raise typer.Exit(1)
+
+
+def _understood(
+    words: Sequence[str], flags: dict[str, Any], signature: str | None
+) -> tuple[list[Path], Options]:
+    given: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in flags.items()
+        if value not in (None, False, [])
+    }
+    if len(given.get("labels", ())) == 1:
+        # In `--labels a b c` a flag takes one value, and the rest arrive after the files.
+        may_be_one = "true_column" in given or "confusion_matrix" in given
+        count = 1 if may_be_one and not Path("".join(words[1:2])).is_file() else 2
+        words, given["labels"] = words[:count], (*given["labels"], *words[count:])
+    options = Options(**given) if signature is None else read_signature(signature)[0]
+    if replace(options, **given) != options:
+        raise Problem("--signature states every option, and another given here differs from it.")
+    return [Path(word) for word in words], options

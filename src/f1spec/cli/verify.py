@@ -1,0 +1,35 @@
+"""`f1spec verify`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from f1spec.audit.problems import counted, printable
+from f1spec.cli.scoring import running
+
+_MOST_SHOWN = 40
+
+
+def verify(
+    record: Annotated[Path, typer.Argument(help="A file that --record wrote.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Its files, if they did not move with it.")
+    ] = None,
+) -> None:
+    """Recompute a record from its files, and say what differs."""
+    with running() as progress:
+        from f1spec.audit.record import verify as compare
+
+        stated, differences = compare(record, files or [], progress)
+    name = printable(str(record))
+    if differences:
+        typer.echo(f"{name} is NOT VERIFIED: {counted(len(differences), 'difference')}.")
+        for difference in differences[:_MOST_SHOWN]:
+            typer.echo(f"  {printable(difference, 3000)}")
+        if len(differences) > _MOST_SHOWN:
+            typer.echo(f"  and {len(differences) - _MOST_SHOWN:,} more")
+        raise typer.Exit(1)
+    typer.echo(f"{name} is verified: the files have its hashes, and give all that it states.")
+    for claim in stated.get("claims", []):
+        typer.echo(f"  {printable(claim['claim'])}: {claim['verdict'].replace('-', ' ')}")
