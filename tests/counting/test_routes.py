@@ -13,7 +13,7 @@ from scipy import sparse
 
 import f1spec
 from f1spec import reference
-from f1spec.counting import codes, dense, single, weights
+from f1spec.counting import codes, dense, entries, single, weights
 from tests.counting import inputs
 from tests.support import comparable, observe, rounded
 
@@ -39,6 +39,8 @@ def test_route_equals_oracle(form, block, data):
         mock.patch.object(codes, "_SORTED_ROWS", block),
         mock.patch.object(dense, "_CELLS", 7 if small else dense._CELLS),
         mock.patch.object(single, "_PAIRED_LABELS", 3 if small else single._PAIRED_LABELS),
+        mock.patch.object(single, "_FEW_ROWS", 4 if small else single._FEW_ROWS),
+        mock.patch.object(entries, "_JOINED_LABELS", 0 if small else entries._JOINED_LABELS),
     ):
         agree(**call)
         shared = {name: call[name] for name in ("y_true", "y_pred", "labels", "sample_weight")}
@@ -83,6 +85,18 @@ def test_hundreds_of_labels(average, weighted):
     y_pred[::2] = y_true[::2]
     sample_weight = random.random(2000) ** 9 if weighted else None
     agree(y_true=y_true, y_pred=y_pred, average=average, sample_weight=sample_weight)
+
+
+@pytest.mark.parametrize("size", [3, 16, 17])
+@pytest.mark.parametrize("rows", [4 * BLOCK, 4 * BLOCK + 1, 4 * BLOCK + 2])
+def test_pairs_of_labels_as_bytes(size, rows):
+    y_true, y_pred = np.random.default_rng(0).integers(0, size, (2, rows))
+    y_true[-1] = y_pred[-1] = size - 1
+    expected = [
+        [[np.sum(((y_true == k) == t) & ((y_pred == k) == p)) for p in (0, 1)] for t in (0, 1)]
+        for k in range(size)
+    ]
+    assert f1spec.multilabel_confusion_matrix(y_true, y_pred).tolist() == expected
 
 
 MATRIX = np.array([[1, 0], [1, 1], [0, 0]])

@@ -16,6 +16,8 @@ from f1spec.counting.tables import LabelTable, from_totals, locate
 from f1spec.counting.weights import Sums, Weights, blocks
 from f1spec.reference import Counts, Form, Label
 
+_JOINED_LABELS = 2**12
+
 
 @dataclass(frozen=True)
 class _Side:
@@ -42,16 +44,18 @@ class Entries:
 
     def by_label(self, weights: Weights) -> LabelTable:
         sums = [Sums(len(self.labels), weights) for _ in self.sides]
-        for block in blocks(weights.rows):
+        for block in blocks(weights.rows, merged=1 if weights.given else 8):
             for power, limb in weights.limbs(block):
                 for table, side in zip(sums, self.sides, strict=True):
                     part = side.rows(block)
                     spread = None if limb is None else limb.repeat(np.diff(part.starts))
                     table.add(part.codes, power, spread)
-        counts = from_totals(*(table.exact() for table in sums))
-        return LabelTable(
-            self.form, self.labels, counts, weights.total, weights.scale, weights.given, self.width
-        )
+        limbs = [table.limbs() for table in sums]
+        counts = from_totals(*(np.stack(list(side.values())).T for side in limbs))
+        sizes = weights.total, weights.scale, weights.given, self.width
+        found = LabelTable(self.form, self.labels, counts, *sizes, tuple(limbs[0]))
+        # With very many labels, joining the limbs would take longer than all the counting.
+        return found if len(self.labels) > _JOINED_LABELS and weights.given else found.joined()
 
     def by_row(self, labels: Array | None) -> Iterator[Counts[Array]]:
         scored = None if labels is None else locate(self.labels, np.sort(labels)) < len(labels)

@@ -1,6 +1,7 @@
 """Arrays of exact integers: int64 while that cannot overflow, and Python's own after."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ Array = NDArray[Any]
 
 INT64 = 2**63  # int64 holds every integer below this
 FLOAT64 = 2**53  # and float64 every integer below this
+_FEW = 16  # up to this many values, calling NumPy takes longer than the work
 
 
 def largest(values: Array) -> int:
-    return int(values.max()) if len(values) else 0
+    return int(values.max() if len(values) > _FEW else max(values.tolist(), default=0))
 
 
 def roomy(values: Array, bound: int, limit: int = INT64) -> Array:
@@ -23,7 +25,20 @@ def roomy(values: Array, bound: int, limit: int = INT64) -> Array:
 
 def exact_sum(values: Array) -> int:
     """The sum of integers that are not negative."""
+    if len(values) <= _FEW:
+        return sum(values.tolist())
     return int(roomy(values, largest(values) * len(values)).sum())
+
+
+def from_limbs(limbs: Iterable[tuple[int, Array]], bound: int) -> Array:
+    """The sum of the arrays, each shifted left by its number, with room for `bound`."""
+    parts = (roomy(part, bound) << shift if shift else roomy(part, bound) for shift, part in limbs)
+    return reduce(np.add, parts)
+
+
+def with_zero(values: Array) -> Array:
+    """The values, and a zero after them."""
+    return np.concatenate([values, np.zeros((1, *values.shape[1:]), dtype=values.dtype)])
 
 
 def to_array(values: Sequence[Any]) -> Array:

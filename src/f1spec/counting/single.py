@@ -11,6 +11,8 @@ from f1spec.counting.tables import LabelTable, each, from_totals
 from f1spec.counting.weights import Sums, Weights, blocks
 from f1spec.reference import Counts
 
+_BYTE_LABELS = 16  # up to here, a pair of codes fits in a byte
+_FEW_ROWS = 2**16  # up to here, a table of all pairs of bytes costs more than it saves
 _PAIRED_LABELS = 64  # up to here, one table of all pairs of labels stays in the fastest cache
 
 
@@ -37,7 +39,7 @@ def _table(truth: Array, predicted: Array, code: Code, weights: Weights) -> Labe
     counts = _count(truth, predicted, code, weights)
     # A label is present even if its rows weigh nothing. [WEIGHT-ZERO]
     rows = _count(truth, predicted, code, Weights(None, len(truth))) if weights.has_zero else counts
-    seen = (rows.tp != 0) | (rows.fp != 0) | (rows.fn != 0)
+    seen = (rows.tp | rows.fp | rows.fn) != 0
     labels = code.labels
     if not seen.all():
         labels, counts = labels[seen], each(counts, lambda values: values[seen])
@@ -48,6 +50,8 @@ def _count(truth: Array, predicted: Array, code: Code, weights: Weights) -> Coun
     size = len(code.labels)
     if size == 2 and not weights.given:
         return _count_two(truth, predicted, code)
+    if size <= _BYTE_LABELS and not weights.given and len(truth) > _FEW_ROWS:
+        return _count_bytes(truth, predicted, code)
     if size <= _PAIRED_LABELS:
         return _count_pairs(truth, predicted, code, weights)
     return _count_many(truth, predicted, code, weights)
@@ -64,7 +68,7 @@ def _encoded(values: Array, code: Code) -> Array:
 def _count_two(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     """Two labels: counting the ones among bytes is several times quicker than any table."""
     true = guessed = both = 0
-    for block in blocks(len(truth)):
+    for block in blocks(len(truth), merged=4):
         t = _encoded(truth[block], code).astype(np.uint8)
         p = _encoded(predicted[block], code).astype(np.uint8)
         true += int(np.count_nonzero(t))
@@ -73,6 +77,21 @@ def _count_two(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     errors = np.array([true - both, guessed - both], dtype=np.int64)
     neither = len(truth) - true - guessed + both
     return Counts(np.array([neither, both], dtype=np.int64), errors, errors[::-1])
+
+
+def _count_bytes(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
+    """A handful of labels: a row's pair is one byte, so that one scatter counts two rows."""
+    size = len(code.labels)
+    doubles = np.zeros((size * size, 256), dtype=np.int64)
+    for block in blocks(len(truth), merged=4):
+        pairs = _encoded(truth[block], code).astype(np.uint8)
+        pairs *= size
+        pairs += _encoded(predicted[block], code).astype(np.uint8)
+        cells = pairs[: len(pairs) // 2 * 2].view(np.uint16)
+        doubles += np.bincount(cells, minlength=doubles.size).reshape(doubles.shape)
+    table = doubles.sum(axis=1) + doubles.sum(axis=0)[: size * size]
+    table[pairs[-1]] += len(truth) % 2  # the last row, if it has no partner
+    return _from_pairs(table.reshape(size, size))
 
 
 def _count_pairs(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
@@ -84,7 +103,10 @@ def _count_pairs(truth: Array, predicted: Array, code: Code, weights: Weights) -
         cells += _encoded(predicted[block], code)
         for power, limb in weights.limbs(block):
             pairs.add(cells, power, limb)
-    table = pairs.exact().reshape(size, size)
+    return _from_pairs(pairs.exact().reshape(size, size))
+
+
+def _from_pairs(table: Array) -> Counts[Array]:
     return from_totals(table.diagonal(), table.sum(axis=1), table.sum(axis=0))
 
 

@@ -1,11 +1,11 @@
 """What counting ends in: exact counts by label, and by kind of row."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from f1spec.counting.integers import Array, largest, to_array
+from f1spec.counting.integers import Array, exact_sum, from_limbs, largest, to_array, with_zero
 from f1spec.reference import Counts, Form, Label
 
 
@@ -29,6 +29,23 @@ class LabelTable:
     scale: int
     weighted: bool
     width: int = 0  # a matrix's number of columns
+    shifts: tuple[int, ...] = ()  # if any, counts are still in limbs: a column for each shift
+
+    def joined(self) -> "LabelTable":
+        """The table with one integer for each count."""
+        if not self.shifts:
+            return self
+        return replace(self, counts=each(self.counts, self.join), shifts=())
+
+    def join(self, values: Array) -> Array:
+        if not self.shifts:
+            return values
+        return from_limbs(zip(self.shifts, values.T, strict=True), 2 * self.total)
+
+    def pool(self, values: Array) -> int:
+        if not self.shifts:
+            return exact_sum(values)
+        return sum(exact_sum(v) << shift for shift, v in zip(self.shifts, values.T, strict=True))
 
     def present(self) -> Sequence[Label]:
         return range(self.width) or self.labels.tolist()
@@ -36,7 +53,7 @@ class LabelTable:
     def select(self, labels: Sequence[Label]) -> Counts[Array]:
         """The counts of these labels, in order; zeros for one that is not listed."""
         places = locate(to_array(labels), self.labels)
-        return each(self.counts, lambda values: np.append(values, 0)[places])
+        return each(self.counts, lambda values: with_zero(values)[places])
 
 
 def locate(wanted: Array, ascending: Array) -> Array:

@@ -13,15 +13,16 @@ import numpy as np
 
 from f1spec import reference
 from f1spec.counting.containers import Unproven, unwrap
-from f1spec.counting.integers import Array, roomy
+from f1spec.counting.integers import Array, from_limbs
 
 BLOCK = 2**15  # rows at a time: two int64 blocks and their temporaries stay in the cache
 
 Limb = tuple[int, Array | None]  # the power of two, and the limbs; None stands for all ones
 
 
-def blocks(rows: int, size: int = 0) -> Iterator[slice]:
-    step = min(size or BLOCK, BLOCK)
+def blocks(rows: int, size: int = 0, *, merged: int = 1) -> Iterator[slice]:
+    """Runs of at most `size` rows. Without weights, several blocks may be `merged` into one."""
+    step = min(size or BLOCK, BLOCK) * merged
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
@@ -113,12 +114,11 @@ class Sums:
         else:  # `bincount` would make a whole new table for a few rows
             np.add.at(sums, cells, 1 if limb is None else limb.astype(np.int64))
 
+    def limbs(self) -> dict[int, Array]:
+        """The sums of the limbs, by how far each is shifted in the sums themselves."""
+        found = {power - self._weights.lowest: sums for power, sums in self._limbs.items()}
+        return found or {0: np.zeros(self._size, dtype=np.int64)}
+
     def exact(self) -> Array:
         """The sums. Their type has room for twice the total weight."""
-        total, lowest = self._weights.total, self._weights.lowest
-        result = None
-        for power, sums in self._limbs.items():
-            part = roomy(sums, 2 * total)
-            part = part << (power - lowest) if power > lowest else part
-            result = part if result is None else result + part
-        return roomy(np.zeros(self._size, dtype=np.int64), 2 * total) if result is None else result
+        return from_limbs(self.limbs().items(), 2 * self._weights.total)

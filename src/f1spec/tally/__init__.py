@@ -50,7 +50,7 @@ class Tally:
                 raise refuse("WEIGHT-VALID", "sample_weight", sample_weight, "there are no rows")
             return cls()
         source = Input(y_true, y_pred, sample_weight)
-        table = source.by_label()
+        table = source.by_label().joined()
         chosen = None
         if labels is not None:
             chosen = tuple(reference.read_labels(labels, table.form, table.present()))

@@ -5,10 +5,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from f1spec import reference
-from f1spec.counting.integers import Array, exact_sum, largest, roomy, to_array
+from f1spec.counting.integers import Array, largest, roomy, with_zero
 from f1spec.counting.tables import LabelTable, RowTable, each
-from f1spec.reference import Counts, Options
-from f1spec.tally import rounding
+from f1spec.reference import Counts, Options, Ratio
+from f1spec.tally import estimate, rounding
+from f1spec.tally.estimate import Near
 
 
 class Source(Protocol):
@@ -28,20 +29,35 @@ def score(source: Source, labels: Any, pos_label: Any, options: Options) -> list
     reference.check_total(table.total)
     reference.check_average(options.average, pos_label, table.form)
     if options.average == "binary":  # [AVG-BINARY]
-        counts = table.select([reference.read_positive(pos_label, table.form, table.present())])
-    else:
-        counts = _scored(table, labels, every_column=options.average is None)
+        present = table.present()
+        positive = reference.read_positive(pos_label, table.form, present)
+        chosen = np.array([label == positive for label in present], dtype=bool)
+        return _one(each(table.counts, lambda values: values[chosen]), table, options)
+    counts = _scored(table, labels, every_column=options.average is None)
     if options.average == "micro":  # [AVG-MICRO]
-        counts = each(counts, lambda values: to_array([exact_sum(values)]))
+        return _one(counts, table, options)
     repeats = np.ones(len(counts.tp), dtype=np.int64)
-    if options.average in ("macro", "weighted") and labels is None and table.width > len(repeats):
+    if options.average is not None and labels is None and table.width > len(repeats):
         # One entry stands for all the empty columns that the table does not list.
-        counts = each(counts, lambda values: np.append(values, 0))
-        repeats = np.append(repeats, table.width - len(repeats))
+        counts, repeats = each(counts, with_zero), np.append(repeats, table.width - len(repeats))
     supports = None
     if options.average is None and len(options.metrics) > 1:
-        supports = _as_given(reference.support(counts), table.scale, table.weighted)
-    return [*_results(counts, repeats, options), supports]
+        supports = _as_given(table.join(reference.support(counts)), table.scale, table.weighted)
+    if table.shifts and (results := _estimates(counts, table, repeats, options)):
+        return [*results, supports]
+    return [*_results(each(counts, table.join), repeats, options), supports]
+
+
+def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[Any]:
+    """The results from the counts pooled. With no mean to take, the oracle's way is quick."""
+    pooled = Counts(table.pool(counts.tp), table.pool(counts.fp), table.pool(counts.fn))
+    results: list[Any] = []
+    for metric in options.metrics:
+        ratio = reference.formula(metric, pooled, options.beta_squared)
+        if reference.undefined(ratio):
+            reference.warn_undefined(metric, options)
+        results.append(float(reference.divide(ratio, options.fill)))
+    return [*results, None]
 
 
 def _scored(table: LabelTable, labels: Any, *, every_column: bool) -> Counts[Array]:
@@ -72,9 +88,35 @@ def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[An
     return results
 
 
+def _estimates(
+    limbs: Counts[Array], table: LabelTable, repeats: Array, options: Options
+) -> list[Any]:
+    """As `_results`, for counts in limbs; or nothing, if pairs of floats cannot settle them all."""
+    squared = options.beta_squared
+    if max(table.total, squared.numerator, squared.denominator) >= estimate.LIMIT:
+        return []
+    counts = Counts(*(Near.of(values, table.shifts) for values in (limbs.tp, limbs.fp, limbs.fn)))
+    weights = Near.of(repeats[:, None], [0]) if options.average == "macro" else None
+    if options.average == "weighted":
+        weights = reference.support(counts)
+    results, warned = [], []
+    for metric in options.metrics:
+        ratios = reference.formula(metric, counts, squared)
+        undefined = reference.undefined(Ratio(ratios.numerator.high, ratios.denominator.high))
+        result = estimate.score(ratios, undefined, float(options.fill), weights)
+        if result is None:
+            return []
+        results.append(result if options.average is None else result.item())
+        warned += [metric] if undefined.any() else []
+    for metric in warned:
+        reference.warn_undefined(metric, options)
+    return results
+
+
 def confusion_by_label(table: LabelTable, labels: Any) -> Array:
     reference.check_total(table.total)
-    counts = each(_scored(table, labels, every_column=True), lambda v: roomy(v, table.total))
+    counts = _scored(table, labels, every_column=True)
+    counts = each(counts, lambda values: roomy(table.join(values), table.total))
     return confusion(counts, table.total, table.scale, table.weighted)
 
 
