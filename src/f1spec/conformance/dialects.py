@@ -41,7 +41,8 @@ def _variants(name: str, question: Question) -> Iterator[tuple[Habit, Question]]
             yield habit, replace(variant, average=None) if listed else variant
 
 
-def _under(habits: Iterable[Habit], question: Question) -> Question:
+def under(habits: Iterable[Habit], question: Question) -> Question:
+    """The question that a subject with these habits answers in its place."""
     for habit in habits:
         variants = _variants(habit.convention, question)
         question = next((variant for which, variant in variants if which == habit), question)
@@ -57,7 +58,7 @@ class _Answered:
 
     def reproduced_by(self, habits: Sequence[Habit]) -> bool:
         matches = self.observation.matches
-        return all(matches(answer(_under(habits, question)), got) for question, got in self.pairs)
+        return all(matches(answer(under(habits, question)), got) for question, got in self.pairs)
 
     def explanation(self, dialect: Sequence[Habit]) -> tuple[Habit, ...] | None:
         """The fewest habits that give these answers. It is empty if they are right."""
@@ -68,7 +69,7 @@ class _Answered:
 
     def altered_by(self, habit: Habit) -> bool:
         matches = self.observation.matches
-        return not all(matches(answer(q), answer(_under([habit], q))) for q, _ in self.pairs)
+        return not all(matches(answer(q), answer(under([habit], q))) for q, _ in self.pairs)
 
 
 def _has_scores(observation: Observation) -> bool:
@@ -76,15 +77,20 @@ def _has_scores(observation: Observation) -> bool:
     return results and observation.case.function != CONFUSION and observation.symptom != "shape"
 
 
-def _answered(observation: Observation) -> _Answered:
-    reading, value = observation.reading, observation.got.value
+def questions(observation: Observation) -> list[Question]:
+    """One for each metric that a valid call of a scoring function asks for."""
+    reading = observation.reading
     data, options = reading.data, reading.options
     counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
     rows = None if data.form == "1-D" else reading.row_counts
     shared = (options.average, counts, reading.labels, reading.total, rows, options.beta_squared)
-    questions = [Question(metric, *shared, options.fill) for metric in options.metrics]
+    return [Question(metric, *shared, options.fill) for metric in options.metrics]
+
+
+def _answered(observation: Observation) -> _Answered:
+    value = observation.got.value
     answers = value[:3] if observation.case.function == ALL_SCORES else [value]
-    return _Answered(observation, list(zip(questions, answers, strict=True)))
+    return _Answered(observation, list(zip(questions(observation), answers, strict=True)))
 
 
 def explanation(observation: Observation, dialect: Sequence[Habit]) -> tuple[Habit, ...]:
@@ -142,3 +148,6 @@ def _merit(
         return 0
     gained = sum(each.explanation([*dialect, habit]) is not None for each in wrong)
     return gained if 2 * gained > sum(each.altered_by(habit) for each in wrong) else 0
+
+
+_under = under

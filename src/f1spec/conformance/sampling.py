@@ -5,17 +5,19 @@ own generator is used, so a seed means the same cases wherever it is run.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement, cycle, product
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from f1spec.conformance.cases import Case, with_options, without_options
 from f1spec.conformance.laws import modes
 from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, average_of
 from f1spec.reference import Form
 
+# A problem with no options, or with every option and corner at once and labels of this type.
+Load = Literal["bare", "integers", "strings"]
 MODES = modes(forms=["1-D", "matrix"])
 _FILLS: list[dict[str, Any]] = [{}, {"zero_division": 1}, {"zero_division": math.nan}]
 _BETAS = (2, 0.5, 1, 0, math.inf, 3, 0.25, 1.5, 0.3, 10)
@@ -65,52 +67,64 @@ def tiny() -> Iterator[Case]:
         averages = [mode[1] for mode in MODES if mode[0] == form and mode[1] != "binary"]
         for size in sizes:
             for (y_true, y_pred), average in product(_inputs(values, size), averages):
+                if size == 3 and 2 in y_true + y_pred and len({*y_true, *y_pred}) < 3:
+                    continue  # it is another of these inputs with a class renamed
                 for options in _FILLS if size == 1 else [next(fills)]:
                     yield _problem(y_true, y_pred, average=average, **options)
 
 
-def _names(count: int, chance: Random) -> list[Any]:
+def _names(count: int, load: Load | None, chance: Random) -> list[Any]:
     """Labels for 1-D input, in no order."""
-    names: Sequence[Any] = chance.choice(
-        [range(count)] * 5
-        + [
-            range(1, count + 1),
-            range(-1, count - 1),
-            range(2 * count + 10),
-            range(-count - 3, 5 * count + 1000),
-            [str(number) for number in range(count + 11)],
-            [*_ODD_TEXT, *(f"class {number}" for number in range(count - len(_ODD_TEXT)))],
-        ]
-    )
-    return chance.sample(names, count)
+    integers = [
+        range(1, count + 1),
+        range(-1, count - 1),
+        range(2 * count + 10),
+        range(-count - 3, 5 * count + 1000),
+    ]
+    strings = [
+        [str(number) for number in range(count + 11)],
+        [*_ODD_TEXT, *(f"class {number}" for number in range(count - len(_ODD_TEXT)))],
+    ]
+    kinds: dict[Load | None, Sequence[Sequence[Any]]] = {
+        "bare": [range(count)],
+        "integers": integers[2:],
+        "strings": strings,
+        None: [*[range(count)] * 5, *integers, *strings],
+    }
+    return chance.sample(chance.choice(kinds[load]), count)
 
 
-def _weights(size: int, chance: Random) -> list[Any]:
+def _weights(size: int, load: Load | None, chance: Random) -> list[Any]:
     small, large = chance.choice([1e-6, 1e-9, 1e-13, 1e-18, 1e-24]), chance.choice([1e6, 1e12])
-    draw = chance.choice(
-        [
-            lambda: chance.randint(1, 5),
-            lambda: chance.choice([0, 1, 1, 2]),
-            lambda: chance.choice([0, 0, 0.25, 0.5, 1.5]),
-            lambda: chance.randint(1, 9) / 10,
-            lambda: chance.random(),
-            lambda: chance.uniform(0.5, 20),
-            lambda: chance.choice([0.001, 0.03, 1, 40]),
-            lambda: small * chance.randint(1, 9),
-            lambda: large * chance.randint(1, 9),
-            lambda: chance.randint(1, 2 ** chance.choice([8, 16, 33])),
-        ]
-    )
-    weights = [draw() for _ in range(size)]  # type: ignore[no-untyped-call]
+    draws: list[Callable[[], float]] = [
+        lambda: chance.choice([0, 0.25, 0.3, 1.7, 2.5]),
+        lambda: chance.randint(1, 5),
+        lambda: chance.choice([0, 1, 1, 2]),
+        lambda: chance.choice([0, 0, 0.25, 0.5, 1.5]),
+        lambda: chance.randint(1, 9) / 10,
+        lambda: chance.random(),
+        lambda: chance.uniform(0.5, 20),
+        lambda: chance.choice([0.001, 0.03, 1, 40]),
+        lambda: small * chance.randint(1, 9),
+        lambda: large * chance.randint(1, 9),
+        lambda: chance.randint(1, 2 ** chance.choice([8, 16, 33])),
+    ]
+    draw = draws[0] if load else chance.choice(draws)
+    weights = [draw() for _ in range(size)]
     if not any(weights):
         weights[chance.randrange(size)] = 1
     return weights
 
 
+def _skill(size: int, chance: Random) -> float:
+    """Long input is costly, so none of it is spent on a score of 0 or 1, which hides faults."""
+    return chance.choice([0, 0.4, 0.7, 0.95] if size <= 40 else [0.4, 0.7])
+
+
 def _classes(size: int, names: list[Any], chance: Random) -> tuple[list[Any], list[Any]]:
     """Classes of uneven size, predicted with some skill and some bias."""
     shares, bias = ([chance.random() ** 2 + 0.01 for _ in names] for _ in range(2))
-    skill = chance.choice([0, 0.4, 0.7, 0.95])
+    skill = _skill(size, chance)
     y_true = chance.choices(names, shares, k=size)
     guesses = chance.choices(names, bias, k=size)
     return y_true, [
@@ -118,17 +132,17 @@ def _classes(size: int, names: list[Any], chance: Random) -> tuple[list[Any], li
     ]
 
 
-def _matrices(size: int, width: int, chance: Random) -> tuple[list[Any], list[Any]]:
-    """Some rows and columns are empty in the truth, in the prediction, or in both."""
-    density, skill = chance.choice([0.15, 0.5, 0.5, 0.95]), chance.choice([0, 0.5, 0.9])
+def _matrices(size: int, width: int, gaps: float, chance: Random) -> tuple[list[Any], list[Any]]:
+    """`gaps` is the chance of an empty row or column in the truth, the prediction, and both."""
+    density, skill = chance.choice([0.15, 0.5, 0.5, 0.95]), _skill(size, chance)
     y_true = [[int(chance.random() < density) for _ in range(width)] for _ in range(size)]
     y_pred = [
         [cell if chance.random() < skill else int(chance.random() < density) for cell in row]
         for row in y_true
     ]
     for sides in ([y_true], [y_pred], [y_true, y_pred]):
-        row = chance.randrange(size) if chance.random() < 0.25 else None
-        column = chance.randrange(width) if chance.random() < 0.25 else None
+        row = chance.randrange(size) if chance.random() < gaps else None
+        column = chance.randrange(width) if chance.random() < gaps else None
         for side in sides:
             side[:] = [
                 [0 if i == row or j == column else cell for j, cell in enumerate(cells)]
@@ -137,48 +151,70 @@ def _matrices(size: int, width: int, chance: Random) -> tuple[list[Any], list[An
     return y_true, y_pred
 
 
-def random_problem(form: Form, average: Any, size: int, width: int, chance: Random) -> Case:
-    """`size` rows of up to `width` labels. Each option is left out about half the time."""
+def random_problem(
+    form: Form, average: Any, size: int, width: int, chance: Random, load: Load | None = None
+) -> Case:
+    """`size` rows of up to `width` labels. Without a load, chance decides on each option."""
+
+    def has(odds: float) -> bool:
+        return chance.random() < odds if load is None else load != "bare"
+
     options: dict[str, Any] = {"average": average}
     if average == "binary":
-        names = chance.choice([[1, 0], [1, 0], [1, -1], [1, 2], _names(2, chance)])
+        names = _names(2, load, chance) if has(0.3) else [1, 0]
+        if load is None and chance.random() < 0.3:
+            names = [1, chance.choice([-1, 2])]
         y_true, y_pred = _classes(size, names, chance)
         options = chance.choice([{}, options])
-        if 1 not in names or chance.random() < 0.4:
+        if 1 not in names or has(0.4):
             options["pos_label"] = chance.choice(names)
     elif form == "1-D":
-        names = _names(width + chance.choice([0, 0, 1, 2]), chance)  # some never occur
+        names = _names(width + has(0.5) + has(0.25), load, chance)  # the last never occur
         y_true, y_pred = _classes(size, names[:width], chance)
     else:
         names = list(range(width))
-        y_true, y_pred = _matrices(size, width, chance)
-    if chance.random() < (0.1 if average == "binary" else 0.4):
+        y_true, y_pred = _matrices(size, width, 1 if load and width > 4 else 0.25, chance)
+    if has(0.1 if average == "binary" else 0.4):
         count = chance.choice([len(names), chance.randint(1, len(names))])
-        options["labels"] = chance.sample(names, count)
-    if chance.random() < 0.5:
-        options["sample_weight"] = _weights(size, chance)
-    if chance.random() < 0.55:
-        options["zero_division"] = chance.choice([0, 1, 1, math.nan, math.nan, 1.0, "warn"])
+        options["labels"] = chance.sample(names, len(names) - 1 if load else count)
+    if has(0.5):
+        options["sample_weight"] = _weights(size, load, chance)
+    if has(0.55):
+        fill = chance.choice([0, 0.0, 1, 1, 1.0, math.nan, math.nan, math.nan, "warn"])
+        options["zero_division"] = {"integers": 1, "strings": math.nan}.get(load or "", fill)
+    if average != "binary" and load is None and chance.random() < 0.06:
+        options["pos_label"] = chance.choice(names)  # [AVG-POS-LABEL]
     return _problem(y_true, y_pred, **options)
 
 
-# How many problems each mode gets, from which numbers of rows and of labels.
-_SIZES = (
-    (70, range(2, 7), range(2, 5)),
-    (24, range(7, 41), range(2, 14)),
-    (6, range(50, 200), range(3, 40)),
-    (3, range(300, 700), range(2, 6)),
-    (1, range(200, 300), range(66, 80)),
-)
+_LOADS: list[Load | None] = ["bare", "integers", "strings"]
+# The problems that each mode gets, from which numbers of rows and of labels. The few large ones
+# carry loads, so that no option is left to chance there.
+_SIZES: list[tuple[Sequence[Load | None], range, range]] = [
+    ([None] * 48, range(2, 7), range(2, 5)),
+    ([None] * 20, range(7, 41), range(2, 14)),
+    ([*_LOADS, None, None], range(101, 200), range(17, 40)),
+    ([*_LOADS, None], range(513, 700), range(3, 7)),
+    (_LOADS, range(70, 100), range(66, 80)),
+]
 
 
 def seeded(chance: Random) -> Iterator[Case]:
     """Random problems in every mode, from small to large, a quarter of them as NumPy arrays."""
-    for count, sizes, widths in _SIZES:
-        for _, (form, average) in product(range(count), MODES):
+    for loads, sizes, widths in _SIZES:
+        for (i, load), (form, average) in product(enumerate(loads), MODES):
             size, width = chance.choice(sizes), chance.choice(widths)
-            problem = random_problem(form, average, size, width, chance)
-            yield _as_arrays(problem) if chance.random() < 0.25 else problem
+            problem = random_problem(form, average, size, width, chance, load)
+            yield _as_arrays(problem) if i % 4 == 1 else problem
+            if load is None and i % 8 == 0:
+                yield from _siblings(problem)
+
+
+def _siblings(problem: Case) -> Iterator[Case]:
+    """The same input with one option less, which shows an answer that was kept from before."""
+    for name in ("labels", "sample_weight", "zero_division"):
+        if name in problem.options:
+            yield without_options(problem, name)
 
 
 def _as_arrays(problem: Case) -> Case:
@@ -190,18 +226,19 @@ def large(chance: Random) -> Iterator[Case]:
     """Problems past the limits of narrow integers and of the usual sizes of a batch."""
     for form, average in MODES:
         plain = {"average": average}
-        # Every label counts, and so does every row: leaving any out alters the result.
-        names = [0, 1] if average == "binary" else [0, 1, 2]
-        for size in (1031, 5003) if form == "matrix" else (1031, 5003, 70_001):
-            if form == "matrix":
-                yield _problem(*_matrices(size, 3, chance), **plain)
-            elif size < 2**16 or average in ("binary", "macro"):
-                y_true = chance.choices(names, [1, 60, 1][: len(names)], k=size)
-                y_pred = [t if chance.random() < 0.98 else chance.choice(names) for t in y_true]
-                yield _problem(y_true, y_pred, **plain)
+        yield random_problem(form, average, 1031, 3, chance, "strings")
         if form == "matrix":
-            yield _problem(*_matrices(4, 301, chance), **plain)
+            yield _problem(*_matrices(4099, 2, 0, chance), **plain)
+            yield _problem(*_matrices(4, 301, 0.25, chance), **plain)
             yield _problem([[1] * 301] * 2, [[1] * 300 + [0], [0] + [1] * 300], **plain)
-        elif average != "binary":
+            continue
+        # One error, in the last row: the score is nearly 1, and that row's label is new.
+        yield _problem([1] * 2050 + [0], [1] * 2051, **plain)
+        names = [0, 1] if average == "binary" else [0, 1, 2]
+        size = 70_001 if average in ("binary", "macro") else 5003
+        y_true = chance.choices(names, [1, 60, 1][: len(names)], k=size)
+        y_pred = [t if chance.random() < 0.98 else chance.choice(names) for t in y_true]
+        yield _problem(y_true, y_pred, **plain)
+        if average != "binary":
             y_true, y_pred = _classes(600, list(range(301)), chance)
             yield _problem([*range(301), *y_true], [*range(301), *y_pred], **plain)

@@ -39,7 +39,7 @@ def cases(
 ) -> Case:
     """A call of one of the functions, in one of these pairs of form and average."""
     function, (form, average) = draw(st.sampled_from(functions)), draw(st.sampled_from(among))
-    size, width = draw(st.integers(1, 8)), draw(st.integers(2, 5))
+    size, width = draw(st.sampled_from([2, 3, 1, 4, 5, 8])), draw(st.integers(2, 5))
     names = list(range(width)) if form == "matrix" else draw(st.sampled_from(_NAMES))
     used = names[: 2 if average == "binary" else width]
     sides: list[Any]
@@ -53,7 +53,7 @@ def cases(
 
     options: dict[str, Any] = {}
     if nothing_present or draw(st.booleans()):
-        options["labels"] = draw(st.lists(st.sampled_from(names), min_size=1, unique=True))
+        options["labels"] = draw(st.permutations(names))[draw(st.integers(0, len(names) - 1)) :]
     if draw(st.booleans()):
         options["sample_weight"] = draw(st.lists(_WEIGHT, min_size=size, max_size=size).filter(any))
     if function == CONFUSION:

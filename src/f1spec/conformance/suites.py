@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import chain, cycle, islice
 from random import Random
 
 from f1spec.conformance import sampling
@@ -36,7 +36,8 @@ def tasks(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Task]:
             yield Task(case)
             if (nearest := _within_reach(subject, case)) not in (None, case):
                 yield Task(nearest or case)
-        yield from _trials(subject, seed)
+        for law in LAWS.values():
+            yield from trials_of(law, subject, seed)
     yield from (Task(vector.case, vector) for vector in chosen if vector.suite != "core")
 
 
@@ -48,32 +49,34 @@ def _generated(subject: Subject, seed: int) -> Iterator[Case]:
     """The first function that the subject has gets every problem, and the others take turns."""
     first, *others = _functions(subject)
     problems, chance = Random(f"problems {seed}"), Random(f"functions {seed}")
-    tiny = list(sampling.tiny())
-    for i, problem in enumerate([*tiny, *sampling.seeded(problems), *sampling.large(problems)]):
+    for problem in sampling.tiny():
         yield sampling.posed(problem, first, chance)
         # Each function gets all the very smallest, since its own corners lie there.
-        if len(problem.y_true) == 1 and not isinstance(problem.y_true[0], list):
+        if problem.y_true in ([0], [1]) and problem.y_pred in ([0], [1]):
             yield from (sampling.posed(problem, function, chance) for function in others)
-        elif others and (i >= len(tiny) or chance.random() < 0.4):
+        elif others and chance.random() < 0.15:
+            yield sampling.posed(problem, chance.choice(others), chance)
+    for problem in chain(sampling.seeded(problems), sampling.large(problems)):
+        yield sampling.posed(problem, first, chance)
+        if others and len(problem.y_true) < 10_000 and chance.random() < 0.8:
             yield sampling.posed(problem, chance.choice(others), chance)
 
 
-def _trials(subject: Subject, seed: int) -> Iterator[Task]:
+def trials_of(law: Law, subject: Subject, seed: int) -> Iterator[Task]:
+    """Small random cases in the modes that the law speaks of and the subject offers."""
     functions = [name for name in _functions(subject) if len(METRICS[name]) == 1] or ["f1_score"]
-    for law in LAWS.values():
-        chance = Random(f"{law.clause} {seed}")
-        modes = [mode for mode in law.modes if mode in sampling.MODES]
-        offered = [
-            (form, average)
-            for form, average in modes
-            if form in subject.capabilities.forms and average in subject.capabilities.averages
-        ]
-        turns = zip(range(_TRIALS_OF_A_LAW), cycle(offered or modes), strict=False)
-        for _, (form, average) in turns:
-            size, width = chance.randint(2, 9), chance.randint(2, 5)
-            problem = sampling.random_problem(form, average, size, width, chance)
-            case = sampling.posed(problem, chance.choice([functions[0], *functions]), chance)
-            yield Task(_within_reach(subject, case) or case, law=law)
+    chance = Random(f"{law.clause} {seed}")
+    modes = [mode for mode in law.modes if mode in sampling.MODES]
+    offered = [
+        (form, average)
+        for form, average in modes
+        if form in subject.capabilities.forms and average in subject.capabilities.averages
+    ]
+    for form, average in islice(cycle(offered or modes), _TRIALS_OF_A_LAW):
+        size, width = chance.randint(2, 9), chance.randint(2, 5)
+        problem = sampling.random_problem(form, average, size, width, chance)
+        case = sampling.posed(problem, chance.choice([functions[0], *functions]), chance)
+        yield Task(_within_reach(subject, case) or case, law=law)
 
 
 def _within_reach(subject: Subject, case: Case) -> Case | None:

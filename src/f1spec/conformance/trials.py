@@ -8,6 +8,7 @@ through a law's arithmetic, and none is invented for the law.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
@@ -34,7 +35,8 @@ class Span(NamedTuple):
     high: Fraction
 
     def __repr__(self) -> str:
-        return repr(float((self.low + self.high) / 2))
+        middle = (self.low + self.high) / 2
+        return f"{Decimal(middle.numerator) / middle.denominator:.17g}"  # a float could overflow
 
 
 Answer = Span | None  # None is nan
@@ -138,5 +140,5 @@ def _numbers(value: Any) -> list[Any]:
     if isinstance(value, list):
         return [number for item in value for number in _numbers(item)]
     is_number = isinstance(value, int | float | Fraction) and abs(value) != math.inf
-    require(is_number, f"{value!r} is not a finite number")
+    require(is_number, "the result holds something that is no finite number")
     return [value]
