@@ -2,8 +2,8 @@
 //
 //     f1spec check --command "node docs/examples/f1.mjs" --suite all
 //
-// To check your own code, keep the last section, "The protocol", and point FUNCTIONS at your
-// functions. They may return ordinary floats. Names in capitals, like AVG-MACRO, are clauses.
+// To check your own code, keep Fraction, Refusal and the last section, "The protocol", and point
+// FUNCTIONS at your functions. They may return ordinary floats. Names like AVG-MACRO are clauses.
 
 import { createInterface } from "node:readline";
 
@@ -170,7 +170,7 @@ function mean(scores, weights) {
   return sum(kept.map((j) => scores[j].times(weights[j]))).over(total);
 }
 
-// The six functions (DEF-FUNCTIONS). Each takes its arguments, and a function that raises a warning.
+// The six functions (DEF-FUNCTIONS). Each takes its arguments, and a callback for warnings.
 
 const METRICS = ["precision", "recall", "f-score"];
 const AVERAGES = ["binary", null, "micro", "macro", "weighted", "samples"];
@@ -226,6 +226,11 @@ function oneMetric(metric) {
   };
 }
 
+function fbetaScore(args, warn) {
+  need("beta" in args, "DEF-FUNCTIONS: beta is required");
+  return oneMetric("f-score")(args, warn);
+}
+
 function multilabelConfusionMatrix(args) {
   const { samplewise = false } = args;
   need(typeof samplewise === "boolean", "INPUT-OPTIONS: samplewise is true or false");
@@ -244,7 +249,7 @@ const FUNCTIONS = {
   precision_score: oneMetric("precision"),
   recall_score: oneMetric("recall"),
   f1_score: oneMetric("f-score"),
-  fbeta_score: oneMetric("f-score"),
+  fbeta_score: fbetaScore,
   precision_recall_fscore_support: precisionRecallFscoreSupport,
   multilabel_confusion_matrix: multilabelConfusionMatrix,
 };
