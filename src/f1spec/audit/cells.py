@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Collection, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from f1spec.audit.problems import MAX_LABEL_LENGTH, Problem, quoted
@@ -23,6 +24,24 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _BARE = _NUMBER.replace("[.,]", r"\.")
 _ITEM = re.compile(rf"""(?>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|{_BARE}|[Tt]rue|[Ff]alse)""")
 _ITEMS = re.compile(rf"\s*+(?:{_ITEM.pattern}(?:\s*+,\s*+|\s++|\Z))*+")
+
+
+class Number(str):
+    """A number of a JSON file, as it was written."""
+
+
+def is_nested(value: object) -> bool:
+    return isinstance(value, list | dict)
+
+
+def cell_of(value: object) -> str:
+    """A typed value as a cell. A list's missing item becomes an empty one, to be refused later."""
+    if isinstance(value, list) and not any(map(is_nested, value)):
+        texts = [json.dumps(x or "") if x is None or type(x) is str else cell_of(x) for x in value]
+        return f"[{', '.join(texts)}]"
+    if isinstance(value, bool):
+        return str(int(value))
+    return "" if value is None else NESTED if is_nested(value) else str(value)
 
 
 def label_of(text: str) -> str:
@@ -72,6 +91,11 @@ def items_of(cell: str) -> list[str] | None:
         return None
 
 
+def mixes_kinds(cell: str) -> bool:
+    """Whether a list holds both quoted and bare items."""
+    return len({item[0] in "'\"" for item in _ITEM.findall(cell)}) > 1
+
+
 def _unquoted(item: str) -> str:
     if item[0] not in "'\"":
         return {"true": "1", "false": "0"}.get(item.lower(), item.removesuffix("."))
@@ -84,13 +108,13 @@ def _unquoted(item: str) -> str:
 def number_of(text: str) -> Fraction | None:
     """The exact value of a decimal, with a point or a comma. [ROUND-EXACT]"""
     text = text.strip()
-    return Fraction(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+    return Fraction(Decimal(text.replace(",", "."))) if NUMBER.fullmatch(text) else None
 
 
 def amount_of(text: str, *, is_float: bool = False) -> Exact:
     """A weight or a count: the decimal as typed, or a stored float's binary value."""
     number = number_of(text)
-    if number is None or not 0 <= number <= 10**100:
+    if number is None or not 0 <= number.numerator <= number.denominator * 10**100:
         raise Problem(f"{quoted(text)} is not a number from 0 to 1e100. [WEIGHT-VALID]")
     number = Fraction(float(number)) if is_float else number
     return number.numerator if number.denominator == 1 else number

@@ -66,8 +66,7 @@ def _catch_all_left_out(scored: Scored, q: Question) -> Figures:
 
 
 def _rows_dropped(scored: Scored, q: Question) -> Figures:
-    left_out = [str(label) for label in q.counts if label not in set(scored.macro.labels)]
-    if left_out:
+    if left_out := set(map(str, q.counts.keys() - scored.macro.labels)):
         yield "", _recounted(scored.rows.without(left_out), scored, q)
 
 

@@ -1,5 +1,6 @@
 """The record: a report whose files are named from its own folder, and its verification."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -38,7 +39,23 @@ def write_record(path: Path, document: Json) -> None:
         file = Path(each["path"])
         relative = os.path.relpath(file.parent.resolve() / file.name, path.resolve().parent)
         inputs.append(each | {"path": Path(relative).as_posix()})
-    write_atomically(path, as_json(document | {"inputs": inputs}).encode())
+    write_atomically(path, as_json(_sealed(document | {"inputs": inputs})).encode())
+
+
+def _request(record: Json) -> list[list[Any]]:
+    """What cannot be recomputed: the signature, the files' names, the claims, the conventions."""
+    return [
+        [record["signature"]],
+        [each["path"] for each in record["inputs"]],
+        [each["claim"] for each in record.get("claims", [])],
+        list(record.get("conventions", [])),
+    ]
+
+
+def _sealed(document: Json) -> Json:
+    """With a hash of the request, so that an edit shows even if all else agrees with it."""
+    request = json.dumps(_request(document), separators=(",", ":"))
+    return document | {"request_sha256": hashlib.sha256(request.encode()).hexdigest()}
 
 
 def as_json(document: Json) -> str:
@@ -64,16 +81,16 @@ def _read(path: Path) -> Json:
 def verify(path: Path, files: Sequence[Path], progress: Progress) -> tuple[Json, list[str]]:
     """The record, and each way in which it differs from what its files give now."""
     record = _read(path)
+    if "request_sha256" not in record:
+        raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
     try:
-        names = [each["path"] for each in record["inputs"]]
-        claims = [each["claim"] for each in record.get("claims", [])]
-        conventions = list(record.get("conventions", []))
-        texts = [record["signature"], *names, *claims, *conventions]
+        (signature,), names, claims, conventions = _request(record)
+        texts = [signature, *names, *claims, *conventions]
         if not all(isinstance(text, str) for text in texts) or "\0" in "".join(names):
             raise TypeError
     except (KeyError, TypeError):
         raise Problem(f"{path}: its inputs, signature or claims are missing or damaged.") from None
-    options, spec_version = read_signature(record["signature"])
+    options, spec_version = read_signature(signature)
     if files and len(files) != len(names):
         raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
     paths = list(files) or [_located(path, name) for name in names]
@@ -88,7 +105,7 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> tuple[Json,
         return record, [*(f"{file}: its sha256 differs" for file in changed), f"and now: {error}"]
     for each, name in zip(document["inputs"], names, strict=True):
         each["path"] = name  # a file is known by its hash; the path only helps to find it
-    return record, list(_differences(record, document, ""))
+    return record, list(_differences(record, _sealed(document), ""))
 
 
 def _located(record: Path, name: str) -> Path:
@@ -109,7 +126,7 @@ def _differences(stated: Any, found: Any, place: str) -> Iterator[str]:
             ours, theirs = (side[i] if i < len(side) else _ABSENT for side in (stated, found))
             yield from _differences(ours, theirs, f"{place}[{i}]")
     elif stated != found or isinstance(stated, bool) != isinstance(found, bool):
-        yield f"{place}: the record has {_shown(stated)}, the files give {_shown(found)}"
+        yield f"{place}: the record has {_shown(stated)}, recomputing gives {_shown(found)}"
 
 
 def _shown(value: Any) -> str:

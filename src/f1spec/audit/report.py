@@ -174,16 +174,24 @@ def _notes(scored: Scored, only_predicted: list[str]) -> list[str]:
         notes.append(f"Labels that occur only in the predictions: {listed(only_predicted)}.")
     if absent := [str(label) for label in macro.labels if label not in macro.counts]:
         notes.append(f"Listed labels that occur on neither side: {listed(absent)}.")
-    if not scored.rows.multilabel and not scored.options.confusion_matrix:
-        if len(macro.counts) > 0.9 * height and height >= 5:
-            notes.append(
-                f"There are {counted(len(macro.counts), 'label')} in {counted(height, 'row')}. "
-                "If they are ids or free text, see --true-column, --pred-column and --delimiter."
-            )
-        parts = {str(x): re.split(r"\s*[,;|]\s*", str(x)) for x in macro.counts}
-        if joined := [x for x, each in parts.items() if len(each) > 1 and parts.keys() & each]:
-            notes.append(f"If {listed(joined, 3)} are lists of labels, pass --separator.")
+    if scored.options.confusion_matrix:
+        return notes
+    if not scored.rows.columns and len(macro.counts) > 0.9 * height and height >= 10:
+        notes.append(
+            f"There are {counted(len(macro.counts), 'label')} in {counted(height, 'row')}. "
+            "If they are ids or free text, see --true-column, --pred-column and --delimiter."
+        )
+    joined = [str(label) for label in macro.counts if _may_be_list(str(label), macro.counts)]
+    if joined and not scored.rows.multilabel and not scored.options.cells:
+        notes.append(f"If {listed(joined, 3)} are lists of labels, pass --separator.")
     return notes
+
+
+def _may_be_list(label: str, labels: Collection[object]) -> bool:
+    parts, words = re.split("[,;|]", label), label.split()
+    return (len(parts) > 1 and any(part.strip() in labels for part in parts)) or (
+        len(words) > 1 and all(word in labels for word in words)
+    )
 
 
 def _clauses(scored: Scored) -> list[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import attrgetter
 from typing import cast
 
 from f1spec import reference
@@ -24,6 +25,7 @@ AVERAGE_CLAUSES: dict[Average, str] = {
     "samples": "AVG-SAMPLES",
 }
 METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
+_THREE = attrgetter("tp", "fp", "fn")  # a tuple is hashed much faster than a dataclass
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ def terms(question: Question) -> list[tuple[Counts[Exact], Exact]]:
     if question.average == "micro":
         return [(reference.pool(counts), 1)]
     is_weighted = question.average == "weighted"
-    return [(c, n * reference.support(c) if is_weighted else n) for c, n in Counter(counts).items()]
+    alike = [(Counts(*three), n) for three, n in Counter(map(_THREE, counts)).items()]
+    return [(c, n * reference.support(c) if is_weighted else n) for c, n in alike]
 
 
 def ratio(question: Question, counts: Counts[Exact]) -> Ratio[Exact]:

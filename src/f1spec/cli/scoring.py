@@ -1,6 +1,7 @@
 """What `score`, `audit` and `verify` share."""
 
 import inspect
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -128,10 +129,12 @@ def _understood(
         if value not in (None, False, [])
     }
     if len(given.get("labels", ())) == 1:
-        # In `--labels a b c` a flag takes one value, and the rest arrive after the files.
+        # In `--labels a b c` the flag takes one value, and the rest arrive beside the files.
+        step = -1 if os.path.isfile(words[-1]) and not os.path.isfile(words[0]) else 1
+        words = words[::step]
         may_be_one = "true_column" in given or "confusion_matrix" in given
-        count = 1 if may_be_one and not Path("".join(words[1:2])).is_file() else 2
-        words, given["labels"] = words[:count], (*given["labels"], *words[count:])
+        count = 1 if may_be_one and not os.path.isfile("".join(words[1:2])) else 2
+        words, given["labels"] = words[:count][::step], (*given["labels"], *words[count:][::step])
     options = Options(**given) if signature is None else read_signature(signature)[0]
     if replace(options, **given) != options:
         raise Problem("--signature states every option, and another given here differs from it.")

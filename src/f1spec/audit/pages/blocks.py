@@ -60,7 +60,7 @@ class Chart:
 
     def position(self, value: Score) -> str:
         low, high = self.span
-        return f"{(value - low) / (high - low):.2%}"
+        return f"{(float(value) - low) / (high - low):.2%}"
 
 
 Block = Heading | Paragraph | Code | Grid | Chart

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cache
 
 import jinja2
 from rich.cells import cell_len
@@ -67,6 +68,11 @@ def _markdown(block: Block) -> str:
 
 
 def as_html(blocks: Iterable[Block]) -> str:
+    return _template().render(blocks=[(type(block).__name__, block) for block in blocks]) + "\n"
+
+
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("f1spec.audit.pages", "."),
         autoescape=True,
@@ -76,5 +82,4 @@ def as_html(blocks: Iterable[Block]) -> str:
         finalize=lambda value: printable(str(value), _ANY_LENGTH),
     )
     environment.tests["defined_score"] = lambda value: isinstance(value, Fraction)
-    kinds = [(type(block).__name__, block) for block in blocks]
-    return environment.get_template("report.html").render(blocks=kinds) + "\n"
+    return environment.get_template("report.html")

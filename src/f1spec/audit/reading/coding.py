@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from f1spec.audit.cells import NUMBER, items_of, label_of
+from f1spec.audit.cells import NUMBER, items_of, label_of, mixes_kinds
 from f1spec.audit.problems import MAX_LABELS, Problem, quoted
-from f1spec.audit.reading.tables import ROW, Table
+from f1spec.audit.reading.tables import ROW, Table, text_of
 
 T = TypeVar("T")
 Codes = NDArray[Any]
@@ -26,7 +26,7 @@ class Coder(Generic[T]):
         self.meanings: list[T] = []
 
     def encode(self, batch: pl.DataFrame) -> Codes:
-        cells = batch[self.column]
+        cells = text_of(batch[self.column])
         distinct = cells.unique(maintain_order=True)
         codes = []
         for cell in distinct.to_list():
@@ -61,6 +61,11 @@ class LabelCoder(Coder[Meaning]):
             raise Problem(
                 f"some cells hold lists and some do not, as at {quoted(cell)}. "
                 "Pass --cells lists or --cells labels."
+            )
+        if self.multilabel and items and not self.options.cells and mixes_kinds(cell):
+            raise Problem(
+                f"{quoted(cell)} mixes numbers and text, as a row of a table would. Save the "
+                "columns with names, or pass --cells lists. [INPUT-KIND]"
             )
         if not self.multilabel:
             items = [cell]

@@ -11,6 +11,7 @@ from f1spec.audit.reading.tables import Table
 
 LABEL_FLAGS = ("--true-column", "--pred-column")
 _INDEX = re.compile(r"|Unnamed: [0-9.]+|__index_level_[0-9]+__")  # what data frames call theirs
+_MOST_SPARE = 4
 
 
 class Columns(NamedTuple):
@@ -18,7 +19,7 @@ class Columns(NamedTuple):
 
     labels: dict[int, list[int]]
     id: int | None
-    unnamed_index: int | None
+    spare: dict[str, int]  # the first few others by name, which may show the order of the rows
     weight: int | None
     fold: int | None
 
@@ -40,7 +41,15 @@ def columns_of(table: Table, sides: Sequence[int]) -> Columns:
             raise table.problem(None, f"no column is left for the labels. {_known(table)}")
     if len(sides) == 2 and set(labels[0]) & set(labels[1]):
         raise table.problem(None, "--true-column and --pred-column name the same column.")
-    return Columns(labels, row_id, unnamed[0] if unnamed else None, weight, fold)
+    used = {weight, fold, *(j for chosen in labels.values() for j in chosen)}
+    names = {j: "" if j in unnamed else loose(name) for j, name in enumerate(table.names)}
+    spare = {names[j]: j for j in names if j not in used and (names[j] or j in unnamed)}
+    if row_id is not None:  # which may be the other file's index
+        spare = {"": row_id} | spare
+    is_needed = len(sides) == 1 and not options.id and not options.by_position
+    return Columns(
+        labels, row_id, dict(list(spare.items())[: _MOST_SPARE * is_needed]), weight, fold
+    )
 
 
 def _id(table: Table, taken: set[int | None]) -> int | None:

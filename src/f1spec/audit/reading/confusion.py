@@ -9,7 +9,7 @@ from f1spec.audit.problems import Problem, listed
 from f1spec.audit.reading.formats import opened
 from f1spec.audit.reading.layout import trimmed
 from f1spec.audit.reading.loading import check_amounts
-from f1spec.audit.reading.tables import Source, Table
+from f1spec.audit.reading.tables import ROW, Source, Table, text_of
 from f1spec.audit.rows import Account, Rows
 from f1spec.reference import Exact
 
@@ -25,8 +25,8 @@ def read_confusion(source: Source) -> Rows:
     down = [label_of(label) for label in down]
     across = [find(label_of(label), down) or label_of(label) for label in across]
     for labels in (down, across):
-        if len(set(labels)) < len(labels) or "" in labels:
-            raise table.problem(None, f"a label is empty or repeated in {listed(labels)}.")
+        if not labels or len(set(labels)) < len(labels) or "" in labels:
+            raise table.problem(None, f"a label is missing or repeated ({listed(labels)}).")
         if loose(labels[-1]) in _MARGINS and source.options.cells != "labels":
             advice = "Remove them, or pass --cells labels if that is a label."
             raise table.problem(None, f"{listed(labels[-1:])} looks like totals. {advice}")
@@ -59,7 +59,7 @@ def read_confusion(source: Source) -> Rows:
 def _grid(table: Table) -> Grid:
     grid: Grid = [(0, table.names)] if any(table.names) else []
     for batch in table.batches:
-        for *cells, row in batch.iter_rows():
+        for row, *cells in zip(batch[ROW], *map(text_of, batch.drop(ROW)), strict=True):
             if len(cells) == 1:  # a JSON list, or numbers with spaces or commas between them
                 cells = items_of(cells[0]) or re.split(r"[\s,]+", cells[0].strip(" [],"))
             if cells := trimmed(cells):

@@ -23,6 +23,7 @@ from f1spec.audit.reading.tables import Source, Table, batches_of, numbered
 
 BLOCK = 4_000_000  # characters
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
+_QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a line as R writes it
 
 
 def open_text(source: Source) -> TextIO:
@@ -54,7 +55,7 @@ def read_delimited(source: Source, file: TextIO) -> Table:
         raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
     if is_table and not stated:
         delimiter = _delimiter(source, head, "\t" if suffix == ".tsv" else ",")
-    quotes = is_table or delimiter != "\t"
+    quotes = is_table or delimiter != "\t" or all(map(_QUOTED.fullmatch, head))
     names, skip, notes = layout_of(source, _head(head, delimiter, quotes), is_table)
     table = Table(source, names, (), "line", laid_out=True, delimiter=delimiter, notes=notes)
     table.batches = _batches(table, "".join(head[skip:]), file, skip + 1, quotes)

@@ -36,27 +36,29 @@ def read_rows(paths: Sequence[Path], options: Options, progress: Progress) -> Ro
     ):
         if name and not found:
             raise gold.table.problem(None, f"there is no column {quoted(name)} for {flag}.")
-    account = Account(notes=_notes(gold, predicted))
+    account = Account(notes=_notes(gold, predicted, options))
     ours, theirs = Side(gold, 0), Side(predicted, 1)
     match(ours, theirs, options, account.notes)
     frame = paired(gold, predicted, account).select(pl.col("^(gold|predictions|weight|fold)$"))
+    multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
     return Rows(
         frame.with_columns(pl.col(ROLES[1]).fill_null(len(theirs.sets))),
         ours.sets,
         [*theirs.sets, frozenset()],  # a missing prediction predicts nothing
         weights.meanings if weights else [],
-        list(dict.fromkeys(ours.columns + theirs.columns)),
-        ours.labeller.multilabel or theirs.labeller.multilabel,
+        list(dict.fromkeys(ours.columns + theirs.columns)) if multilabel else [],
+        multilabel,
         account,
         folds.meanings if (folds := gold.folds or predicted.folds) else [],
     )
 
 
-def _notes(gold: Loaded, predicted: Loaded) -> list[str]:
+def _notes(gold: Loaded, predicted: Loaded, options: Options) -> list[str]:
     files = {"file": gold} if gold is predicted else {"gold file": gold, "predictions": predicted}
     notes = [f"In the {name}, {note}." for name, file in files.items() for note in file.table.notes]
+    notes = list(dict.fromkeys(notes))
     if gold.labellers[0].multilabel != predicted.labellers[1].multilabel:
         notes.append("One side has one label a row, the other any number; both were read as sets.")
-    if ("id" in gold.frame) != ("id" in predicted.frame):
+    if ("id" in gold.frame) != ("id" in predicted.frame) and not options.by_position:
         notes.append("Only one file has ids, so rows were paired by position.")
     return notes

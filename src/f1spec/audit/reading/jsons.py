@@ -1,20 +1,16 @@
 """JSON and JSON Lines. Numbers keep their digits, however many; true and false are 1 and 0."""
 
 import json
-from collections.abc import Iterable
 from typing import Any, TextIO
 
-from f1spec.audit.cells import NESTED, loose
+from f1spec.audit.cells import Number, cell_of, is_nested, loose
+from f1spec.audit.options import of_side
 from f1spec.audit.problems import MAX_NESTING, Problem, quoted
 from f1spec.audit.reading.delimited import lines_of
 from f1spec.audit.reading.layout import HEADER_WORDS
 from f1spec.audit.reading.tables import Source, Table, batches_of, check_width
 
 _TOO_DEEP = f"values are nested past the limit of {MAX_NESTING} levels."
-
-
-class _Number(str):
-    """A number as it was written."""
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -27,9 +23,9 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(
-    parse_int=_Number,
-    parse_float=_Number,
-    parse_constant=lambda name: None if name == "NaN" else _Number(name),
+    parse_int=Number,
+    parse_float=Number,
+    parse_constant=lambda name: None if name == "NaN" else Number(name),
     object_pairs_hook=without_repeats,
 )
 
@@ -40,7 +36,7 @@ def _decoded(source: Source, text: str, line: int | None) -> Any:
         if text.count("[") + text.count("{") <= MAX_NESTING:
             return value
         for _ in range(MAX_NESTING + 1):
-            held = (v.values() if isinstance(v, dict) else v for v in level if _is_nested(v))
+            held = (v.values() if isinstance(v, dict) else v for v in level if is_nested(v))
             level = [inner for values in held for inner in values]
         if not level:
             return value
@@ -84,20 +80,24 @@ def _has_a_value_a_line(source: Source, file: TextIO) -> bool:
 
 def _records(source: Source, document: dict[str, Any]) -> list[Any]:
     """The rows of an object that wraps them, that holds columns, or that is keyed by id."""
-    nested = [value for value in document.values() if _is_nested(value)]
+    nested = [value for value in document.values() if is_nested(value)]
     wrapped = [v for v in nested if isinstance(v, list) and v and isinstance(v[0], dict)]
     if len(wrapped) == 1:
         return wrapped[0]
     names = HEADER_WORDS | {"id"} | set(map(loose, source.wanted))
+    if document.keys() == {"columns", "index", "data"}:
+        raise Problem(f'{source.path}: save it as a list of objects, as with orient="records".')
+    if not nested and not names.isdisjoint(map(loose, document)):
+        return [document]  # the only line of a file of lines
     if nested and (len(document) == 1 or not names.isdisjoint(map(loose, document))):
-        return _columns(source, {name: v for name, v in document.items() if _is_nested(v)})
+        return _columns(source, {name: v for name, v in document.items() if is_nested(v)})
     is_grid = len(nested) == len(document) and len({len(value) for value in nested}) == 1
     if is_grid and not source.options.id:
         raise Problem(
             f"{source.path}: its keys, such as {quoted(next(iter(document)))}, may be ids or "
             "column names. Pass --id id, or name the columns with --true-column and --pred-column."
         )
-    name = source.options.id[source.side % len(source.options.id)] if source.options.id else "id"
+    name = of_side(source.options.id, source.side) or "id"
     return [
         (value if isinstance(value, dict) else {"label": value}) | {name: row_id}
         for row_id, value in document.items()
@@ -123,31 +123,11 @@ def _table(source: Source, values: list[tuple[int, Any]], unit: str) -> Table:
         table.names = list(dict.fromkeys(name for _, value in values for name in value))
         check_width(source, len(table.names))
     rows = (
-        (number, [_cell(value.get(name)) for name in table.names] if is_keyed else [_cell(value)])
+        (
+            number,
+            [cell_of(value.get(name)) for name in table.names] if is_keyed else [cell_of(value)],
+        )
         for number, value in values
     )
     table.batches = batches_of(rows, len(table.names))
     return table
-
-
-def _is_nested(value: Any) -> bool:
-    return isinstance(value, list | dict)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        return list_cell(value)
-    if isinstance(value, bool):
-        return str(int(value))
-    return "" if value is None else NESTED if isinstance(value, dict) else str(value)
-
-
-def list_cell(items: Iterable[Any]) -> str:
-    """A list as a cell of text. A missing item becomes an empty one, which is refused later."""
-    texts = []
-    for item in items:
-        if _is_nested(item):
-            return NESTED
-        is_text = item is None or type(item) is str
-        texts.append(json.dumps(item or "") if is_text else _cell(item))
-    return f"[{', '.join(texts)}]"

@@ -47,20 +47,26 @@ def layout_of(source: Source, lines: list[Line], header_is_usual: bool) -> Layou
         if stated is None and _is_header(source, lines):
             raise Problem(
                 f"{source.path}, line {lines[0].first}: {listed(lines[0].cells)} looks like a "
-                "header, but this kind of file has none by default. Pass --header or --no-header."
+                "header, but this kind of file has none by default. Pass --header, --no-header "
+                "or --header-only-in."
             )
         return Layout([""] * max(len(line.cells) for line in lines), 0, [])
     top = header_index(source, lines)
-    if stated is None and _is_numbers(lines[top].cells):
-        raise no_header(source, lines[top].cells)
+    cells, below = lines[top].cells, lines[top + 1 :]
+    is_numbered = NUMBER.fullmatch(cells[0]) and not NUMBER.fullmatch(cells[-1])
+    is_row = is_numbered and cells[-1] in _column(below, len(cells) - 1)
+    if stated is None and (is_row or _is_numbers(cells)):
+        raise no_header(source, cells)
+    if _lacks_index(cells, below):
+        cells = ["", *cells]
     notes = [f"{quoted(lines[0].cells[0])} above the header was taken as a title"] if top else []
-    return Layout(lines[top].cells, lines[top].last, notes)
+    return Layout(cells, lines[top].last, notes)
 
 
 def no_header(source: Source, cells: Sequence[str]) -> Problem:
     return Problem(
         f"{source.path}: the first row, {listed(cells)}, looks like data, but this kind of file "
-        "has a header by default. Pass --no-header or --header."
+        "has a header by default. Pass --no-header, --header or --header-only-in."
     )
 
 
@@ -74,8 +80,9 @@ def header_index(source: Source, lines: list[Line]) -> int:
     for i, line in enumerate(lines[: min(_MOST_TITLES, len(lines) - 1)]):
         below = lines[i + 1]
         is_title = len(line.cells) != width
-        if width == 1 and " " in line.cells[0]:  # then only a gap or a plain header below tells
-            is_title |= below.first > line.last + 1 or loose(below.cells[0]) in HEADER_WORDS
+        # A title as wide as the table shows only by a gap or a plain header below it.
+        signs = below.first > line.last + 1, not HEADER_WORDS.isdisjoint(map(loose, below.cells))
+        is_title |= all(signs) or (any(signs) and width == 1 and " " in line.cells[0])
         if not is_title or not HEADER_WORDS.isdisjoint(map(loose, line.cells)):
             return 0 if _is_data(lines, i) else i
     return 0
@@ -83,6 +90,14 @@ def header_index(source: Source, lines: list[Line]) -> int:
 
 def _column(lines: list[Line], j: int) -> list[str]:
     return [line.cells[j] for line in lines if j < len(line.cells) and line.cells[j]]
+
+
+def _lacks_index(header: list[str], below: list[Line]) -> bool:
+    """Whether the rows are numbered in a column that the header skips, as R writes them."""
+    return bool(below) and all(
+        len(line.cells) == len(header) + 1 and line.cells[0] == str(number)
+        for number, line in enumerate(below, 1)
+    )
 
 
 def _is_numbers(cells: list[str]) -> bool:

@@ -13,16 +13,17 @@ from f1spec.audit.reading.coding import Coder, LabelCoder, vector_of
 from f1spec.audit.reading.columns import Columns, columns_of
 from f1spec.audit.reading.formats import opened
 from f1spec.audit.reading.matrices import MatrixCoder
-from f1spec.audit.reading.tables import ROW, Source, Table
+from f1spec.audit.reading.tables import ROW, Source, Table, text_of
 from f1spec.reference import Exact
 
 Labeller = LabelCoder | MatrixCoder
+SPARE = "hash of "
 _SAMPLE = 200  # the distinct cells that tell what a column holds
 
 
 @dataclass
 class Loaded:
-    """`frame` has ROW, "blank", and any of: the two ROLES, "id", "index", "weight", "fold"."""
+    """`frame` has ROW, "blank", and any of: the two ROLES, "id", "weight", "fold", SPARE..."""
 
     table: Table
     columns: Columns
@@ -85,7 +86,7 @@ def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | N
     options, width = table.source.options, len(columns)
     has_scores = side == 1 and options.has_scores
     if width == 1:
-        distinct = batch[str(columns[0])].unique(maintain_order=True).head(_SAMPLE)
+        distinct = text_of(batch[str(columns[0])]).unique(maintain_order=True).head(_SAMPLE)
         sample = [cell for cell in distinct if cell.strip()]
         vectors = [vector_of(cell) or [] for cell in sample]
         widths = {len(vector) for vector in vectors}
@@ -95,6 +96,8 @@ def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | N
             width = max(widths | {1})
         if width == 1 and not has_scores:
             return LabelCoder(table, columns[0], sample)
+        if not has_scores:
+            table.notes.append(f"each cell was read as {width:,} values of 0 or 1; see --cells")
     names = gold.names if isinstance(gold, MatrixCoder) else ()
     return MatrixCoder(table, columns, width, side, names)
 
@@ -104,9 +107,15 @@ def _encoded(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
     for name, coder in (("weight", loaded.weights), ("fold", loaded.folds)):
         if coder is not None:
             coded[name] = coder.encode(batch)
-    ids = {
-        name: pl.col(str(j)).str.strip_chars().str.replace(r"^(0|-?[1-9][0-9]*)[.,]0+$", "${1}")
-        for name, j in (("id", loaded.columns.id), ("index", loaded.columns.unnamed_index))
-        if j is not None
-    }
-    return batch.select(ROW, "blank", *(pl.Series(n, codes) for n, codes in coded.items()), **ids)
+    columns = [pl.Series(name, codes) for name, codes in coded.items()]
+    if loaded.columns.id is not None:
+        columns.append(_ids(batch[str(loaded.columns.id)]).alias("id"))
+    for name, j in loaded.columns.spare.items():
+        if not batch[str(j)].dtype.is_nested():
+            hashes = _ids(batch[str(j)]).hash().cast(pl.UInt32, wrap_numerical=True)
+            columns.append(hashes.alias(SPARE + name))
+    return batch.select(ROW, "blank", *columns)
+
+
+def _ids(column: pl.Series) -> pl.Series:
+    return text_of(column).str.strip_chars().str.replace(r"^(0|-?[1-9][0-9]*)[.,]0+$", "${1}")

@@ -33,6 +33,8 @@ class Side:
         return set(self.columns).union(*self.sets)
 
     def rename(self, names: Mapping[str, str]) -> None:
+        if all(old == new for old, new in names.items()):
+            return
         self.columns = [names.get(label, label) for label in self.columns]
         self.sets = [frozenset(names.get(label, label) for label in each) for each in self.sets]
 
@@ -52,6 +54,7 @@ def match(gold: Side, predicted: Side, options: Options, notes: list[str]) -> No
         _match_columns(gold, predicted, notes)
     else:
         _match_booleans(gold, predicted, notes)
+        _match_decimal_marks(gold, predicted)
         _match_spelling(gold, predicted, options, notes)
         _check_scores(gold, predicted)
         for side, other in ((gold, predicted), (predicted, gold)):
@@ -65,12 +68,18 @@ def _check_header(side: Side, labels: set[str]) -> None:
     table = side.loaded.table
     if table.laid_out and table.source.options.has_header(table.source.side) is None:
         names = [table.names[j] for j in side.loaded.columns.labels[side.number]]
-        is_chosen = any(find(name, names) for name in table.source.wanted if not name.isdecimal())
-        if side.matrix is None:
-            recurs = names[0] in side.labeller.codes or names[0] in labels
-        else:
-            recurs = len(names) > 1 and set(names) <= {"0", "1"} and not side.matrix.has_scores
-        if recurs and any(names) and not is_chosen:
+        if not any(names) or (not table.names[0] and names[0] == "0"):  # as a data frame has it
+            return
+        if side.matrix:
+            if len(names) > 1 and set(names) <= {"0", "1"} and not side.matrix.has_scores:
+                raise no_header(table.source, table.names)
+        elif (name := label_of(names[0])) in side.labels:
+            raise side.problem(
+                name,
+                f"the header {quoted(name)} recurs here as a label. Pass --no-header if the first "
+                "row is data, or --header if this is a label; remove a header that is repeated.",
+            )
+        elif name in labels or names[0] in side.labeller.codes:
             raise no_header(table.source, table.names)
 
 
@@ -120,6 +129,14 @@ def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
         if values and all(values.values()) and digits.labels <= {"0", "1"}:
             words.rename(values)
             notes.append("One file has true and false, which were read as the other's 1 and 0.")
+
+
+def _match_decimal_marks(gold: Side, predicted: Side) -> None:
+    """A label such as 1,5 is the other file's 1.5."""
+    for side, other in ((predicted, gold), (gold, predicted)):
+        own, others = side.labels, other.labels
+        points = {x: x.replace(",", ".") for x in own - others if "," in x and NUMBER.fullmatch(x)}
+        side.rename({x: y for x, y in points.items() if y in others and y not in own})
 
 
 def _match_spelling(gold: Side, predicted: Side, options: Options, notes: list[str]) -> None:

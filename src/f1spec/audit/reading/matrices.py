@@ -13,7 +13,7 @@ from f1spec.audit.cells import NUMBER, find, label_of
 from f1spec.audit.problems import Problem, counted, listed, quoted
 from f1spec.audit.reading.coding import Codes, Meaning, vector_of
 from f1spec.audit.reading.columns import LABEL_FLAGS
-from f1spec.audit.reading.tables import ROW, Table
+from f1spec.audit.reading.tables import ROW, Table, text_of
 
 
 class MatrixCoder:
@@ -74,28 +74,36 @@ class MatrixCoder:
         return np.array(rounded, np.float64)
 
     def encode(self, batch: pl.DataFrame) -> Codes:
-        cells = self._cells(batch).str.strip_chars()
-        is_empty = np.asarray((cells == "").to_numpy().reshape(self.width, -1).all(axis=0))
-        numbers = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-        if numbers.has_nulls() and not self.has_scores:
-            words = cells.str.to_lowercase().replace_strict({"true": 1, "false": 0}, default=None)
-            numbers = numbers.fill_null(words)
-        values = numbers.to_numpy().reshape(self.width, -1).T
+        values, is_empty = self._values(batch)
         is_bad = np.isnan(values) if self.has_scores else (values != 0) & (values != 1)
         for i, j in np.argwhere(is_bad & ~is_empty[:, None])[:1].tolist():
-            fault = self._fault(cells[j * batch.height + i], self.names[j])
+            fault = self._fault(self._cells(batch[i])[j].strip(), self.names[j])
             raise self.table.problem(batch[ROW][i], fault)
         packed = np.ascontiguousarray(np.packbits(self._decide(values), axis=1))
         rows, inverse = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_inverse=True)
         codes = np.array([self._code(row.tobytes()) for row in rows], np.uint32)[inverse]
         return np.where(is_empty, np.uint32(0), codes)
 
+    def _values(self, batch: pl.DataFrame) -> tuple[NDArray[Any], Any]:
+        """The numbers, with nan for any other cell, and which rows are wholly empty."""
+        chosen = batch[[str(j) for j in self.columns]]
+        if all(k.is_float() or k.is_integer() or k == pl.Boolean for k in set(chosen.dtypes)):
+            values = chosen.cast(pl.Float64).to_numpy()
+            return values, np.isnan(values).all(axis=1)
+        cells = self._cells(batch).str.strip_chars()
+        numbers = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        if numbers.has_nulls() and not self.has_scores:
+            words = cells.str.to_lowercase().replace_strict({"true": 1, "false": 0}, default=None)
+            numbers = numbers.fill_null(words)
+        is_empty = (cells == "").to_numpy().reshape(self.width, -1).all(axis=0)
+        return numbers.to_numpy().reshape(self.width, -1).T, is_empty
+
     def _cells(self, batch: pl.DataFrame) -> pl.Series:
         """All cells, column after column."""
         if len(self.columns) == self.width:
-            return pl.concat([batch[str(j)] for j in self.columns])
+            return pl.concat([text_of(batch[str(j)]) for j in self.columns])
         rows = []
-        for row, cell in zip(batch[ROW], batch[str(self.columns[0])], strict=True):
+        for row, cell in zip(batch[ROW], text_of(batch[str(self.columns[0])]), strict=True):
             items = vector_of(cell) if cell.strip() else [""] * self.width
             if items is None or len(items) != self.width:
                 advice = "Pass --cells lists if the cells are lists of labels."
@@ -115,9 +123,9 @@ class MatrixCoder:
 
     def _code(self, row: bytes) -> int:
         if row not in self.codes:
-            ones = np.flatnonzero(np.unpackbits(np.frombuffer(row, np.uint8)))
+            (ones,) = np.unpackbits(np.frombuffer(row, np.uint8)).nonzero()
             self.codes[row] = len(self.meanings)
-            self.meanings.append(frozenset(self.names[j] for j in ones.tolist()))
+            self.meanings.append(frozenset(map(self.names.__getitem__, ones.tolist())))
         return self.codes[row]
 
     def _fault(self, cell: str, name: str) -> str:

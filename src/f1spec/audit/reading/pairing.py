@@ -4,7 +4,7 @@ import polars as pl
 
 from f1spec.audit.options import ROLES
 from f1spec.audit.problems import Problem, counted, quoted
-from f1spec.audit.reading.loading import Loaded
+from f1spec.audit.reading.loading import SPARE, Loaded
 from f1spec.audit.reading.tables import ROW
 from f1spec.audit.rows import Account
 
@@ -28,6 +28,10 @@ def paired(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
         frame = _by_id(gold, predicted, account)
     else:
         frame = _by_position(gold, predicted)
+    if blank := frame["blank"].sum() if options.separator else 0:
+        account.notes.append(
+            f"Blank lines were read as {counted(int(blank), 'row')} without labels."
+        )
     return _without_gaps(frame, gold, predicted, account)
 
 
@@ -85,17 +89,16 @@ def _by_position(gold: Loaded, predicted: Loaded) -> pl.DataFrame:
             f"{counted(left.height, 'row')} and {predicted.table.source.path} has "
             f"{right.height:,}. Check --header and --no-header, or join on --id. [INPUT-PAIRING]",
         )
-    ours, theirs = (
-        f.get_column("id" if "id" in f else "index", default=None) for f in (left, right)
-    )
-    if ours is not None and theirs is not None and not gold.table.source.options.by_position:
-        differs = ours != theirs
-        if differs.any() and ours.sort().equals(theirs.sort()):
-            raise predicted.table.problem(
-                right[ROW].filter(differs)[0],
-                "its index has the gold file's values in another order. Pass --id with the "
-                "column's number, such as --id 1, to join on it, or pass --by-position.",
-            )
+    for name, j in predicted.columns.spare.items():
+        if (column := SPARE + name) in left and column in right:
+            differs = left[column] != right[column]
+            if differs.any() and left[column].sort().equals(right[column].sort()):
+                raise predicted.table.problem(
+                    right[ROW].filter(differs)[0],
+                    f"column {j + 1}, {quoted(predicted.table.names[j])}, has the gold file's "
+                    "values in another order. Give its name or number to --id to join on it, or "
+                    "pass --by-position.",
+                )
     return left.hstack(_beside(right, left))
 
 
@@ -149,6 +152,7 @@ def _without_gaps(
         account.missing_dropped, frame = missing.height, frame.filter(~is_missing)
     elif missing.height:
         account.missing_counted_wrong = missing.height
+        frame = frame.with_columns(pl.when(~is_missing).then(PREDICTIONS).alias(PREDICTIONS))
     for name in ("weight", "fold"):
         if name in frame and frame[name].has_nulls():
             raise Problem(f"rows without a prediction have no {name}; put it in the gold file.")

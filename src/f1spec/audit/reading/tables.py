@@ -1,4 +1,4 @@
-"""A file of any format, as batches of text cells."""
+"""A file of any format, as batches of cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from f1spec.audit.cells import NESTED, cell_of
 from f1spec.audit.options import Options
 from f1spec.audit.problems import MAX_COLUMNS, Problem
 
@@ -66,6 +67,20 @@ def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterato
         columns = zip(*(cells for _, cells in chunk), strict=True)
         series = [pl.Series(str(j), cells, pl.String) for j, cells in enumerate(columns)]
         yield pl.DataFrame([*series, pl.Series(ROW, [row for row, _ in chunk], pl.UInt32)])
+
+
+def text_of(column: pl.Series) -> pl.Series:
+    """The cells as text that keeps each value exactly. A missing value is an empty cell."""
+    kind = column.dtype
+    if isinstance(kind, pl.List | pl.Array) and not kind.inner.is_temporal():
+        return pl.Series(map(cell_of, column.to_list()), dtype=pl.String)
+    if kind.is_nested() or kind in (pl.Binary, pl.Duration):
+        return pl.repeat(NESTED, len(column), eager=True)
+    if kind.is_float():
+        wide = column.cast(pl.Float64).fill_nan(None)
+        whole = wide.cast(pl.Int128, strict=False).cast(pl.String)
+        column = whole.zip_with((wide == wide.floor()) & whole.is_not_null(), wide.cast(pl.String))
+    return (column.cast(pl.UInt8) if kind == pl.Boolean else column).cast(pl.String).fill_null("")
 
 
 def numbered(frame: pl.DataFrame, first: int) -> pl.DataFrame:

@@ -1,17 +1,21 @@
 """Parquet, NumPy arrays and workbooks: formats whose cells have types."""
 
+import io
+import re
 import tokenize
+import zipfile
+import zlib
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 import fastexcel
 import numpy as np
 import polars as pl
 
-from f1spec.audit.cells import NESTED, find
+from f1spec.audit.cells import find
 from f1spec.audit.options import of_side
-from f1spec.audit.problems import Problem, listed
-from f1spec.audit.reading.jsons import list_cell
+from f1spec.audit.problems import MAX_SHEET_CELLS, Problem, listed
 from f1spec.audit.reading.layout import HEAD, Line, layout_of, trimmed
 from f1spec.audit.reading.tables import BATCH_CELLS, ROW, Source, Table, check_width, numbered
 
@@ -20,6 +24,7 @@ _FLOATS: dict[Any, type[np.floating]] = {
     pl.Float32: np.float32,
     pl.Float64: np.float64,
 }
+_EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 
 
 def read_parquet(source: Source) -> Table:
@@ -52,34 +57,41 @@ def read_npy(source: Source) -> Table:
 
 
 def _table(source: Source, frame: pl.DataFrame, names: list[str]) -> Table:
+    frame.columns = [str(j) for j in range(frame.width)]
+
     def batches() -> Iterator[pl.DataFrame]:
         size = BATCH_CELLS // max(frame.width, 1)
         for i, part in enumerate(frame.iter_slices(size)):
-            cells = [_text(column).fill_null("").alias(str(j)) for j, column in enumerate(part)]
-            yield numbered(pl.DataFrame(cells), i * size + 1)
+            yield numbered(part, i * size + 1)
 
     kinds = [getattr(kind, "inner", kind).base_type() for kind in frame.dtypes]
     floats = {j: _FLOATS[kind] for j, kind in enumerate(kinds) if kind in _FLOATS}
     return Table(source, names, batches(), floats=floats)
 
 
-def _text(column: pl.Series) -> pl.Series:
-    """Text that keeps each value exactly."""
-    kind = column.dtype
-    if isinstance(kind, pl.List | pl.Array) and not kind.inner.is_temporal():
-        cells = [None if items is None else list_cell(items) for items in column.to_list()]
-        return pl.Series(cells, dtype=pl.String)
-    if kind.is_nested() or kind in (pl.Binary, pl.Duration):
-        return pl.repeat(NESTED, len(column), eager=True)
-    if kind.is_float():
-        wide = column.cast(pl.Float64).fill_nan(None)
-        whole = wide.cast(pl.Int128, strict=False).cast(pl.String)
-        return whole.zip_with((wide == wide.floor()) & whole.is_not_null(), wide.cast(pl.String))
-    return (column.cast(pl.UInt8) if kind == pl.Boolean else column).cast(pl.String)
+def _check_extent(source: Source, content: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away would exhaust memory."""
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        for name in book.namelist():
+            with book.open(name) as part:
+                extent = _EXTENT.search(part.read(4000))
+            if extent:
+                width = reduce(lambda n, letter: 26 * n + letter - 64, extent[1], 0)
+                if width * int(extent[2]) > MAX_SHEET_CELLS:
+                    raise Problem(
+                        f"{source.path}: a sheet reaches cell {(extent[1] + extent[2]).decode()}, "
+                        f"over the limit of {MAX_SHEET_CELLS:,} cells. Copy the data to a new file."
+                    )
 
 
 def read_xlsx(source: Source) -> Table:
-    book = fastexcel.read_excel(source.path.read_bytes())
+    try:
+        _check_extent(source, content := source.path.read_bytes())
+    except Problem:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise Problem(f"{source.path}: it is damaged, locked or no .xlsx workbook.") from None
+    book = fastexcel.read_excel(content)
 
     def load(name: str, kind: Any) -> pl.DataFrame:
         return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()

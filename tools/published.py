@@ -1,0 +1,149 @@
+"""Reproduce published figures from real predictions: `python tools/published.py DATA_FOLDER`.
+
+The folder holds other people's data, which this repository does not carry:
+
+ecg/          Ribeiro et al., "Automatic diagnosis of the 12-lead ECG using a deep neural network",
+              Nature Communications 11, 1760 (2020); antonior92/automatic-ecg-diagnosis at 4039348.
+              gold_standard.csv, scores.csv, model.npy, model_1.npy, and the files in RATERS.
+semeval2010/  SemEval-2010 Task 8 (Hendrickx et al.): test_answer_keys.txt; and proposed_ans.txt
+              from sahitya0000/Relation-Classification at 8eebbf2.
+
+Exits 1 if any figure is missed.
+"""
+
+import argparse
+import csv
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import f1spec
+from f1spec import reference
+
+RATERS = {
+    "DNN": "dnn.csv",
+    "cardio.": "cardiology_residents.csv",
+    "emerg.": "emergency_residents.csv",
+    "stud.": "medical_students.csv",
+}
+METRICS = {"Precision": "precision", "Recall": "recall", "F1 score": "f1"}
+THRESHOLDS = "0.124,0.07,0.05,0.278,0.390,0.174"
+SEMEVAL = {  # as the task's scorer prints them, with the label Other left out
+    "micro-precision": "82.39%",
+    "micro-recall": "86.43%",
+    "micro-f1": "84.36%",
+    "macro-precision": "75.95%",
+    "macro-recall": "78.70%",
+    "macro-f1": "77.12%",
+}
+LIBRARIES = {"oracle": (reference, list), "NumPy path": (f1spec, np.array)}
+
+Check = tuple[str, int, list[bool]]  # what is shown, of how many figures, and each one's outcome
+
+
+def reproduces(printed: str, value: Any) -> bool:
+    """Judged here, apart from the code that `f1spec audit` uses. [ROUND-PRINTED]"""
+    scale, digits = 100 if printed.endswith("%") else 1, printed.rstrip("%")
+    half = Fraction(1, 2 * 10 ** len(digits.partition(".")[2]))
+    return abs(Fraction(digits) - Fraction(value) * scale) <= half
+
+
+def audit(gold: Path, predictions: Path, claims: dict[str, str], *options: str) -> list[Any]:
+    command = [sys.executable, "-m", "f1spec", "audit", str(gold), str(predictions), *options]
+    command += [f"--claim={name}={figure}" for name, figure in claims.items()]
+    done = subprocess.run([*command, "--format=json"], stdout=subprocess.PIPE, check=False)
+    judged = json.loads(done.stdout)["claims"] if done.stdout else []
+    if not judged or done.returncode != (0 if all(verdicts(judged)) else 1):
+        sys.exit(f"f1spec audit ended with status {done.returncode} on {predictions}")
+    return list(judged)
+
+
+def verdicts(judged: list[Any], wanted: str = "reproduced") -> list[bool]:
+    return [claim["verdict"] == wanted for claim in judged]
+
+
+def rows_of(path: Path, delimiter: str = ",") -> list[list[str]]:
+    return list(csv.reader(path.read_text(encoding="utf-8").splitlines(), delimiter=delimiter))
+
+
+def ecg(folder: Path) -> Iterator[Check]:
+    metrics, raters, *table = rows_of(folder / "scores.csv")
+    gold, labels = folder / "gold_standard.csv", [row[0] for row in table]
+    figures = {
+        (rater, METRICS[metric], row[0]): row[j]
+        for j, (metric, rater) in enumerate(zip(metrics, raters, strict=True))
+        for row in table
+        if metric in METRICS
+    }
+
+    def matrix(path: Path) -> list[list[int]]:
+        head, *rows = rows_of(path)
+        return [[int(row[head.index(label)]) for label in labels] for row in rows]
+
+    def claims(rater: str, *wanted: str) -> dict[str, str]:
+        return {f"{m}[{x}]": figures[rater, m, x] for m in wanted for x in labels}
+
+    for name, (library, form) in LIBRARIES.items():
+        outcomes = []
+        for rater, file in RATERS.items():
+            y_true, y_pred = form(matrix(gold)), form(matrix(folder / file))
+            for metric in METRICS.values():
+                values = getattr(library, f"{metric}_score")(y_true, y_pred, average=None)
+                outcomes += map(reproduces, claims(rater, metric).values(), values)
+        yield f"ECG table, {name}", 72, outcomes
+    judged = [
+        claim
+        for rater, file in RATERS.items()
+        for claim in audit(gold, folder / file, claims(rater, *METRICS.values()))
+    ]
+    yield "ECG table, command line", 72, verdicts(judged)
+    for file, wanted in (("model_1.npy", "reproduced"), ("model.npy", "not-reproduced")):
+        judged = audit(gold, folder / file, claims("DNN", "f1"), f"--threshold={THRESHOLDS}")
+        yield f"ECG F1 from {file} and thresholds: {wanted}", 6, verdicts(judged, wanted)
+
+
+def semeval(folder: Path) -> Iterator[Check]:
+    files = folder / "test_answer_keys.txt", folder / "proposed_ans.txt"
+    gold, predicted = (dict(filter(None, rows_of(file, "\t"))) for file in files)
+    y_true, y_pred = list(gold.values()), [predicted[row] for row in gold]
+    labels = sorted(set(y_true) - {"Other"})
+    for name, (library, form) in LIBRARIES.items():
+        outcomes = []
+        for claim, printed in SEMEVAL.items():
+            average, metric = claim.split("-")
+            score = getattr(library, f"{metric}_score")
+            options = {"labels": labels, "average": average, "zero_division": 0}
+            outcomes.append(reproduces(printed, score(form(y_true), form(y_pred), **options)))
+        yield f"SemEval, {name}", 6, outcomes
+    yield "SemEval, command line", 6, verdicts(audit(*files, SEMEVAL, "--exclude-label=Other"))
+    (claim,) = audit(*files, {"micro-f1": SEMEVAL["micro-f1"]})
+    leads = {(each["convention"], each["detail"]) for each in claim["explanations"]}
+    is_explained = ("majority-label-left-out", "Other") in leads
+    outcome = claim["verdict"] == "not-reproduced" and is_explained
+    yield "SemEval 84.36% with Other left in: not reproduced, and explained", 1, [outcome]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, help="the folder that holds ecg/ and semeval2010/")
+    folder, missed = parser.parse_args().folder, False
+    try:
+        for name, expected, outcomes in (*ecg(folder / "ecg"), *semeval(folder / "semeval2010")):
+            is_met = outcomes == [True] * expected
+            missed |= not is_met
+            print(f"{'ok' if is_met else 'MISSED':6}  {sum(outcomes):2} of {expected:2}  {name}")
+    except OSError as error:
+        parser.error(f"{error.filename}: {error.strerror}")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
