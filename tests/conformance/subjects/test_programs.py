@@ -117,6 +117,23 @@ def test_ending_the_kit_leaves_no_process(number):
     assert kit.returncode == -number
 
 
+def test_ctrl_c_ends_the_command_quietly_and_leaves_no_process():
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from f1spec.cli import main; main()"
+    )
+    options = ["--command", shlex.join([*FAKE, "deaf"]), "--timeout", "600"]
+    command = [sys.executable, "-c", script, "check", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as kit:
+        try:
+            assert wait_until(Path("hanging").exists)
+            assert len(survivors()) == 2
+        finally:
+            kit.send_signal(signal.SIGINT)
+        assert "Traceback" not in kit.stderr.read()
+    assert kit.returncode == 130
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.judging import agrees
+from f1spec.conformance.judging import Observation, Standard
+from f1spec.conformance.oracle import expected
 from f1spec.conformance.subjects import Capabilities, wire
 from tests.support import ROOT, comparable
 
@@ -185,6 +186,7 @@ def test_the_lines_in_the_specification_are_valid_and_right():
             sides = values.pop("y_true"), values.pop("y_pred")
             case = Case(message["function"], *sides, values, runs)
             assert wire.request(message["id"], case) == message
-            assert agrees(case, wire.read_reply(following.encode(), message["id"]))
+            got = wire.read_reply(following.encode(), message["id"])
+            assert not Observation(case, expected(case), got, Standard(warns=True)).symptom
             answered += 1
     assert answered == 5

@@ -133,5 +133,7 @@ def form_of(rows: Any) -> str:
 def _label_types(rows: Any) -> Iterator[str]:
     if isinstance(rows, list | tuple) and form_of(rows) != "matrix":
         nested = (list, tuple, set, frozenset)
-        labels = (x for row in rows for x in (row if isinstance(row, nested) else [row]))
-        yield from sorted({"string" if isinstance(x, str) else "integer" for x in labels})
+        types = set(map(type, rows))
+        if not types.isdisjoint(nested):
+            types = {type(x) for row in rows for x in (row if isinstance(row, nested) else [row])}
+        yield from sorted({"string" if issubclass(each, str) else "integer" for each in types})

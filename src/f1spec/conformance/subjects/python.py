@@ -5,6 +5,7 @@ import copy
 import importlib.metadata
 import inspect
 import io
+import pickle
 import platform
 import reprlib
 import sys
@@ -134,7 +135,7 @@ class Functions(Subject):
         function = self._functions[case.function]
         try:
             # A copy, since a function that alters its input must not alter the case.
-            given = containers.arguments(copy.deepcopy(case))
+            given = containers.arguments(pickle.loads(pickle.dumps(case)))
         except containers.Unavailable as error:
             return Outcome("unsupported", detail=str(error))
         defaults = _DEFAULTS | {"average": average_of(case)}
@@ -155,10 +156,7 @@ def _snapshot(value: Any) -> Any:
     """What a list or an array holds now, to compare later."""
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, hash(value.tobytes())
-    if isinstance(value, list):
-        return [_snapshot(item) for item in value]
-    # Inside a list, the same object is equal to itself even if it is nan.
-    return frozenset(value) if isinstance(value, set) else [value]
+    return repr(value) if isinstance(value, list) else None
 
 
 def in_process(

@@ -115,7 +115,7 @@ def read_reply(line: bytes, number: int) -> Outcome:
         return Outcome("result", _decode(message["result"], 0), tuple(names))
     if not _is_text(message[keys[0]]):
         raise Garbled(f"{keys[0]} must be a string")
-    return Outcome(_KINDS[keys[0]], detail=message[keys[0]][:500])
+    return Outcome(_KINDS[keys[0]], detail=message[keys[0]].strip()[:500] or "no message")
 
 
 def read_object(line: bytes) -> dict[str, Any]:

@@ -1,6 +1,11 @@
-"""scikit-learn, whose functions need no translation."""
+"""scikit-learn, whose functions need no translation but for the spelling of nan."""
 
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
+from typing import Any
+
+import numpy as np
 
 from f1spec.conformance.subjects.base import Subject
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, Capabilities
@@ -9,6 +14,22 @@ from f1spec.conformance.subjects.python import Functions, versions_of
 
 def subject(declared: Capabilities | None) -> Subject:
     metrics = import_module("sklearn.metrics")
-    functions = {name: getattr(metrics, name) for name in FUNCTIONS}
+    functions = {name: _with_numpys_nan(getattr(metrics, name)) for name in FUNCTIONS}
     offered = Capabilities(forms=["1-D", "matrix"]).narrowed(declared)
     return Functions("sklearn", versions_of("scikit-learn", "scipy"), functions, offered)
+
+
+def _with_numpys_nan(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Its manual spells the option `np.nan`, and 1.3.0 takes no other nan.
+
+    A nan in a container is passed as it is, so `edge` still finds that out.
+    """
+
+    @wraps(function)
+    def call(*sides: Any, **options: Any) -> Any:
+        fill = options.get("zero_division")
+        if type(fill) is float and np.isnan(fill):
+            options["zero_division"] = np.nan
+        return function(*sides, **options)
+
+    return call
