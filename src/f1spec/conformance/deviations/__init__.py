@@ -9,11 +9,12 @@ The runner applies none unless asked. `--known` is `shipped(name)` and `--deviat
    for each step of shrinking. If it names no deviation, the observation is a finding.
 
 A clause never excuses anything. A deviation excuses its witnesses, the cases that it lists, and
-the answers that its rule predicts; so another fault under the same clause is still found.
+the answers that its rule predicts where its conditions hold; so another fault under the same
+clause is still found.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, Literal
@@ -24,6 +25,7 @@ from packaging.version import InvalidVersion, Version
 from f1spec import reference
 from f1spec.conformance.cases import Outcome
 from f1spec.conformance.deviations import rules
+from f1spec.conformance.deviations.conditions import all_hold
 from f1spec.conformance.deviations.files import (
     Deviation,
     DeviationError,
@@ -35,13 +37,13 @@ from f1spec.conformance.deviations.files import (
     shipped,
 )
 from f1spec.conformance.judging import WARNING, Observation, Standard
-from f1spec.conformance.oracle import expected
 from f1spec.conformance.subjects import Subject
 
 __all__ = ["Deviation", "DeviationError", "Known", "Review", "Witness", "draft", "load", "shipped"]
 
 Status = Literal["holds", "changed", "passes", "unchecked"]
 _MOST_AT_ONCE = 3
+_RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
 _LAST_PLACES = 4  # by which a recorded float may differ on another machine
 
 
@@ -72,16 +74,16 @@ class Known:
                 self.reviews.append(self._review(deviation, witness, subject(witness.case)))
         subject.forgive()
         # Only a deviation that was seen to hold, and nowhere seen not to, excuses anything.
-        held = {review.deviation.id for review in self.reviews if review.status == "holds"}
-        held -= {review.deviation.id for review in self.reviews if review.stale}
-        self._held = [each for each in self.deviations if each.id in held]
+        held = {review.deviation for review in self.reviews if review.status == "holds"}
+        held -= {review.deviation for review in self.reviews if review.stale}
+        self._held = [each for each in self.deviations if each in held]
 
     def _review(self, deviation: Deviation, witness: Witness, outcome: Outcome) -> Review:
         standard = Standard(self._precision, warns=witness.warns is not None, strict=True)
         status: Status = "holds" if self._repeats(witness, outcome) else "changed"
         if outcome.kind == "unsupported":
             status = "unchecked"
-        elif Observation(witness.case, expected(witness.case), outcome, standard).symptom is None:
+        elif Observation(witness.case, witness.expected, outcome, standard).symptom is None:
             status = "passes"
         return Review(deviation, witness, status, outcome)
 
@@ -105,13 +107,17 @@ class Known:
                 for witness in deviation.witnesses
             ):
                 return (deviation,)
-        ruled = [
-            each for each in self._held if each.rule and rules.bears_on(each.rule, observation.case)
-        ]
+        if observation.expected.kind == "refusal" or observation.symptom not in _RULED:
+            return ()
+        ruled = [each for each in self._held if each.rule and all_hold(each.when, observation)]
+        for deviation in (each for each in ruled if each.rule == rules.AS_WITNESS):
+            like = (_spread(witness, observation.expected) for witness in deviation.witnesses)
+            if any(self._repeats(witness, observation.got) for witness in like):
+                return (deviation,)
+        formulas = [each for each in ruled if each.rule != rules.AS_WITNESS]
         for size in range(1, _MOST_AT_ONCE + 1):
-            for chosen in combinations(ruled, size):
-                predicted = rules.predict([each.rule for each in chosen], observation)
-                if predicted and _has_a_known_message(chosen, observation.got):
+            for chosen in combinations(formulas, size):
+                if rules.predict([each.rule for each in chosen], observation):
                     return chosen
         return ()
 
@@ -133,12 +139,12 @@ def applies(deviation: Deviation, subject: Subject) -> bool:
     return SpecifierSet(deviation.versions).contains(version, prereleases=True)
 
 
-def _has_a_known_message(deviations: Iterable[Deviation], got: Outcome) -> bool:
-    """An error must be one that a witness records, not any error on such input."""
-    recorded = (witness.observed for each in deviations for witness in each.witnesses)
-    return got.kind == "result" or any(
-        x.kind == got.kind and x.detail in got.detail for x in recorded
-    )
+def _spread(witness: Witness, exact: Outcome) -> Witness:
+    """Where there is a score for each label, a witness's one score stands for each of them."""
+    observed = witness.observed
+    if isinstance(exact.value, list) and isinstance(observed.value, int | float | Fraction):
+        observed = replace(observed, value=[observed.value] * len(exact.value))
+    return replace(witness, observed=observed)
 
 
 def _same(recorded: Any, value: Any, slack: Fraction) -> bool:

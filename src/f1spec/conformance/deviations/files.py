@@ -16,7 +16,8 @@ from f1spec import spec
 from f1spec.conformance import containers, oracle
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.deviations import notation
-from f1spec.conformance.deviations.rules import is_rule
+from f1spec.conformance.deviations.conditions import is_condition
+from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
 from f1spec.conformance.judging import WARNING, Observation
 
 FORMAT = 1
@@ -40,8 +41,16 @@ class Witness:
     observed: Outcome
     warns: int | None  # the warnings about undefined scores, if they are part of the record
 
+    @property
+    def expected(self) -> Outcome:
+        """The oracle sees no containers, and so no names of columns. [INPUT-FRAMES]"""
+        sides = [self.case.containers.get(side, "") for side in ("y_true", "y_pred")]
+        if {side.partition("-")[2] for side in sides} == {"frame", "frame-reversed"}:
+            return Outcome("refusal", detail="INPUT-FRAMES")
+        return oracle.expected(self.case)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)  # two files may use one id
 class Deviation:
     id: str
     library: str
@@ -52,6 +61,7 @@ class Deviation:
     source: str
     witnesses: tuple[Witness, ...]
     rule: str = ""
+    when: tuple[str, ...] = ()
     cases: frozenset[str] = frozenset()
 
 
@@ -127,7 +137,7 @@ def _read(document: dict[str, Any]) -> list[Deviation]:
 
 def _deviation(table: _Table, library: str) -> Deviation:
     texts = ("id", "clause", "kind", "summary", "source")
-    table.only(*texts, "versions", "rule", "cases", "witness")
+    table.only(*texts, "versions", "rule", "when", "cases", "witness")
     name, clause, kind, summary, source = (table.get(key, str) for key in texts)
     table.check("id", re.fullmatch(r"[a-z0-9.-]+", name), "use a-z, 0-9, dots and hyphens")
     table.check("clause", clause in spec.clauses(), "`f1spec spec` lists the clauses")
@@ -139,6 +149,10 @@ def _deviation(table: _Table, library: str) -> Deviation:
     except ValueError:
         raise table.error("versions", 'write it as in ">=1.3,<1.4" or "==1.9.1"') from None
     table.check("rule", not rule or is_rule(rule), "docs/deviations.md lists the rules")
+    when = tuple(table.get("when", list, []))
+    table.check("when", all(map(is_condition, when)), "docs/deviations.md lists the conditions")
+    table.check("when", rule or not when, "only a rule has conditions")
+    table.check("when", when or rule != AS_WITNESS, "say which cases fail as the witness does")
     cases = table.get("cases", list, [])
     valid = all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in cases)
     table.check("cases", valid, "each is 16 hexadecimal digits, as --write-deviations writes")
@@ -147,9 +161,8 @@ def _deviation(table: _Table, library: str) -> Deviation:
         for number, values in enumerate(table.get("witness", list), 1)
     )
     table.check("witness", witnesses, "give at least one")
-    return Deviation(
-        name, library, versions, clause, kind, summary, source, witnesses, rule, frozenset(cases)
-    )
+    reach = (witnesses, rule, when, frozenset(cases))
+    return Deviation(name, library, versions, clause, kind, summary, source, *reach)
 
 
 def _witness(table: _Table) -> Witness:

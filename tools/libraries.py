@@ -1,0 +1,183 @@
+"""Write the page of libraries against clauses: `libraries.py PAGE REPORT...`.
+
+Each report is the JSON of a real run of `f1spec check NAME`, as the nox sessions leave them.
+"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from f1spec import spec
+from f1spec.conformance import containers
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.deviations import Deviation, Witness, shipped
+from f1spec.conformance.deviations.notation import show
+from f1spec.conformance.judging import WARNING
+from f1spec.conformance.vectors import SUITES
+from f1spec.files import write_atomically
+
+OPENING = """\
+# Libraries
+
+What real libraries do, clause by clause. Each was run through its adapter on every
+[suite](suites.md), with seed 0, and differs from the specification only by the
+[known deviations](deviations.md) on this page. These commands run them again and write the page:
+
+```sh
+nox -s sklearn library libraries_page
+```
+
+A library is judged only on what it offers: the rest is counted as unsupported. Invalid input and
+warnings are checked only for scikit-learn, whose interface needs no translation.
+"""
+LEGEND = """\
+A cell that says *defect* or *convention* links to the deviation. *Follows* marks a law that breaks
+only because of one. A dash means that no case could be put to the library.
+"""
+
+recorded = cache(shipped)
+
+
+@dataclass
+class Release:
+    """One version of a library, and the reports of the runs on it."""
+
+    adapter: str
+    versions: dict[str, str]
+    reports: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def library(self) -> str:
+        return next(iter(self.versions))
+
+    @property
+    def version(self) -> str:
+        return self.versions[self.library]
+
+    def total(self, key: str) -> int:
+        return sum(report[key] for report in self.reports)
+
+    def shows(self, deviation: Deviation) -> bool:
+        return any(
+            each["id"] == deviation.id for report in self.reports for each in report["known"]
+        )
+
+    def passes_core(self) -> bool:
+        (report,) = (each for each in self.reports if each["suites"] == ["core"])
+        return not any(known["cases"] for known in report["known"])
+
+    def cell(self, clause: str) -> str:
+        own = [
+            each for each in recorded(self.adapter) if each.clause == clause and self.shows(each)
+        ]
+        if own:
+            return ", ".join(f"[{each.kind}](#{self.adapter}-{each.id})" for each in own)
+        results = (result for report in self.reports for result in report["clauses"])
+        found = {result["status"] for result in results if result["clause"] == clause}
+        return "follows" if "known" in found else "pass" if "pass" in found else "-"
+
+
+def read_releases(paths: Iterable[Path]) -> list[Release]:
+    releases: dict[str, Release] = {}
+    for path in paths:
+        report = json.loads(path.read_text(encoding="utf-8"))
+        if report["verdict"] != "conforms" or report["seed"] != 0:
+            raise ValueError(f"{path} is not of a run that passed with seed 0")
+        name, versions = report["subject"]["name"], report["subject"]["versions"]
+        releases.setdefault(repr(versions), Release(name, versions)).reports.append(report)
+    for each in releases.values():
+        if sorted(suite for report in each.reports for suite in report["suites"]) != sorted(SUITES):
+            raise ValueError(f"{each.library} {each.version} needs one report of each suite")
+    return list(releases.values())
+
+
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def runs_table(releases: list[Release]) -> str:
+    header = ["Library", "`core`, with no deviation allowed", "Checked", "Unsupported", "Run on"]
+    rows = [
+        [
+            f"{each.library} {each.version}",
+            "conforms" if each.passes_core() else "deviates",
+            str(each.total("checked")),
+            str(each.total("unsupported")),
+            ", ".join(f"{name} {version}" for name, version in list(each.versions.items())[1:]),
+        ]
+        for each in releases
+    ]
+    return table(header, rows)
+
+
+def clause_link(clause: str) -> str:
+    return f"[{clause}](../spec/{spec.clauses()[clause].page}#{clause.lower()})"
+
+
+def clauses_table(releases: list[Release], titles: list[str]) -> str:
+    cells = {clause: [each.cell(clause) for each in releases] for clause in spec.clauses()}
+    rows = ([clause_link(clause), *row] for clause, row in cells.items() if set(row) != {"-"})
+    return table(["Clause", *titles], rows)
+
+
+def call_text(case: Case) -> str:
+    given = {
+        name: containers.source(case.containers[name], value, show)[1]
+        if name in case.containers
+        else show(value)
+        for name, value in containers.bare_arguments(case).items()
+    }
+    words = [given.pop("y_true"), given.pop("y_pred"), *map("=".join, given.items())]
+    return f"`{case.function}({', '.join(words)})`"
+
+
+def outcome_text(outcome: Outcome, witness: Witness) -> str:
+    if outcome.kind != "result":
+        return "a refusal" if outcome.kind == "refusal" else f"an error: `{outcome.detail}`"
+    warnings = "" if witness.warns is None else f"; warnings: {outcome.warnings.count(WARNING)}"
+    return f"`{show(outcome.value)}`{warnings}"
+
+
+def deviation_sections(releases: list[Release]) -> Iterator[str]:
+    adapter = releases[0].adapter
+    yield f"## Deviations of {releases[0].library}\n"
+    for deviation in recorded(adapter):
+        versions = [each.version for each in releases if each.shows(deviation)]
+        if not versions:
+            raise ValueError(f"no run shows the deviation {deviation.id} of {adapter}")
+        source = f"<{deviation.source}>" if "://" in deviation.source else deviation.source
+        yield f"### {adapter}: {deviation.id}\n"
+        yield (
+            f"{deviation.summary} It is a {deviation.kind}, against "
+            f"{clause_link(deviation.clause)}, seen in {', '.join(versions)}. Source: {source}.\n"
+        )
+        rows = (
+            [call_text(w.case), *(outcome_text(o, w) for o in (w.expected, w.observed))]
+            for w in deviation.witnesses
+        )
+        yield table(["Witness", "Specification", "Library"], rows)
+
+
+def page(releases: list[Release]) -> str:
+    matrix = [each for each in releases if each.adapter == "sklearn"]
+    others = [each for each in releases if each.adapter != "sklearn"]
+    parts = [OPENING, runs_table(releases), "## Clauses\n", LEGEND]
+    parts += ["### scikit-learn\n", clauses_table(matrix, [each.version for each in matrix])]
+    titles = [f"{each.library} {each.version}" for each in others]
+    parts += ["### Other libraries\n", clauses_table(others, titles)]
+    for adapter in dict.fromkeys(each.adapter for each in releases):
+        parts += deviation_sections([each for each in releases if each.adapter == adapter])
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    target, *reports = map(Path, sys.argv[1:])
+    try:
+        write_atomically(target, page(read_releases(reports)).encode())
+    except (OSError, ValueError) as error:
+        sys.exit(f"{error}; run `nox -s sklearn library` first")
