@@ -57,10 +57,12 @@ def reproduces(printed: str, value: Any) -> bool:
 def audit(gold: Path, predictions: Path, claims: dict[str, str], *options: str) -> list[Any]:
     command = [sys.executable, "-m", "f1spec", "audit", str(gold), str(predictions), *options]
     command += [f"--claim={name}={figure}" for name, figure in claims.items()]
-    done = subprocess.run([*command, "--format=json"], stdout=subprocess.PIPE, check=False)
+    done = subprocess.run([*command, "--format=json"], capture_output=True, text=True, check=False)
     judged = json.loads(done.stdout)["claims"] if done.stdout else []
     if not judged or done.returncode != (0 if all(verdicts(judged)) else 1):
-        sys.exit(f"f1spec audit ended with status {done.returncode} on {predictions}")
+        sys.exit(
+            f"f1spec audit ended with status {done.returncode} on {predictions}\n{done.stderr}"
+        )
     return list(judged)
 
 

@@ -23,8 +23,8 @@ from tests.audit.support import VALIDATOR, lines, write
 from tests.support import ROOT
 
 PIECES = [
-    *",;\t\n\r\"'[]{}:=%-. \0\\|01a", "\ufeff", "é", "1.0", "0,5", "1e999", "9" * 5000, "nan", "inf",
-    "null", "true", "id", "label", "[]", "{}", "\\ud800", "\n\n",
+    *",;\t\n\r\"'[]{}:=%-. \0\\|01a", "\ufeff", "é", "1.0", "0,5", "1e999", "9" * 5000,
+    "nan", "inf", "null", "true", "id", "label", "[]", "{}", "\\ud800", "\n\n",
 ]  # fmt: skip
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
 VALUES = st.recursive(

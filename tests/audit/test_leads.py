@@ -7,6 +7,7 @@ import pytest
 
 from f1spec.audit.leads import CONVENTIONS
 from tests.audit.support import lines, report, run, write
+from tests.support import ROOT
 
 
 def files(y_true, y_pred):
@@ -87,7 +88,8 @@ def test_the_right_value_and_the_lead(name):
     [
         ("1011", [0.9, 0.2, 0.7, 0.4], "--threshold 0.5", "binary-f1=0.0", "4/5"),
         ("1110", [0.3, 0.2, 2.0, -2.0], "--threshold 0", "binary-f1=0.5", "1"),
-        ("012", [[0.8, 0.1, 0.1], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], "--argmax", "macro-f1=0.667", "1"),
+        ("012", [[0.8, 0.1, 0.1], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], "--argmax",
+            "macro-f1=0.667", "1"),
         ([[1, 1, 0], [0, 1, 1]], [[0.9, 0.8, 0.1], [0.2, 0.7, 0.95]], "--threshold 0.5",
             "micro-f1=0.667", "1"),
     ],
@@ -116,6 +118,11 @@ def test_all_that_give_the_figure_are_listed():
         "other-average weighted",
         "whole-segments-credited",
     }
+
+
+def test_the_manual_lists_every_convention():
+    manual = (ROOT / "docs/audit.md").read_text(encoding="utf-8")
+    assert [name for name in CONVENTIONS if f"`{name}`" not in manual] == []
 
 
 def test_a_figure_that_nothing_gives():

@@ -1,8 +1,8 @@
 """`f1spec score` on a long CSV file, beside `pandas.read_csv` and scikit-learn.
 
-Each runs as a process of its own, start-up included, and gives per-label, micro, macro and
-weighted scores. Memory is the process's peak resident size. Exits 1 if the two disagree or, at the
-full size, if a target is missed. Needs Linux or macOS.
+Each runs as a process of its own, start-up included. Ours gives its whole report; scikit-learn is
+called once, for macro F1. Memory is the process's peak resident size. Exits 1 if the two disagree
+or, at the full size, if a target is missed. Needs Linux or macOS.
 """
 
 import argparse
@@ -33,8 +33,7 @@ pl.DataFrame({"gold": names.gather(gold), "pred": names.gather(predicted)}).writ
 BASELINE = """
 import sys, pandas, sklearn.metrics
 frame = pandas.read_csv(sys.argv[1])
-report = sklearn.metrics.classification_report(frame["gold"], frame["pred"], output_dict=True)
-print(report["macro avg"]["f1-score"])
+print(sklearn.metrics.f1_score(frame["gold"], frame["pred"], average="macro"))
 """
 
 

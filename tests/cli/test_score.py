@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -92,6 +93,13 @@ def test_a_long_read_shows_progress_on_standard_error(files, monkeypatch):
 def test_without_the_extra_it_says_what_to_install(monkeypatch, line):
     monkeypatch.setitem(sys.modules, "polars", None)
     assert 'pip install ".[audit]"' in refusal(line)
+
+
+def test_a_terminal_that_has_only_ascii():
+    lines("g.txt", "th\u00e9")
+    command = [sys.executable, "-m", "f1spec", "score", "g.txt", "g.txt"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert rb"th\xe9" in printed
 
 
 def test_the_command_line_starts_without_the_extra():

@@ -23,6 +23,10 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 _BARE = _NUMBER.replace("[.,]", r"\.")
 _ITEM = re.compile(rf"""(?>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|{_BARE}|[Tt]rue|[Ff]alse)""")
+# NumPy 2 prints an item as np.int64(3). Quoted items are matched too, so that they stay whole.
+_SCALAR = re.compile(
+    rf"np\.[a-z]+[0-9_]{{0,3}}\(({_ITEM.pattern})\)|np\.(True|False)_|{_ITEM.pattern}"
+)
 _ITEMS = re.compile(rf"\s*+(?:{_ITEM.pattern}(?:\s*+,\s*+|\s++|\Z))*+")
 
 
@@ -53,7 +57,7 @@ def label_of(text: str) -> str:
             "If it is free text, choose another column with --true-column or --pred-column."
         )
     if NESTED in text:
-        raise Problem("a nested value is neither a label nor a flat list of labels.")
+        raise Problem("the cell is nested or holds a NUL character; give a label or a flat list.")
     if whole := _WHOLE.fullmatch(text):
         return str(int(whole[1]))
     if _SAVETXT.fullmatch(text) and Fraction(text).denominator == 1:
@@ -63,6 +67,8 @@ def label_of(text: str) -> str:
 
 def loose(text: str) -> str:
     """The text without case, Unicode form or invisible characters."""
+    if text.isascii():
+        return text.lower().strip()
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", text).casefold())
     return "".join(c for c in folded if unicodedata.category(c) != "Cf").strip()
 
@@ -82,6 +88,9 @@ def items_of(cell: str) -> list[str] | None:
     if cell in ("set()", "()"):
         return []
     brackets, inside = cell[:1] + cell[-1:], cell[1:-1]
+    inside = (
+        _SCALAR.sub(lambda item: item[1] or item[2] or item[0], inside) if "np." in cell else inside
+    )
     is_tuple = brackets == "()" and inside[0] in "'\""  # "(1, 2)" is as likely one label
     if not (brackets in ("[]", "{}") or is_tuple) or not _ITEMS.fullmatch(inside):
         return None

@@ -181,25 +181,25 @@ def check_batch_size(size: str | None) -> None:
         raise Problem(f"--batch-size is {quoted(size)}; give a whole number of rows above 0.")
 
 
+def alternatives(
+    scored: Scored, q: Question, names: Collection[str]
+) -> Iterator[tuple[str, str, Score]]:
+    """The name, detail and figure of each of the named conventions, where it applies."""
+    numbered = _with_integer_labels(q)
+    for name, convention in CATALOGUE.items():
+        if name in names:
+            yield from ((name, detail, figure(v)) for detail, v in convention.variants(numbered))
+    for name, practice in PRACTICES.items():
+        if name in names:
+            yield from ((name, detail, value) for detail, value in practice.figures(scored, q))
+
+
 def leads(claim: Claim, scored: Scored, q: Question, names: Collection[str]) -> list[Lead]:
-    """What each of the named conventions gives, where it applies."""
-    exact, numbered = figure(q), _with_integer_labels(q)
-    figures = [
-        (name, detail, figure(variant))
-        for name, convention in CATALOGUE.items()
-        if name in names
-        for detail, variant in convention.variants(numbered)
-    ] + [
-        (name, detail, value)
-        for name, practice in PRACTICES.items()
-        if name in names
-        for detail, value in practice.figures(scored, q)
-    ]
+    """The alternatives, and the ways to misprint the right figure."""
+    exact, slack = figure(q), _FLOAT_ERROR["binary64"]
     found = [
-        Lead(
-            name, detail, value, claim.printings(value, _FLOAT_ERROR["binary64"] * (value != exact))
-        )
-        for name, detail, value in figures
+        Lead(name, detail, value, claim.printings(value, slack * (value != exact)))
+        for name, detail, value in alternatives(scored, q, names)
     ]
     if isinstance(exact, Fraction):
         cut = math.floor(exact * 10**claim.decimals)

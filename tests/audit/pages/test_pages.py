@@ -91,6 +91,14 @@ def test_a_page_shows_the_working_the_clauses_and_both_charts(form):
     assert all(name in index and name in clauses() for name in cited)
 
 
+@pytest.mark.parametrize("form", ["html", "markdown"])
+@pytest.mark.parametrize("command", ["score", "audit --claim macro-f1=0.686"])
+def test_the_conventions_are_charted_when_no_claim_fails(form, command):
+    texts = page(form, command, str(EXAMPLES / "gold.csv"), str(EXAMPLES / "predictions.csv")).texts
+    after = [text for text in texts[texts.index("f1-of-averages") + 1 :] if text.strip()]
+    assert after[0] == "0.7300"
+
+
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])
 @pytest.mark.parametrize("command", ["score", "audit --claim samples-f1=nan --claim micro-f1=0.3"])
 def test_a_report_in_which_everything_is_nan(form, command):

@@ -38,6 +38,7 @@ def gold():
         ("sets.csv", LISTS.map(set).to_csv),
         ("tuples.csv", LISTS.map(tuple).to_csv),
         ("arrays.csv", LISTS.map(np.array).to_csv),
+        ("scalars.csv", LISTS.map(lambda row: list(np.array(row))).to_csv),
         ("lists.parquet", LISTS.to_parquet),
         ("lists.json", lambda name: write(name, json.dumps(PREDICTED_SETS))),
         ("reordered.csv", FLAGS[["c", "a", "b"]].to_csv),
@@ -90,11 +91,19 @@ def test_lists_of_zeros_and_ones_are_said_to_be_read_as_columns():
         (["a,b,c", "1,0,0", "1,0,2", "1,0,0", "1,0,0"], ["line 3", "'2'"]),
         (["a,b,c", *["0.9,0.1,0.2"] * 4], ["line 2", "--threshold"]),
         (["a,b,b", *["1,0,0"] * 4], ["named 'b'"]),
+        (["labels", "[a]", '"[a, b]"', "[a]", "[b]"], ["line 3", "--separator"]),
+        (["labels", "a", '"c(""a"", ""b"")"', "a", "b"], ["line 3", "--separator"]),
         (["labels", "['a']", "b", "['a']", "[]"], ["--cells"]),
     ],
 )
 def test_columns_that_do_not_fit_stop(gold, rows, parts):
     stops(f"{gold} {lines('p.csv', *rows)}", "p.csv", *parts)
+
+
+def test_two_columns_of_flags_or_scores_are_not_ids_and_labels():
+    lines("g.txt", "1\t0", "0\t1", "1\t1")
+    lines("p.txt", "0.9\t0.1", "0.2\t0.3", "0.4\t0.8")
+    assert counts("g.txt p.txt --threshold 0.5") == {"0": (1, 0, 1), "1": (1, 0, 1)}
 
 
 def test_scores_are_never_taken_for_labels():
@@ -144,6 +153,7 @@ def test_one_score_a_row_decides_between_two_labels():
 def test_a_missing_score_stops():
     np.save("p.npy", [[0.9, 0.1], [0.3, np.nan]])
     stops(f"{lines('g.txt', 0, 1)} p.npy --argmax", "p.npy, row 2", "'1' is empty")
+    stops(f"g.txt {lines('p.csv', 'score', 0.5, '#DIV/0!')} --threshold 0.5", "line 3", "'score'")
 
 
 def test_an_argmax_gives_labels_and_a_column_that_never_occurs_is_not_scored():
@@ -216,6 +226,8 @@ def test_the_orientation_of_a_confusion_matrix_must_be_stated():
         (["1,2,3", "4,5,6"], "square"),
         (["1,2", "3,-4"], "line 2"),
         (["t,a,All", "a,1,1", "All,1,1"], "totals"),
+        (["3,1,4", "1,2,3", "4,3,7"], "totals"),
+        ([",pred a,pred b", "true a,3,1", "true b,0,2"], "one name"),
         (["0,0", "0,0"], "no rows"),
     ],
 )

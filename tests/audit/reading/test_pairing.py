@@ -15,14 +15,28 @@ WRONG = {"a": (2, 0, 0), "b": (0, 0, 1)}
     [
         (G, ["3,a", "1,a"], "g.csv, line 3", "--missing wrong", WRONG, "missing_counted_wrong"),
         (G, ["3,a", "1,a"], "g.csv, line 3", "--missing drop", SHORT, "missing_dropped"),
-        (G, ["3,a", "1,a", "2,"], "p.csv, line 4", "--missing wrong", WRONG, "missing_counted_wrong"),
+        (
+            G,
+            ["3,a", "1,a", "2,"],
+            "p.csv, line 4",
+            "--missing wrong",
+            WRONG,
+            "missing_counted_wrong",
+        ),
         (G, ["3,a", "1,a", "2"], "p.csv, line 4", "--missing drop", SHORT, "missing_dropped"),
         (G, [*G, "4,b"], "p.csv, line 5", "--drop-extra", PERFECT, "extra_dropped"),
         (G, [*G, "2,a"], "p.csv, line 5", "--duplicates first", PERFECT, "duplicates_dropped"),
         (["2,a", *G], G, "g.csv, line 4", "--duplicates last", PERFECT, "duplicates_dropped"),
-        (["1,a", "2, ", "3,a"], G, "g.csv, line 3", "--drop-unlabelled", SHORT, "unlabelled_dropped"),
+        (
+            ["1,a", "2, ", "3,a"],
+            G,
+            "g.csv, line 3",
+            "--drop-unlabelled",
+            SHORT,
+            "unlabelled_dropped",
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_option_settles_it_and_the_report_counts(gold, predicted, place, option, expected, fate):
     lines("g.csv", "id,label", *gold)
     lines("p.csv", "id,label", *predicted)
@@ -63,6 +77,25 @@ def test_rows_in_another_order_are_not_paired_by_position_unasked(name):
     stops(files, "p.csv, line 3", "--id", "--by-position")
     assert counts(f"{files} --id 1") == PERFECT
     assert counts(f"{files} --by-position") == {"a": (1, 1, 1), "b": (0, 1, 1)}
+
+
+def test_ids_in_another_order_under_another_name_stop():
+    lines("g.csv", "id,label", *G)
+    lines("p.csv", "doc,label", *G[::-1])
+    stops("g.csv p.csv --pred-column label", "p.csv, line 2", "--id")
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "note"),
+    [
+        ([",y", "r,a", "s,b"], [",y", "s,b", "t,a"], "number their rows differently"),
+        (["y", "a", '""', "b"], ["y", "a", '""', "a"], "Skipped 1 line"),
+        (["y", "Cat", "cat"], ["y", "cat", "Cat"], "'Cat', 'cat' differ only by case"),
+        (["y", '"a', 'b"'], ["y", "a"], "from line 2"),
+    ],
+)
+def test_what_may_be_a_slip_is_pointed_out(gold, predicted, note):
+    assert note in run(f"score {lines('g.csv', *gold)} {lines('p.csv', *predicted)}").stderr
 
 
 def test_a_blank_line_that_keeps_the_files_in_step_is_an_empty_cell():

@@ -136,6 +136,8 @@ def test_another_encoding_must_be_named(encoding):
         ("usual-header.txt", ["label", "cat", "dog"], "--header", 2),
         ("numbers.csv", ["1", "0", "2"], "--no-header", 3),
         ("recurring.csv", ["cat", "dog", "cat"], "--no-header", 3),
+        ("from-zero.csv", ["0", "1", "2"], "--no-header", 3),
+        ("keyed.csv", ["s9,cat", "s10,dog", "s11,dog"], "--no-header", 3),
         ("numbered.csv", ["1,cat", "2,dog", "3,cat"], "--no-header", 3),
         ("flags.csv", ["0,1", "1,1", "1,0"], "--no-header --true-column 1 --pred-column 2", 3),
     ],

@@ -33,6 +33,11 @@ class Grid:
     kinds: str
     rows: list[list[str]]
 
+    @property
+    def is_prose(self) -> bool:
+        """Whether a narrow page should put a row's cells one below another."""
+        return len(self.kinds) > 2 and "nn" not in self.kinds
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -57,6 +62,11 @@ class Chart:
         values = [bar.value for bar in (*self.bars, self.claim) if isinstance(bar.value, Fraction)]
         low, high = math.ceil(min(values, default=0) * 20) - 1, max(values, default=1) * 20 // 1 + 1
         return max(low, 0) / 20, min(high, 20) / 20
+
+    @property
+    def axis(self) -> list[str]:
+        in_percent = self.claim is not None and self.claim.text.endswith("%")
+        return [f"{end:.0%}" if in_percent else f"{end:g}" for end in self.span]
 
     def position(self, value: Score) -> str:
         low, high = self.span

@@ -16,7 +16,7 @@ from f1spec.audit.pages.blocks import (
     amount,
     decimal,
 )
-from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
+from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import named, steps
 from f1spec.audit.problems import counted, printable
 from f1spec.audit.report import Report
@@ -46,6 +46,18 @@ def in_brief(report: Report) -> Iterator[Block]:
 
 
 def in_full(report: Report) -> Iterator[Block]:
+    cited = set(report.document["clauses"])
+    for block in _sections(report):
+        if isinstance(block, Grid) and block.head[-1] == "Clause":
+            cited.update(row[-1] for row in block.rows)
+        yield block
+    yield Heading("Clauses cited")
+    titles = [[each.id, each.title.replace("`", "")] for each in clauses().values()]
+    yield Grid(["Clause", "Subject"], "tt", [row for row in titles if row[0] in cited])
+    yield Paragraph("The command f1spec spec CLAUSE prints the text of a clause.")
+
+
+def _sections(report: Report) -> Iterator[Block]:
     document, scored = report.document, report.scored
     judged = list(zip(report.claims, document.get("claims", []), strict=True))
     yield Heading("Audit of reported figures" if judged else "Precision, recall and F", 1)
@@ -71,22 +83,13 @@ def in_full(report: Report) -> Iterator[Block]:
     if not judged:
         yield Heading("Working", 3)
         questions = [scored.question(scored.metrics[-1], each) for each in scored.averages]
-        rows = [row for question in questions for row in steps(scored, question)[-1:]]
-        yield Grid(
-            ["Figure", "Working", "Clause"], "ttt", [*steps(scored, questions[0])[:1], *rows]
-        )
+        rows = dict.fromkeys(tuple(row) for each in questions for row in steps(scored, each))
+        yield Grid(["Step", "Working", "Clause"], "ttt", list(map(list, rows)))
+    if all(verdict["verdict"] == "reproduced" for _, verdict in judged):
+        yield conventions_chart(scored, next(iter(report.claims), None))
     yield Heading("Labels")
     yield from _labels(report, most=1000)
     yield _label_chart(report)
-    yield Heading("Clauses cited")
-    cited = {*document["clauses"]}
-    for _, verdict in judged:
-        cited |= {*verdict["clauses"], *(each["clause"] for each in verdict["explanations"])}
-    if scored.options.zero_division == "nan":
-        cited.add("ZERO-NAN")
-    titles = [[each.id, each.title.replace("`", "")] for each in clauses().values()]
-    yield Grid(["Clause", "Subject"], "tt", [row for row in titles if row[0] in cited])
-    yield Paragraph("The command f1spec spec CLAUSE prints the text of a clause.")
 
 
 def _rows(report: Report) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from f1spec.audit.claims import Claim, question_of
-from f1spec.audit.leads import CONVENTIONS
+from f1spec.audit.leads import CONVENTIONS, alternatives
 from f1spec.audit.pages.blocks import Bar, Block, Chart, Code, Grid, Heading, Paragraph, decimal
-from f1spec.audit.pages.working import steps
+from f1spec.audit.pages.working import named, steps
 from f1spec.audit.problems import counted, printable
 from f1spec.audit.report import Json
 from f1spec.audit.scoring import Scored, figure
+from f1spec.conventions import CATALOGUE
 from f1spec.reference import Score
 
 
@@ -93,15 +94,44 @@ def claim_in_full(scored: Scored, claim: Claim, judged: Json) -> Iterator[Block]
         return
     yield Heading("Leads", 3)
     if judged["explanations"]:
-        yield Grid(["Convention", "Meaning", "Gives", "See"], "ttnt", _explanations(claim, judged))
+        yield Grid(
+            ["Convention", "Meaning", "Gives", "Clause"], "ttnt", _explanations(claim, judged)
+        )
     yield Paragraph(_caveat(judged))
-    matches = {_name(each) for each in judged["explanations"]}
-    bars = [Bar("as specified", exact, _printed(claim, exact, 1), "exact")]
-    for each in judged["tried"]:
-        text, is_match = _printed(claim, _value(each), 1), _name(each) in matches
-        if is_match or text != bars[0].text:
-            bars.append(Bar(_name(each), _value(each), text, "match" * is_match))
-    title = "The figure under each convention"
-    if same := len(judged["tried"]) + 1 - len(bars):
-        title += f" ({same} more leave it as it is)"
-    yield Chart(title, bars, Bar("claimed", claim.value, _printed(claim, claim.value)))
+    tried = [(_name(each), _value(each)) for each in judged["tried"]]
+    yield _chart("The figure", exact, tried, claim, {_name(e) for e in judged["explanations"]})
+
+
+def conventions_chart(scored: Scored, claim: Claim | None) -> Chart:
+    """For a report that needs no leads: how far conventions move its first or its usual figure."""
+    if claim is None:
+        question = scored.question(scored.metrics[-1], "binary" if scored.positive else "macro")
+        name = f"{str(question.average).title()} {named(question)}"
+    else:
+        question, name = question_of(claim, scored), claim.text.rpartition("=")[0]
+    tried = [
+        (_name({"convention": convention, "detail": detail}), value)
+        for convention, detail, value in alternatives(scored, question, CATALOGUE)
+    ]
+    return _chart(name, figure(question), tried, claim, set())
+
+
+def _chart(
+    subject: str,
+    exact: Score,
+    tried: list[tuple[str, Score]],
+    claim: Claim | None,
+    matches: set[str],
+) -> Chart:
+    def shown(value: Score) -> str:
+        return _printed(claim, value, 1) if claim else decimal(value)
+
+    bars = [Bar("as specified", exact, shown(exact), "exact")]
+    for name, value in tried:
+        if name in matches or shown(value) != shown(exact):
+            bars.append(Bar(name, value, shown(value), "match" * (name in matches)))
+    title = f"{subject} under each convention"
+    if same := len(tried) + 1 - len(bars):
+        title += f" (unchanged by {counted(same, 'other')})"
+    claimed = Bar("claimed", claim.value, _printed(claim, claim.value)) if claim else None
+    return Chart(title, bars, claimed)

@@ -15,6 +15,9 @@ from f1spec.audit.reading.tables import ROW, Table, text_of
 T = TypeVar("T")
 Codes = NDArray[Any]
 Meaning = frozenset[str] | None  # a row's labels; None if its cell is empty
+_ODD_LIST = re.compile(
+    r'\s*+(\[(?!\s*-?[0-9])[^],]*+,[^]]*+\]|c\(".*)\s*+'
+)  # without quotes, or as R prints one
 
 
 class Coder(Generic[T]):
@@ -27,6 +30,10 @@ class Coder(Generic[T]):
 
     def encode(self, batch: pl.DataFrame) -> Codes:
         cells = text_of(batch[self.column])
+        if 0 < len(self.codes) < 1000:  # then most batches hold nothing new
+            known = cells.cast(pl.Enum(list(self.codes)), strict=False)
+            if not known.has_nulls():
+                return known.to_physical().to_numpy().astype(np.uint32)
         distinct = cells.unique(maintain_order=True)
         codes = []
         for cell in distinct.to_list():
@@ -61,6 +68,11 @@ class LabelCoder(Coder[Meaning]):
             raise Problem(
                 f"some cells hold lists and some do not, as at {quoted(cell)}. "
                 "Pass --cells lists or --cells labels."
+            )
+        if items is None and not (self.options.cells or separator) and _ODD_LIST.fullmatch(cell):
+            raise Problem(
+                f"{quoted(cell)} looks like a list. Pass --separator with the items plain, as in "
+                "a,b or [a,b], or pass --cells labels."
             )
         if self.multilabel and items and not self.options.cells and mixes_kinds(cell):
             raise Problem(

@@ -58,9 +58,7 @@ def _id(table: Table, taken: set[int | None]) -> int | None:
         if not is_named and len(table.names) > 1 and _position(table, stated) is None:
             return 0  # the name is that of the other file's header
         return _required(table, stated, "--id")
-    # Two columns of text without names are an id and a label, as many shared tasks have them.
-    is_pair = table.laid_out and not is_named and len(table.names) == 2
-    usual = 0 if is_pair else _position(table, "id")
+    usual = 0 if table.begins_with_ids else _position(table, "id")
     return None if usual in taken else usual
 
 

@@ -27,13 +27,15 @@ def read_confusion(source: Source) -> Rows:
     for labels in (down, across):
         if not labels or len(set(labels)) < len(labels) or "" in labels:
             raise table.problem(None, f"a label is missing or repeated ({listed(labels)}).")
-        if loose(labels[-1]) in _MARGINS and source.options.cells != "labels":
-            advice = "Remove them, or pass --cells labels if that is a label."
-            raise table.problem(None, f"{listed(labels[-1:])} looks like totals. {advice}")
+        if loose(labels[-1]) in _MARGINS:
+            _refuse_totals(table, f"the counts of {listed(labels[-1:])}")
+    if set(down).isdisjoint(across):
+        both = f"its rows are {listed(down)} and its columns {listed(across)}"
+        raise table.problem(None, f"{both}; give each class one name on both sides.")
     labels = list(dict.fromkeys(down + across))
     codes = {label: code for code, label in enumerate(labels)}
     weights: list[Exact] = []
-    cells = []
+    cells, matrix = [], []
     for label, (row, texts) in zip(down, body, strict=True):
         try:
             if len(texts) != len(across):
@@ -41,10 +43,14 @@ def read_confusion(source: Source) -> Rows:
             amounts = [amount_of(text, is_float=bool(table.floats)) for text in texts]
         except Problem as error:
             raise table.problem(row, error) from None
+        matrix.append(amounts)
         for other, amount in zip(across, amounts, strict=True):
             if amount:
                 cells.append((codes[label], codes[other], len(weights)))
                 weights.append(amount)
+    lines = [*matrix, *zip(*matrix, strict=True)]
+    if cells and len(matrix) > 2 and all(sum(line[:-1]) == line[-1] for line in lines):
+        _refuse_totals(table, "the last row and column")
     if not table.floats:
         check_amounts(table, [text for _, texts in body for text in texts])
     sides = ["gold", "predictions"][:: 1 if source.options.confusion_matrix == "true-rows" else -1]
@@ -54,6 +60,12 @@ def read_confusion(source: Source) -> Rows:
     if not all(isinstance(weight, int) for weight in weights):
         account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
     return Rows(frame, sets, sets, weights, labels, False, account)
+
+
+def _refuse_totals(table: Table, what: str) -> None:
+    if table.source.options.cells != "labels":
+        advice = "Remove them, or pass --cells labels if they are a class."
+        raise table.problem(None, f"{what} look like totals. {advice}")
 
 
 def _grid(table: Table) -> Grid:

@@ -22,6 +22,7 @@ from f1spec.audit.reading.layout import HEAD, Line, header_index, layout_of, tri
 from f1spec.audit.reading.tables import Source, Table, batches_of, numbered
 
 BLOCK = 4_000_000  # characters
+_SPANS = "quoted cells that span lines, as from line"
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
 _QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a line as R writes it
 
@@ -56,8 +57,8 @@ def read_delimited(source: Source, file: TextIO) -> Table:
     if is_table and not stated:
         delimiter = _delimiter(source, head, "\t" if suffix == ".tsv" else ",")
     quotes = is_table or delimiter != "\t" or all(map(_QUOTED.fullmatch, head))
-    names, skip, notes = layout_of(source, _head(head, delimiter, quotes), is_table)
-    table = Table(source, names, (), "line", laid_out=True, delimiter=delimiter, notes=notes)
+    names, skip, notes, has_ids = layout_of(source, _head(head, delimiter, quotes), is_table)
+    table = Table(source, names, (), "line", True, has_ids, delimiter, notes=notes)
     table.batches = _batches(table, "".join(head[skip:]), file, skip + 1, quotes)
     return table
 
@@ -167,10 +168,10 @@ def _careful(
                 break
     except csv.Error:
         advice = 'Put the whole cell in quotes, and write a quote inside it as "".'
+        advice += " If quotes are plain text, name the file .txt." * (table.delimiter == "\t")
         raise table.problem(first + done, f"a quote does not end its cell. {advice}") from None
-    note = "quoted cells that span lines were read as one cell"
-    if spanning and note not in table.notes:
-        table.notes.append(note)
+    if spanning and not any(note.startswith(_SPANS) for note in table.notes):
+        table.notes.append(f"{_SPANS} {spanning}, were each read as one cell")
     return rows, done
 
 

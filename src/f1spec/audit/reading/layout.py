@@ -1,10 +1,11 @@
 """Where a table begins in a page of text or a sheet: below any title, with or without a header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from f1spec.audit.cells import NUMBER, loose
+from f1spec.audit.cells import NUMBER, loose, number_of
 from f1spec.audit.problems import Problem, listed, quoted
 from f1spec.audit.reading.tables import Source
 
@@ -27,6 +28,7 @@ class Layout(NamedTuple):
     names: list[str]
     skip: int  # the lines above the data
     notes: list[str]
+    begins_with_ids: bool = False
 
 
 def trimmed(cells: Sequence[str]) -> list[str]:
@@ -50,12 +52,12 @@ def layout_of(source: Source, lines: list[Line], header_is_usual: bool) -> Layou
                 "header, but this kind of file has none by default. Pass --header, --no-header "
                 "or --header-only-in."
             )
-        return Layout([""] * max(len(line.cells) for line in lines), 0, [])
+        width = max(len(line.cells) for line in lines)
+        # Two columns without names are an id and a label, as many shared tasks have them.
+        return Layout([""] * width, 0, [], width == 2 and _may_be_ids(_column(lines, 0)))
     top = header_index(source, lines)
     cells, below = lines[top].cells, lines[top + 1 :]
-    is_numbered = NUMBER.fullmatch(cells[0]) and not NUMBER.fullmatch(cells[-1])
-    is_row = is_numbered and cells[-1] in _column(below, len(cells) - 1)
-    if stated is None and (is_row or _is_numbers(cells)):
+    if stated is None and (_is_numbers(cells) or _is_like_rows(cells, below)):
         raise no_header(source, cells)
     if _lacks_index(cells, below):
         cells = ["", *cells]
@@ -90,6 +92,20 @@ def header_index(source: Source, lines: list[Line]) -> int:
 
 def _column(lines: list[Line], j: int) -> list[str]:
     return [line.cells[j] for line in lines if j < len(line.cells) and line.cells[j]]
+
+
+def _may_be_ids(cells: list[str]) -> bool:
+    """Not if they are scores, or 0/1 values."""
+    numbers = [n for n in map(number_of, cells) if n is not None and 0 <= n <= 1]
+    return len(numbers) < len(cells) or numbers in ([0], [1], [0, 1], [1, 0])
+
+
+def _is_like_rows(cells: list[str], below: list[Line]) -> bool:
+    """Whether a row begins as all those below do, but for its digits, as with an id."""
+    if len(cells) > 1 and all(map(NUMBER.fullmatch, cells)):
+        return False  # column numbers
+    shapes = {re.sub("[0-9]+", "0", cell) for cell in (cells[0], *_column(below, 0))}
+    return bool(below) and len(shapes) == 1 and "0" in shapes.pop()
 
 
 def _lacks_index(header: list[str], below: list[Line]) -> bool:

@@ -1,5 +1,6 @@
 """Making the two sides' labels comparable, and stopping where they only seem to differ."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -158,6 +159,12 @@ def _match_spelling(gold: Side, predicted: Side, options: Options, notes: list[s
                         f"the label {label[:60]!a} differs from the other side's {twin[:60]!a} "
                         "only by case or Unicode form. Pass --spelling same or distinct.",
                     )
+        forms = Counter(map(loose, ours | theirs))
+        if len(forms) < len(ours | theirs):
+            twins = listed(sorted(label for label in ours | theirs if forms[loose(label)] > 1))
+            notes.append(
+                f"{twins} differ only by case or form, and were kept apart; see --spelling."
+            )
 
 
 def _check_scores(gold: Side, predicted: Side) -> None:

@@ -77,7 +77,8 @@ class MatrixCoder:
         values, is_empty = self._values(batch)
         is_bad = np.isnan(values) if self.has_scores else (values != 0) & (values != 1)
         for i, j in np.argwhere(is_bad & ~is_empty[:, None])[:1].tolist():
-            fault = self._fault(self._cells(batch[i])[j].strip(), self.names[j])
+            name = self.table.names[self.columns[j % len(self.columns)]] or self.names[j]
+            fault = self._fault(self._cells(batch[i])[j].strip(), name)
             raise self.table.problem(batch[ROW][i], fault)
         packed = np.ascontiguousarray(np.packbits(self._decide(values), axis=1))
         rows, inverse = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_inverse=True)

@@ -1,5 +1,7 @@
 """Giving each gold row its prediction, by id or by position. [INPUT-PAIRING]"""
 
+from itertools import product
+
 import polars as pl
 
 from f1spec.audit.options import ROLES
@@ -27,7 +29,7 @@ def paired(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
         account.paired_by = "id"
         frame = _by_id(gold, predicted, account)
     else:
-        frame = _by_position(gold, predicted)
+        frame = _by_position(gold, predicted, account.notes)
     if blank := frame["blank"].sum() if options.separator else 0:
         account.notes.append(
             f"Blank lines were read as {counted(int(blank), 'row')} without labels."
@@ -79,8 +81,8 @@ def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
     return frame
 
 
-def _by_position(gold: Loaded, predicted: Loaded) -> pl.DataFrame:
-    left, right = _settle_blank_lines(gold, predicted)
+def _by_position(gold: Loaded, predicted: Loaded, notes: list[str]) -> pl.DataFrame:
+    left, right = _settle_blank_lines(gold, predicted, notes)
     if left.height != right.height:
         longer, frame = (gold, left) if left.height > right.height else (predicted, right)
         raise longer.table.problem(
@@ -89,20 +91,26 @@ def _by_position(gold: Loaded, predicted: Loaded) -> pl.DataFrame:
             f"{counted(left.height, 'row')} and {predicted.table.source.path} has "
             f"{right.height:,}. Check --header and --no-header, or join on --id. [INPUT-PAIRING]",
         )
-    for name, j in predicted.columns.spare.items():
-        if (column := SPARE + name) in left and column in right:
-            differs = left[column] != right[column]
-            if differs.any() and left[column].sort().equals(right[column].sort()):
-                raise predicted.table.problem(
-                    right[ROW].filter(differs)[0],
-                    f"column {j + 1}, {quoted(predicted.table.names[j])}, has the gold file's "
-                    "values in another order. Give its name or number to --id to join on it, or "
-                    "pass --by-position.",
-                )
+    for ours, theirs in product(gold.columns.spare, predicted.columns.spare):
+        a, b = (f.get_column(SPARE + n, default=None) for f, n in ((left, ours), (right, theirs)))
+        if a is None or b is None or (ours and theirs and ours != theirs) or a.equals(b):
+            continue
+        if a.cast(pl.UInt64).sum() == b.cast(pl.UInt64).sum():
+            j = predicted.columns.spare[theirs]
+            raise predicted.table.problem(
+                right[ROW].filter(a != b)[0],
+                f"column {j + 1} has the values of the gold file's column "
+                f"{gold.columns.spare[ours] + 1} in another order. Give their names or numbers to "
+                "--id to join on them, or pass --by-position.",
+            )
+        if ours == theirs == "":
+            notes.append("The files number their rows differently, and were paired by position.")
     return left.hstack(_beside(right, left))
 
 
-def _settle_blank_lines(gold: Loaded, predicted: Loaded) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _settle_blank_lines(
+    gold: Loaded, predicted: Loaded, notes: list[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """In a file of one column, a blank line is either an empty cell or no row at all."""
     frames = gold.frame, predicted.frame
     if not any(frame["blank"].any() for frame in frames):
@@ -117,6 +125,8 @@ def _settle_blank_lines(gold: Loaded, predicted: Loaded) -> tuple[pl.DataFrame, 
     as_cells = gold.frame.head(reach), predicted.frame.head(reach)
     if fits_as_cells and not as_cells[0]["blank"].equals(as_cells[1]["blank"]):
         return as_cells  # and the empty cells stop the run, unless an option settles them
+    if fits_as_cells and reach > left.height:
+        notes.append(f"Skipped {counted(reach - left.height, 'line')} that both files leave blank.")
     return left, right
 
 

@@ -43,6 +43,7 @@ class Table:
     unit: str = "row"
     # For text and sheets, where people leave blank rows, and a first row may be names or data.
     laid_out: bool = False
+    begins_with_ids: bool = False
     delimiter: str = ""
     floats: dict[int, type[np.floating]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

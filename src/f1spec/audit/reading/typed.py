@@ -110,10 +110,10 @@ def read_xlsx(source: Source) -> Table:
     frame = pl.DataFrame(columns)
     rows = enumerate(map(trimmed, frame.head(HEAD).iter_rows()), 1)
     lines = [Line(row, row, cells) for row, cells in rows if cells]
-    names, skip, notes = layout_of(source, lines, header_is_usual=True)
+    names, skip, notes, has_ids = layout_of(source, lines, header_is_usual=True)
     body = numbered(frame, 1).slice(skip)
     table = Table(source, names, [body.drop(frame.columns[len(names) :])], notes=notes)
-    table.laid_out = True
+    table.laid_out, table.begins_with_ids = True, has_ids
     for column in frame.columns[len(names) :]:
         for row in body.filter(pl.col(column).str.strip_chars() != "")[ROW].head(1):
             raise table.problem(row, "a cell lies beyond the header's last name; name or clear it.")
