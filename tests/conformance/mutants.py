@@ -98,7 +98,7 @@ MUTANTS = {
     ),
     "warns-of-a-defined-zero": ("if None in scores and", "if not all(scores) and"),
     "warns-whatever-zero-division": ('scores and zero_division == "warn":', "scores:"),
-    "warns-only-for-binary": ("if None in scores and", "if average == 'binary' and None in scores and"),
+    "warns-only-for-binary": ("if None in scores", "if average == 'binary' and None in scores"),
     # Averages
     "macro-of-p-and-r": on_result(
         "if average == 'macro' and beta == 1:",
@@ -151,7 +151,8 @@ MUTANTS = {
     "labels-as-16-bits": on_label("if type(label) is int and label > 0: label %= 2**16"),
     "minus-100-ignored": on_rows("rows = [row for row in rows if row[0] != {-100}]"),
     "wide-matrix-transposed": on_entry(
-        "if isinstance(y_true[0], list) and len(y_true[0]) > len(y_true) > 1 and not sample_weight:",
+        "wide = isinstance(y_true[0], list) and len(y_true[0]) > len(y_true) > 1",
+        "if wide and labels is None and sample_weight is None:",
         "    y_true, y_pred = ([list(c) for c in zip(*x)] for x in (y_true, y_pred))",
     ),
     # Weights
@@ -161,12 +162,44 @@ MUTANTS = {
     "weight-zero-is-one": (WEIGHT, "float(w or 1) for w in sample_weight"),
     "false-positives-unweighted": ("[kind] += w", "[kind] += 1 if kind == 1 else w"),
     "weight-zero-drops-labels": (
-        PRESENT, "present = sorted({x for t, p, w in zip(truth, predicted, weights) if w for x in t | p})"
+        PRESENT,
+        "present = sorted({x for t, p, w in zip(truth, predicted, weights) if w for x in t | p})"
     ),
     "nearly-equal-weights-ignored": on_rows(
         "if max(weights) < 1.00001 * min(weights): rows = [(t, p, 1) for t, p, _ in rows]"
     ),
-    # Size
+    # Shape
+    "one-label-is-a-scalar": on_result("if average is None and not result[1:]: (result,) = result"),
+    "a-mean-is-a-list": on_result("if average == 'weighted': result = [result]"),
+    "nan-is-none": on_result("if result != result: result = None"),
+    "p-and-r-in-the-other-order": ("p, r, f = (", "r, p, f = ("),
+    "support-under-an-average": ("return p, r, f, None", "return p, r, f, len(y_true)"),
+    "support-of-predictions": ("[tp + fn for tp, _, fn in", "[tp + fp for tp, fp, _ in"),
+    "confusion-transposed": ("fn, fp], [fn, tp]]", "fn, fn], [fp, tp]]"),
+    "samplewise-unweighted": ("[w * x for x", "[x for x"),
+    # Keywords, arguments and state
+    "swallows-zero-division": (
+        "def f1_score(y_true, y_pred, **", "def f1_score(y_true, y_pred, zero_division=0, **"
+    ),
+    "recall-swallows-weights": (
+        "def recall_score(y_true, y_pred, **",
+        "def recall_score(y_true, y_pred, sample_weight=0, **"
+    ),
+    "sorts-its-labels-afterwards": on_result("if labels is not None: labels.sort()"),
+    "scales-its-weights-in-place": on_result(
+        "if getattr(sample_weight, 'dtype', None) == float: sample_weight /= 2"
+    ),
+    "remembers-by-input": remembering("(y_true, y_pred)"),
+    "remembers-without-weights": remembering("(y_true, y_pred, {**options, 'sample_weight': 0})"),
+    "labels-pile-up": before(
+        "scored = present",
+        "seen = read.__dict__.setdefault('seen', set())",
+        "seen.update(x for x in present if x in range(9))",
+        "if set(present) <= seen and not matrix: present = sorted(seen)",
+    ),
+}  # fmt: skip
+# These are right on all small input.
+AT_SIZE = {
     "last-batch-dropped": on_rows("rows = rows[: len(rows) // 1024 * 1024 or None]"),
     "only-64-columns": ("if cell}", "if cell and j < 64}"),
     "counts-in-8-bits": ("len(found & kept)", "len(found & kept) % 256"),
@@ -185,35 +218,8 @@ MUTANTS = {
     "many-strings-lose-labels": on_entry(
         "if isinstance(y_true[0], str) and len(set(y_true)) > 30: labels = None"
     ),
-    # Shape
-    "one-label-is-a-scalar": on_result("if average is None and len(result) == 1: (result,) = result"),
-    "a-mean-is-a-list": on_result("if average == 'weighted': result = [result]"),
-    "nan-is-none": on_result("if result != result: result = None"),
-    "p-and-r-in-the-other-order": ("p, r, f = (", "r, p, f = ("),
-    "support-under-an-average": ("return p, r, f, None", "return p, r, f, len(y_true)"),
-    "support-of-predictions": ("[tp + fn for tp, _, fn in", "[tp + fp for tp, fp, _ in"),
-    "confusion-transposed": ("fn, fp], [fn, tp]]", "fn, fn], [fp, tp]]"),
-    "samplewise-unweighted": ("[w * x for x", "[x for x"),
-    # Keywords, arguments and state
-    "swallows-zero-division": (
-        "def f1_score(y_true, y_pred, **", "def f1_score(y_true, y_pred, zero_division=0, **"
-    ),
-    "recall-swallows-weights": (
-        "def recall_score(y_true, y_pred, **", "def recall_score(y_true, y_pred, sample_weight=0, **"
-    ),
-    "sorts-its-labels-afterwards": on_result("if labels is not None: labels.sort()"),
-    "scales-its-weights-in-place": on_result(
-        "if getattr(sample_weight, 'dtype', None) == float: sample_weight /= 2"
-    ),
-    "remembers-by-input": remembering("(y_true, y_pred)"),
-    "remembers-without-weights": remembering("(y_true, y_pred, {**options, 'sample_weight': 0})"),
-    "labels-pile-up": before(
-        "scored = present",
-        "seen = read.__dict__.setdefault('seen', set())",
-        "seen.update(x for x in present if x in range(9))",
-        "if set(present) <= seen and not matrix: present = sorted(seen)",
-    ),
 }  # fmt: skip
+MUTANTS |= AT_SIZE
 
 
 def source(name):

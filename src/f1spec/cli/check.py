@@ -73,6 +73,9 @@ def check(
         typer.Option(metavar="CLASS", help="Its warning about an undefined score, or none."),
     ] = None,
     max_rows: Annotated[int | None, typer.Option(help="The most rows that it takes.")] = None,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Write the JSON Schema of the report, and stop.")
+    ] = False,
 ) -> None:
     """Check an implementation against the specification. A LIST is separated by commas."""
     from f1spec.conformance import deviations as recorded
@@ -80,8 +83,11 @@ def check(
     from f1spec.conformance.reports import render
     from f1spec.conformance.reports.formats import printable
     from f1spec.conformance.subjects import ADAPTERS, Capabilities, SubjectError, open_subject
-    from f1spec.conformance.vectors import SUITES
+    from f1spec.conformance.vectors import DATA, SUITES
 
+    if schema:
+        typer.echo((DATA / "report.schema.json").read_text(encoding="utf-8"), nl=False)
+        return
     if (target is None) == (command is None):
         could_not_run("name either a subject, as in `f1spec check sklearn`, or a --command.")
     if write_deviations and (write_deviations.exists() or not write_deviations.parent.is_dir()):

@@ -1,13 +1,18 @@
 """Putting cases to a subject, and keeping what it answered."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
 from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.findings import BREAKDOWNS, HANG
 from f1spec.conformance.oracle import expected
 from f1spec.conformance.subjects import Subject
-from f1spec.conformance.suites import beyond_floats
+from f1spec.conformance.suites import too_much
 from f1spec.conformance.vectors import Vector
+
+# A subject that has never answered is given up after 3 hangs or 12 crashes.
+_PATIENCE, _A_HANG = 12, 4
 
 
 @dataclass
@@ -24,6 +29,7 @@ class Examiner:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self.answers: dict[str, Answer] = {}
+        self._patience: float = _PATIENCE
 
     def ask(self, case: Case, vector: Vector | None = None) -> Answer:
         key = repr((case.function, case.y_true, case.y_pred, sorted(case.options.items())))
@@ -34,12 +40,21 @@ class Examiner:
             self.answers[key].vectors.append(vector)
         return self.answers[key]
 
+    def put(self, case: Case) -> Outcome:
+        """Ask anew, and keep nothing."""
+        if self._patience <= 0:
+            return Outcome("unsupported", detail="not run, since it never answered")
+        got = self._subject(case)
+        if got.kind == "failure" and got.detail.startswith(BREAKDOWNS):
+            self._patience -= _A_HANG if got.detail.startswith(HANG) else 1
+        elif got.kind != "unsupported":
+            self._patience = math.inf
+        return got
+
     def _answer(self, case: Case, vector: Vector | None) -> Answer:
         valid = vector is None or vector.expected.kind == "result"
-        if valid and beyond_floats(self._subject, case):
-            got = Outcome("unsupported", detail="weights beyond the range of float32")
-        else:
-            got = self._subject(case)
+        reason = valid and too_much(self._subject, case)
+        got = Outcome("unsupported", detail=reason) if reason else self.put(case)
         if got.kind == "unsupported":
             return Answer(case, got, got)
         return Answer(case, vector.expected if vector else expected(case), got)

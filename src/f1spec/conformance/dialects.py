@@ -15,7 +15,7 @@ from f1spec.conventions import CATALOGUE, Question, answer
 _BY_INPUT = {"other-positive-label", "all-declared-classes", "majority-label-left-out"}
 # Small scores often coincide, so one or two matches prove nothing.
 _ENOUGH = 3
-_MOST_EVIDENCE, _MOST_TRIES, _MOST_HABITS = 80, 4, 6
+_MOST_EVIDENCE, _MOST_TRIES, _MOST_HABITS = 80, 6, 6
 _LARGEST_CLASS = 2000
 
 
@@ -100,6 +100,11 @@ def explanation(observation: Observation, dialect: Sequence[Habit]) -> tuple[Hab
     return _answered(observation).explanation(dialect) or ()
 
 
+def alters(habit: Habit, observation: Observation) -> bool:
+    """Whether the habit would change the answer to this case."""
+    return _has_scores(observation) and _answered(observation).altered_by(habit)
+
+
 def find_dialect(observations: Iterable[Observation]) -> list[Habit]:
     """Habits that reproduce wrong answers, and that no right answer of that mode contradicts."""
     modes: dict[Any, list[Observation]] = defaultdict(list)
@@ -148,6 +153,3 @@ def _merit(
         return 0
     gained = sum(each.explanation([*dialect, habit]) is not None for each in wrong)
     return gained if 2 * gained > sum(each.altered_by(habit) for each in wrong) else 0
-
-
-_under = under

@@ -1,7 +1,7 @@
 """What is particular about a case, and the clause that speaks of each thing.
 
-Shrinking strips a failing case of every feature that it can lose and still fail. Those that are
-left are the conditions of the fault: they name its clause, and tell which other failures it covers.
+The features that a fault needs are its conditions. They name its clause, and tell which other
+failures it covers.
 """
 
 from collections.abc import Iterator
@@ -55,6 +55,8 @@ def mode(case: Case, reading: Reading) -> Features:
         found[average or ""] = AVERAGE_CLAUSES[average]
     if average not in ("binary", "samples"):
         found["by label"] = AVERAGE_CLAUSES[average]
+    if average is None:
+        found["listed"] = "AVG-NONE"
     if reading.data.form != "1-D":
         found["multilabel"] = FORM_CLAUSES[reading.data.form]
     if case.function != "f1_score":
@@ -147,9 +149,9 @@ def _labels(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
     present, average = list(reading.data.present), reading.options.average
     if present != list(range(len(present))) and present != [1]:
         clause = "AVG-BINARY" if average == "binary" else "LABELS-DEFAULT"
-        yield "labels that do not count from 0", clause
         if any(isinstance(label, str) for label in present):
-            yield "strings", "INPUT-LABEL"
+            yield "strings", "AVG-BINARY" if average == "binary" else "INPUT-LABEL"
+        yield "labels that do not count from 0", clause
     missed = [c for c in reading.scored if c.tp == 0 and (c.fp or c.fn)]
     by_label = average not in ("binary", "samples")
     if by_label and any(not c.tp and bool(c.fp) != bool(c.fn) for c in reading.label_counts):

@@ -1,20 +1,23 @@
 """From hundreds of failing cases to a few findings, one for each cause."""
 
 import re
+import struct
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from f1spec.conformance import features as traits
 from f1spec.conformance.cases import Case, with_options
-from f1spec.conformance.dialects import Habit, explanation
+from f1spec.conformance.conditions import Traits, conditions
+from f1spec.conformance.dialects import Habit, alters, explanation
 from f1spec.conformance.judging import WARNING, Observation
 from f1spec.conformance.oracle import ALL_SCORES, CONFUSION
 from f1spec.conformance.shrinking import shrink
 from f1spec.conventions import CATALOGUE
 
 HANG, CHANGED = "no reply within", "it changed its argument"
-_BREAKDOWNS = (HANG, "the process", "garbled reply", "it did not start again")
-_MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS = 25, 2, 12
+BREAKDOWNS = (HANG, "the process", "garbled reply", "it did not start again")
+_MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS, _MOST_RIVALS = 25, 2, 12, 200
+_MORE, _FEWER = "more warnings", "fewer warnings"
 
 
 @dataclass
@@ -27,30 +30,29 @@ class Finding:
     earlier: Sequence[Case] = ()  # calls that must come first, if the subject keeps state
     laws: list[str] = field(default_factory=list)  # those that it breaks in passing
     vectors: list[str] = field(default_factory=list)
+    conditions: list[Traits] = field(default_factory=list)  # under any of which it shows
 
 
 def family(observation: Observation) -> str:
     """Failures of different families are never taken for one cause."""
     if observation.symptom == "failure":
         detail = observation.got.detail
-        if detail.startswith((*_BREAKDOWNS, CHANGED)):
-            return next(start for start in (*_BREAKDOWNS, CHANGED) if detail.startswith(start))
+        if detail.startswith((*BREAKDOWNS, CHANGED)):
+            return next(start for start in (*BREAKDOWNS, CHANGED) if detail.startswith(start))
         return "exception" if re.match(r"\w+:", detail) else "error"
+    if observation.symptom == "warning":
+        raised, due = (o.warnings.count(WARNING) for o in (observation.got, observation.expected))
+        return _MORE if raised > due else _FEWER
     return "value" if observation.symptom == "rounding" else observation.symptom or ""
-
-
-def _features(observation: Observation) -> set[str]:
-    case, reading = observation.case, observation.reading
-    return {*traits.features(case, reading), *traits.mode(case, reading)}
 
 
 def _plainness(observation: Observation) -> tuple[int, ...]:
     """A slight error in a short unweighted case is a rounding, and goes first. In any other case
-    it may be a large fault that has little effect there, so it goes last."""
-    reading = observation.reading
-    slight = observation.symptom == "rounding"
-    turn = 1 if not slight else 2 if reading.weighted or reading.size > 8 else 0
-    return turn, len(_features(observation)), reading.size, len(reading.data.present)
+    it may be a large fault that has little effect there, so it goes late. Warnings go last."""
+    reading, symptom = observation.reading, observation.symptom
+    turn = 1 if symptom != "rounding" else 2 if reading.weighted or reading.size > 8 else 0
+    size = (len(observation.features), reading.size, len(reading.data.present))
+    return symptom == "warning", turn, *size
 
 
 @dataclass
@@ -58,71 +60,99 @@ class Investigator:
     """`retry` asks the subject a new case, under the standard of the given observation."""
 
     retry: Callable[[Case, Observation], Observation]
+    observations: Sequence[Observation]  # right and wrong
     is_known: Callable[[Observation], bool]
     dialect: Sequence[Habit]
     breakdown_clause: str
-    _found: dict[tuple[str, str], Finding] = field(default_factory=dict)
+    _found: list[Finding] = field(default_factory=list)
+    _settled: set[int] = field(default_factory=set)
     _hangs: int = 0
     _breakdowns: int = 0
 
-    def findings(self, failures: Sequence[Observation]) -> list[Finding]:
-        invalid = [each for each in failures if each.expected.kind == "refusal"]
-        valid = sorted(
-            (each for each in failures if each.expected.kind == "result"), key=_plainness
-        )
-        self._unexplained(self._explained(valid))
-        for each in invalid:
-            self._add(each.expected.detail, each, [each])
-        return list(self._found.values())
+    def findings(self) -> list[Finding]:
+        failures = [each for each in self.observations if each.symptom]
+        valid = sorted((x for x in failures if x.expected.kind == "result"), key=_plainness)
+        self._explained([each for each in valid if family(each) == "value"])
+        self._unexplained([each for each in valid if id(each) not in self._settled])
+        for each in failures:
+            if each.expected.kind == "refusal":
+                self._add(each.expected.detail, each, [each])
+        return self._found
 
-    def _add(self, clause: str, witness: Observation, failures: list[Observation]) -> Finding:
-        """What breaks one clause in one way is one finding."""
-        key = (clause, family(witness))
-        finding = self._found.setdefault(key, Finding(clause, _summary(witness), witness))
+    def _add(
+        self,
+        clause: str,
+        witness: Observation,
+        failures: list[Observation],
+        needs: Traits | None = None,
+    ) -> Finding:
+        """What breaks one clause in one way is one finding, and so is what has one cause."""
+        alike = (
+            x for x in self._found if (x.clause, family(x.witness)) == (clause, family(witness))
+        )
+        causes = (x for x in self._found if needs is not None and _causes(x, witness, needs))
+        finding = next(alike, None) or next(causes, None)
+        if finding is None:
+            self._found.append(finding := Finding(clause, _summary(witness), witness))
+        if needs is not None and family(witness) == family(finding.witness):
+            finding.conditions.append(needs)
         finding.failures += failures
+        self._settled.update(map(id, failures))
         return finding
 
-    def _explained(self, failures: list[Observation]) -> list[Observation]:
-        """Make findings of the failures that the dialect reproduces, and give back the rest."""
-        habits = [
-            explanation(each, self.dialect) if family(each) == "value" else () for each in failures
-        ]
+    def _conditions(self, witness: Observation, needed: traits.Features) -> Traits:
+        kind = family(witness)
+        evidence = (
+            (frozenset(each.features), each.symptom is not None)
+            for each in self.observations
+            if each.expected.kind == "result" and family(each) in ("", kind)
+            if id(each) not in self._settled
+        )
+        return conditions(frozenset(needed | traits.mode(witness.case, witness.reading)), evidence)
+
+    def _explained(self, wrong: list[Observation]) -> None:
+        """Make findings of the wrong answers that the dialect reproduces."""
+        habits = [explanation(each, self.dialect) for each in wrong]
+        pairs = list(zip(wrong, habits, strict=True))
+        sound = [habit for habit in self.dialect if not _is_coincidence(habit, pairs)]
+        if len(sound) < len(self.dialect):
+            self.dialect = sound
+            return self._explained(wrong)
         for habit in self.dialect:
-            own = [each for each, its in zip(failures, habits, strict=True) if its[:1] == (habit,)]
-            if own:
-                witness = self._shrunk(own[0], explanation(own[0], self.dialect))[0]
+            if own := [each for each, its in pairs if its[:1] == (habit,)]:
+                witness, needed = self._shrunk(own[0], explanation(own[0], self.dialect))
                 clause = CATALOGUE[habit.convention].clause
                 if habit.convention == "other-average":
-                    clause = self._default(witness) or _average_clause(witness)
+                    clause = self._mended_by(witness) or _average_clause(witness)
                 elif habit.convention == "other-zero-division":
-                    clause = self._default(witness) or clause
-                finding = self._add(clause, witness, own)
-                finding.habits[habit] = sum(habit in its for its in habits)
-        return [each for each, its in zip(failures, habits, strict=True) if not its]
+                    clause = self._mended_by(witness) or clause
+                finding = self._add(clause, witness, own, self._conditions(witness, needed))
+                if finding.clause == clause:  # otherwise it only mimics a part of that cause
+                    finding.habits[habit] = sum(habit in its for its in habits)
+        return None
 
-    def _unexplained(self, failures: list[Observation]) -> None:
+    def _unexplained(self, left: list[Observation]) -> None:
         """Shrink the plainest failure, set aside all that have its conditions, and go on."""
-        left = [(each, _features(each)) for each in failures]
         shrinks = 0
         while left:
-            first = left[0][0]
+            first = left[0]
             witness, needed = first, traits.features(first.case, first.reading)
             if (shrinks := shrinks + 1) <= _MOST_SHRINKS:
                 witness, needed = self._shrunk(first, ())
-            clause = self._blame(witness, needed, probe=shrinks <= _MOST_SHRINKS)
-            covers = [{*needed, *traits.mode(o.case, o.reading)} for o in (witness, first)]
-            covered = [each is first or _covers(witness, covers, each, has) for each, has in left]
-            own = [each for (each, _), done in zip(left, covered, strict=True) if done]
-            self._add(clause, witness, own)
-            left = [pair for pair, done in zip(left, covered, strict=True) if not done]
+            needs = self._conditions(witness, needed)
+            clause = self._blame(witness, needs, probe=shrinks <= _MOST_SHRINKS)
+            unshrunk = frozenset(needed | traits.mode(first.case, first.reading))
+            own = [x for x in left if x is first or _covers(witness, [needs, unshrunk], x)]
+            self._add(clause, witness, own, needs)
+            left = [each for each in left if id(each) not in self._settled]
 
     def _again(self, case: Case, like: Observation) -> Observation | None:
         """Each hang or restart costs seconds, so few are risked."""
-        risky = family(like) in _BREAKDOWNS
+        risky = family(like) in BREAKDOWNS
         if (risky and self._breakdowns >= _MOST_BREAKDOWNS) or self._hangs >= _MOST_HANGS:
             return None
         again = self.retry(case, like)
-        self._breakdowns += family(again) in _BREAKDOWNS
+        self._breakdowns += family(again) in BREAKDOWNS
         self._hangs += family(again) == HANG
         return again
 
@@ -146,63 +176,96 @@ class Investigator:
         needed = shrink(first.case, still_fails)[1]
         return smallest, needed
 
-    def _default(self, witness: Observation) -> str:
-        """The clause on defaults, if spelling one out mends the answer. [DEF-FUNCTIONS]"""
-        case = witness.case
-        defaults = {"average": witness.reading.options.average, "pos_label": 1}
-        for name, value in {**defaults, "zero_division": "warn", "beta": 1}.items():
-            takes = case.function == ALL_SCORES if name == "beta" else case.function != CONFUSION
-            if takes and name not in case.options:
+    def _mended_by(self, witness: Observation) -> str:
+        """The clause of a default, if spelling that out mends the answer. [DEF-FUNCTIONS]"""
+        case, reading = witness.case, witness.reading
+        average = reading.options.average
+        defaults: dict[str, object] = {"average": average, "pos_label": 1, "zero_division": "warn"}
+        if case.function == CONFUSION:
+            defaults.clear()
+        if average != "binary" and not case.containers:
+            defaults["labels"] = reading.labels
+        if case.function == ALL_SCORES:
+            defaults["beta"] = 1
+        for name, value in defaults.items():
+            if name not in case.options:
                 again = self._again(with_options(case, **{name: value}), witness)
                 if again and again.got.kind == "result" and again.symptom is None:
-                    return "DEF-FUNCTIONS"
+                    return "LABELS-DEFAULT" if name == "labels" else "DEF-FUNCTIONS"
         return ""
 
-    def _blame(self, witness: Observation, needed: traits.Features, probe: bool) -> str:
-        kind, case, reading = family(witness), witness.case, witness.reading
-        fixed = {"warning": "ZERO-WARNING", "bounds": "LAW-BOUNDS", CHANGED: "DEF-FUNCTIONS"}
-        if kind in _BREAKDOWNS or kind in fixed:
+    def _blame(self, witness: Observation, needs: Traits, probe: bool) -> str:
+        kind, case = family(witness), witness.case
+        fixed = {"bounds": "LAW-BOUNDS", CHANGED: "DEF-FUNCTIONS"}
+        fixed |= dict.fromkeys((_MORE, _FEWER), "ZERO-WARNING")
+        if kind in BREAKDOWNS or kind in fixed:
             return fixed.get(kind, self.breakdown_clause)
-        if witness.symptom == "rounding" and traits.MANY_ROWS not in needed:
+        if witness.symptom == "rounding" and traits.MANY_ROWS not in needs:
             return "ROUND-TOLERANCE"
-        if probe and (clause := self._default(witness)):
+        if probe and (clause := self._mended_by(witness)):
             return clause
-        if kind == "shape" and case.function in (ALL_SCORES, CONFUSION):
+        if CONFUSION in needs or (kind == "shape" and case.function in (ALL_SCORES, CONFUSION)):
             return traits.FUNCTION_CLAUSES[case.function]
         if kind == "shape":
             return _average_clause(witness)
-        if case.function == ALL_SCORES and kind == "value":
-            if witness.matches(witness.expected.value[:3], witness.got.value[:3]):
-                return "COUNT-SUPPORT"
+        four = case.function == ALL_SCORES and kind == "value"
+        if four and witness.matches(witness.expected.value[:3], witness.got.value[:3]):
+            return "COUNT-SUPPORT"
         plainest = traits.FUNCTION_CLAUSES[case.function] if kind == "value" else "INPUT-REFUSAL"
-        return next(iter([*needed.values(), *traits.mode(case, reading).values()]), plainest)
+        return next((x for name, x in witness.features.items() if name in needs), plainest)
 
 
 def _average_clause(observation: Observation) -> str:
     return traits.AVERAGE_CLAUSES[observation.reading.options.average]
 
 
-def _covers(
-    witness: Observation, covers: list[set[str]], other: Observation, has: set[str]
-) -> bool:
+def _is_coincidence(habit: Habit, wrong: list[tuple[Observation, tuple[Habit, ...]]]) -> bool:
+    """Whether, under the averages where it seems to hold, it misses many answers that it alters."""
+    own = [each for each, its in wrong if habit in its]
+    averages = {each.reading.options.average for each in own}
+    rivals = [x for x, its in wrong if not its and x.reading.options.average in averages]
+    step = len(rivals) // _MOST_RIVALS + 1
+    return 3 * step * sum(alters(habit, each) for each in rivals[::step]) > len(own)
+
+
+def _covers(witness: Observation, covers: list[Traits], other: Observation) -> bool:
     if family(other) != family(witness):
         return False
     if witness.symptom == "rounding" and traits.MANY_ROWS not in covers[0]:
         # Beside a tiny weight, a small epsilon has a large effect.
-        return other.symptom == "rounding" or traits.TINY_WEIGHTS in has
-    return family(witness) in (*_BREAKDOWNS, CHANGED) or any(cover <= has for cover in covers)
+        return other.symptom == "rounding" or traits.TINY_WEIGHTS in other.features
+    if family(witness) in (*BREAKDOWNS, CHANGED):
+        return True
+    return any(cover <= other.features.keys() for cover in covers)
+
+
+def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
+    """Whether a wrong result that was found before accounts for this failure too."""
+    if family(finding.witness) != "value":
+        return False
+    if witness.symptom == "warning":  # which comes where zero_division would have set a value
+        has = {"zero_division", *witness.features}
+        return any(each - {"zero_division"} and each <= has for each in finding.conditions)
+    if finding.witness.symptom == "rounding":
+        return witness.symptom == "rounding"
+    return family(witness) == "value" and any(
+        each and each <= witness.features.keys() for each in finding.conditions
+    )
 
 
 def _summary(witness: Observation) -> str:
-    raised, due = (o.warnings.count(WARNING) for o in (witness.got, witness.expected))
-    valid = witness.expected.kind == "result"
+    valid, got = witness.expected.kind == "result", witness.got.value
+    if witness.symptom == "rounding" and isinstance(got, float) and abs(got) < 2:
+        narrow = replace(witness, standard=replace(witness.standard, float_bits=24))
+        if (got,) == struct.unpack("f", struct.pack("f", got)) and narrow.symptom is None:
+            return "The result is only as precise as a float32; if that is meant, declare 32 bits"
     return {
         "failure": "It failed on valid input" if valid else "It failed where it must refuse",
         "accepted": "It gave a result for input that must be refused",
-        "refused": "It refused valid input",
+        "refused": "It refused valid input. If that is meant, declare what it supports",
         "shape": "The result has the wrong shape",
         "value": "The result is wrong",
         "rounding": "The result is off by more than the tolerance",
         "bounds": "A score lies outside 0 to 1",
-        "warning": f"It raised {'more' if raised > due else 'fewer'} warnings than are due",
+        "warning": f"It raised {family(witness)} than are due",
     }[witness.symptom or ""]

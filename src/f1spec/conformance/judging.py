@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.features import Features, features, mode
 from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, Reading, read
 from f1spec.conformance.tolerance import Tolerance, tolerance
 
@@ -38,6 +39,11 @@ class Observation:
     @cached_property
     def reading(self) -> Reading:
         return read(self.case)
+
+    @cached_property
+    def features(self) -> Features:
+        """Those of a valid case, with its mode."""
+        return features(self.case, self.reading) | mode(self.case, self.reading)
 
     @cached_property
     def rule(self) -> Tolerance:

@@ -8,6 +8,7 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.containers import CONTAINERS
 from f1spec.conformance.rows import is_compact, rows_of, with_rows
 from f1spec.reference import Counts, Exact, Label
 
@@ -56,7 +57,7 @@ class Reading:
         counts = reference.count_rows(self.data, self.labels)
         return list(zip(counts, self.data.weights, strict=True))
 
-    @property
+    @cached_property
     def scored(self) -> list[Counts[Exact]]:
         """The sets of counts that the average turns into scores."""
         if self.options.average == "samples":
@@ -95,17 +96,23 @@ def read(case: Case) -> Reading:
 def expected(case: Case) -> Outcome:
     """The exact outcome. That of a refusal has the clause as its detail. [INPUT-REFUSAL]
 
-    Containers play no part, since they hold the same values.
+    Containers hold the same values, so they matter only by their names for columns.
     """
     case = _folded(case)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
+            reference.check_columns(_columns(case, "y_true"), _columns(case, "y_pred"), "y_pred")
             value = getattr(reference, case.function)(case.y_true, case.y_pred, **case.options)
         except reference.Refusal as refusal:
             return Outcome("refusal", detail=refusal.clause)
     names = tuple(warning.category.__name__ for warning in caught)
     return Outcome("result", list(value) if isinstance(value, tuple) else value, names)
+
+
+def _columns(case: Case, side: str) -> list[str]:
+    name = case.containers.get(side, "")
+    return CONTAINERS[name].parts(getattr(case, side))[1] if "-frame" in name else []
 
 
 def _folded(case: Case) -> Case:

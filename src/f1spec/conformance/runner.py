@@ -8,7 +8,7 @@ from random import Random
 from f1spec import spec
 from f1spec.conformance import features
 from f1spec.conformance.asking import Answer, Examiner
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Implementation, Outcome
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.dialects import find_dialect
 from f1spec.conformance.findings import Finding, Investigator
@@ -55,9 +55,8 @@ def check(
     seen = {id(each): _observation(each, subject, warns) for each in answers}
     observations = list(seen.values())
     excuses = {id(o): known.excuse(o) for o in observations if known and o.symptom}
-    failures = [each for each in observations if each.symptom and not excuses.get(id(each))]
     unexcused = [each for each in observations if not excuses.get(id(each))]
-    findings = _findings(subject, known, reopen, observations, unexcused, failures)
+    findings = _findings(subject, examiner.put, known, reopen, observations, unexcused)
 
     owner = {id(each): finding for finding in findings for each in finding.failures}
     for answer in answers:
@@ -134,29 +133,31 @@ def _observation(answer: Answer, subject: Subject, warns: bool) -> Observation:
 
 def _findings(
     subject: Subject,
+    ask: Implementation,
     known: Known | None,
     reopen: Reopen | None,
     asked: list[Observation],
     unexcused: list[Observation],
-    failures: list[Observation],
 ) -> list[Finding]:
+    failures = [each for each in unexcused if each.symptom]
     if not failures:
         return []
 
     def retry(case: Case, like: Observation) -> Observation:
         subject.forgive()  # the investigator keeps its own count of hangs and restarts
-        return Observation(case, expected(case), subject(case), like.standard)
+        return Observation(case, expected(case), ask(case), like.standard)
 
     subject.forgive()
     state = kept_state(subject, reopen, asked, failures)
     settled = {id(each) for each in state.failures} if state else set()
     investigator = Investigator(
         retry,
+        [each for each in unexcused if id(each) not in settled],
         is_known=lambda each: bool(known and known.excuse(each)),
         dialect=[] if state else find_dialect(unexcused),
         breakdown_clause="PROTOCOL-FAILURE" if _speaks_protocol(subject) else "INPUT-REFUSAL",
     )
-    others = investigator.findings([each for each in failures if id(each) not in settled])
+    others = investigator.findings()
     return [state, *others] if state else others
 
 
@@ -168,8 +169,7 @@ def _bears_on(answer: Answer, observation: Observation) -> Iterator[str]:
         yield "INPUT-REFUSAL"
         return
     case, reading = answer.case, observation.reading
-    own = features.features(case, reading) | features.mode(case, reading)
-    yield from (clause for clause in own.values() if clause != "ZERO-WARNING")
+    yield from (clause for clause in observation.features.values() if clause != "ZERO-WARNING")
     yield from (features.FUNCTION_CLAUSES[case.function], features.FORM_CLAUSES[reading.data.form])
     yield from ("ROUND-TOLERANCE", "DEF-FUNCTIONS")
     if case.function != CONFUSION:

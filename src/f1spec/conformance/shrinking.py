@@ -11,8 +11,8 @@ from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, METRICS, Reading, r
 from f1spec.conformance.rows import Row, is_compact, rows_of, with_rows
 
 # The effort is counted in calls and in rows, not timed, so that a run stays deterministic.
-_MOST_CALLS, _MOST_ROWS = 400, 3_000_000
-_FEW_ROWS = 4
+_MOST_CALLS, _MOST_ROWS = 400, 1_500_000
+_FEW_ROWS, _LONG = 4, 12
 _PLAINEST_FIRST = ("binary", None, "macro", "micro", "weighted", "samples")
 
 
@@ -83,6 +83,7 @@ def _candidates(case: Case, reading: Reading) -> Iterator[Case]:
     halves = len(rows) // 2
     yield from (with_rows(case, half) for half in (rows[:halves], rows[halves:]))
     yield from _plainer_calls(case, reading)
+    yield from (with_rows(case, plainer) for plainer in _in_few_runs(rows))
     yield from (with_rows(case, fewer) for fewer in _with_less(rows))
     yield from _plainer_labels(case, reading)
     yield from _plainer_rows(case, rows)
@@ -104,6 +105,8 @@ def _plainer_calls(case: Case, reading: Reading) -> Iterator[Case]:
             yield without_options(case, name)
     yield without_options(case, "labels", "zero_division")
     if case.function == CONFUSION:
+        scores = with_options(without_options(case, "samplewise"), average=reading.options.average)
+        yield replace(scores, function="f1_score")
         return
     stated = with_options(without_options(case, "warn_for"), average=reading.options.average)
     for function in ("f1_score", "precision_score", "recall_score"):
@@ -129,6 +132,9 @@ def _plainer_labels(case: Case, reading: Reading) -> Iterator[Case]:
         names = sorted({*present, *reading.labels})
         yield _renamed(case, reading, {name: i for i, name in enumerate(names)})
         yield _renamed(case, reading, {name: len(names) - 1 - i for i, name in enumerate(names)})
+        for name in reading.labels[:8] if case.function != CONFUSION else ():
+            alone = _renamed(case, reading, {other: int(other == name) for other in names})
+            yield with_options(without_options(alone, "labels", "pos_label"), average="binary")
         for kept in _with_less(present):
             merged = {name: kept[0] if name in present else name for name in names}
             yield _renamed(case, reading, merged | {name: name for name in kept})
@@ -155,14 +161,16 @@ def _renamed(case: Case, reading: Reading, names: dict[Any, Any]) -> Case:
     return replace(case, y_true=y_true, y_pred=y_pred, options=options)
 
 
+def _in_few_runs(rows: list[Row]) -> Iterator[list[Row]]:
+    """If the fault needs the length, this at least is short to write."""
+    for row in (rows[0], rows[len(rows) // 2], rows[-1]) if len(rows) > _LONG else ():
+        yield [row] * len(rows)
+        yield [row] * (len(rows) - 1) + rows[-1:]
+    yield sorted(rows, key=repr)
+
+
 def _plainer_rows(case: Case, rows: list[Row]) -> Iterator[Case]:
-    yield with_rows(case, sorted(rows, key=repr))
-    if len(rows) > 12:  # the fault needs the length, so make it of few runs
-        for row in dict.fromkeys((0, len(rows) // 2, len(rows) - 1)):
-            yield with_rows(case, [rows[row]] * len(rows))
-            yield with_rows(case, [rows[row]] * (len(rows) - 1) + rows[-1:])
-        return
-    for i, row in enumerate(rows):
+    for i, row in enumerate(rows if len(rows) <= _LONG else ()):
         for plainer in _plainer_row(row):
             yield with_rows(case, [*rows[:i], plainer, *rows[i + 1 :]])
 
@@ -172,7 +180,7 @@ def _plainer_row(row: Row) -> Iterator[Row]:
         yield row._replace(weight=weight)
     yield row._replace(predicted=row.truth)
     if isinstance(row.truth, list) and isinstance(row.predicted, list):
-        if len(row.truth) > 12:
+        if len(row.truth) > _LONG:
             yield from (Row([x] * len(row.truth), [x] * len(row.truth), row.weight) for x in (0, 1))
             return
         for j in range(len(row.truth)):

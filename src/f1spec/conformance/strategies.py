@@ -16,7 +16,7 @@ from f1spec.conformance.oracle import ALL_SCORES, CONFUSION
 from f1spec.reference import Form
 
 ONE_METRIC = ("f1_score", "fbeta_score", "precision_score", "recall_score")
-_NAMES = ([0, 1, 2, 3, 4], [1, -1, 10, 2, 7], ["b", "a", "10", "2", "B"])
+_NAMES: tuple[list[Any], ...] = ([0, 1, 2, 3, 4], [1, -1, 10, 2, 7], ["b", "a", "10", "2", "B"])
 _WEIGHT = st.sampled_from([1, 0, 2, 7, 0.5, 0.1, 1e-9]) | st.floats(1e-6, 1e6)
 _BETA = st.sampled_from([1, 2, 0.5, 0, math.inf, 4, 0.3])
 

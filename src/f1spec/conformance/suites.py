@@ -1,13 +1,14 @@
 """Which cases each suite puts to a subject."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
 from random import Random
 
+from f1spec import reference
 from f1spec.conformance import sampling
 from f1spec.conformance.cases import Case, without_options
+from f1spec.conformance.containers import row_count
 from f1spec.conformance.laws import LAWS, Law
 from f1spec.conformance.oracle import METRICS, expected
 from f1spec.conformance.rows import rows_of
@@ -16,6 +17,7 @@ from f1spec.conformance.vectors import Vector, vectors
 
 _TRIALS_OF_A_LAW = 10
 _FLOAT32_RANGE = (2.0**-126, 2.0**127)
+_ORACLE_ROWS = 100_000  # it keeps a set for each row, which would take gigabytes in `scale`
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,12 @@ def _within_reach(subject: Subject, case: Case) -> Case | None:
     return case if subject.supports(case) and expected(case).kind == "result" else None
 
 
-def beyond_floats(subject: Subject, case: Case) -> bool:
-    """Whether a valid case has a weight that the subject's floats cannot hold."""
-    least, greatest = _FLOAT32_RANGE if subject.float_bits == 32 else (0, math.inf)
-    weighted = case.options.get("sample_weight") is not None
-    return weighted and any(r.weight and not least < r.weight < greatest for r in rows_of(case))
+def too_much(subject: Subject, case: Case) -> str:
+    """Why a valid case is more than the subject can hold; empty if it is not."""
+    if subject.name.startswith(reference.__name__) and row_count(case) > _ORACLE_ROWS:
+        return f"more than {_ORACLE_ROWS} rows"
+    if subject.float_bits == 32 and case.options.get("sample_weight") is not None:
+        least, greatest = _FLOAT32_RANGE
+        if any(row.weight and not least < row.weight < greatest for row in rows_of(case)):
+            return "weights beyond the range of float32"
+    return ""

@@ -81,12 +81,11 @@ def _verdict(report: Report) -> str:
     if report.known:
         parts.append(f"{_count(len(report.known), 'known deviation')} allowed")
     if report.stale:
-        parts.append(
-            f"{_count(len(report.stale), 'recorded witness').replace('sss', 'sses')} out of date"
-        )
+        parts.append(f"{_count(len(report.stale), 'record')} out of date")
     if not report.valid:
         parts.append("no valid input was checked")
-    return f"{report.subject.name} {'conforms' if report.conforms else 'deviates'}: {', '.join(parts)}."
+    verdict = "conforms" if report.conforms else "deviates"
+    return f"{report.subject.name} {verdict}: {', '.join(parts)}."
 
 
 def _run(report: Report) -> Facts:
@@ -144,8 +143,7 @@ def _listed(names: Sequence[str]) -> str:
 def _finding(number: int, finding: Finding, code: Snippet) -> Iterator[Block]:
     witness, title = finding.witness, spec.clauses()[finding.clause].title.replace("`", "")
     yield Heading(2, f"Finding {number}: {finding.clause}. {title}")
-    advice = " If it is not meant to take such input, declare what it supports."
-    yield f"{finding.summary}.{advice * (witness.symptom == 'refused')}"
+    yield f"{finding.summary}."
     warnings = witness.symptom == "warning"
     facts = [
         ("Case", _call(witness.case)),

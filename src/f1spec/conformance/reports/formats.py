@@ -65,7 +65,7 @@ def _as_text(block: Block) -> str:
 
 
 def markdown(document: Document) -> str:
-    blocks = [Heading(1, document.title), document.verdict, document.run]
+    blocks: list[Block] = [Heading(1, document.title), document.verdict, document.run]
     return "\n\n".join(map(_as_markdown, [*blocks, *document.details, *document.clauses]))
 
 

@@ -1,0 +1,34 @@
+"""The conditions of a fault: which features of its witness it really needs.
+
+A shrunk case still has features by accident. The rest of the run tells which, since cases that
+lack such a feature fail about as often as those that have it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+
+Traits = frozenset[str]
+_AS_OFTEN = Fraction(1, 4)
+_ENOUGH = 3
+
+
+def conditions(traits: Traits, evidence: Iterable[tuple[Traits, bool]]) -> Traits:
+    """`evidence` has the features of each case, and whether it failed as the witness did."""
+    tally = Counter((has & traits, failed) for has, failed in evidence)
+
+    def rate(needed: Traits, without: str = "") -> Fraction:
+        counts: Counter[bool] = Counter()
+        for (has, failed), cases in tally.items():
+            counts[failed] += cases * (needed <= has and without not in has)
+        enough = counts[True] >= (_ENOUGH if without else 1)
+        return Fraction(counts[True], counts.total()) if enough else Fraction(0)
+
+    best = Fraction(0)
+    while traits:
+        best = max(best, rate(traits))
+        others, trait = max((rate(traits - {trait}, trait), trait) for trait in traits)
+        if not others or others < _AS_OFTEN * best:
+            break
+        traits -= {trait}
+    return traits

@@ -1,0 +1,57 @@
+"""Runs of the kit that share their cases, since making and solving those takes seconds."""
+
+from functools import cache
+from unittest import mock
+
+from f1spec.conformance import runner, suites
+from f1spec.conformance.judging import Observation, Standard
+from f1spec.conformance.oracle import expected, read
+from f1spec.conformance.subjects import in_process
+from tests.conformance import plain
+
+
+@cache
+def core():
+    return list(suites.tasks(in_process(plain), ["core"], 0))
+
+
+@cache
+def by_size():
+    """The small and the large cases that `core` puts directly, leaving out the laws."""
+    cases = [task.case for task in core() if task.law is None]
+    return [
+        [case for case in cases if (len(repr(case)) > 1500) == large] for large in (False, True)
+    ]
+
+
+_SOLVED = {}
+
+
+def first_fault(subject, cases, warns=True):
+    """The first wrong answer to one of these shared cases, and how many were checked."""
+    standard, checked = Standard(subject.capabilities.precision, warns), 0
+    for case in cases:
+        if (got := subject(case)).kind != "unsupported":
+            if id(case) not in _SOLVED:
+                _SOLVED[id(case)] = expected(case), read(case)
+            due, reading = _SOLVED[id(case)]
+            observation, checked = Observation(case, due, got, standard), checked + 1
+            vars(observation)["reading"] = reading
+            if observation.symptom:
+                return observation, checked
+    return None, checked
+
+
+@cache
+def _part(step):
+    small = set(map(id, by_size()[0]))
+    return [
+        task
+        for i, task in enumerate(core())
+        if task.vector or (i % step == 0 and (task.law or id(task.case) in small))
+    ]
+
+
+def briefly(step=7):
+    """Within this block, a run has only the vectors of `core` and a part of its small cases."""
+    return mock.patch.object(runner, "tasks", lambda *_: _part(step))

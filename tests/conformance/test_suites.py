@@ -1,0 +1,116 @@
+"""`core` catches wrong implementations and passes correct ones; `edge` and `scale` go further."""
+
+from random import Random
+
+import numpy as np
+import pytest
+import sklearn.metrics
+
+import f1spec
+from f1spec import reference
+from f1spec.conformance import runner, sampling, suites
+from f1spec.conformance.subjects import Capabilities, in_process
+from tests.conformance import implementations, mutants, plain
+from tests.conformance.support import by_size, core, first_fault
+
+
+@pytest.mark.parametrize("name", mutants.MUTANTS)
+def test_core_catches(name):
+    small, large = by_size()
+    subject = in_process(mutants.module(mutants.source(name)))
+    fault, _ = first_fault(subject, large if name in mutants.AT_SIZE else small)
+    assert fault is not None
+    # It is caught for its fault, and not because the edit broke it.
+    assert fault.got.kind != "failure" or fault.got.detail.startswith("it changed its argument")
+
+
+CLASSES = {"forms": ["1-D"], "averages": [None, "micro", "macro", "weighted"]}
+
+
+@pytest.mark.parametrize(
+    ("correct", "declared", "at_least"),
+    [
+        (plain, {}, 4000),
+        (implementations.harmonic_mean, {}, 2500),
+        (implementations.harmonic_mean_32, {"float_bits": 32}, 2500),
+        (implementations.one_minus_errors_32, {"float_bits": 32}, 2500),
+        (implementations.confusion_matrix, CLASSES, 800),
+        (implementations.sets_of_rows, {}, 100),
+    ],
+    ids=["plain Python", "2PR/(P+R)", "float32", "1 - errors", "confusion matrix", "sets"],
+)
+def test_core_passes(correct, declared, at_least):
+    small, large = by_size()
+    subject = in_process(correct, Capabilities(**declared))
+    fault, checked = first_fault(subject, small + large, warns=correct is plain)
+    assert fault is None
+    assert checked >= at_least
+
+
+def test_a_seed_fixes_the_cases():
+    def drawn(seed):
+        problems = sampling.seeded(Random(seed))
+        return [repr(next(problems)) for _ in range(50)]
+
+    assert drawn(1) == drawn(1) != drawn(2)
+    assert repr(list(suites.tasks(in_process(plain), ["core"], 0))) == repr(core())
+
+
+@pytest.mark.parametrize(("form", "average"), sampling.MODES)
+def test_every_mode_meets_every_option_at_size(form, average):
+    cases = [
+        case
+        for case in by_size()[1]
+        if case.function == "f1_score" and case.options.get("average", "binary") == average
+        if isinstance(case.y_true[0], list) == (form == "matrix")
+        if {"labels", "sample_weight", "zero_division"} <= case.options.keys()
+    ]
+    assert any(len(case.y_true) > 1000 for case in cases)
+    assert average == "binary" or any(len(case.options["labels"]) > 64 for case in cases)
+
+
+def test_a_subject_without_a_keyword_still_gets_the_input():
+    def f1(y_true, y_pred, average):
+        raise NotImplementedError
+
+    subject = in_process(f1)
+    asked = [
+        task.case for task in suites.tasks(subject, ["core"], 0) if subject.supports(task.case)
+    ]
+    assert any(isinstance(case.y_true[0], str) and len(case.y_true) > 1000 for case in asked)
+
+
+@pytest.mark.parametrize(("ours", "unsupported"), [(f1spec, 5), (reference, 5)])
+def test_our_own_pass_edge_and_scale(ours, unsupported):
+    subject = in_process(ours, Capabilities(max_rows=10**5) if ours is f1spec else None)
+    report = runner.check(subject, ["edge", "scale"])
+    assert (report.findings, report.conforms) == ([], True)
+    assert report.unsupported == {"more than 100000 rows": unsupported}
+
+
+def test_scikit_learn_fails_edge_where_it_is_known_to():
+    subject = in_process(sklearn.metrics, Capabilities(forms=["1-D", "matrix"]))
+    found = {v: f.clause for f in runner.check(subject, ["edge"]).findings for v in f.vectors}
+    assert found["sparse-stored-zero"] == "INPUT-SPARSE"
+    assert found["input-matrix-minus-one"] == "INPUT-MATRIX"
+    assert found["zero-division-as-scalar-int64"] == "ZERO-DIVISION"
+    assert found["perfect-score-is-at-most-one"] == "LAW-BOUNDS"
+
+
+def test_scale_catches_a_counter_that_stops():
+    """[COUNT-LABEL]"""
+
+    def f1(y_true, y_pred):
+        true, said = np.asarray(y_true) == 1, np.asarray(y_pred) == 1
+        hits, both = (min(np.count_nonzero(x), 2**24) for x in (true & said, true))
+        return 2 * hits / (both + np.count_nonzero(said))
+
+    (finding,) = runner.check(in_process(f1, Capabilities(float_bits=32)), ["scale"]).findings
+    assert (finding.clause, finding.vectors) == ("COUNT-LABEL", ["binary-counts-past-2-24"])
+
+
+def test_float32_is_spared_weights_that_it_cannot_hold():
+    declared = Capabilities(float_bits=32, max_rows=100)
+    report = runner.check(in_process(implementations.harmonic_mean_32, declared), ["scale"])
+    assert report.conforms
+    assert report.unsupported["weights beyond the range of float32"] == 2
