@@ -17,6 +17,7 @@ from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.deviations import Deviation, Witness, shipped
 from f1spec.conformance.deviations.notation import show
 from f1spec.conformance.judging import WARNING
+from f1spec.conformance.oracle import expected
 from f1spec.conformance.vectors import SUITES
 from f1spec.files import write_atomically
 
@@ -157,7 +158,7 @@ def deviation_sections(releases: list[Release]) -> Iterator[str]:
             f"{clause_link(deviation.clause)}, seen in {', '.join(versions)}. Source: {source}.\n"
         )
         rows = (
-            [call_text(w.case), *(outcome_text(o, w) for o in (w.expected, w.observed))]
+            [call_text(w.case), *(outcome_text(o, w) for o in (expected(w.case), w.observed))]
             for w in deviation.witnesses
         )
         yield table(["Witness", "Specification", "Library"], rows)

@@ -142,7 +142,7 @@ def test_a_damaged_file_is_read_or_refused_clearly(tmp_path):
             assert re.fullmatch(r".*known\.toml.{10,900}", str(error))  # noqa: PT017
             refused += 1
         else:
-            assert all(witness.expected for each in deviations for witness in each.witnesses)
+            assert all(expected(witness.case) for each in deviations for witness in each.witnesses)
     assert 500 < refused < 1400
 
 
@@ -156,7 +156,7 @@ def test_shipped_witnesses_break_the_specification_as_their_rules_say(name):
         assert f"### {name}: {deviation.id}\n\n{deviation.summary}" in page
         for witness in deviation.witnesses:
             standard = Standard(precision, warns=witness.warns is not None, strict=True)
-            seen = Observation(witness.case, witness.expected, witness.observed, standard)
+            seen = Observation(witness.case, expected(witness.case), witness.observed, standard)
             assert seen.symptom
             assert all_hold(deviation.when, seen)
             if deviation.rule not in ("", rules.AS_WITNESS):

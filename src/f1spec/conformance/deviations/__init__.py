@@ -37,6 +37,7 @@ from f1spec.conformance.deviations.files import (
     shipped,
 )
 from f1spec.conformance.judging import WARNING, Observation, Standard
+from f1spec.conformance.oracle import expected
 from f1spec.conformance.subjects import Subject
 
 __all__ = ["Deviation", "DeviationError", "Known", "Review", "Witness", "draft", "load", "shipped"]
@@ -83,7 +84,7 @@ class Known:
         status: Status = "holds" if self._repeats(witness, outcome) else "changed"
         if outcome.kind == "unsupported":
             status = "unchecked"
-        elif Observation(witness.case, witness.expected, outcome, standard).symptom is None:
+        elif Observation(witness.case, expected(witness.case), outcome, standard).symptom is None:
             status = "passes"
         return Review(deviation, witness, status, outcome)
 

@@ -41,14 +41,6 @@ class Witness:
     observed: Outcome
     warns: int | None  # the warnings about undefined scores, if they are part of the record
 
-    @property
-    def expected(self) -> Outcome:
-        """The oracle sees no containers, and so no names of columns. [INPUT-FRAMES]"""
-        sides = [self.case.containers.get(side, "") for side in ("y_true", "y_pred")]
-        if {side.partition("-")[2] for side in sides} == {"frame", "frame-reversed"}:
-            return Outcome("refusal", detail="INPUT-FRAMES")
-        return oracle.expected(self.case)
-
 
 @dataclass(frozen=True, eq=False)  # two files may use one id
 class Deviation:
