@@ -1,0 +1,165 @@
+"""One cause gives one finding, with its clause, a small case, a snippet and any convention."""
+
+import ast
+import contextlib
+import io
+import sys
+import warnings
+
+import pytest
+
+from f1spec import conventions, reference
+from f1spec.conformance import runner
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.conditions import conditions
+from f1spec.conformance.dialects import Habit, questions, under
+from f1spec.conformance.judging import Observation, Standard
+from f1spec.conformance.shrinking import shrink
+from f1spec.conformance.snippets import snippet
+from f1spec.conformance.subjects import in_process
+from tests.conformance import mutants
+from tests.conformance.support import briefly
+
+
+def run(text):
+    with briefly():
+        return runner.check(in_process(mutants.module(text)))
+
+
+def pasted(code, text, monkeypatch):
+    """What the snippet prints last, and its warnings, with the subject freshly imported."""
+    monkeypatch.setitem(sys.modules, "subject", mutants.module(text))
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as out,
+        warnings.catch_warnings(record=True) as w,
+    ):
+        exec(code, {})
+    return out.getvalue().splitlines()[-1], len(w)
+
+
+@pytest.mark.parametrize(
+    ("name", "clause", "rows"),
+    [
+        ("epsilon-1e-12", "DEF-F", 1),
+        ("jaccard", "DEF-F", 2),
+        ("rounded-to-14-digits", "ROUND-TOLERANCE", 3),
+        ("beta-not-squared", "DEF-F", 2),
+        ("undefined-without-hits", "ZERO-DIVISION", 2),
+        ("nan-keeps-its-weight", "ZERO-NAN", 2),
+        ("no-support-takes-zero-division", "AVG-NO-SUPPORT", 1),
+        ("warns-of-a-defined-zero", "ZERO-WARNING", 2),
+        ("weighted-by-unweighted-support", "AVG-WEIGHTED", 3),
+        ("labels-in-order-of-appearance", "LABELS-DEFAULT", 4),
+        ("given-labels-sorted", "LABELS-GIVEN", 1),
+        ("pos-label-ignored", "AVG-BINARY", 1),
+        ("weights-cut-to-integers", "COUNT-LABEL", 1),
+        ("a-mean-is-a-list", "AVG-WEIGHTED", 1),
+        ("support-of-predictions", "COUNT-SUPPORT", 3),
+        ("confusion-transposed", "COUNT-MATRIX", 2),
+    ],
+)
+def test_one_cause_is_one_finding_whose_snippet_shows_it(name, clause, rows, monkeypatch):
+    report = run(mutants.source(name))
+    (finding,) = report.findings
+    assert (finding.clause, report.conforms) == (clause, False)
+    assert len(finding.witness.case.y_true) <= rows
+    printed, raised = pasted(
+        snippet(finding, report.subject, None).text, mutants.source(name), monkeypatch
+    )
+    assert printed.replace("(", "[").replace(")", "]") == repr(finding.witness.got.value)
+    assert finding.witness.symptom != "warning" or raised == len(finding.witness.got.warnings)
+
+
+def test_two_causes_are_two_findings():
+    text = mutants.source("nan-spreads").replace(*mutants.MUTANTS["beta-not-squared"])
+    assert {finding.clause for finding in run(text).findings} == {"ZERO-NAN", "DEF-F"}
+
+
+def test_a_broken_law_is_put_down_to_the_wrong_answer_behind_it():
+    report = run(mutants.source("percent"))
+    assert "LAW-BOUNDS" in report.findings[0].laws
+    assert {each.clause: each.status for each in report.clauses}["LAW-BOUNDS"] == "fail"
+
+
+def test_a_changed_argument_is_shown(monkeypatch):
+    text = mutants.source("sorts-its-labels-afterwards")
+    report = run(text)
+    (finding,) = report.findings
+    printed, _ = pasted(snippet(finding, report.subject, None).text, text, monkeypatch)
+    labels = finding.witness.case.options["labels"]
+    assert ast.literal_eval(printed) == sorted(labels) != labels
+
+
+def test_undeclared_float32_is_pointed_out():
+    (finding,) = run(mutants.source("undeclared-float32")).findings
+    assert "float32" in finding.summary
+
+
+def speaking(*habits):
+    """An F1 function that follows these conventions of the catalogue."""
+
+    def f1(y_true, y_pred, **options):
+        case, blank = Case("f1_score", y_true, y_pred, options), Outcome("result")
+        (question,) = questions(Observation(case, blank, blank, Standard()))
+        return conventions.answer(under(habits, question))
+
+    return f1
+
+
+@pytest.mark.parametrize(
+    "habits",
+    [
+        [Habit("f1-of-averages", "")],
+        [Habit("labels-in-truth", "")],
+        [Habit("labels-with-hits", "")],
+        [Habit("undefined-with-p-or-r", "")],
+        [Habit("flattened-matrices", "")],
+        [Habit("all-declared-classes", ""), Habit("epsilon-in-denominator", "1e-7")],
+    ],
+    ids=lambda habits: " and ".join(habit.convention for habit in habits),
+)
+def test_conventions_are_named(habits):
+    with briefly(3):
+        findings = runner.check(in_process(speaking(*habits))).findings
+    assert sorted(habit for finding in findings for habit in finding.habits) == habits
+    clauses = {conventions.CATALOGUE[habit.convention].clause for habit in habits}
+    assert sorted(finding.clause for finding in findings) == sorted(clauses)
+
+
+def test_a_convention_that_only_coincides_is_not_named():
+    # Without false positives, the Jaccard index is recall.
+    assert [finding.habits for finding in run(mutants.source("jaccard")).findings] == [{}]
+
+
+def test_a_feature_that_makes_no_difference_is_no_condition():
+    a, b, both = frozenset("a"), frozenset("b"), frozenset("ab")
+    evidence = [(both, True), (a, True), (b, False), (frozenset(), False)] * 5
+    assert conditions(both, evidence) == a
+    assert conditions(both, [(both, True), (a, False), (b, False)] * 5) == both
+
+
+def test_shrinking_keeps_the_length_that_a_fault_needs_and_nothing_else():
+    options = {"average": "weighted", "sample_weight": [0.5] * 90, "zero_division": 1}
+    case = Case("recall_score", ["a", "b", "c"] * 30, ["a", "c", "c"] * 30, options)
+    smallest, needed = shrink(case, lambda each: len(each.y_true) > 32)
+    assert (smallest.function, len(smallest.y_true), smallest.options) == ("f1_score", 33, {})
+    assert list(needed) == ["many rows"]
+
+
+def test_a_run_that_checks_nothing_does_not_conform():
+    def f1(y_true, y_pred, **options):
+        raise NotImplementedError
+
+    with briefly():
+        report = runner.check(in_process(f1))
+    assert (report.conforms, report.checked, report.findings) == (False, 0, [])
+
+
+def test_refusing_what_must_be_refused_is_not_enough():
+    def f1(y_true, y_pred, **options):
+        reference.f1_score(y_true, y_pred, **options)
+        raise NotImplementedError
+
+    report = runner.check(in_process(f1), ["edge"])
+    assert report.checked > 10
+    assert not report.conforms

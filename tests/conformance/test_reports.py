@@ -1,0 +1,91 @@
+"""Each format says the same, and a subject's own words stay text in all of them."""
+
+import json
+from html.parser import HTMLParser
+
+import jsonschema
+import pytest
+
+from f1spec.conformance import runner
+from f1spec.conformance.reports import render
+from f1spec.conformance.subjects import in_process
+from f1spec.conformance.vectors import DATA
+from tests.conformance import mutants
+from tests.conformance.support import briefly
+from tests.support import ROOT
+
+SCHEMA = json.loads((DATA / "report.schema.json").read_text(encoding="utf-8"))
+FROZEN = json.loads((ROOT / "tests/samples/check-v1.json").read_text(encoding="utf-8"))
+WORDS = "<script>alert(1)</script> [a](b) | **c**\n# d \x1b[2J"
+
+
+@pytest.fixture(scope="module")
+def report():
+    raising = mutants.on_entry(
+        f"if average == 'samples': raise RuntimeError({WORDS!r})",
+        f"if average == 'micro': raise NotImplementedError({WORDS!r})",
+    )
+    text = mutants.source("nan-spreads").replace(*raising)
+    with briefly():
+        return runner.check(in_process(mutants.module(text)), seed=0)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
+    page = render(report, form).replace("\\", "")
+    unsupported = sum(report.unsupported.values())
+    for part in (
+        f"subject deviates: {report.checked} cases checked, {unsupported} unsupported, 2 findings",
+        "specification 1.0", "numpy ", "core, with seed 0", "LAW-SPLIT", "ZERO-NAN",
+        "one nan makes the whole mean nan", "from subject import f1_score",
+    ):  # fmt: skip
+        assert part in page
+    assert "\x1b" not in page
+    assert "\n# d" not in page
+
+
+def test_the_text_has_a_table_by_clause_and_ends_with_the_verdict(report):
+    lines = render(report).splitlines()
+    results = {line.split()[0]: line.split()[1] for line in lines if line.startswith("  ")}
+    assert [results[x] for x in ("ZERO-NAN", "AVG-BINARY", "INPUT-SPARSE")] == [
+        "FAIL", "pass", "unchecked",
+    ]  # fmt: skip
+    assert lines[-1].startswith("subject deviates")
+
+
+def test_markdown_escapes_a_subjects_words(report):
+    assert r"\<script\>alert(1)\</script\> \[a\](b) \| \*\*c\*\*" in render(report, "markdown")
+
+
+def test_the_page_loads_nothing_and_runs_nothing(report):
+    tags, attributes, text = set(), set(), []
+
+    class Reader(HTMLParser):
+        def handle_starttag(self, tag, attrs):
+            tags.add(tag)
+            attributes.update(name for name, _ in attrs)
+
+        def handle_data(self, data):
+            text.append(data)
+
+    Reader().feed(page := render(report, "html"))
+    assert not tags & {"script", "link", "img", "iframe", "a"}
+    assert attributes <= {"lang", "charset", "name", "content", "class"}
+    assert "url(" not in page
+    assert "<script>alert(1)</script>" in "".join(text)
+
+
+def test_json_follows_its_schema(report):
+    record = json.loads(render(report, "json"))
+    jsonschema.validate(record, SCHEMA)
+    (finding,) = (each for each in record["findings"] if each["clause"] == "ZERO-NAN")
+    assert finding["case"]["options"]["zero_division"] == {"number": "nan"}
+    assert (finding["expected"]["value"], finding["got"]["value"]) in [("1", "nan"), ("0", "nan")]
+    assert [each["convention"] for each in finding["conventions"]] == ["nan-spreads"]
+
+
+def test_version_1_keeps_its_schema_and_its_keys(report):
+    jsonschema.validate(FROZEN, SCHEMA)
+    record = json.loads(render(report, "json"))
+    assert FROZEN.keys() <= record.keys()
+    assert FROZEN["findings"][0].keys() <= record["findings"][0].keys()
