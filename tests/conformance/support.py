@@ -54,4 +54,4 @@ def _part(step):
 
 def briefly(step=7):
     """Within this block, a run has only the vectors of `core` and a part of its small cases."""
-    return mock.patch.object(runner, "tasks", lambda *_: _part(step))
+    return mock.patch.object(runner, "tasks", return_value=_part(step))

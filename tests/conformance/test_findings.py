@@ -75,6 +75,11 @@ def test_two_causes_are_two_findings():
     assert {finding.clause for finding in run(text).findings} == {"ZERO-NAN", "DEF-F"}
 
 
+def test_one_exception_is_one_finding():
+    crash = mutants.on_rows("if labels is not None or 2 in present: raise KeyError(len(rows))")
+    assert len(run(mutants.PLAIN.replace(*crash)).findings) == 1
+
+
 def test_a_broken_law_is_put_down_to_the_wrong_answer_behind_it():
     report = run(mutants.source("percent"))
     assert "LAW-BOUNDS" in report.findings[0].laws
@@ -112,6 +117,7 @@ def speaking(*habits):
         [Habit("f1-of-averages", "")],
         [Habit("labels-in-truth", "")],
         [Habit("labels-with-hits", "")],
+        [Habit("labels-seen", "")],
         [Habit("undefined-with-p-or-r", "")],
         [Habit("flattened-matrices", "")],
         [Habit("all-declared-classes", ""), Habit("epsilon-in-denominator", "1e-7")],

@@ -31,9 +31,13 @@ class Habit(NamedTuple):
         return f"{meaning} ({self.detail})" if self.detail else meaning
 
 
+def _is_about_labels(name: str) -> bool:
+    return CATALOGUE[name].clause.startswith("LABELS-")
+
+
 def _variants(name: str, question: Question) -> Iterator[tuple[Habit, Question]]:
     # A convention about which labels are averaged also says which are listed under None.
-    listed = question.average is None and CATALOGUE[name].clause.startswith("LABELS-")
+    listed = question.average is None and _is_about_labels(name)
     asked = replace(question, average="macro") if listed else question
     for detail, variant in CATALOGUE[name].variants(asked):
         if len(variant.labels) <= _LARGEST_CLASS:
@@ -139,7 +143,8 @@ def _extend(dialect: list[Habit], wrong: list[_Answered], right: list[_Answered]
             if habit not in dialect and each.explanation([*dialect, habit])
         )
         merits = {habit: _merit(habit, dialect, wrong, right) for habit in candidates}
-        best = max(merits, key=merits.__getitem__, default=None)
+        # Leaving a label out is the commoner reason, where a nan for it would give the same.
+        best = max(merits, key=lambda h: (merits[h], _is_about_labels(h.convention)), default=None)
         if best is None or merits[best] < _ENOUGH:
             return
         dialect.append(best)

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from f1spec.conformance import features as traits
 from f1spec.conformance.cases import Case, with_options
@@ -91,7 +92,8 @@ class Investigator:
             x for x in self._found if (x.clause, family(x.witness)) == (clause, family(witness))
         )
         causes = (x for x in self._found if needs is not None and _causes(x, witness, needs))
-        finding = next(alike, None) or next(causes, None)
+        errors = (x for x in self._found if _error(x.witness) == (_error(witness) or None))
+        finding = next(chain(alike, causes, errors), None)
         if finding is None:
             self._found.append(finding := Finding(clause, _summary(witness), witness))
         if needs is not None and family(witness) == family(finding.witness):
@@ -239,6 +241,12 @@ def _covers(witness: Observation, covers: list[Traits], other: Observation) -> b
     return any(cover <= other.features.keys() for cover in covers)
 
 
+def _error(witness: Observation) -> str:
+    """The message of an exception on valid input, apart from its numbers; empty if none."""
+    valid = witness.expected.kind == "result" and family(witness) in ("exception", "error")
+    return re.sub(r"\d+", "", witness.got.detail) if valid else ""
+
+
 def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
     """Whether a wrong result that was found before accounts for this failure too."""
     if family(finding.witness) != "value":
@@ -246,6 +254,8 @@ def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
     if witness.symptom == "warning":  # which comes where zero_division would have set a value
         has = {"zero_division", *witness.features}
         return any(each - {"zero_division"} and each <= has for each in finding.conditions)
+    if any(habit.convention == "epsilon-in-denominator" for habit in finding.habits):
+        return witness.symptom == "rounding" or traits.TINY_WEIGHTS in needs
     if finding.witness.symptom == "rounding":
         return witness.symptom == "rounding"
     return family(witness) == "value" and any(

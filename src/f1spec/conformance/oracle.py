@@ -1,13 +1,16 @@
 """What the specification makes of a case: its reading, and the outcome that it must have."""
 
+import math
 import warnings
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from f1spec import reference
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, with_options
 from f1spec.conformance.containers import CONTAINERS
 from f1spec.conformance.rows import is_compact, rows_of, with_rows
 from f1spec.reference import Counts, Exact, Label
@@ -23,7 +26,7 @@ METRICS: dict[str, tuple[str, ...]] = {
     ALL_SCORES: reference.METRICS,
     CONFUSION: (),
 }
-_WORTH_FOLDING = 2000
+_LONG, _WORTH_FOLDING = 20, 2000
 
 
 def average_of(case: Case) -> Any:
@@ -50,7 +53,9 @@ class Reading:
 
     @cached_property
     def label_counts(self) -> list[Counts[Exact]]:
-        return reference.count_labels(self.data, self.labels)
+        whole, unit = _in_whole_units(self.data.weights)
+        counts = reference.count_labels(self.data._replace(weights=whole), self.labels)
+        return [Counts(c.tp * unit, c.fp * unit, c.fn * unit) for c in counts]
 
     @cached_property
     def row_counts(self) -> list[tuple[Counts[Exact], Exact]]:
@@ -99,6 +104,11 @@ def expected(case: Case) -> Outcome:
     Containers hold the same values, so they matter only by their names for columns.
     """
     case = _folded(case)
+    weights = case.options.get("sample_weight")
+    if len(METRICS[case.function]) == 1 and isinstance(weights, list) and len(weights) > _LONG:
+        with suppress(reference.Refusal):  # [LAW-SCALE]
+            whole, _ = _in_whole_units(reference.read_amounts(weights, "sample_weight"))
+            case = with_options(case, sample_weight=whole)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -108,6 +118,13 @@ def expected(case: Case) -> Outcome:
             return Outcome("refusal", detail=refusal.clause)
     names = tuple(warning.category.__name__ for warning in caught)
     return Outcome("result", list(value) if isinstance(value, tuple) else value, names)
+
+
+def _in_whole_units(weights: list[Exact]) -> tuple[list[Exact], Exact]:
+    """The weights as multiples of one unit, since integers add far faster than fractions."""
+    scale = math.lcm(*{weight.denominator for weight in weights})
+    whole: list[Exact] = [w.numerator * (scale // w.denominator) for w in weights]
+    return whole, Fraction(1, scale) if scale > 1 else 1
 
 
 def _columns(case: Case, side: str) -> list[str]:

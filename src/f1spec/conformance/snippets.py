@@ -1,6 +1,7 @@
 """Code to paste that makes the call of a finding again."""
 
 import keyword
+import math
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,6 +49,9 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
         lines, function = _import(subject.name, case.function)
         containers, written = notation.sources(case)
         imports += [*containers, *lines]
+        if subject.name == "sklearn" and written.get("zero_division") == notation.literal(math.nan):
+            imports.insert(0, "import numpy as np")
+            written["zero_division"] = "np.nan"  # as its adapter passes it
         required = subject.required.get(case.function, {})
         written |= {k: notation.literal(v) for k, v in required.items() if k not in written}
         if "average" not in subject.capabilities.keywords:
