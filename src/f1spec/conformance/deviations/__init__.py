@@ -98,7 +98,7 @@ class Known:
         )
 
     def excuse(self, observation: Observation) -> tuple[Deviation, ...]:
-        """The fewest deviations that account for a wrong outcome; none if it is a finding."""
+        """The deviations that account for a wrong outcome; none if it is a finding."""
         if not self._held or observation.symptom is None:
             return ()
         which, mark = identity(observation.case), fingerprint(observation)
@@ -115,11 +115,11 @@ class Known:
             like = (_spread(witness, observation.expected) for witness in deviation.witnesses)
             if any(self._repeats(witness, observation.got) for witness in like):
                 return (deviation,)
-        formulas = [each for each in ruled if each.rule != rules.AS_WITNESS]
+        formulas = dict.fromkeys(each.rule for each in ruled if each.rule != rules.AS_WITNESS)
         for size in range(1, _MOST_AT_ONCE + 1):
             for chosen in combinations(formulas, size):
-                if rules.predict([each.rule for each in chosen], observation):
-                    return chosen
+                if rules.predict(chosen, observation):
+                    return tuple(each for each in ruled if each.rule in chosen)
         return ()
 
 
