@@ -129,6 +129,16 @@ def test_sparse_input_is_read_by_value_and_left_as_it_was(gives):
         assert matrix.data.tolist() == before
 
 
+class NeverDense(sparse.csr_array):
+    def toarray(self):
+        raise AssertionError("made dense")
+
+
+def test_sparse_input_stays_sparse(gives):
+    """[INPUT-SPARSE]"""
+    gives([1, 1], NeverDense(np.eye(2)), np.eye(2), average=None)
+
+
 def test_frames_with_the_same_or_other_names_pair_by_position(gives):
     """[INPUT-FRAMES]"""
     for names in ("abc", "bax"):

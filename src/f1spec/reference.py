@@ -176,7 +176,8 @@ def read_options(
 ) -> Options:
     if not any(isinstance(average, type(known)) and average == known for known in AVERAGES):
         raise refuse("INPUT-OPTIONS", "average", average, f"choose one of {AVERAGES}")
-    if not isinstance(warn_for, Collection) or any(name not in METRICS for name in warn_for):
+    listed = isinstance(warn_for, Collection) and not isinstance(warn_for, str)
+    if not listed or any(name not in METRICS for name in warn_for):
         raise refuse("INPUT-OPTIONS", "warn_for", warn_for, f"pass a list of any of {METRICS}")
     b = read_number(beta)
     if b is None or not b >= 0:
@@ -233,7 +234,7 @@ def check_average(average: Average | None, pos_label: Any, form: Form) -> None:
 
 
 def check_samplewise(samplewise: Any, form: Form) -> None:
-    if read_number(samplewise) not in (0, 1):
+    if not isinstance(_plain(samplewise), bool):
         raise refuse("INPUT-OPTIONS", "samplewise", samplewise, "pass True or False")
     if samplewise and form == "1-D":
         raise refuse("COUNT-MATRIX", "samplewise", samplewise, "it needs matrices or label sets")
@@ -259,10 +260,10 @@ def _plain(value: Any) -> Any:
     kind = type(value)  # not the value itself, whose attributes may be a frame's columns
     if hasattr(kind, "dtype") and getattr(value.dtype, "kind", None) in ("m", "M"):
         return value  # dates and durations, which `tolist` could pass off as integers
-    for method in ("tolist", "to_list", "toarray", "to_numpy", "__array__"):
+    for method in ("tolist", "to_list", "toarray", "__array__"):
         if hasattr(kind, method):
             result = getattr(value, method)()
-            return result if method in ("tolist", "to_list") else _plain(result)
+            return result if method == "tolist" else _plain(result)
     return value
 
 

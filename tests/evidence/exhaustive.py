@@ -233,7 +233,7 @@ def ask_oracle(oracle, function, arguments):
 
 
 def agree(expected, got, arguments):
-    """Tell if two outcomes are equal, but for one thing that the specification leaves open.
+    """Tell if two outcomes are equal, but for one thing that INPUT-REFUSAL leaves open.
 
     A call that is refused may first have warned that `pos_label` is ignored (AVG-POS-LABEL).
     """
