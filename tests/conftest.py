@@ -1,4 +1,4 @@
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # `ci` draws the same examples on every run. `--hypothesis-profile=deep` draws many new ones.
 settings.register_profile(
@@ -10,4 +10,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile("deep", settings.get_profile("ci"), max_examples=3000, derandomize=False)
+# Mutation testing needs to know only that a test fails.
+settings.register_profile(
+    "unshrunk", settings.get_profile("ci"), phases=[Phase.generate], report_multiple_bugs=False
+)
 settings.load_profile("ci")

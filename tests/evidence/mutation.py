@@ -1,0 +1,158 @@
+"""Break the oracle or the counting in every small way that mutmut knows, and see the tests notice.
+
+A mutant of the oracle may survive only if it alters nothing but the words of a message, or if
+`equivalent.toml` says why it alters nothing at all. Survivors in the counting are listed.
+"""
+
+import argparse
+import ast
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+import libcst
+from mutmut.mutation.diff_apply import read_functions_from_index
+from mutmut.stats import status_by_exit_code
+
+from tests.support import ROOT
+
+ORACLE = Path("src/f1spec/reference.py")
+ORACLE_TESTS = ["tests/test_reference.py", "tests/test_refusals.py", "tests/spec/test_examples.py"]
+TARGETS = {
+    "reference": (str(ORACLE), ORACLE_TESTS),
+    "counting": (
+        "src/f1spec/counting/*",
+        [*ORACLE_TESTS, "tests/counting", "tests/test_metrics.py"],
+    ),
+}
+# These look at the call stack and at the imports, to both of which mutmut adds its own.
+UNINSTRUMENTED = "not point_at_the_caller and not imports_only"
+CAUGHT = {"killed"}  # not "timeout", which is what a survivor gets on a busy machine
+LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower route
+
+
+def mutants(folder, files, tests):
+    """Each mutant's status, its function before and after, and its file."""
+    shutil.rmtree(folder, ignore_errors=True)
+    for name in ("src", "spec", "tests"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    (folder / "pyproject.toml").write_text(
+        f"""[tool.pytest.ini_options]
+        pythonpath = ["."]
+        addopts = "--import-mode=importlib"
+        [tool.mutmut]
+        source_paths = ["src"]
+        only_mutate = ["{files}"]
+        also_copy = ["spec"]
+        pytest_add_cli_args = ["--hypothesis-profile=unshrunk"]
+        pytest_add_cli_args_test_selection = {[*tests, "-k", UNINSTRUMENTED]}"""
+    )
+    subprocess.run([sys.executable, "-m", "mutmut", "run"], cwd=folder, check=True)
+    return results(folder)
+
+
+def results(folder):
+    found = []
+    with contextlib.chdir(folder):
+        for meta in sorted(Path("mutants").rglob("*.py.meta")):
+            file = meta.relative_to("mutants").with_suffix("")
+            for name, code in json.loads(meta.read_text())["exit_code_by_key"].items():
+                status = status_by_exit_code[code]
+                functions = () if status in CAUGHT else read_functions_from_index(name, file)
+                texts = [libcst.Module([function]).code.strip() for function in functions]
+                found.append((status, texts, file))
+    return found
+
+
+def without_wording(function):
+    """The function's syntax, less the letters of the text that goes into messages."""
+    tree = ast.parse(function)
+    texts = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(targets=[ast.Name(id="advice" | "message" | "found")]):
+                texts.append(node.value)
+            case ast.Call(func=ast.Name(id="refuse"), args=[_, _, _, advice]):
+                texts.append(advice)
+    for text in texts:
+        for part in [text.body, text.orelse] if isinstance(text, ast.IfExp) else [text]:
+            if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                part.value = ""
+    return ast.dump(tree)
+
+
+def change(before, after):
+    """The function's name, and the lines that the mutant has in place of others."""
+    lines = [line.strip() for line in after.split("\n") if line not in before.split("\n")]
+    return f"{ast.parse(before).body[0].name}: {' '.join(lines)}"
+
+
+def survives_in_place(folder, before, after):
+    """Whether all the oracle's tests pass with the mutant written into the file itself."""
+    source = (ROOT / ORACLE).read_text(encoding="utf-8")
+    if before not in source:  # a method
+        before, after = (textwrap.indent(text, "    ") for text in (before, after))
+    assert source.count(before) == 1
+    (folder / ORACLE).write_text(source.replace(before, after), encoding="utf-8")
+    command = [sys.executable, "-B", "-m", "pytest", "-x", "-q", *ORACLE_TESTS]
+    environment = os.environ | {"PYTHONPATH": str(folder / "src")}
+    code = subprocess.run(command, cwd=folder, env=environment, capture_output=True).returncode
+    assert code in (0, 1), f"pytest could not run: status {code}"
+    return code == 0
+
+
+def judge_oracle(folder, found):
+    equivalent = tomllib.loads((ROOT / "tests/evidence/equivalent.toml").read_text("utf-8"))
+    outcomes, unused = Counter(), set(equivalent)
+    for status, texts, _ in found:
+        if status in CAUGHT:
+            outcome = "caught"
+        elif without_wording(texts[0]) == without_wording(texts[1]):
+            outcome = "wording only"
+        elif patterns := [p for p in equivalent if re.fullmatch(p, change(*texts))]:
+            outcome = "equivalent"
+            unused -= set(patterns)
+        elif not survives_in_place(folder, *texts):
+            outcome = "caught"
+        else:
+            outcome = "unexplained"
+            print(f"{status}: {change(*texts)}", flush=True)
+        outcomes[outcome] += 1
+    for key in sorted(unused):
+        print(f"listed as equivalent, but no such mutant survives: {key}")
+    print(f"reference: {len(found)} mutants, {dict(outcomes)}")
+    return outcomes["caught"] > 0 and not outcomes["unexplained"] and not unused
+
+
+def judge_counting(found):
+    for status, texts, file in found:
+        if status not in CAUGHT:
+            print(f"{status}: {file.name} {change(*texts)}")
+    outcomes = Counter("caught" if status in CAUGHT else status for status, _, _ in found)
+    print(f"counting: {len(found)} mutants, {dict(outcomes)}")
+    return outcomes["caught"] > LEAST_CAUGHT * len(found)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a folder to work in")
+    parser.add_argument("--only", choices=TARGETS)
+    arguments = parser.parse_args()
+    passed = True
+    for name in [arguments.only] if arguments.only else TARGETS:
+        folder = arguments.folder.resolve() / f"mutation-{name}"
+        found = mutants(folder, *TARGETS[name])
+        passed &= judge_oracle(folder, found) if name == "reference" else judge_counting(found)
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
