@@ -1,5 +1,7 @@
 """The project's checks. `nox -l` lists them; `nox` alone runs the default ones."""
 
+import shutil
+
 import nox
 
 nox.needs_version = ">=2025.2.9"
@@ -8,10 +10,17 @@ nox.options.reuse_venv = "yes"
 nox.options.error_on_missing_interpreters = True
 
 PROJECT = nox.project.load_toml("pyproject.toml")
+TORCH = "torch==2.13.0"
 
 
 def group(*names: str) -> tuple[str, ...]:
     return nox.project.dependency_groups(PROJECT, *names)
+
+
+def scikit_learn(version: str) -> list[str]:
+    """A release, with a NumPy that it works with: those before 1.4 set no upper limit."""
+    old = version.startswith(("0.", "1.0.", "1.1.", "1.2.", "1.3."))
+    return [f"scikit-learn=={version}", "numpy<2" if old else "numpy"]
 
 
 # ---- The project
@@ -33,10 +42,133 @@ def types(session: nox.Session) -> None:
     session.run("mypy", "--strict", "src")
 
 
-# ---- Conformance
+def run_tests(session: nox.Session, *pins: str) -> None:
+    session.install("-e", ".[audit,dask]", *group("test"), *pins)
+    session.run("pytest", "-n", "auto", "-m", "not node", *session.posargs)
 
 
-# ---- Other libraries
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The tests that need only Python, and full branch coverage of the oracle by its own."""
+    run_tests(session)
+    own = ["tests/test_reference.py", "tests/test_refusals.py", "tests/spec/test_examples.py"]
+    session.run(
+        "coverage", "run", "--branch", "--include=*/reference.py", "-m", "pytest", "-q", *own
+    )
+    session.run("coverage", "report", "--show-missing", "--fail-under=100")
 
 
-# ---- Published figures
+@nox.session
+def javascript(session: nox.Session) -> None:
+    """The tests that check the JavaScript example. Needs Node.js 20 or later."""
+    session.install("-e", ".[audit,dask]", *group("test"))
+    session.run("pytest", "-m", "node", *session.posargs)
+
+
+@nox.session(python="3.11", default=False)
+def oldest(session: nox.Session) -> None:
+    """The tests on the oldest Python and NumPy that the package declares."""
+    run_tests(session, "numpy==1.24.0")
+
+
+@nox.session(python="3.13", default=False)
+def newest(session: nox.Session) -> None:
+    """The tests on Python 3.13."""
+    run_tests(session)
+
+
+@nox.session(python=["3.10", "3.11", "3.12", "3.13"], default=False)
+def vendored(session: nox.Session) -> None:
+    """The vendored oracle on the specification's examples, with the standard library alone."""
+    session.install(*group("types"))
+    session.run("python", "tools/vendored.py", session.create_tmp())
+
+
+@nox.session(reuse_venv=False)
+def package(session: nox.Session) -> None:
+    """Build the wheel from the sdist and use it outside the checkout; install in two other ways."""
+    session.install("build")
+    session.run("python", "tools/package.py")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the site into site/. A broken link or formula fails it."""
+    session.install("-e", ".", *group("docs"))
+    shutil.rmtree("site", ignore_errors=True)
+    trees = ["-E", "-d", session.create_tmp()]
+    session.run("sphinx-build", "-q", "-W", "-n", *trees, "-c", "tools/site", ".", "site")
+
+
+# ---- Conformance and published figures
+
+
+@nox.session(reuse_venv=False)
+def conformance(session: nox.Session) -> None:
+    """The core suite on the current scikit-learn, or on another: `nox -s conformance -- 1.3.0`."""
+    release = scikit_learn(session.posargs[0]) if session.posargs else ["scikit-learn"]
+    session.install("-e", ".", *release)
+    session.run("f1spec", "check", "sklearn")
+
+
+@nox.session(default=False)
+def published(session: nox.Session) -> None:
+    """Reproduce published figures from their data: `nox -s published -- FOLDER`."""
+    session.install("-e", ".[audit]")
+    session.run("python", "tools/published.py", *session.posargs)
+
+
+# ---- Evidence
+
+
+@nox.session
+def exhaustive(session: nox.Session) -> None:
+    """A second, naive model against the oracle on every small input."""
+    session.install("-e", ".")
+    session.run("python", "-m", "tests.evidence.exhaustive", *session.posargs)
+
+
+@nox.session
+def proofs(session: nox.Session) -> None:
+    """Z3 on the oracle's own formulas."""
+    session.install("-e", ".", "z3-solver")
+    session.run("python", "-m", "tests.evidence.proofs")
+
+
+@nox.session(default=False)
+def mutation(session: nox.Session) -> None:
+    """mutmut on the oracle and the counting, or `-- --only reference`."""
+    session.install("-e", ".[audit]", *group("test"), "mutmut==3.10.0")
+    session.run("python", "-m", "tests.evidence.mutation", session.create_tmp(), *session.posargs)
+
+
+@nox.session(default=False)
+def upstream(session: nox.Session) -> None:
+    """scikit-learn's own tests of the six functions, run against ours."""
+    session.install("-e", ".", "scikit-learn==1.9.1", "pytest", "pandas", "polars", "pyarrow")
+    session.run("python", "-m", "tests.evidence.upstream")
+
+
+# ---- Speed and size
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Arrays beside scikit-learn; `-- --peers` adds exacta and torchmetrics."""
+    peers = ["exacta==0.0.1a5", "torchmetrics==1.9.0", TORCH] * ("--peers" in session.posargs)
+    session.install("-e", ".", "scikit-learn==1.9.1", "pandas", "polars", "pyarrow", *peers)
+    session.run("python", "-m", "tests.benchmark.arrays", *session.posargs)
+
+
+@nox.session(default=False)
+def bench_files(session: nox.Session) -> None:
+    """`f1spec score` on a large CSV, beside pandas and scikit-learn."""
+    session.install("-e", ".[audit]", "scikit-learn==1.9.1", "pandas")
+    session.run("python", "-m", "tests.benchmark.files", *session.posargs)
+
+
+@nox.session(default=False)
+def dask(session: nox.Session) -> None:
+    """10^8 rows on a local cluster of two worker processes, partitioned in several ways."""
+    session.install("-e", ".[dask]", "distributed")
+    session.run("python", "-m", "tests.benchmark.cluster", *session.posargs)

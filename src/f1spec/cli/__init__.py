@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from f1spec.cli import spec, vendor
+from f1spec.cli import audit, check, score, spec, vectors, vendor, verify
 from f1spec.reference import SPEC_VERSION
 
 app = typer.Typer(
@@ -16,6 +16,11 @@ app = typer.Typer(
 )
 app.command()(spec.spec)
 app.command()(vendor.vendor)
+app.command()(check.check)
+app.command()(vectors.vectors)
+app.command()(score.score)
+app.command()(audit.audit)
+app.command()(verify.verify)
 
 
 def _print_version(wanted: bool) -> None:

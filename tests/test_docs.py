@@ -1,0 +1,85 @@
+"""Every example in the README and the manual runs, and prints what the page says."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import f1spec
+import f1spec.conformance
+import f1spec.dask
+from tests.support import ROOT
+from tools import pages
+
+BLOCK = re.compile(r"^```(console|pycon|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+BLOCKS = {p.name: BLOCK.findall(p.read_text("utf-8")) for p in [ROOT / "README.md", *MANUAL]}
+
+
+def matches(shown, printed):
+    """Whether the output is what the page shows, where `...` stands for any text or lines."""
+    shown, printed = ("".join(f"{x.rstrip()}\n" for x in t.splitlines()) for t in (shown, printed))
+    parts = re.split(r"^\.\.\.\n|\.\.\.", shown, flags=re.MULTILINE)
+    return re.fullmatch(".*?".join(map(re.escape, parts)), printed, re.DOTALL) is not None
+
+
+def test_matching_can_fail():
+    assert matches("...\nb is ...\n", "a\nb is 2\n")
+    assert not matches("...\nb is 3\n", "a\nb is 2\n")
+    assert not matches("a\n", "a\nb\n")
+
+
+@pytest.mark.parametrize("page", [name for name, blocks in BLOCKS.items() if blocks])
+def test_examples(page, tmp_path):
+    shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path, "COLUMNS": "100"}}
+    options |= {"capture_output": True, "encoding": "utf-8"}
+    for kind, text in BLOCKS[page]:
+        if kind == "console":
+            for command, shown in re.findall(
+                r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M
+            ):
+                done = subprocess.run(command, shell=True, **options)
+                printed = done.stdout + (done.stderr if done.returncode == 2 else "")
+                assert "Traceback" not in done.stderr, done.stderr
+                assert done.returncode == 0 or shown, f"{command}\n{done.stderr}"
+                assert matches(shown, printed), f"{command}\n{printed}{done.stderr}"
+        else:
+            (tmp_path / "example.txt").write_text(text, encoding="utf-8")
+            runner = ["-m", "doctest", "-o", "ELLIPSIS"] if kind == "pycon" else []
+            done = subprocess.run([sys.executable, *runner, "example.txt"], **options)
+            assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("path", pages.PAGES)
+def test_generated_pages_are_current(path):
+    written = (ROOT / path).read_text(encoding="utf-8")
+    assert written == pages.PAGES[path](), "run `python -m tools.pages`"
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", README, re.M)) == {p.name for p in MANUAL}
+
+
+def test_ci_runs_the_commands_of_the_readme():
+    commands = re.findall(r"^.*/nox -s .*$", README, re.MULTILINE)
+    script = (ROOT / ".ci/run").read_text(encoding="utf-8")
+    assert [command in script for command in commands] == [True, True]
+
+
+@pytest.mark.parametrize("module", [f1spec, f1spec.reference, f1spec.conformance, f1spec.dask])
+def test_every_public_name_is_documented(module):
+    words = re.findall(r"\w+", (ROOT / "docs/api.md").read_text(encoding="utf-8"))
+    assert set(module.__all__) <= set(words)
+
+
+def test_the_citation_names_this_release():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert f"\nversion: {project['version']}\n" in (ROOT / "CITATION.cff").read_text("utf-8")

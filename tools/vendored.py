@@ -1,0 +1,56 @@
+"""Run a vendored oracle on every example of the specification under `python -I -S`, and type it.
+
+This runs on Python 3.10 too, where the package does not install, so it loads the few modules that
+it needs from the checkout: `python tools/vendored.py FOLDER`.
+"""
+
+import pickle
+import re
+import subprocess
+import sys
+import types
+from pathlib import Path
+from unittest import mock
+
+ROOT = Path(__file__).parents[1]
+
+USER = """
+import pickle, sys
+sys.path.insert(0, sys.argv[1])
+import f1_oracle
+
+examples = pickle.load(sys.stdin.buffer)
+for name, function, arguments, expected in examples:
+    try:
+        result = getattr(f1_oracle, function)(**arguments)
+    except f1_oracle.Refusal:
+        result = None
+
+    def same(a, b):
+        if isinstance(a, (list, tuple)):
+            return len(a) == len(b) and all(map(same, a, b))
+        return a == b or (a != a and b != b)
+
+    if not same(result, expected):
+        sys.exit(f"{name}: {result}, not {expected}")
+print(f"Python {sys.version.split()[0]}: {len(examples)} examples agree")
+"""
+
+
+def main(folder: Path) -> None:
+    package = sys.modules["f1spec"] = types.ModuleType("f1spec")
+    package.__path__ = [str(ROOT / "src/f1spec")]
+    release = re.findall(r'^version = "(.+)"', (ROOT / "pyproject.toml").read_text(), re.MULTILINE)
+    from f1spec import spec, vendoring
+
+    copy = folder / "f1_oracle.py"
+    with mock.patch.object(vendoring, "version", return_value=release[0]):
+        copy.write_bytes(vendoring.stamped_copy())
+    examples = [(e.id, e.function, e.arguments, e.result) for e in spec.examples()]
+    user = [sys.executable, "-I", "-S", "-W", "ignore", "-c", USER, str(folder)]
+    subprocess.run(user, input=pickle.dumps(examples), check=True)
+    subprocess.run([sys.executable, "-m", "mypy", "--strict", copy.name], cwd=folder, check=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
