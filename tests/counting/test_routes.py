@@ -1,5 +1,6 @@
 """Every route gives the oracle's value, rounded once, bit for bit. [ROUND-ONCE]"""
 
+import contextlib
 import tracemalloc
 from unittest import mock
 
@@ -27,32 +28,56 @@ def agree(function="precision_recall_fscore_support", **arguments):
     assert (comparable(fast), fast_warnings) == (rounded(exact), exact_warnings)
 
 
-@pytest.mark.parametrize("form", [inputs.single, inputs.matrices, inputs.label_sets])
-@pytest.mark.parametrize("block", [3, BLOCK])
-@given(data=st.data())
-def test_route_equals_oracle(form, block, data):
-    call = data.draw(inputs.calls([form]))
-    small = block < BLOCK  # then tiny input crosses every boundary that large input does
+@contextlib.contextmanager
+def blocks_of(rows):
+    """With small blocks, tiny input crosses every boundary that large input does."""
+    small = rows < BLOCK
     with (
-        mock.patch.object(weights, "BLOCK", block),
-        mock.patch.object(codes, "BLOCK", block),
-        mock.patch.object(codes, "_SORTED_ROWS", block),
+        mock.patch.object(weights, "BLOCK", rows),
+        mock.patch.object(codes, "BLOCK", rows),
+        mock.patch.object(codes, "_SORTED_ROWS", rows),
         mock.patch.object(dense, "_CELLS", 7 if small else dense._CELLS),
         mock.patch.object(single, "_PAIRED_LABELS", 3 if small else single._PAIRED_LABELS),
         mock.patch.object(single, "_FEW_ROWS", 4 if small else single._FEW_ROWS),
         mock.patch.object(entries, "_JOINED_LABELS", 0 if small else entries._JOINED_LABELS),
     ):
-        agree(**call)
-        shared = {name: call[name] for name in ("y_true", "y_pred", "labels", "sample_weight")}
-        agree("multilabel_confusion_matrix", **shared)
-        if form is not inputs.single:
-            agree("multilabel_confusion_matrix", **shared, samplewise=True)
+        yield
+
+
+@pytest.mark.parametrize("form", [inputs.single, inputs.matrices, inputs.label_sets])
+@given(data=st.data())
+def test_route_equals_oracle(form, data):
+    call = data.draw(inputs.calls([form]))
+    shared = {name: call[name] for name in ("y_true", "y_pred", "labels", "sample_weight")}
+    for rows in (3, BLOCK):
+        with blocks_of(rows):
+            agree(**call)
+            agree("multilabel_confusion_matrix", **shared)
+            if form is not inputs.single:
+                agree("multilabel_confusion_matrix", **shared, samplewise=True)
 
 
 @pytest.mark.parametrize("late", [1, 2, -1, 100, 200_000, 10**15, -(2**63), 0.5, np.nan])
 def test_a_label_that_first_occurs_in_the_last_block(late):
-    y_true = np.arange(BLOCK + 1) % 2
-    agree(y_true=y_true, y_pred=np.append(np.arange(BLOCK) % 3 // 2, late))
+    with blocks_of(4):
+        agree(y_true=np.arange(41) % 2, y_pred=np.append(np.arange(40) % 3 // 2, late))
+
+
+@pytest.mark.parametrize("low", [-7, 0, 1, 2, 2**53, 2**63 - 2 * 10**15, -(2**63)])
+@pytest.mark.parametrize("step", [1, 5, 10**14])
+@pytest.mark.parametrize("offset_span", [2, codes._OFFSET_SPAN])
+@pytest.mark.parametrize("rows", [4, BLOCK])
+def test_each_way_of_coding_labels_keeps_their_names(low, step, offset_span, rows):
+    y_true, y_pred = low + step * np.random.default_rng(0).integers(0, 9, (2, 30))
+    expected = reference.multilabel_confusion_matrix(y_true, y_pred)
+    with (
+        blocks_of(rows),
+        mock.patch.object(codes, "_OFFSET_SPAN", offset_span),
+        mock.patch.object(reference, "read_data", side_effect=AssertionError),
+    ):
+        tally = f1spec.Tally.from_data(y_true, y_pred)
+    assert comparable(tally.labels, repr) == comparable(np.union1d(y_true, y_pred), repr)
+    assert tally.multilabel_confusion_matrix().tolist() == expected
 
 
 @pytest.mark.parametrize("weight", [1 - 2**-53, 2**63 - 1, 1.7e308])

@@ -30,7 +30,7 @@ TARGETS = {
     "reference": (str(ORACLE), ORACLE_TESTS),
     "counting": (
         "src/f1spec/counting/*",
-        [*ORACLE_TESTS, "tests/counting", "tests/test_metrics.py"],
+        [*ORACLE_TESTS, "tests/counting"],
     ),
 }
 # These look at the call stack and at the imports, to both of which mutmut adds its own.

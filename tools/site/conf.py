@@ -24,15 +24,30 @@ html_show_copyright = html_copy_source = html_use_index = False
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 
+# What the converter does not know, sets without spaces, or gives a glyph that few fonts have.
+SPELLINGS = {
+    r"\begin{aligned}": r"\begin{array}{rlrl}",
+    r"\end{aligned}": r"\end{array}",
+    r"\implies": r"\;\Longrightarrow\;",
+    r"\iff": r"\;\Longleftrightarrow\;",
+    r"\setminus": "∖",  # noqa: RUF001
+}
+
 
 def mathml(display):
     """Browsers draw MathML by themselves, so the pages load no script for formulas."""
 
     def visit(writer, node):
-        # Formulas set far apart go on a line each, so that they fit a narrow page.
-        parts = re.split(r"(?:\\qquad){2}", node.astext())
+        latex = node.astext()
+        for old, new in SPELLINGS.items():
+            latex = latex.replace(old, new)
+        parts = latex.split(r"\qquad\qquad")  # a line each, so that they fit a narrow page
         markup = "".join(convert(part, display=display) for part in parts)
-        if "\\" in markup:  # the converter passes on a command that it does not know
+        # TP, FP, FN and TN are names, not products.
+        markup = re.sub(r"<mi>([TF])</mi>(<msu[bp]>)?<mi>([PN])</mi>", r"\2<mi>\1\3</mi>", markup)
+        if (
+            "\\" in markup or ">&<" in markup
+        ):  # the converter passes on a command that it does not know
             raise ValueError(f"cannot render the formula {node.astext()}")
         writer.body.append(
             markup if display == "inline" else f'<div class="formula">{markup}</div>'
