@@ -6,9 +6,11 @@ import shlex
 from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
 
 import jsonschema
 import pytest
+import typer
 from typer.testing import CliRunner
 
 from f1spec import reference
@@ -18,6 +20,7 @@ from tests.support import ROOT
 SCHEMA = json.loads(files("f1spec.audit").joinpath("report.schema.json").read_bytes())
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 EXAMPLES = ROOT / "docs/examples"
+COMMAND = typer.main.get_command(app)  # once, since building it takes longer than most runs
 
 GOLD = ["cat", "dog", "cat", "bird", "dog", "cat"]
 PREDICTED = ["cat", "cat", "cat", "dog", "dog", "bird"]
@@ -41,7 +44,13 @@ def lines(name, *rows):
 
 def run(line, *words):
     """Any exception but an exit is raised, so that a traceback never passes for a refusal."""
-    return CliRunner().invoke(app, [*shlex.split(line), *words], catch_exceptions=False)
+    with CliRunner().isolation() as (stdout, stderr, _):
+        with pytest.raises(SystemExit) as stop:
+            COMMAND.main([*shlex.split(line), *words], "f1spec")
+        printed, warned = stdout.getvalue().decode(), stderr.getvalue().decode()
+    return SimpleNamespace(
+        exit_code=stop.value.code, stdout=printed, stderr=warned, output=printed + warned
+    )
 
 
 def report(line, *words, status=0):

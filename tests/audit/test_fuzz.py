@@ -98,11 +98,14 @@ def saved(suffix):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("suffix", ["npy", "parquet", "xlsx"])
-@given(data=st.data())
-def test_binary_files(suffix, data):
-    bad = data.draw(damaged(saved(suffix), st.binary(min_size=1, max_size=1)))
-    survives([write(f"f.{suffix}", bad)] * 2, data.draw(OPTIONS))
+@pytest.mark.parametrize(("suffix", "share"), [("npy", 1), ("xlsx", 1), ("parquet", 0.15)])
+def test_binary_files(suffix, share):
+    @given(damaged(saved(suffix), st.binary(min_size=1, max_size=1)), OPTIONS)
+    @settings(max_examples=int(share * settings().max_examples))
+    def check(bad, options):
+        survives([write(f"f.{suffix}", bad)] * 2, options)
+
+    check()
 
 
 @given(st.data())

@@ -213,6 +213,10 @@ def test_a_confusion_matrix(name, save):
     assert counts(f"{name} --confusion-matrix true-rows") == expected
 
 
+def test_a_header_narrower_than_the_confusion_matrix_stops():
+    stops(f"{lines('m.txt', '0', '1 2', '3 4')} --confusion-matrix true-rows --header", "square")
+
+
 def test_the_orientation_of_a_confusion_matrix_must_be_stated():
     lines("m.csv", "5,1", "3,2")
     stops("m.csv", "--confusion-matrix")

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+from f1spec.audit.reading import typed
 from tests.audit.support import COUNTS, GOLD, PREDICTED, counts, lines, stops, write
 
 FRAME = pd.DataFrame({"id": range(1, 7), "label": PREDICTED}).iloc[::-1]
@@ -114,6 +115,12 @@ def test_columns_that_are_not_scored_may_hold_anything():
 )
 def test_a_file_that_is_not_what_it_seems_stops(name, content, parts):
     stops(f"{lines('g.txt', 'a', 'b')} {write(name, content)}", name, *parts)
+
+
+def test_a_decoder_that_aborts_is_a_refusal(monkeypatch):
+    monkeypatch.setattr(typed, "_DECODE_PARQUET", "import os; os.kill(os.getpid(), 9)")
+    FRAME.to_parquet("p.parquet")
+    stops("p.parquet p.parquet", "p.parquet", "damaged")
 
 
 def test_a_pickle_is_never_loaded():

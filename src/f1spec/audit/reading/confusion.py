@@ -96,7 +96,7 @@ def _split(table: Table, grid: Grid) -> tuple[list[str], list[str], Grid]:
         return numbers, numbers, grid
     if not top[0] or (stated and len(grid) == width):
         return top[1:], firsts[1:], without_first[1:]
-    if len(grid) == width + 1 and not has_words_down and len(set(is_number)) == 1:
+    if len(grid) - 1 == width == len(top) and not has_words_down and len(set(is_number)) == 1:
         if stated or not any(is_number) or top == [str(j) for j in range(width)]:
             return top, top, grid[1:]
     elif len(grid) == len(top) - 1 and has_words_down and is_number == [False] + [True] * len(grid):

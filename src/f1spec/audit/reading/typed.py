@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 import tokenize
 import zipfile
 import zlib
@@ -24,12 +26,20 @@ _FLOATS: dict[Any, type[np.floating]] = {
     pl.Float32: np.float32,
     pl.Float64: np.float64,
 }
+_DECODE_PARQUET = (
+    "import sys, polars; polars.read_parquet(sys.stdin.buffer).write_ipc_stream(sys.stdout.buffer)"
+)
 _EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 
 
 def read_parquet(source: Source) -> Table:
+    """Decoded in a process of its own, since one damaged byte can make Polars abort."""
     with source.path.open("rb") as file:  # given a name, Polars would expand patterns and URLs
-        frame = pl.read_parquet(file)
+        command = [sys.executable, "-P", "-c", _DECODE_PARQUET]
+        done = subprocess.run(command, stdin=file, capture_output=True, check=False)
+    if done.returncode:
+        raise Problem(f"{source.path}: it cannot be read as Parquet; it is damaged or too large.")
+    frame = pl.read_ipc_stream(done.stdout)
     return _table(source, frame, frame.columns)
 
 
