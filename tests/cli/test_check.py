@@ -39,7 +39,7 @@ def test_a_whole_run_in_a_process_of_its_own(tmp_path):
 
 def test_a_finding_is_status_1_and_the_same_on_every_run(check):
     text = mutants.source("samples-ignores-weights")
-    first, second = (check(text, "mine", "--format", "json") for _ in range(2))
+    first, second = (check(text, "mine", "--forms", "matrix", "--format", "json") for _ in range(2))
     assert (first.exit_code, first.stdout) == (1, second.stdout)
     assert [finding["clause"] for finding in record(first)["findings"]] == ["AVG-SAMPLES"]
     jsonschema.validate(record(first), record(check("", "--schema")))

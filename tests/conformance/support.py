@@ -1,6 +1,7 @@
 """Runs of the kit that share their cases, since making and solving those takes seconds."""
 
 from functools import cache
+from random import Random
 from unittest import mock
 
 from f1spec.conformance import runner, suites
@@ -19,6 +20,7 @@ def core():
 def by_size():
     """The small and the large cases that `core` puts directly, leaving out the laws."""
     cases = [task.case for task in core() if task.law is None]
+    Random(0).shuffle(cases)  # a fault then tends to show early
     return [
         [case for case in cases if (len(repr(case)) > 1500) == large] for large in (False, True)
     ]
@@ -52,6 +54,6 @@ def _part(step):
     ]
 
 
-def briefly(step=7):
+def briefly(step=6):
     """Within this block, a run has only the vectors of `core` and a part of its small cases."""
     return mock.patch.object(runner, "tasks", return_value=_part(step))

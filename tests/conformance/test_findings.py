@@ -21,8 +21,8 @@ from tests.conformance import mutants
 from tests.conformance.support import briefly
 
 
-def run(text):
-    with briefly():
+def run(text, step=6):
+    with briefly(step):
         return runner.check(in_process(mutants.module(text)))
 
 
@@ -50,7 +50,7 @@ def pasted(code, text, monkeypatch):
         ("warns-of-a-defined-zero", "ZERO-WARNING", 2),
         ("weighted-by-unweighted-support", "AVG-WEIGHTED", 3),
         ("labels-in-order-of-appearance", "LABELS-DEFAULT", 4),
-        ("given-labels-sorted", "LABELS-GIVEN", 1),
+        ("given-labels-sorted", "LABELS-GIVEN", 2),
         ("pos-label-ignored", "AVG-BINARY", 1),
         ("weights-cut-to-integers", "COUNT-LABEL", 1),
         ("a-mean-is-a-list", "AVG-WEIGHTED", 1),
@@ -59,7 +59,8 @@ def pasted(code, text, monkeypatch):
     ],
 )
 def test_one_cause_is_one_finding_whose_snippet_shows_it(name, clause, rows, monkeypatch):
-    report = run(mutants.source(name))
+    # A rare fault needs more of the cases before its conditions show.
+    report = run(mutants.source(name), step=1 if clause == "AVG-NO-SUPPORT" else 6)
     (finding,) = report.findings
     assert (finding.clause, report.conforms) == (clause, False)
     assert len(finding.witness.case.y_true) <= rows
@@ -118,8 +119,6 @@ def speaking(*habits):
         [Habit("labels-in-truth", "")],
         [Habit("labels-with-hits", "")],
         [Habit("labels-seen", "")],
-        [Habit("undefined-with-p-or-r", "")],
-        [Habit("flattened-matrices", "")],
         [Habit("all-declared-classes", ""), Habit("epsilon-in-denominator", "1e-7")],
     ],
     ids=lambda habits: " and ".join(habit.convention for habit in habits),

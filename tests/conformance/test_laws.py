@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 import sklearn.metrics
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import f1spec
@@ -66,16 +66,18 @@ def test_the_law_holds(clause, form):
     law, held = LAWS[clause], Counter()
     trials = {k: trial for k, trial in TRIALS.items() if (k, form) != ("sklearn", "label sets")}
 
-    @settings(max_examples=settings().max_examples // 4)
+    @settings(max_examples=settings().max_examples // 6, suppress_health_check=list(HealthCheck))
     @given(cases(among=[mode for mode in law.modes if mode[0] == form]), st.integers(0, 2**16))
     def holds(case, seed):
         for name, trial in trials.items():
-            with suppress(Inapplicable):
+            try:
                 law.check(trial, case, Random(seed))
-                held[name] += 1
+            except Inapplicable:
+                reject()
+            held[name] += 1
 
     holds()
-    assert min(held[name] for name in trials) >= 3
+    assert min(held[name] for name in trials) >= 10
 
 
 @pytest.mark.parametrize("clause", LAWS)

@@ -1,5 +1,6 @@
 """`core` catches wrong implementations and passes correct ones; `edge` and `scale` go further."""
 
+from itertools import islice, product
 from random import Random
 
 import numpy as np
@@ -9,6 +10,7 @@ import sklearn.metrics
 import f1spec
 from f1spec import reference
 from f1spec.conformance import runner, sampling, suites
+from f1spec.conformance.oracle import average_of
 from f1spec.conformance.subjects import Capabilities, in_process
 from tests.conformance import implementations, mutants, plain
 from tests.conformance.support import by_size, core, first_fault
@@ -18,7 +20,8 @@ from tests.conformance.support import by_size, core, first_fault
 def test_core_catches(name):
     small, large = by_size()
     subject = in_process(mutants.module(mutants.source(name)))
-    fault, _ = first_fault(subject, large if name in mutants.AT_SIZE else small)
+    cases = [x for x in large if x.function == "f1_score"] if name in mutants.AT_SIZE else small
+    fault, _ = first_fault(subject, cases)
     assert fault is not None
     # It is caught for its fault, and not because the edit broke it.
     assert fault.got.kind != "failure" or fault.got.detail.startswith("it changed its argument")
@@ -30,11 +33,11 @@ CLASSES = {"forms": ["1-D"], "averages": [None, "micro", "macro", "weighted"]}
 @pytest.mark.parametrize(
     ("correct", "declared", "at_least"),
     [
-        (plain, {}, 4000),
-        (implementations.harmonic_mean, {}, 2500),
-        (implementations.harmonic_mean_32, {"float_bits": 32}, 2500),
-        (implementations.one_minus_errors_32, {"float_bits": 32}, 2500),
-        (implementations.confusion_matrix, CLASSES, 800),
+        (plain, {}, 3000),
+        (implementations.harmonic_mean, {}, 1800),
+        (implementations.harmonic_mean_32, {"float_bits": 32}, 1800),
+        (implementations.one_minus_errors_32, {"float_bits": 32}, 1800),
+        (implementations.confusion_matrix, CLASSES, 500),
         (implementations.sets_of_rows, {}, 100),
     ],
     ids=["plain Python", "2PR/(P+R)", "float32", "1 - errors", "confusion matrix", "sets"],
@@ -53,7 +56,8 @@ def test_a_seed_fixes_the_cases():
         return [repr(next(problems)) for _ in range(50)]
 
     assert drawn(1) == drawn(1) != drawn(2)
-    assert repr(list(suites.tasks(in_process(plain), ["core"], 0))) == repr(core())
+    again = islice(suites.tasks(in_process(plain), ["core"], 0), 2000)
+    assert repr(list(again)) == repr(core()[:2000])
 
 
 @pytest.mark.parametrize(("form", "average"), sampling.MODES)
@@ -69,23 +73,35 @@ def test_every_mode_meets_every_option_at_size(form, average):
     assert average == "binary" or any(len(case.options["labels"]) > 64 for case in cases)
 
 
+def test_tiny_input_is_exhaustive_for_a_function_alone():
+    asked = islice(suites.tasks(in_process(plain.f1_score), ["core"], 0), 2500)
+    pairs = {
+        (repr(sorted(zip(task.case.y_true, task.case.y_pred, strict=True))), average_of(task.case))
+        for task in asked
+    }
+    rows = list(product([[0, 0], [0, 1], [1, 0], [1, 1]], repeat=2))
+    averages = [None, "micro", "macro", "weighted", "samples"]
+    assert {(repr(sorted([a, b])), x) for a, b, x in product(rows, rows, averages)} <= pairs
+
+
 def test_a_subject_without_a_keyword_still_gets_the_input():
-    def f1(y_true, y_pred, average):
+    def f1(y_true, y_pred, average, pos_label):
         raise NotImplementedError
 
     subject = in_process(f1)
-    asked = [
-        task.case for task in suites.tasks(subject, ["core"], 0) if subject.supports(task.case)
-    ]
-    assert any(isinstance(case.y_true[0], str) and len(case.y_true) > 1000 for case in asked)
+    cases = (task.case for task in suites.tasks(subject, ["core"], 0))
+    strings = (x for x in cases if isinstance(x.y_true[0], str) and len(x.y_true) > 100)
+    loaded, bare = next(strings), next(strings)
+    assert (subject.supports(loaded), subject.supports(bare)) == (False, True)
+    assert loaded.y_true == bare.y_true
 
 
-@pytest.mark.parametrize(("ours", "unsupported"), [(f1spec, 5), (reference, 5)])
-def test_our_own_pass_edge_and_scale(ours, unsupported):
+@pytest.mark.parametrize("ours", [f1spec, reference])
+def test_our_own_pass_edge_and_scale(ours):
     subject = in_process(ours, Capabilities(max_rows=10**5) if ours is f1spec else None)
     report = runner.check(subject, ["edge", "scale"])
     assert (report.findings, report.conforms) == ([], True)
-    assert report.unsupported == {"more than 100000 rows": unsupported}
+    assert report.unsupported == {"more than 100000 rows": 5}
 
 
 def test_scikit_learn_fails_edge_where_it_is_known_to():

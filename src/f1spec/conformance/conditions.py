@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
+from f1spec.conformance.features import INCIDENTAL
+
 Traits = frozenset[str]
 _AS_OFTEN = Fraction(1, 4)
 _ENOUGH = 3
@@ -17,18 +19,21 @@ def conditions(traits: Traits, evidence: Iterable[tuple[Traits, bool]]) -> Trait
     """`evidence` has the features of each case, and whether it failed as the witness did."""
     tally = Counter((has & traits, failed) for has, failed in evidence)
 
-    def rate(needed: Traits, without: str = "") -> Fraction:
+    def rate(needed: Traits, without: Traits = frozenset()) -> Fraction:
         counts: Counter[bool] = Counter()
         for (has, failed), cases in tally.items():
-            counts[failed] += cases * (needed <= has and without not in has)
+            counts[failed] += cases * (needed <= has and not (without and without <= has))
         enough = counts[True] >= (_ENOUGH if without else 1)
         return Fraction(counts[True], counts.total()) if enough else Fraction(0)
 
     best = Fraction(0)
     while traits:
         best = max(best, rate(traits))
-        others, trait = max((rate(traits - {trait}, trait), trait) for trait in traits)
-        if not others or others < _AS_OFTEN * best:
+        # The incidental ones mostly come together, so few cases lack just one of them.
+        groups = [frozenset([trait]) for trait in sorted(traits)] + [traits & INCIDENTAL]
+        rates = {group: rate(traits - group, group) for group in groups if group}
+        spare = max(rates, key=rates.__getitem__)
+        if not rates[spare] or rates[spare] < _AS_OFTEN * best:
             break
-        traits -= {trait}
+        traits -= spare
     return traits

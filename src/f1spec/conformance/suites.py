@@ -10,7 +10,7 @@ from f1spec.conformance import sampling
 from f1spec.conformance.cases import Case, without_options
 from f1spec.conformance.containers import row_count
 from f1spec.conformance.laws import LAWS, Law
-from f1spec.conformance.oracle import METRICS, expected
+from f1spec.conformance.oracle import METRICS, average_of, expected
 from f1spec.conformance.rows import rows_of
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.vectors import Vector, vectors
@@ -48,16 +48,20 @@ def _functions(subject: Subject) -> list[str]:
 
 
 def _generated(subject: Subject, seed: int) -> Iterator[Case]:
-    """The first function that the subject has gets every problem, and the others take turns."""
+    """The problems go to the first function that the subject has, and some to another too."""
     first, *others = _functions(subject)
     problems, chance = Random(f"problems {seed}"), Random(f"functions {seed}")
-    for problem in sampling.tiny():
-        yield sampling.posed(problem, first, chance)
+    for i, problem in enumerate(sampling.tiny()):
+        functions = [first]
         # Each function gets all the very smallest, since its own corners lie there.
         if problem.y_true in ([0], [1]) and problem.y_pred in ([0], [1]):
-            yield from (sampling.posed(problem, function, chance) for function in others)
+            functions += others
         elif others and chance.random() < 0.15:
-            yield sampling.posed(problem, chance.choice(others), chance)
+            functions.append(chance.choice(others))
+        calls = [sampling.posed(problem, function, chance) for function in functions]
+        # To leave time for the other functions, an input meets only some of the averages.
+        if not others or len(problem.y_true) == 1 or average_of(problem) == "binary" or i % 3 == 0:
+            yield from calls
     for problem in chain(sampling.seeded(problems), sampling.large(problems)):
         yield sampling.posed(problem, first, chance)
         if others and len(problem.y_true) < 10_000 and chance.random() < 0.8:
