@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -69,6 +70,21 @@ def test_kept_state_comes_with_the_calls_that_cause_it(check):
     code = finding["snippet"]["text"]
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert printed.splitlines()[-1] == repr(finding["got"]["value"])
+
+
+def test_the_snippet_for_a_program_is_a_shell_command(check):
+    program = """import json, sys
+sys.stdin.readline()
+hello = {"protocol": 1, "name": "half", "capabilities": {"averages": ["binary"]}}
+print(json.dumps(hello), flush=True)
+for line in sys.stdin:
+    print(json.dumps({"id": json.loads(line)["id"], "result": 0.5}), flush=True)
+"""
+    command = shlex.join([sys.executable, "mine.py"])
+    result = check(program, "--command", command, "--functions", "f1_score", "--format", "json")
+    snippet = record(result)["findings"][0]["snippet"]
+    printed = subprocess.run(["sh", "-c", snippet["text"]], capture_output=True, text=True).stdout
+    assert (snippet["language"], printed.splitlines()[-1]) == ("sh", '{"id": 1, "result": 0.5}')
 
 
 @pytest.mark.parametrize(("body", "asked"), [("time.sleep(60)", 3), ("os._exit(3)", 12)])
