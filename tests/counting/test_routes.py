@@ -2,6 +2,7 @@
 
 import contextlib
 import tracemalloc
+from fractions import Fraction
 from unittest import mock
 
 import numpy as np
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import f1spec
-from f1spec import reference
+from f1spec import counting, reference
 from f1spec.counting import codes, dense, entries, single, weights
 from tests.counting import inputs
 from tests.support import comparable, observe, rounded
@@ -68,7 +69,8 @@ def test_a_label_that_first_occurs_in_the_last_block(late):
 @pytest.mark.parametrize("offset_span", [2, codes._OFFSET_SPAN])
 @pytest.mark.parametrize("rows", [4, BLOCK])
 def test_each_way_of_coding_labels_keeps_their_names(low, step, offset_span, rows):
-    y_true, y_pred = low + step * np.random.default_rng(0).integers(0, 9, (2, 30))
+    y_true, y_pred = low + step * np.random.default_rng(0).choice([0, 1, 2, 4, 6, 8], (2, 30))
+    y_true[0], y_pred[-1] = low + 3 * step, low + 7 * step  # each occurs once
     expected = reference.multilabel_confusion_matrix(y_true, y_pred)
     with (
         blocks_of(rows),
@@ -131,7 +133,8 @@ ORDINARY = [
     *([0, 1, 2], [0.0, 1, True], [2**70, 1, 1], ["a", "b", "a"], [["a"], ["b"], ["a"]]),
     *(np.array(["a", "b", "a"]), list(np.array(["a", "b", "a"])), list(np.arange(3, dtype="u8"))),
     *(pd.Series([0, 1, 5]), pd.Series(["a", "b", "a"]), pd.Categorical([3, 1, 3])),
-    *(pl.Series([0, 1, 5]), pl.Series(["a", "b", "a"]), pd.DataFrame(MATRIX), pl.DataFrame(MATRIX)),
+    *(pl.Series([0, 1, 5]), pl.Series(["a", "b", "a"]), pd.DataFrame(MATRIX)),
+    pytest.param(pl.DataFrame(MATRIX), id="polars_frame"),
     *(MATRIX.tolist(), list(MATRIX), MATRIX[:, :1], sparse.csr_array(MATRIX[:, :1])),
     *(sparse.coo_array(MATRIX), [{"a"}, set(), frozenset("b")], np.array([0, 10**15, -5])),
 ]
@@ -142,6 +145,31 @@ def test_ordinary_input_never_needs_the_oracle_to_read_it(y):
     with mock.patch.object(reference, "read_data", side_effect=AssertionError):
         for sample_weight in (None, [1, 0.5, 2], np.array([1, 0, 2])):
             assert f1spec.f1_score(y, y, average="micro", sample_weight=sample_weight) == 1
+
+
+@pytest.mark.parametrize("width", [3, 1000])
+def test_every_way_of_storing_a_matrix_gives_one_tally(width):
+    """[INPUT-SPARSE] The second is stored out of order, with a zero and a cell in two halves."""
+    tidy = sparse.csr_array(([1, 1, 1], [0, 2, 1], [0, 2, 3]), shape=(2, width))
+    untidy = sparse.csr_array(([0.5, 1, 0.5, 0, 1], [2, 0, 2, 0, 1], [0, 3, 5]), shape=(2, width))
+    y_true = np.eye(2, width)
+    stored = tidy.toarray(), tidy, untidy, tidy.tocoo()
+    with mock.patch.object(reference, "read_data", side_effect=AssertionError):
+        tallies = [f1spec.Tally.from_data(y_true, y_pred) for y_pred in stored]
+    tallies.append(f1spec.Tally.from_data(y_true.astype(Fraction), tidy))  # read by the oracle
+    assert len(set(tallies)) == 1
+    assert untidy.indices.tolist() == [2, 0, 2, 0, 1]
+
+
+@pytest.mark.parametrize("y", [[0, 1, 2], [[0, 1], [1, 1], [0, 0]], [{1}, {1, 2}, set()]])
+@pytest.mark.parametrize("sample_weight", [None, [1, 2, 3]])
+def test_a_route_and_the_oracle_read_input_alike(y, sample_weight):
+    tally = f1spec.Tally.from_data(y, y[::-1], sample_weight=sample_weight)
+    with mock.patch.object(counting, "_route", side_effect=counting.Unproven):
+        assert f1spec.Tally.from_data(y, y[::-1], sample_weight=sample_weight) == tally
+    form = reference.read_data(y, y, None).form
+    assert f'"form": "{form}"' in tally.to_json()
+    assert (tally.multilabel_confusion_matrix().dtype == float) == (sample_weight is not None)
 
 
 def peak_megabytes(call):

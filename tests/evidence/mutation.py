@@ -33,8 +33,8 @@ TARGETS = {
         [*ORACLE_TESTS, "tests/counting"],
     ),
 }
-# These look at the call stack and at the imports, to both of which mutmut adds its own.
-UNINSTRUMENTED = "not point_at_the_caller and not imports_only"
+# mutmut adds to the call stack and to the imports, and a Polars frame hangs in a forked process.
+UNINSTRUMENTED = "not point_at_the_caller and not imports_only and not polars_frame"
 CAUGHT = {"killed"}  # not "timeout", which is what a survivor gets on a busy machine
 LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower route
 
