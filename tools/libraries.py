@@ -37,7 +37,9 @@ warnings are checked only for scikit-learn, whose interface needs no translation
 """
 LEGEND = """\
 A cell that says *defect* or *convention* links to the deviation. *Follows* marks a law that breaks
-only because of one. A dash means that no case could be put to the library.
+only because of one. Each deviation stands under one clause, so *pass* means that the cases of that
+clause agree, but for those of deviations in other rows. A dash means that no case could be put to
+the library.
 """
 
 recorded = cache(shipped)

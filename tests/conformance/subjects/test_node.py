@@ -15,4 +15,4 @@ def test_the_example_passes_core():
     assert done.returncode == 0, done.stderr + done.stdout[-3000:]
     report = json.loads(done.stdout)
     assert (report["verdict"], report["findings"]) == ("conforms", [])
-    assert report["checked"] > 4000 > 100 * report["unsupported"]
+    assert report["unsupported"] == 0  # so every case of core was put to it
