@@ -1,6 +1,8 @@
 """The project's checks. `nox -l` lists them; `nox` alone runs the default ones."""
 
+import json
 import shutil
+from pathlib import Path
 
 import nox
 
@@ -68,7 +70,7 @@ def javascript(session: nox.Session) -> None:
 @nox.session(python="3.11", default=False)
 def oldest(session: nox.Session) -> None:
     """The tests on the oldest Python and NumPy that the package declares."""
-    run_tests(session, "numpy==1.24.0")
+    run_tests(session, "numpy==1.24.0", "pyarrow<21")  # later ones need a newer NumPy
 
 
 @nox.session(python="3.13", default=False)
@@ -116,6 +118,81 @@ def published(session: nox.Session) -> None:
     """Reproduce published figures from their data: `nox -s published -- FOLDER`."""
     session.install("-e", ".[audit]")
     session.run("python", "tools/published.py", *session.posargs)
+
+
+# ---- Other libraries
+
+SKLEARN = ["1.2.2", "1.3.0", "1.3.2", "1.4.2", "1.5.2", "1.6.1", "1.7.2", "1.8.0", "1.9.1"]
+LIBRARIES = {
+    "torchmetrics": ["torchmetrics==1.9.0", TORCH],
+    "torcheval": ["torcheval==0.0.7", TORCH],
+    "keras": ["keras==3.16.0", TORCH],
+    "ignite": ["pytorch-ignite==0.5.5", TORCH],
+    "river": ["river==0.27.0"],
+    "spark": ["pyspark==4.3.0"],
+}
+
+
+def report_file(session: nox.Session, run: str, suite: str) -> Path:
+    return session.cache_dir / f"{run}.{suite}.json"
+
+
+def check_library(session: nox.Session, name: str, run: str, *, clean_core: bool = False) -> None:
+    """Run every suite with the known deviations, show them, and keep the reports for the page."""
+    options = {
+        "core": [] if clean_core else ["--known"],
+        "rest": ["--known", "--suite", "edge", "--suite", "scale"],
+    }
+    for part in options:
+        report_file(session, run, part).unlink(missing_ok=True)
+    for part, extra in options.items():
+        path = report_file(session, run, part)
+        command = ["f1spec", "check", name, "--timeout", "60", *extra]
+        with path.open("w") as file:
+            session.run(
+                *command, "--format", "json", stdout=file, stderr=None, success_codes=[0, 1]
+            )
+        report = json.loads(path.read_text(encoding="utf-8"))
+        for each in report["known"]:
+            if each["cases"]:
+                session.log(
+                    "Known {kind} against {clause}: {summary} Cases: {cases}.".format(**each)
+                )
+        session.log(f"{report['checked']} cases checked, {report['unsupported']} unsupported")
+        if report["verdict"] != "conforms":
+            session.error(f"{run} has findings or stale deviations; see {path}")
+
+
+@nox.session(default=False)
+@nox.parametrize("version", SKLEARN, ids=SKLEARN)
+def sklearn(session: nox.Session, version: str) -> None:
+    """Every suite on a release of scikit-learn. From 1.4.2 on, core needs no known deviation."""
+    old = version in SKLEARN[:3]
+    session.install("-e", ".", *scikit_learn(version), "pandas", "polars")
+    check_library(session, "sklearn", f"sklearn-{version}", clean_core=not old)
+    if old:
+        report = session.run("f1spec", "check", "sklearn", success_codes=[0, 1], silent=True)
+        verdict = str(report).splitlines()[-1]
+        session.log(verdict)
+        if not verdict.startswith("sklearn deviates"):
+            session.error("without its known deviations, this release must fail core")
+
+
+@nox.session(default=False)
+@nox.parametrize("name", list(LIBRARIES), ids=list(LIBRARIES))
+def library(session: nox.Session, name: str) -> None:
+    """Every suite on another library, with its known deviations. Spark needs Java 17."""
+    session.install("-e", ".", *LIBRARIES[name])
+    check_library(session, name, name)
+
+
+@nox.session(default=False)
+def libraries_page(session: nox.Session) -> None:
+    """Write docs/libraries.md from the reports that the sessions sklearn and library left."""
+    session.install("-e", ".")
+    runs = [*(f"sklearn-{version}" for version in SKLEARN), *LIBRARIES]
+    reports = [report_file(session, run, part) for run in runs for part in ("core", "rest")]
+    session.run("python", "tools/libraries.py", "docs/libraries.md", *reports)
 
 
 # ---- Evidence

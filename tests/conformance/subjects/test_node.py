@@ -5,9 +5,12 @@ import shlex
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
 
+@pytest.mark.node
 def test_the_example_passes_core():
     command = shlex.join(["node", str(ROOT / "docs" / "examples" / "f1.mjs")])
     check = [sys.executable, "-m", "f1spec", "check", "--command", command, "--format", "json"]
