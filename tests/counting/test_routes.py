@@ -64,6 +64,39 @@ def test_a_label_that_first_occurs_in_the_last_block(late):
         agree(y_true=np.arange(41) % 2, y_pred=np.append(np.arange(40) % 3 // 2, late))
 
 
+@pytest.mark.parametrize("late", [2**64 - 1, 2**63])
+def test_a_late_unsigned_label_does_not_wrap(late):
+    with blocks_of(4):
+        y_true = np.array([0, 1, 0, 1, late], dtype=np.uint64)
+        agree(y_true=y_true, y_pred=np.array([-1, 1, 0, 1, -1]))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"y_true": [np.array([2**53 + 1]), np.array([1.0])], "y_pred": [2**53, 1]},
+        {"y_true": [1, 1], "y_pred": [1, 1], "sample_weight": [2**53 + 1, 1.0]},
+        {"y_true": ["a", "a\0"], "y_pred": ["a", "a"], "labels": ["a\0", "a"]},
+        {"y_true": [set()], "y_pred": [set()], "labels": ["a", "b"]},
+    ],
+)
+def test_values_that_numpy_would_alter_or_lack(call):
+    agree(**call)
+
+
+def test_many_counts_pool_without_overflow():
+    counts = [2**60] * 32
+    assert f1spec.Tally.from_counts(counts, counts, counts).f1_score(average="micro") == 1 / 2
+
+
+def test_batches_with_other_labels_add_up():
+    y = [{1, 2}, {2}], [{2, 3}, {3}]
+    whole = f1spec.Tally.from_data(y[0] + y[1], y[1] + y[0], labels=[2, 1])
+    parts = [f1spec.Tally.from_data(*sides, labels=[2, 1]) for sides in (y, y[::-1])]
+    assert sum(parts) == whole
+    assert whole.f1_score(average="samples") == 1 / 3
+
+
 @pytest.mark.parametrize("low", [-7, 0, 1, 2, 2**53, 2**63 - 2 * 10**15, -(2**63)])
 @pytest.mark.parametrize("step", [1, 5, 10**14])
 @pytest.mark.parametrize("offset_span", [2, codes._OFFSET_SPAN])
@@ -206,7 +239,13 @@ def test_sparse_input_is_never_made_dense():
 
 
 @pytest.mark.parametrize(
-    ("shape", "average"), [((4 * 10**6,), "macro"), ((10**6, 4), "macro"), ((10**6, 4), "samples")]
+    ("shape", "average"),
+    [
+        ((4 * 10**6,), "macro"),
+        ((4000, 1000), "macro"),
+        ((10**6, 4), "macro"),
+        ((10**6, 4), "samples"),
+    ],
 )
 def test_dense_input_is_not_copied(shape, average):
     y = np.ones(shape, dtype=np.float32)  # 16 MB

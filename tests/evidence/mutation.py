@@ -52,6 +52,7 @@ def mutants(folder, files, tests):
         source_paths = ["src"]
         only_mutate = ["{files}"]
         also_copy = ["spec"]
+        timeout_multiplier = 4.0
         pytest_add_cli_args = ["--hypothesis-profile=unshrunk"]
         pytest_add_cli_args_test_selection = {[*tests, "-k", UNINSTRUMENTED]}"""
     )

@@ -10,7 +10,7 @@ from f1spec.audit.reading.loading import SPARE, Loaded
 from f1spec.audit.reading.tables import ROW
 from f1spec.audit.rows import Account
 
-GOLD, PREDICTIONS = ROLES
+PREDICTIONS = ROLES[1]
 PREDICTED_ROW = "predicted row"
 _SETTLE_MISSING = "Pass --missing wrong to count such rows as wrong, or --missing drop."
 
