@@ -7,7 +7,7 @@ from pathlib import Path
 import nox
 
 nox.needs_version = ">=2025.2.9"
-nox.options.default_venv_backend = "venv"
+nox.options.default_venv_backend = "uv|venv"  # uv installs in seconds
 nox.options.reuse_venv = "yes"
 nox.options.error_on_missing_interpreters = True
 
@@ -86,7 +86,7 @@ def vendored(session: nox.Session) -> None:
     session.run("python", "tools/vendored.py", session.create_tmp())
 
 
-@nox.session(reuse_venv=False)
+@nox.session(reuse_venv=False, venv_backend="venv")
 def package(session: nox.Session) -> None:
     """Build the wheel from the sdist and use it outside the checkout; install in two other ways."""
     session.install("build")
@@ -178,7 +178,7 @@ def sklearn(session: nox.Session, version: str) -> None:
             session.error("without its known deviations, this release must fail core")
 
 
-@nox.session(default=False)
+@nox.session(default=False, venv_backend="venv")  # pip, which may be set up to find a CPU torch
 @nox.parametrize("name", list(LIBRARIES), ids=list(LIBRARIES))
 def library(session: nox.Session, name: str) -> None:
     """Every suite on another library, with its known deviations. Spark needs Java 17."""
@@ -229,7 +229,7 @@ def upstream(session: nox.Session) -> None:
 # ---- Speed and size
 
 
-@nox.session(default=False)
+@nox.session(default=False, venv_backend="venv")
 def bench(session: nox.Session) -> None:
     """Arrays beside scikit-learn; `-- --peers` adds exacta and torchmetrics."""
     peers = ["exacta==0.0.1a5", "torchmetrics==1.9.0", TORCH] * ("--peers" in session.posargs)
