@@ -258,6 +258,8 @@ def refuse(clause: str, where: str, value: Any, advice: str) -> Refusal:
 def _plain(value: Any) -> Any:
     """Python's own lists and numbers from an array, series, frame, tensor or NumPy scalar."""
     kind = type(value)  # not the value itself, whose attributes may be a frame's columns
+    if kind in (int, float, str, list):
+        return value
     if hasattr(kind, "dtype") and getattr(value.dtype, "kind", None) in ("m", "M"):
         return value  # dates and durations, which `tolist` could pass off as integers
     for method in ("tolist", "to_list", "toarray", "__array__"):
@@ -269,7 +271,9 @@ def _plain(value: Any) -> Any:
 
 def read_number(value: Any) -> Exact | float | None:
     """The exact value; a float only for nan or an infinity; None if no number. [ROUND-EXACT]"""
-    number = value if isinstance(value, (int, float)) else _plain(value)
+    if type(value) is int:
+        return value
+    number = _plain(value)
     try:
         top, bottom = number.as_integer_ratio()
     except AttributeError:

@@ -58,7 +58,7 @@ def test_route_equals_oracle(form, data):
                 agree("multilabel_confusion_matrix", **shared, samplewise=True)
 
 
-@pytest.mark.parametrize("late", [1, 2, -1, 100, 200_000, 10**15, -(2**63), 0.5, np.nan])
+@pytest.mark.parametrize("late", [1, 2, 3, -1, 100, 256, 200_000, 10**15, -(2**63), 0.5, np.nan])
 def test_a_label_that_first_occurs_in_the_last_block(late):
     with blocks_of(4):
         agree(y_true=np.arange(41) % 2, y_pred=np.append(np.arange(40) % 3 // 2, late))
@@ -148,7 +148,7 @@ def test_hundreds_of_labels(average, weighted):
 
 
 @pytest.mark.parametrize("size", [3, 16, 17])
-@pytest.mark.parametrize("rows", [4 * BLOCK, 4 * BLOCK + 1, 4 * BLOCK + 2])
+@pytest.mark.parametrize("rows", [8 * BLOCK, 8 * BLOCK + 1, 8 * BLOCK + 2])
 def test_pairs_of_labels_as_bytes(size, rows):
     y_true, y_pred = np.random.default_rng(0).integers(0, size, (2, rows))
     y_true[-1] = y_pred[-1] = size - 1

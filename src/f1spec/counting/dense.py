@@ -22,9 +22,7 @@ def as_bits(values: Array) -> Array:
         if np.count_nonzero(ones) + np.count_nonzero(values == 0) != values.size:
             raise Unproven
         return ones.view(np.uint8)  # type: ignore[no-any-return]
-    # Seen as unsigned, a negative value is huge, so one pass checks both ends.
-    unsigned = values.view(values.dtype.str.replace("i", "u"))
-    if values.dtype.kind != "b" and unsigned.max(initial=0) > 1:
+    if values.dtype.kind != "b" and np.bitwise_or.reduce(values, axis=None) not in (0, 1):
         raise Unproven
     return values.astype(np.uint8)
 

@@ -65,12 +65,20 @@ def _encoded(values: Array, code: Code) -> Array:
     return codes
 
 
+def _bytes(values: Array, code: Code) -> Array:
+    """As `_encoded`, for few labels. The quickest pass there is shows that narrowing is safe."""
+    codes = code.encode(values)
+    all_bits, narrow = int(np.bitwise_or.reduce(codes)), codes.astype(np.uint8)
+    if not 0 <= all_bits < 256 or narrow.max() >= len(code.labels):
+        raise _Uncoded
+    return narrow
+
+
 def _count_two(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     """Two labels: counting the ones among bytes is several times quicker than any table."""
     true = guessed = both = 0
-    for block in blocks(len(truth), merged=4):
-        t = _encoded(truth[block], code).astype(np.uint8)
-        p = _encoded(predicted[block], code).astype(np.uint8)
+    for block in blocks(len(truth), merged=8):
+        t, p = _bytes(truth[block], code), _bytes(predicted[block], code)
         true += int(np.count_nonzero(t))
         guessed += int(np.count_nonzero(p))
         both += int(np.count_nonzero(t & p))
@@ -83,10 +91,10 @@ def _count_bytes(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     """A handful of labels: a row's pair is one byte, so that one scatter counts two rows."""
     size = len(code.labels)
     doubles = np.zeros((size * size, 256), dtype=np.int64)
-    for block in blocks(len(truth), merged=4):
-        pairs = _encoded(truth[block], code).astype(np.uint8)
+    for block in blocks(len(truth), merged=8):
+        pairs = _bytes(truth[block], code)
         pairs *= size
-        pairs += _encoded(predicted[block], code).astype(np.uint8)
+        pairs += _bytes(predicted[block], code)
         cells = pairs[: len(pairs) // 2 * 2].view(np.uint16)
         doubles += np.bincount(cells, minlength=doubles.size).reshape(doubles.shape)
     table = doubles.sum(axis=1) + doubles.sum(axis=0)[: size * size]
