@@ -49,7 +49,7 @@ def read_once(y):
     if sparse.issparse(y):
         return y.data.max(), y.indices.max()
     if isinstance(y, np.ndarray) and y.dtype.kind in "biuf":
-        return y.max()
+        return (y.view(np.uint8) if y.dtype == bool else y).max()  # or it stops at the first True
     return pickle.dumps(y)
 
 

@@ -77,7 +77,7 @@ def _bytes(values: Array, code: Code) -> Array:
 def _count_two(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     """Two labels: counting the ones among bytes is several times quicker than any table."""
     true = guessed = both = 0
-    for block in blocks(len(truth), merged=8):
+    for block in blocks(len(truth), merged=4):
         t, p = _bytes(truth[block], code), _bytes(predicted[block], code)
         true += int(np.count_nonzero(t))
         guessed += int(np.count_nonzero(p))
@@ -91,7 +91,7 @@ def _count_bytes(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     """A handful of labels: a row's pair is one byte, so that one scatter counts two rows."""
     size = len(code.labels)
     doubles = np.zeros((size * size, 256), dtype=np.int64)
-    for block in blocks(len(truth), merged=8):
+    for block in blocks(len(truth), merged=4):
         pairs = _bytes(truth[block], code)
         pairs *= size
         pairs += _bytes(predicted[block], code)
