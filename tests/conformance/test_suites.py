@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 import sklearn.metrics
+from packaging.version import Version
 
 import f1spec
 from f1spec import reference
@@ -108,7 +109,8 @@ def test_scikit_learn_fails_edge_where_it_is_known_to():
     subject = in_process(sklearn.metrics, Capabilities(forms=["1-D", "matrix"]))
     found = {v: f.clause for f in runner.check(subject, ["edge"]).findings for v in f.vectors}
     assert found["sparse-stored-zero"] == "INPUT-SPARSE"
-    assert found["input-matrix-minus-one"] == "INPUT-MATRIX"
+    accepts_minus_one = Version(sklearn.__version__) >= Version("1.9")  # earlier ones refuse it
+    assert found.get("input-matrix-minus-one") == ("INPUT-MATRIX" if accepts_minus_one else None)
     assert found["zero-division-as-scalar-int64"] == "ZERO-DIVISION"
     assert found["perfect-score-is-at-most-one"] == "LAW-BOUNDS"
 
