@@ -27,7 +27,12 @@ def test_signatures_are_those_of_scikit_learn(module):
 
     assert len(NAMES) == 6
     for name in NAMES:
-        assert shape(getattr(module, name)) == shape(getattr(metrics, name))
+        # From 1.10 one function's default average is "warn", which acts as None and warns.
+        theirs = [
+            (key, kind, None if (key, default) == ("average", "warn") else default)
+            for key, kind, default in shape(getattr(metrics, name))
+        ]
+        assert shape(getattr(module, name)) == theirs
 
 
 def test_return_types():
