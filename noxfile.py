@@ -240,7 +240,7 @@ def bench(session: nox.Session) -> None:
 @nox.session(default=False)
 def bench_files(session: nox.Session) -> None:
     """`f1spec score` on a large CSV, beside pandas and scikit-learn."""
-    session.install("-e", ".[audit]", "scikit-learn==1.9.1", "pandas")
+    session.install("-e", ".[audit]", "scikit-learn==1.9.1", "pandas", "pyarrow")
     session.run("python", "-m", "tests.benchmark.files", *session.posargs)
 
 
