@@ -180,9 +180,9 @@ class Bound(NamedTuple):
 BOUNDS = [
     Bound("1-D 1x3 2x3 3x3 4x3 5x3"),
     Bound("matrix 1x1 2x1 3x1 4x1 5x1 6x1", up_to_names=True),
-    Bound("matrix 1x2 1x3 2x2"),
-    Bound("matrix 1x4 1x5 1x6 2x3 3x2", up_to_names=True),
-    Bound("matrix 1x4 1x5 1x6 2x3 3x2", per_label, no_labels),
+    Bound("matrix 1x2 1x3 1x4 2x2 2x3 3x2"),
+    Bound("matrix 1x5 1x6", up_to_names=True),
+    Bound("matrix 1x5 1x6", per_label, no_labels),
     Bound("sets 1x1 2x1 3x1 1x2"),
     Bound("sets 1x3 2x2", up_to_names=True),
     Bound("1-D 1x3 2x3 3x2", weights=WEIGHTS, up_to_names=True),
