@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from itertools import islice
 
+import f1spec.text
+
 MAX_LABELS = 100_000
 MAX_LABEL_LENGTH = 1_000
 MAX_COLUMNS = 20_000
@@ -17,9 +19,8 @@ class Problem(ValueError):
 
 
 def printable(text: str, most: int = MAX_LABEL_LENGTH) -> str:
-    """The text on one line, with control and invisible characters spelled out."""
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:most])
-    return shown + "..." * (len(text) > most)
+    """The text made safe to show, and cut short after `most` characters."""
+    return f1spec.text.printable(text[:most]) + "..." * (len(text) > most)
 
 
 def quoted(text: str) -> str:

@@ -11,6 +11,7 @@ import typer
 
 from f1spec.cli.common import Format, could_not_run
 from f1spec.files import write_atomically
+from f1spec.text import printable
 
 if TYPE_CHECKING:
     from f1spec.conformance.report import Report
@@ -81,7 +82,6 @@ def check(
     from f1spec.conformance import deviations as recorded
     from f1spec.conformance import runner
     from f1spec.conformance.reports import render
-    from f1spec.conformance.reports.formats import printable
     from f1spec.conformance.subjects import ADAPTERS, Capabilities, SubjectError, open_subject
     from f1spec.conformance.vectors import DATA, SUITES
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from f1spec.conformance.reports.document import Block, Document, Facts, Heading, Table
 from f1spec.conformance.snippets import Snippet
+from f1spec.text import printable
 
 _STYLE = """
 :root { color-scheme: light dark; --good: #1a7f37; --bad: #cf222e; --faint: #8882; }
@@ -22,11 +23,6 @@ th, td { text-align: left; padding: .2rem .8rem .2rem 0; border-bottom: 1px soli
 td:not(:last-child) { white-space: nowrap; }
 tr.FAIL { background: #cf222e22; font-weight: 600; } tr.unchecked { opacity: .6; }
 """
-
-
-def printable(text: str) -> str:
-    """One line, with each control character spelled out so that no terminal obeys it."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def _lines(code: Snippet) -> str:
