@@ -12,13 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from f1spec import spec
-from f1spec.conformance import containers
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, containers
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.deviations import Deviation, Witness, shipped
 from f1spec.conformance.deviations.notation import show
-from f1spec.conformance.judging import WARNING
-from f1spec.conformance.oracle import expected
-from f1spec.conformance.vectors import SUITES
+from f1spec.conformance.suites.vectors import SUITES
 from f1spec.files import write_atomically
 
 OPENING = """\

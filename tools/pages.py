@@ -7,7 +7,7 @@ from typer.main import get_command
 
 from f1spec import spec
 from f1spec.cli import app
-from f1spec.conformance.laws import LAWS
+from f1spec.conformance.suites.laws import LAWS
 from tools import trace
 
 NOTICE = "<!-- Written by `python -m tools.pages`. -->"
@@ -54,7 +54,7 @@ def clauses_page() -> str:
         "# From clauses to code",
         NOTICE,
         "Where each clause is cited. Under Code, a name in `this type` is in `reference.py`, and\n"
-        "a path is under `src/f1spec/`. A law is a property in `conformance/laws.py`, and a proof\n"
+        "a path is under `src/f1spec/`. A law is in `conformance/suites/laws.py`, and a proof\n"
         "is a function in `tests/evidence/proofs.py`. A test fails if a clause is cited by no\n"
         "code or by no test.",
     ]

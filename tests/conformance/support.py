@@ -4,16 +4,17 @@ from functools import cache
 from random import Random
 from unittest import mock
 
-from f1spec.conformance import runner, suites
-from f1spec.conformance.judging import Observation, Standard
-from f1spec.conformance.oracle import expected, read
+from f1spec.conformance import runner
+from f1spec.conformance.cases.expectation import expected, read
+from f1spec.conformance.cases.judging import Observation, Standard
 from f1spec.conformance.subjects import in_process
+from f1spec.conformance.suites import tasks
 from tests.conformance import plain
 
 
 @cache
 def core():
-    return list(suites.tasks(in_process(plain), ["core"], 0))
+    return list(tasks.tasks(in_process(plain), ["core"], 0))
 
 
 @cache

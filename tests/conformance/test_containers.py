@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from f1spec import reference
-from f1spec.conformance import containers
-from f1spec.conformance.cases import Case
-from f1spec.conformance.containers import CONTAINERS, Unavailable, source, wrap
+from f1spec.conformance.cases import Case, containers
+from f1spec.conformance.cases.containers import CONTAINERS, Unavailable, source, wrap
 from f1spec.conformance.subjects import in_process
 
 MATRIX = [[1, 0], [0, 0], [1, 1]]

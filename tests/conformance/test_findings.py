@@ -11,11 +11,11 @@ import pytest
 from f1spec import conventions, reference
 from f1spec.conformance import runner
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.conditions import conditions
-from f1spec.conformance.dialects import Habit, questions, under
-from f1spec.conformance.judging import Observation, Standard
-from f1spec.conformance.shrinking import shrink
-from f1spec.conformance.snippets import snippet
+from f1spec.conformance.cases.judging import Observation, Standard
+from f1spec.conformance.diagnosis.conditions import conditions
+from f1spec.conformance.diagnosis.naming import Habit, questions, under
+from f1spec.conformance.diagnosis.shrinking import shrink
+from f1spec.conformance.report.snippets import snippet
 from f1spec.conformance.subjects import in_process
 from tests.conformance import mutants
 from tests.conformance.support import briefly

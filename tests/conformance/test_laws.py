@@ -15,12 +15,12 @@ from hypothesis import strategies as st
 import f1spec
 from f1spec import reference, spec
 from f1spec.conformance.cases import Case
-from f1spec.conformance.laws import LAWS
-from f1spec.conformance.oracle import read
-from f1spec.conformance.strategies import cases
+from f1spec.conformance.cases.expectation import read
 from f1spec.conformance.subjects import Capabilities, in_process
-from f1spec.conformance.suites import trials_of
-from f1spec.conformance.trials import Broken, Inapplicable, Trial
+from f1spec.conformance.suites.laws import LAWS
+from f1spec.conformance.suites.strategies import cases
+from f1spec.conformance.suites.tasks import trials_of
+from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
 from tests.conformance import mutants
 
 TRIALS = {

@@ -7,9 +7,9 @@ import jsonschema
 import pytest
 
 from f1spec.conformance import runner
-from f1spec.conformance.reports import render
+from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import in_process
-from f1spec.conformance.vectors import DATA
+from f1spec.conformance.suites.vectors import DATA
 from tests.conformance import mutants
 from tests.conformance.support import briefly
 from tests.support import ROOT

@@ -14,11 +14,11 @@ from scipy import sparse
 import f1spec
 from f1spec import reference
 from f1spec.conformance.cases import Case, with_options
-from f1spec.conformance.judging import WARNING, Observation, Standard
-from f1spec.conformance.laws import modes
-from f1spec.conformance.oracle import ALL_SCORES, METRICS, expected, read
-from f1spec.conformance.strategies import cases
+from f1spec.conformance.cases.expectation import ALL_SCORES, METRICS, expected, read
+from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.subjects import in_process
+from f1spec.conformance.suites.laws import modes
+from f1spec.conformance.suites.strategies import cases
 from tests.support import comparable, observe
 
 SUBJECT = in_process(theirs)

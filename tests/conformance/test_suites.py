@@ -10,9 +10,10 @@ from packaging.version import Version
 
 import f1spec
 from f1spec import reference
-from f1spec.conformance import runner, sampling, suites
-from f1spec.conformance.oracle import average_of
+from f1spec.conformance import runner
+from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.subjects import Capabilities, in_process
+from f1spec.conformance.suites import generated, tasks
 from tests.conformance import implementations, mutants, plain
 from tests.conformance.support import by_size, core, first_fault
 
@@ -53,15 +54,15 @@ def test_core_passes(correct, declared, at_least):
 
 def test_a_seed_fixes_the_cases():
     def drawn(seed):
-        problems = sampling.seeded(Random(seed))
+        problems = generated.seeded(Random(seed))
         return [repr(next(problems)) for _ in range(50)]
 
     assert drawn(1) == drawn(1) != drawn(2)
-    again = islice(suites.tasks(in_process(plain), ["core"], 0), 2000)
+    again = islice(tasks.tasks(in_process(plain), ["core"], 0), 2000)
     assert repr(list(again)) == repr(core()[:2000])
 
 
-@pytest.mark.parametrize(("form", "average"), sampling.MODES)
+@pytest.mark.parametrize(("form", "average"), generated.MODES)
 def test_every_mode_meets_every_option_at_size(form, average):
     cases = [
         case
@@ -75,7 +76,7 @@ def test_every_mode_meets_every_option_at_size(form, average):
 
 
 def test_tiny_input_is_exhaustive_for_a_function_alone():
-    asked = islice(suites.tasks(in_process(plain.f1_score), ["core"], 0), 2500)
+    asked = islice(tasks.tasks(in_process(plain.f1_score), ["core"], 0), 2500)
     pairs = {
         (repr(sorted(zip(task.case.y_true, task.case.y_pred, strict=True))), average_of(task.case))
         for task in asked
@@ -90,7 +91,7 @@ def test_a_subject_without_a_keyword_still_gets_the_input():
         raise NotImplementedError
 
     subject = in_process(f1)
-    cases = (task.case for task in suites.tasks(subject, ["core"], 0))
+    cases = (task.case for task in tasks.tasks(subject, ["core"], 0))
     strings = (x for x in cases if isinstance(x.y_true[0], str) and len(x.y_true) > 100)
     loaded, bare = next(strings), next(strings)
     assert (subject.supports(loaded), subject.supports(bare)) == (False, True)

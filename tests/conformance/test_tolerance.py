@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.judging import WARNING, Observation, Standard
-from f1spec.conformance.oracle import CONFUSION, expected, read
-from f1spec.conformance.tolerance import tolerance
+from f1spec.conformance.cases.expectation import CONFUSION, expected, read
+from f1spec.conformance.cases.judging import WARNING, Observation, Standard
+from f1spec.conformance.cases.tolerance import tolerance
 
 HALF = Case("f1_score", [1, 1, 0], [1, 0, 1])
 THIRD = Case("f1_score", [1, 1, 1, 1, 1], [1, 0, 0, 0, 0])

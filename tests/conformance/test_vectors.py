@@ -6,9 +6,9 @@ import jsonschema
 import pytest
 
 from f1spec import spec
-from f1spec.conformance.oracle import expected
+from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.subjects.capabilities import form_of
-from f1spec.conformance.vectors import DATA, export, vectors
+from f1spec.conformance.suites.vectors import DATA, export, vectors
 from tests.support import ROOT, comparable
 
 VECTORS = vectors()

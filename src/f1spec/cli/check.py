@@ -81,9 +81,9 @@ def check(
     """Check an implementation against the specification. A LIST is separated by commas."""
     from f1spec.conformance import deviations as recorded
     from f1spec.conformance import runner
-    from f1spec.conformance.reports import render
+    from f1spec.conformance.report.views import render
     from f1spec.conformance.subjects import ADAPTERS, Capabilities, SubjectError, open_subject
-    from f1spec.conformance.vectors import DATA, SUITES
+    from f1spec.conformance.suites.vectors import DATA, SUITES
 
     if schema:
         typer.echo((DATA / "report.schema.json").read_text(encoding="utf-8"), nl=False)

@@ -15,7 +15,7 @@ def vectors(
     ] = False,
 ) -> None:
     """Write the kit's fixed cases, with exact results, as JSON for tests in any language."""
-    from f1spec.conformance import vectors as kit
+    from f1spec.conformance.suites import vectors as kit
 
     if schema:
         typer.echo((kit.DATA / "vectors.schema.json").read_text(encoding="utf-8"), nl=False)

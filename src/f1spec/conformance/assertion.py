@@ -7,11 +7,11 @@ from types import ModuleType
 from typing import Any
 
 from f1spec.conformance.deviations import Known, load
-from f1spec.conformance.reports import formats
-from f1spec.conformance.reports.document import document
+from f1spec.conformance.report import formats
+from f1spec.conformance.report.document import document
 from f1spec.conformance.runner import check
 from f1spec.conformance.subjects import Capabilities, in_process
-from f1spec.conformance.vectors import SUITES
+from f1spec.conformance.suites.vectors import SUITES
 
 
 def assert_conforms(

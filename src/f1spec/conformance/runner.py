@@ -6,21 +6,20 @@ from dataclasses import dataclass, field
 from random import Random
 
 from f1spec import spec
-from f1spec.conformance import features
-from f1spec.conformance.asking import Answer, Examiner
-from f1spec.conformance.cases import Case, Implementation, Outcome
+from f1spec.conformance.cases import Case, Implementation, Outcome, features
+from f1spec.conformance.cases.expectation import CONFUSION, expected
+from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import Deviation, Known
-from f1spec.conformance.dialects import find_dialect
-from f1spec.conformance.findings import Finding, Investigator
-from f1spec.conformance.judging import WARNING, Observation, Standard
-from f1spec.conformance.laws import Law
-from f1spec.conformance.oracle import CONFUSION, expected
+from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
+from f1spec.conformance.diagnosis.findings import Finding, Investigator
+from f1spec.conformance.diagnosis.naming import find_dialect
 from f1spec.conformance.report import ClauseResult, Report
-from f1spec.conformance.state import Reopen, kept_state
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.subjects.isolated import Program
-from f1spec.conformance.suites import Task, tasks
-from f1spec.conformance.trials import Broken, Inapplicable, Trial
+from f1spec.conformance.suites.examiner import Answer, Examiner
+from f1spec.conformance.suites.laws import Law
+from f1spec.conformance.suites.tasks import Task, tasks
+from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
 
 
 @dataclass

@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import Observation, Standard
 from f1spec.conformance.deviations import DeviationError, load, rules, shipped
 from f1spec.conformance.deviations.conditions import CONDITIONS, all_hold
 from f1spec.conformance.deviations.files import fingerprint
-from f1spec.conformance.judging import Observation, Standard
-from f1spec.conformance.oracle import expected
 from f1spec.conformance.subjects import ADAPTERS
 from tests.support import ROOT
 

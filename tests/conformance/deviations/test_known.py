@@ -10,13 +10,13 @@ import pytest
 from f1spec import reference, spec
 from f1spec.conformance import runner
 from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import Deviation, DeviationError, Known, Witness, draft, load
 from f1spec.conformance.deviations.conditions import all_hold
 from f1spec.conformance.deviations.notation import read_call
 from f1spec.conformance.deviations.rules import predict
-from f1spec.conformance.judging import WARNING, Observation, Standard
-from f1spec.conformance.oracle import expected
-from f1spec.conformance.reports import render
+from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import Capabilities, in_process
 from tests.support import ROOT
 

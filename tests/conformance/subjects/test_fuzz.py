@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from f1spec.conformance import runner
-from f1spec.conformance.reports import render
+from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import open_subject
 
 FUZZ = [sys.executable, "-S", str(Path(__file__).with_name("fuzz_program.py"))]

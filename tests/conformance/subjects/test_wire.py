@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.judging import Observation, Standard
-from f1spec.conformance.oracle import expected
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import Observation, Standard
 from f1spec.conformance.subjects import Capabilities, wire
 from tests.support import ROOT, comparable
 

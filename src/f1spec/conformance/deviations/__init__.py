@@ -24,6 +24,8 @@ from packaging.version import InvalidVersion, Version
 
 from f1spec import reference
 from f1spec.conformance.cases import Outcome
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import rules
 from f1spec.conformance.deviations.conditions import all_hold
 from f1spec.conformance.deviations.files import (
@@ -36,8 +38,6 @@ from f1spec.conformance.deviations.files import (
     load,
     shipped,
 )
-from f1spec.conformance.judging import WARNING, Observation, Standard
-from f1spec.conformance.oracle import expected
 from f1spec.conformance.subjects import Subject
 
 __all__ = ["Deviation", "DeviationError", "Known", "Review", "Witness", "draft", "load", "shipped"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from f1spec import reference
-from f1spec.conformance.judging import Observation
+from f1spec.conformance.cases.judging import Observation
 from f1spec.conformance.subjects.capabilities import FORMS, FUNCTIONS
 
 

@@ -13,12 +13,11 @@ from typing import Any
 from packaging.specifiers import SpecifierSet
 
 from f1spec import spec
-from f1spec.conformance import containers, oracle
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, containers, expectation
+from f1spec.conformance.cases.judging import WARNING, Observation
 from f1spec.conformance.deviations import notation
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
-from f1spec.conformance.judging import WARNING, Observation
 
 FORMAT = 1
 KINDS = ("convention", "defect")
@@ -173,7 +172,7 @@ def _witness(table: _Table) -> Witness:
             "call", name != "runs" or _are_runs(given[argument]), "write [[row, count], ...]"
         )
     try:
-        oracle.expected(case)
+        expectation.expected(case)
     except (TypeError, ValueError, LookupError) as error:
         raise table.error("call", f"it does not fit the function: {error}") from None
     gives, message = table.get("gives", str), table.get("message", str, "")

@@ -13,9 +13,9 @@ from functools import partial
 from typing import Any
 
 from f1spec import reference
-from f1spec.conformance.dialects import Habit, questions, under
-from f1spec.conformance.judging import Observation
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.diagnosis.naming import Habit, questions, under
 from f1spec.conventions import CATALOGUE, Question, answer
 from f1spec.reference import Counts, Exact, Ratio, Score
 

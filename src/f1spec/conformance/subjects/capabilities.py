@@ -7,7 +7,7 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case
-from f1spec.conformance.containers import distinct_rows, row_count
+from f1spec.conformance.cases.containers import distinct_rows, row_count
 
 UNDEFINED_WARNING = reference.UndefinedMetricWarning.__name__
 FUNCTIONS = (

@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from f1spec.conformance import containers
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.subjects import wire
 from f1spec.conformance.subjects.base import Subject, SubjectError
 from f1spec.conformance.subjects.capabilities import Capabilities, average_of

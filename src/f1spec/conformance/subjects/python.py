@@ -18,8 +18,7 @@ from typing import Any
 import numpy as np
 
 from f1spec import reference
-from f1spec.conformance import containers
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.subjects.base import Subject, SubjectError
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS, Capabilities, average_of
 

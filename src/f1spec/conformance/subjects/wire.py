@@ -11,7 +11,7 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.containers import bare_arguments, row_count
+from f1spec.conformance.cases.containers import bare_arguments, row_count
 from f1spec.conformance.subjects.capabilities import Capabilities
 
 VERSION = 1

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from f1spec import reference
-from f1spec.conformance import containers
+from f1spec.conformance.cases import containers
 from f1spec.conformance.subjects.adapters.translation import WEIGHTED, Call, Translated, need
 from f1spec.conformance.subjects.base import Subject
 from f1spec.conformance.subjects.capabilities import LABEL_TYPES, Capabilities

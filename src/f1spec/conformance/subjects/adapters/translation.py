@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from f1spec.conformance import containers, oracle
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, containers, expectation
 from f1spec.conformance.subjects.base import Subject
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.python import observe
@@ -41,7 +40,7 @@ class Call:
     """A valid case, read."""
 
     case: Case
-    reading: oracle.Reading
+    reading: expectation.Reading
 
     @property
     def metric(self) -> str:
@@ -116,8 +115,8 @@ class Translated(Subject):
         return super().lacks(case) or containers.unportable(case)
 
     def _ask(self, case: Case) -> Outcome:
-        if oracle.expected(case).kind == "refusal":
+        if expectation.expected(case).kind == "refusal":
             # A refusal would be the adapter's, and say nothing about the library.
             return Outcome("unsupported", detail="invalid input, which has no translation")
-        call = Call(case, oracle.read(case))
+        call = Call(case, expectation.read(case))
         return observe(lambda: self._score(call), None)

@@ -9,8 +9,8 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, Reading
-from f1spec.conformance.rows import is_compact
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading
+from f1spec.conformance.cases.rows import is_compact
 
 AVERAGE_CLAUSES = {
     "binary": "AVG-BINARY",

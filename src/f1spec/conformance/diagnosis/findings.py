@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from f1spec.conformance import features as traits
 from f1spec.conformance.cases import Case, with_options
-from f1spec.conformance.conditions import Traits, conditions
-from f1spec.conformance.dialects import Habit, alters, explanation
-from f1spec.conformance.judging import WARNING, Observation
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION
-from f1spec.conformance.shrinking import shrink
+from f1spec.conformance.cases import features as traits
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.judging import WARNING, Observation
+from f1spec.conformance.diagnosis.conditions import Traits, conditions
+from f1spec.conformance.diagnosis.naming import Habit, alters, explanation
+from f1spec.conformance.diagnosis.shrinking import shrink
 from f1spec.conventions import CATALOGUE
 
 HANG, CHANGED = "no reply within", "it changed its argument"

@@ -8,13 +8,13 @@ from typing import Any
 
 from f1spec import reference, spec
 from f1spec.conformance.cases import Case, Outcome, with_options
-from f1spec.conformance.notation import case_json, exact_json
-from f1spec.conformance.oracle import read
+from f1spec.conformance.cases.expectation import read
+from f1spec.conformance.cases.writing import case_json, exact_json
 from f1spec.conformance.subjects.capabilities import form_of
 
 VERSION = 1
 SUITES = ("core", "edge", "scale")
-DATA = Path(__file__).with_name("data")
+DATA = Path(__file__).parent.with_name("data")
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from f1spec.conformance import containers
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.subjects.wire import encode
 
 _LONG_RUN = 8

@@ -13,9 +13,9 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, with_options, without_options
-from f1spec.conformance.oracle import CONFUSION, METRICS, read
-from f1spec.conformance.rows import Row, rows_of, with_rows
-from f1spec.conformance.trials import (
+from f1spec.conformance.cases.expectation import CONFUSION, METRICS, read
+from f1spec.conformance.cases.rows import Row, rows_of, with_rows
+from f1spec.conformance.suites.trials import (
     Span,
     Trial,
     agree,

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any, Literal
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.features import Features, features, mode
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, Reading, read
-from f1spec.conformance.tolerance import Tolerance, tolerance
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading, read
+from f1spec.conformance.cases.features import Features, features, mode
+from f1spec.conformance.cases.tolerance import Tolerance, tolerance
 
 WARNING = "UndefinedMetricWarning"
 Symptom = Literal[

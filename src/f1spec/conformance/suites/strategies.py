@@ -11,8 +11,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from f1spec.conformance.cases import Case
-from f1spec.conformance.laws import modes
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
+from f1spec.conformance.suites.laws import modes
 from f1spec.reference import Form
 
 ONE_METRIC = ("f1_score", "fbeta_score", "precision_score", "recall_score")

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from f1spec import spec
-from f1spec.conformance import notation
-from f1spec.conformance.cases import Case
-from f1spec.conformance.findings import Finding
+from f1spec.conformance.cases import Case, writing
+from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
-from f1spec.conformance.snippets import Snippet, snippet
+from f1spec.conformance.report.snippets import Snippet, snippet
 from f1spec.reference import SPEC_VERSION
 
 _STATUS = {"pass": "pass", "fail": "FAIL", "known": "known", "unchecked": "unchecked"}
@@ -116,20 +115,20 @@ def _known(report: Report) -> Iterator[Block]:
         witness = deviation.witnesses[0]
         yield Heading(2, f"Known {deviation.kind} {deviation.id}: {deviation.clause}")
         yield deviation.summary
-        facts = [("Case", _call(witness.case)), ("Got", notation.describe(witness.observed))]
+        facts = [("Case", _call(witness.case)), ("Got", writing.describe(witness.observed))]
         yield Facts([*facts, ("Excuses", _count(cases, "case")), ("Source", deviation.source)])
     for review in report.stale:
         yield Heading(2, f"Out of date, {review.deviation.id}: {review.deviation.clause}")
         passes = review.status == "passes"
         yield "It now passes; remove it from the file." if passes else "The answer has changed."
         recorded, got = (
-            notation.describe(o, True) for o in (review.witness.observed, review.outcome)
+            writing.describe(o, True) for o in (review.witness.observed, review.outcome)
         )
         yield Facts([("Case", _call(review.witness.case)), ("Recorded", recorded), ("Got", got)])
 
 
 def _call(case: Case) -> str:
-    text = notation.call(case.function, notation.sources(case)[1])
+    text = writing.call(case.function, writing.sources(case)[1])
     if len(text) <= _LONGEST_CALL:
         return text
     return f"{case.function} on {_count(len(case.y_true), 'row')}, written out below"
@@ -147,8 +146,8 @@ def _finding(number: int, finding: Finding, code: Snippet) -> Iterator[Block]:
     warnings = witness.symptom == "warning"
     facts = [
         ("Case", _call(witness.case)),
-        ("Expected", notation.describe(witness.expected, warnings)),
-        ("Got", notation.describe(witness.got, warnings)),
+        ("Expected", writing.describe(witness.expected, warnings)),
+        ("Got", writing.describe(witness.got, warnings)),
         ("Seen in", _count(len(finding.failures), "case")),
     ]
     for habit, cases in finding.habits.items():

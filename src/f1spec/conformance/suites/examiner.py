@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.findings import BREAKDOWNS, HANG
-from f1spec.conformance.oracle import expected
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.diagnosis.findings import BREAKDOWNS, HANG
 from f1spec.conformance.subjects import Subject
-from f1spec.conformance.suites import too_much
-from f1spec.conformance.vectors import Vector
+from f1spec.conformance.suites.tasks import too_much
+from f1spec.conformance.suites.vectors import Vector
 
 # A subject that has never answered is given up after 3 hangs or 12 crashes.
 _PATIENCE, _A_HANG = 12, 4

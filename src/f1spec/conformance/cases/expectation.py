@@ -11,8 +11,8 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome, with_options
-from f1spec.conformance.containers import CONTAINERS
-from f1spec.conformance.rows import is_compact, rows_of, with_rows
+from f1spec.conformance.cases.containers import CONTAINERS
+from f1spec.conformance.cases.rows import is_compact, rows_of, with_rows
 from f1spec.reference import Counts, Exact, Label
 
 CONFUSION = "multilabel_confusion_matrix"

@@ -6,10 +6,9 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from f1spec.conformance import notation
-from f1spec.conformance.cases import Case
-from f1spec.conformance.findings import CHANGED, Finding, family
-from f1spec.conformance.oracle import CONFUSION, average_of
+from f1spec.conformance.cases import Case, writing
+from f1spec.conformance.cases.expectation import CONFUSION, average_of
+from f1spec.conformance.diagnosis.findings import CHANGED, Finding, family
 from f1spec.conformance.subjects import ADAPTERS, Subject, wire
 
 
@@ -36,8 +35,8 @@ def _through_adapter(name: str, cases: list[Case]) -> list[str]:
     lines = ["from f1spec.conformance import Case, open_subject", ""]
     lines.append(f"with open_subject({name!r}) as subject:")
     for case in cases:
-        options = ", ".join(f"{k!r}: {notation.literal(v)}" for k, v in case.options.items())
-        parts = [repr(case.function), *map(notation.literal, (case.y_true, case.y_pred))]
+        options = ", ".join(f"{k!r}: {writing.literal(v)}" for k, v in case.options.items())
+        parts = [repr(case.function), *map(writing.literal, (case.y_true, case.y_pred))]
         parts += [f"{{{options}}}", *([repr(dict(case.containers))] if case.containers else [])]
         lines.append(f"    print(subject(Case({', '.join(parts)})))")
     return lines
@@ -47,25 +46,25 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
     imports, calls = [], []
     for case in cases:
         lines, function = _import(subject.name, case.function)
-        containers, written = notation.sources(case)
+        containers, written = writing.sources(case)
         imports += [*containers, *lines]
-        if subject.name == "sklearn" and written.get("zero_division") == notation.literal(math.nan):
+        if subject.name == "sklearn" and written.get("zero_division") == writing.literal(math.nan):
             imports.insert(0, "import numpy as np")
             written["zero_division"] = "np.nan"  # as its adapter passes it
         required = subject.required.get(case.function, {})
-        written |= {k: notation.literal(v) for k, v in required.items() if k not in written}
+        written |= {k: writing.literal(v) for k, v in required.items() if k not in written}
         if "average" not in subject.capabilities.keywords:
             written.pop("average", None)  # it computes the one average that was declared
         elif "average" in required and case.function != CONFUSION:
             written["average"] = repr(average_of(case))
         if family(finding.witness) == CHANGED:
             name = finding.witness.got.detail.split()[-1]
-            calls += [f"{name} = {written[name]}", notation.call(function, written | {name: name})]
+            calls += [f"{name} = {written[name]}", writing.call(function, written | {name: name})]
             calls.append(f"print({name})  # expected: as it was")
         else:
-            calls.append(f"print({notation.call(function, written)})")
+            calls.append(f"print({writing.call(function, written)})")
     if family(finding.witness) != CHANGED:
-        due = notation.describe(finding.witness.expected, finding.witness.symptom == "warning")
+        due = writing.describe(finding.witness.expected, finding.witness.symptom == "warning")
         calls[-1] += f"  # expected: {due}"
     if finding.witness.symptom == "warning":
         imports.insert(0, "import warnings")

@@ -12,8 +12,8 @@ from random import Random
 from typing import Any, Literal
 
 from f1spec.conformance.cases import Case, with_options, without_options
-from f1spec.conformance.laws import modes
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, average_of
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, average_of
+from f1spec.conformance.suites.laws import modes
 from f1spec.reference import Form
 
 # A problem with no options, or with every option and corner at once and labels of this type.

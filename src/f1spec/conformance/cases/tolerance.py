@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from f1spec.conformance.oracle import Reading
+from f1spec.conformance.cases.expectation import Reading
 from f1spec.reference import Exact
 
 _CAP = Fraction(1, 2**10)

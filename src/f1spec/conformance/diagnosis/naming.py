@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from f1spec import reference
-from f1spec.conformance.judging import Observation
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.judging import Observation
 from f1spec.conventions import CATALOGUE, Question, answer
 
 # Their variant follows from the input, so its detail is no part of a dialect.

@@ -14,8 +14,8 @@ from typing import Any, Literal, NamedTuple
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, Implementation, Outcome
-from f1spec.conformance.oracle import read
-from f1spec.conformance.tolerance import tolerance
+from f1spec.conformance.cases.expectation import read
+from f1spec.conformance.cases.tolerance import tolerance
 from f1spec.reference import Exact
 
 # Exact fractions, floats that are rounded once, or the bits of precision of inexact floats.

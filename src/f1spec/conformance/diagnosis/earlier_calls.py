@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.findings import Finding, family
-from f1spec.conformance.judging import Observation
+from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.diagnosis.findings import Finding, family
 from f1spec.conformance.subjects import Subject, SubjectError
 
 Reopen = Callable[[], AbstractContextManager[Subject]]

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from f1spec.conformance.features import INCIDENTAL
+from f1spec.conformance.cases.features import INCIDENTAL
 
 Traits = frozenset[str]
 _AS_OFTEN = Fraction(1, 4)

@@ -2,10 +2,9 @@
 
 import json
 
-from f1spec.conformance.report import Report
-from f1spec.conformance.reports import formats
-from f1spec.conformance.reports.document import document
-from f1spec.conformance.reports.record import record
+from f1spec.conformance.report import Report, formats
+from f1spec.conformance.report.document import document
+from f1spec.conformance.report.record import record
 
 
 def render(report: Report, form: str = "text", command: str | None = None) -> str:

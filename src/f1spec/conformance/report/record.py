@@ -4,10 +4,10 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
-from f1spec.conformance.findings import Finding
-from f1spec.conformance.notation import case_json, exact_json, observed_json
+from f1spec.conformance.cases.writing import case_json, exact_json, observed_json
+from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
-from f1spec.conformance.snippets import snippet
+from f1spec.conformance.report.snippets import snippet
 from f1spec.reference import SPEC_VERSION
 
 VERSION = 1

@@ -6,14 +6,14 @@ from itertools import chain, cycle, islice
 from random import Random
 
 from f1spec import reference
-from f1spec.conformance import sampling
 from f1spec.conformance.cases import Case, without_options
-from f1spec.conformance.containers import row_count
-from f1spec.conformance.laws import LAWS, Law
-from f1spec.conformance.oracle import METRICS, average_of, expected
-from f1spec.conformance.rows import rows_of
+from f1spec.conformance.cases.containers import row_count
+from f1spec.conformance.cases.expectation import METRICS, average_of, expected
+from f1spec.conformance.cases.rows import rows_of
 from f1spec.conformance.subjects import Subject
-from f1spec.conformance.vectors import Vector, vectors
+from f1spec.conformance.suites import generated
+from f1spec.conformance.suites.laws import LAWS, Law
+from f1spec.conformance.suites.vectors import Vector, vectors
 
 _TRIALS_OF_A_LAW = 10
 _FLOAT32_RANGE = (2.0**-126, 2.0**127)
@@ -51,28 +51,28 @@ def _generated(subject: Subject, seed: int) -> Iterator[Case]:
     """The problems go to the first function that the subject has, and some to another too."""
     first, *others = _functions(subject)
     problems, chance = Random(f"problems {seed}"), Random(f"functions {seed}")
-    for i, problem in enumerate(sampling.tiny()):
+    for i, problem in enumerate(generated.tiny()):
         functions = [first]
         # Each function gets all the very smallest, since its own corners lie there.
         if problem.y_true in ([0], [1]) and problem.y_pred in ([0], [1]):
             functions += others
         elif others and chance.random() < 0.15:
             functions.append(chance.choice(others))
-        calls = [sampling.posed(problem, function, chance) for function in functions]
+        calls = [generated.posed(problem, function, chance) for function in functions]
         # To leave time for the other functions, an input meets only some of the averages.
         if not others or len(problem.y_true) == 1 or average_of(problem) == "binary" or i % 3 == 0:
             yield from calls
-    for problem in chain(sampling.seeded(problems), sampling.large(problems)):
-        yield sampling.posed(problem, first, chance)
+    for problem in chain(generated.seeded(problems), generated.large(problems)):
+        yield generated.posed(problem, first, chance)
         if others and len(problem.y_true) < 10_000 and chance.random() < 0.8:
-            yield sampling.posed(problem, chance.choice(others), chance)
+            yield generated.posed(problem, chance.choice(others), chance)
 
 
 def trials_of(law: Law, subject: Subject, seed: int) -> Iterator[Task]:
     """Small random cases in the modes that the law speaks of and the subject offers."""
     functions = [name for name in _functions(subject) if len(METRICS[name]) == 1] or ["f1_score"]
     chance = Random(f"{law.clause} {seed}")
-    modes = [mode for mode in law.modes if mode in sampling.MODES]
+    modes = [mode for mode in law.modes if mode in generated.MODES]
     offered = [
         (form, average)
         for form, average in modes
@@ -80,8 +80,8 @@ def trials_of(law: Law, subject: Subject, seed: int) -> Iterator[Task]:
     ]
     for form, average in islice(cycle(offered or modes), _TRIALS_OF_A_LAW):
         size, width = chance.randint(2, 9), chance.randint(2, 5)
-        problem = sampling.random_problem(form, average, size, width, chance)
-        case = sampling.posed(problem, chance.choice([functions[0], *functions]), chance)
+        problem = generated.random_problem(form, average, size, width, chance)
+        case = generated.posed(problem, chance.choice([functions[0], *functions]), chance)
         yield Task(_within_reach(subject, case) or case, law=law)
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, with_options, without_options
-from f1spec.conformance.features import INCIDENTAL, Features, features
-from f1spec.conformance.oracle import ALL_SCORES, CONFUSION, METRICS, Reading, read
-from f1spec.conformance.rows import Row, is_compact, rows_of, with_rows
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, METRICS, Reading, read
+from f1spec.conformance.cases.features import INCIDENTAL, Features, features
+from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
 
 # The effort is counted in calls and in rows, not timed, so that a run stays deterministic.
 _MOST_CALLS, _MOST_ROWS = 400, 1_500_000

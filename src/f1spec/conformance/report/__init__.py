@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from f1spec.conformance.deviations import Deviation, Review
-from f1spec.conformance.findings import Finding
+from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject
 
 

@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from f1spec.conformance.reports.document import Block, Document, Facts, Heading, Table
-from f1spec.conformance.snippets import Snippet
+from f1spec.conformance.report.document import Block, Document, Facts, Heading, Table
+from f1spec.conformance.report.snippets import Snippet
 from f1spec.text import printable
 
 _STYLE = """

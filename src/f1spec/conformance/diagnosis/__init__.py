@@ -1,0 +1,1 @@
+"""From failing cases to findings: grouping, shrinking, and naming a convention."""
