@@ -1,0 +1,43 @@
+"""A document of blocks as terminal text, Markdown or HTML. In each, users' text stays text."""
+
+from collections.abc import Iterable
+
+from f1spec.render.blocks import (
+    Banner,
+    Bar,
+    Block,
+    Cell,
+    Chart,
+    Code,
+    Facts,
+    Grid,
+    Heading,
+    Kind,
+    Mark,
+    Paragraph,
+    Row,
+)
+from f1spec.render.formats import as_html, as_markdown, as_text
+
+__all__ = [
+    "Banner",
+    "Bar",
+    "Block",
+    "Cell",
+    "Chart",
+    "Code",
+    "Facts",
+    "Grid",
+    "Heading",
+    "Kind",
+    "Mark",
+    "Paragraph",
+    "Row",
+    "render",
+]
+
+
+def render(blocks: Iterable[Block], form: str = "text") -> str:
+    """The blocks in order, ending in a newline. `form` is "text", "markdown" or "html"."""
+    writer = {"text": as_text, "markdown": as_markdown, "html": as_html}[form]
+    return writer(list(blocks)) + "\n"

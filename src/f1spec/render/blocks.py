@@ -1,0 +1,145 @@
+"""The parts of a document. All text in them is plain; each format escapes it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+
+class Mark(StrEnum):
+    """How HTML sets off a cell, a row or a banner. The words must say the same without it."""
+
+    NONE = ""
+    GOOD = "good"
+    BAD = "bad"
+    FAINT = "faint"
+
+
+class Kind(StrEnum):
+    """What a column holds."""
+
+    TEXT = "text"
+    LABEL = "label"  # a user's text, which a terminal cuts short after 60 characters
+    NUMBER = "number"
+    HASH = "hash"
+    CLAUSE = "clause"
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The first heading is also the title of an HTML page."""
+
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Banner:
+    """The verdict, in one line."""
+
+    text: str
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines to be copied as they are."""
+
+    text: str
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class Facts:
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    mark: Mark = Mark.NONE
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[str | Cell]
+    mark: Mark = Mark.NONE
+
+
+class Grid:
+    """A table. `columns` gives each heading its kind; only what is marked needs `Row` or `Cell`."""
+
+    def __init__(
+        self,
+        columns: Mapping[str, Kind] | Sequence[tuple[str, Kind]],  # pairs, if headings may repeat
+        rows: Sequence[Row | Sequence[str | Cell]],
+    ) -> None:
+        pairs = columns.items() if isinstance(columns, Mapping) else columns
+        self.head = [name for name, _ in pairs]
+        self.kinds = [kind for _, kind in pairs]
+        marked = [row if isinstance(row, Row) else Row(row) for row in rows]
+        self.marks = [row.mark for row in marked]
+        self.cells = [[Cell(c) if isinstance(c, str) else c for c in row.cells] for row in marked]
+        if any(len(row) != len(self.head) for row in self.cells):
+            raise ValueError(f"each row needs a cell for each of {self.head}")
+
+    @property
+    def lines(self) -> list[list[str]]:
+        """The text of the headings, then of each row."""
+        return [self.head, *([cell.text for cell in row] for row in self.cells)]
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether a narrow page should put a row's cells one below another."""
+        return len(self.kinds) > 2 and self.kinds.count(Kind.NUMBER) < 2
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    value: Fraction | float  # nan draws nothing
+    text: str
+    is_exact: bool = False  # the figure as specified
+    is_match: bool = False  # a convention that gives the claim
+
+    @property
+    def is_drawn(self) -> bool:
+        return not math.isnan(self.value)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Bars from 0 to 1; or, to compare with a claim, points on a scale that fits them.
+
+    Terminal text leaves charts out.
+    """
+
+    title: str
+    bars: Sequence[Bar]
+    claim: Bar | None = None
+
+    @property
+    def span(self) -> tuple[float, float]:
+        if self.claim is None:
+            return 0, 1
+        values = [bar.value for bar in (*self.bars, self.claim) if bar.is_drawn]
+        low, high = math.ceil(min(values, default=0) * 20) - 1, max(values, default=1) * 20 // 1 + 1
+        return max(low, 0) / 20, min(high, 20) / 20
+
+    @property
+    def axis(self) -> list[str]:
+        in_percent = self.claim is not None and self.claim.text.endswith("%")
+        return [f"{end:.0%}" if in_percent else f"{end:g}" for end in self.span]
+
+    def position(self, bar: Bar) -> str:
+        low, high = self.span
+        return f"{(float(bar.value) - low) / (high - low):.2%}"
+
+
+Block = Heading | Paragraph | Banner | Code | Facts | Grid | Chart
