@@ -69,6 +69,9 @@ class Ratio(Generic[N]):
     denominator: N
 
 
+Term = tuple[Counts[Exact], Exact]  # counts, and the weight of their score in a mean
+
+
 def precision(counts: Counts[N]) -> Ratio[N]:
     """The share of predicted positives that are right. [DEF-PRECISION]"""
     return Ratio(counts.tp, counts.tp + counts.fp)
@@ -116,41 +119,47 @@ def divide(ratio: Ratio[Any], fill: Score) -> Score:
     return fill if undefined(ratio) else Fraction(ratio.numerator, ratio.denominator)
 
 
-def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
-    """The weighted mean of the scores that are not nan."""
-    kept = [(s, w) for s, w in zip(scores, weights, strict=True) if isinstance(s, Fraction)]
-    if not kept:
-        return math.nan  # [ZERO-NAN]
-    total = sum(weight for _, weight in kept)
-    if total == 0:
-        return Fraction(sum(score for score, _ in kept), len(kept))  # [AVG-NO-SUPPORT]
-    return Fraction(sum(score * weight for score, weight in kept), total)
+def terms(
+    average: Average | None, labels: Collection[Counts[Exact]], rows: Iterable[Term] = ()
+) -> list[Term]:
+    """Which counts an average scores, each with its weight, given those of the labels and rows."""
+    if average == "samples":
+        return [(counts, weight) for counts, weight in rows if weight > 0]  # [AVG-SAMPLES]
+    if average == "micro":
+        return [(pool(labels), 1)]  # [AVG-MICRO]
+    if average == "weighted":
+        return [(counts, support(counts)) for counts in labels]  # [AVG-WEIGHTED]
+    return [(counts, 1) for counts in labels]  # [AVG-MACRO] [AVG-NONE]; binary has one label
 
 
 def pool(counts: Collection[Counts[Exact]]) -> Counts[Exact]:
-    """The counts summed."""
     tp, fp, fn = sum(c.tp for c in counts), sum(c.fp for c in counts), sum(c.fn for c in counts)
     return Counts(tp, fp, fn)
 
 
-def _score(counts: list[Counts[Exact]], row_weights: list[Exact], options: Options) -> list[Any]:
-    """Each metric's result, from the counts of the labels or, for `samples`, of the rows."""
-    if options.average == "micro":
-        counts = [pool(counts)]  # [AVG-MICRO]
-    weights: list[Exact] = [1] * len(counts)  # [AVG-MACRO]; binary and micro have one score
-    if options.average == "weighted":
-        weights = [support(each) for each in counts]  # [AVG-WEIGHTED]
-    if options.average == "samples":
-        weights = row_weights  # [AVG-SAMPLES]
-    results: list[Any] = []
+def shares(scores: Sequence[Score], weights: Sequence[Exact]) -> list[Exact]:
+    """What each score really weighs: nan nothing, and the rest alike if they have no weight."""
+    counts_for: list[Exact] = [int(isinstance(score, Fraction)) for score in scores]  # [ZERO-NAN]
+    kept = [weight * n for weight, n in zip(weights, counts_for, strict=True)]
+    return kept if any(kept) else counts_for  # [AVG-NO-SUPPORT]
+
+
+def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
+    """The weighted mean, which is nan only if every score is."""
+    kept = [(s, w) for s, w in zip(scores, shares(scores, weights), strict=True) if w > 0]
+    return sum(s * w for s, w in kept) / sum(w for _, w in kept) if kept else math.nan
+
+
+def _score(scored: list[Term], options: Options) -> list[Any]:
+    """Each metric's result, and then the supports."""
+    results: list[Score | list[Score]] = []
     for metric in options.metrics:
-        ratios = [formula(metric, each, options.beta_squared) for each in counts]
+        ratios = [formula(metric, counts, options.beta_squared) for counts, _ in scored]
         if any(undefined(ratio) for ratio in ratios):
             warn_undefined(metric, options)
         scores = [divide(ratio, options.fill) for ratio in ratios]
-        results.append(scores if options.average is None else mean(scores, weights))  # [AVG-NONE]
-    supports = [support(each) for each in counts] if options.average is None else None
-    return [*results, supports]
+        results.append(mean(scores, [w for _, w in scored]) if options.average else scores)
+    return [*results, None if options.average else [support(counts) for counts, _ in scored]]
 
 
 def warn_undefined(metric: str, options: Options) -> None:
@@ -438,10 +447,8 @@ def _evaluate(
     if options.average == "binary":
         labels = [read_positive(pos_label, data.form, data.present)]
     labels = read_labels(labels, data.form, data.present)
-    if options.average != "samples":
-        return _score(count_labels(data, labels), [], options)
-    rows = [(c, w) for c, w in zip(count_rows(data, labels), data.weights, strict=True) if w > 0]
-    return _score([counts for counts, _ in rows], [weight for _, weight in rows], options)
+    rows = zip(count_rows(data, labels), data.weights, strict=True)
+    return _score(terms(options.average, count_labels(data, labels), rows), options)
 
 
 def _evaluate_counts(counts: Any, row_weights: Any, options: Options) -> list[Any]:
@@ -458,8 +465,7 @@ def _evaluate_counts(counts: Any, row_weights: Any, options: Options) -> list[An
     if len(weights) != len(exact) or (row_weights is not None and options.average != "samples"):
         raise refuse("WEIGHT-VALID", "row_weights", weights, "pass one per row, for 'samples' only")
     check_total(sum(weights))
-    rows = [(c, w) for c, w in zip(exact, weights, strict=True) if w > 0]
-    return _score([counts for counts, _ in rows], [weight for _, weight in rows], options)
+    return _score(terms(options.average, exact, zip(exact, weights, strict=True)), options)
 
 
 # ---- The six functions [DEF-FUNCTIONS]. `average=None` gives a list, hence the overloads.

@@ -1,0 +1,15 @@
+"""Other things that get called "F1", by name.
+
+A `Question` is all that a figure depends on. A `Convention` turns it into the question that
+somebody else would have answered, so conventions combine. The one catalogue names what a library
+does, explains an audited figure, and supplies the `rule` of a known deviation.
+"""
+
+from f1spec.conventions import counts, formulas  # noqa: F401 (importing them fills the catalogue)
+from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variant, in_scope, under
+from f1spec.conventions.question import Question, answer, figure
+
+__all__ = [
+    "CATALOGUE", "Convention", "Question", "Scope", "Variant", "answer", "figure", "in_scope",
+    "under",
+]  # fmt: skip

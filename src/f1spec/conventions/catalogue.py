@@ -1,0 +1,100 @@
+"""The catalogue: what a convention is, and how to apply one by name."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from fractions import Fraction
+from typing import NamedTuple
+
+from f1spec.conventions.question import Question
+
+# Each is a detail, such as which label, and the changed question. There are none where the
+# convention does not apply.
+Variants = Iterator[tuple[str, Question]]
+
+_MOST_LABELS = 2000  # a variant that scores more is too slow to try on thousands of cases
+
+
+class Scope(Enum):
+    GENERAL = auto()  # tried on libraries and on reported figures alike
+    AUDIT = auto()  # needs the rows of a file, or the figure as printed
+    LIBRARY = auto()  # one library's own arithmetic, which a deviation may name as its rule
+
+
+@dataclass(frozen=True)
+class Convention:
+    name: str
+    clause: str  # the clause that says otherwise
+    meaning: str
+    variants: Callable[[Question], Variants]
+    scope: Scope = Scope.GENERAL
+    detail_varies: bool = False  # the detail depends on the input, so a rule leaves it out
+    sized: Callable[[Question, Fraction], Question] | None = None  # if the detail is any epsilon
+
+    @property
+    def is_about_labels(self) -> bool:
+        return self.clause.startswith("LABELS-")
+
+    def applied_to(self, question: Question) -> Iterator[tuple["Variant", Question]]:
+        """Each variant that an implementation could follow, and the question it then answers."""
+        # A convention about which labels are averaged also says which are listed under None.
+        listed = question.average is None and self.is_about_labels
+        asked = replace(question, average="macro") if listed else question
+        for detail, changed in self.variants(asked):
+            if len(changed.labels) <= _MOST_LABELS:
+                variant = Variant(self.name, "" if self.detail_varies else detail)
+                yield variant, replace(changed, average=None) if listed else changed
+
+
+CATALOGUE: dict[str, Convention] = {}
+
+
+def convention(
+    name: str, clause: str, meaning: str, scope: Scope = Scope.GENERAL, *, varies: bool = False
+) -> Callable[[Callable[[Question], Variants]], None]:
+    """Add the function that gives a convention's variants to the catalogue."""
+
+    def register(variants: Callable[[Question], Variants]) -> None:
+        CATALOGUE[name] = Convention(name, clause, meaning, variants, scope, varies)
+
+    return register
+
+
+def in_scope(*scopes: Scope) -> dict[str, Convention]:
+    return {name: each for name, each in CATALOGUE.items() if each.scope in scopes}
+
+
+class Variant(NamedTuple):
+    """A convention with its detail. As a rule it is written `name` or `name:detail`."""
+
+    convention: str
+    detail: str = ""
+
+    @staticmethod
+    def read(rule: str) -> "Variant | None":
+        """None if the text is no rule that an implementation could follow."""
+        name, colon, detail = rule.partition(":")
+        found = CATALOGUE.get(name)
+        if found is None or found.scope is Scope.AUDIT:
+            return None
+        if found.sized:
+            return Variant(name, detail) if re.fullmatch(r"[1-9]e-[0-9]{1,2}", detail) else None
+        return None if colon and found.scope is Scope.LIBRARY else Variant(name, detail)
+
+    @property
+    def meaning(self) -> str:
+        meaning = CATALOGUE[self.convention].meaning
+        return f"{meaning} ({self.detail})" if self.detail else meaning
+
+
+def under(variants: Iterable[Variant], question: Question) -> Question:
+    """The question that an implementation which follows these variants answers instead."""
+    for variant in variants:
+        found = CATALOGUE[variant.convention]
+        if found.sized:
+            question = found.sized(question, Fraction(variant.detail))
+        else:
+            changes = found.applied_to(question)
+            question = next((changed for each, changed in changes if each == variant), question)
+    return question

@@ -1,0 +1,144 @@
+"""Conventions that need only the counts: other averages, label sets and values of 0/0."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from f1spec import reference
+from f1spec.conventions.catalogue import Variants, convention
+from f1spec.conventions.question import NO_COUNTS, Question, has_both
+from f1spec.reference import Average, Counts, Exact, Label
+
+
+def _pools_labels(q: Question) -> bool:
+    return q.average in ("micro", "macro", "weighted")
+
+
+@convention("other-average", "INPUT-OPTIONS", "another average was taken")
+def other_average(q: Question) -> Variants:
+    labels = list(q.counts) if q.average == "binary" else q.labels
+    averages: list[Average] = ["micro", "macro", "weighted"]
+    for average in averages if q.rows is None else [*averages, "samples"]:
+        if average != q.average:
+            yield average, replace(q, average=average, labels=labels)
+    if q.average != "binary" and q.rows is None and len(q.counts) <= 2:
+        for label in q.counts:
+            yield f"binary, positive label {label}", replace(q, average="binary", labels=[label])
+
+
+@convention("other-metric", "DEF-FUNCTIONS", "another metric was reported")
+def other_metric(q: Question) -> Variants:
+    for metric in reference.METRICS:
+        if metric != q.metric:
+            yield metric, replace(q, metric=metric)
+
+
+@convention(
+    "other-positive-label", "AVG-BINARY", "the other label was taken as positive", varies=True
+)
+def other_positive_label(q: Question) -> Variants:
+    if q.average == "binary" and len(q.counts) <= 2:
+        for label in q.counts:
+            if label not in q.labels:
+                yield str(label), replace(q, labels=[label])
+
+
+@convention("other-zero-division", "ZERO-DIVISION", "0/0 was given another value")
+def other_zero_division(q: Question) -> Variants:
+    for fill in (Fraction(0), Fraction(1), math.nan):
+        if str(fill) != str(q.fill):
+            yield str(fill), replace(q, fill=fill)
+
+
+@convention("f1-of-averages", "AVG-MACRO", "F is the harmonic mean of the averaged P and R")
+def f1_of_averages(q: Question) -> Variants:
+    if q.metric == "f-score" and q.average in ("macro", "weighted", "samples"):
+        yield "", replace(q, of_averages=True)
+
+
+@convention("all-labels-present", "LABELS-GIVEN", "every label in the data was scored")
+def all_labels_present(q: Question) -> Variants:
+    if _pools_labels(q) and set(q.labels) != set(q.counts):
+        yield "", replace(q, labels=list(q.counts))
+
+
+@convention(
+    "all-declared-classes", "LABELS-DEFAULT", "macro runs over all declared classes", varies=True
+)
+def all_declared_classes(q: Question) -> Variants:
+    # Classes are declared by their number, so they are taken to run from 0 to the highest seen.
+    numbers = [label for label in q.counts if isinstance(label, int) and label >= 0]
+    if q.average == "macro" and 0 < len(numbers) == len(q.counts) <= max(numbers) < 100_000:
+        yield f"0 to {max(numbers)}", replace(q, labels=range(max(numbers) + 1))
+
+
+def _label_set(name: str, which: str, keep: Callable[[Counts[Exact]], bool]) -> None:
+    @convention(name, "LABELS-DEFAULT", f"the average runs only over labels {which}")
+    def variants(q: Question) -> Variants:
+        kept = [label for label in q.labels if keep(q.of(label))]
+        if _pools_labels(q) and len(kept) < len(q.labels):
+            yield "", replace(q, labels=kept)
+
+
+_label_set("labels-seen", "that are true or predicted in some row", lambda c: c != NO_COUNTS)
+_label_set("labels-in-truth", "that are true in some row", lambda c: c.tp + c.fn > 0)
+_label_set("labels-predicted", "that are predicted in some row", lambda c: c.tp + c.fp > 0)
+_label_set("labels-in-both", "whose precision and recall are both defined", has_both)
+_label_set("labels-with-hits", "with a true positive", lambda c: c.tp > 0)
+
+
+@convention(
+    "majority-label-left-out", "LABELS-GIVEN", "the most frequent label was left out", varies=True
+)
+def majority_label_left_out(q: Question) -> Variants:
+    if _pools_labels(q) and len(q.labels) > 1:
+        majority = max(q.labels, key=lambda label: reference.support(q.of(label)))
+        yield str(majority), replace(q, labels=[label for label in q.labels if label != majority])
+
+
+@convention("arguments-swapped", "INPUT-PAIRING", "truth and prediction were swapped")
+def arguments_swapped(q: Question) -> Variants:
+    counts = {label: Counts(c.tp, c.fn, c.fp) for label, c in q.counts.items()}
+    rows = None if q.rows is None else [(Counts(c.tp, c.fn, c.fp), w) for c, w in q.rows]
+    yield "", replace(q, counts=counts, rows=rows)
+
+
+@convention("flattened-matrices", "INPUT-MATRIX", "cells were scored as rows of classes 0 and 1")
+def flattened_matrices(q: Question) -> Variants:
+    if q.rows is not None and _pools_labels(q):
+        ones = reference.pool([q.of(label) for label in q.labels])
+        cells = q.total * len(q.labels)
+        (tn, fp), (fn, _) = reference.confusion(ones, cells)
+        counts: dict[Label, Counts[Exact]] = {0: Counts(tn, fn, fp), 1: ones}
+        yield "", replace(q, counts=counts, labels=[0, 1], total=cells, rows=None)
+
+
+@convention("undefined-without-hits", "ZERO-DIVISION", "F counts as undefined whenever TP is 0")
+def undefined_without_hits(q: Question) -> Variants:
+    if q.metric == "f-score":
+        yield "", replace(q, undefined_when="no-hits")
+
+
+@convention("undefined-with-p-or-r", "ZERO-UNDEFINED", "F counts as undefined if P or R is")
+def undefined_with_p_or_r(q: Question) -> Variants:
+    if q.metric == "f-score":
+        yield "", replace(q, undefined_when="either")
+
+
+@convention("nan-spreads", "ZERO-NAN", "one nan makes the whole mean nan")
+def nan_spreads(q: Question) -> Variants:
+    yield "", replace(q, nan_spreads=True)
+
+
+@convention("no-support-fixed", "AVG-NO-SUPPORT", "weighted has a fixed value if no label is true")
+def no_support_fixed(q: Question) -> Variants:
+    if q.average == "weighted":
+        for value in (Fraction(0), math.nan):
+            yield str(value), replace(q, no_support=value)
+
+
+@convention("epsilon-in-denominator", "DEF-F", "a small number is added to each denominator")
+def epsilon_in_denominator(q: Question) -> Variants:
+    for power in (7, 8, 10, 12, 15):
+        yield f"1e-{power}", replace(q, epsilon=Fraction(1, 10**power))

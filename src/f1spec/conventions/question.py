@@ -1,0 +1,105 @@
+"""A figure as a question about counts, and its exact answer."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from f1spec import reference
+from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
+
+NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Counts and how to score them. With the switches at their defaults, as the spec says."""
+
+    metric: str
+    average: Average | None
+    counts: Mapping[Label, Counts[Exact]]  # every label present, scored or not
+    labels: Sequence[Label]  # those scored; for `binary`, the positive label alone
+    total: Exact  # the weight of all rows
+    rows: Sequence[Term] | None = None  # of multilabel input: each row's counts and weight
+    beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
+    fill: Score = Fraction(0)  # the value of 0/0
+
+    # The switches, which only conventions set.
+    undefined_when: Literal["denominator", "no-hits", "either"] = "denominator"
+    nan_spreads: bool = False
+    no_support: Score | None = None  # the value of a mean whose weights are all 0
+    of_averages: bool = False
+    epsilon: Exact = 0  # added to the denominator of each score
+    weight_epsilon: Exact = 0  # added to the total support under `weighted`
+    other_f: Callable[[Counts[Exact], "Question"], Score] | None = None  # replaces the formula of F
+
+    def of(self, label: Label) -> Counts[Exact]:
+        return self.counts.get(label, NO_COUNTS)
+
+    def terms(self) -> list[Term]:
+        """The counts that are scored, each with its weight in the mean."""
+        return reference.terms(self.average, list(map(self.of, self.labels)), self.rows or ())
+
+    def ratio(self, counts: Counts[Exact]) -> Ratio[Exact]:
+        """The specification's formula for the metric, applied."""
+        return reference.formula(self.metric, counts, self.beta_squared)
+
+
+def answer(q: Question) -> Score | list[Score]:
+    """The exact figure, or one for each label if there is no average."""
+    return figure(q) if q.average else [_score(counts, q) for counts, _ in q.terms()]
+
+
+def figure(q: Question) -> Score:
+    """The answer to a question that has an average."""
+    has_other_f = q.other_f is not None and q.metric == "f-score"
+    if q.of_averages and not has_other_f:
+        return _f_of_averages(q)
+    terms = q.terms()
+    if has_other_f and q.average == "samples":
+        # Such a formula depends on the size of the counts, which libraries scale by the weight.
+        terms = [(Counts(w * c.tp, w * c.fp, w * c.fn), w) for c, w in terms]
+    # Of many labels most have the same few counts, so each distinct set is scored once.
+    places: dict[Counts[Exact], int] = {}
+    which = [places.setdefault(counts, len(places)) for counts, _ in terms]
+    scores, weights = [_score(counts, q) for counts in places], [weight for _, weight in terms]
+    if q.nan_spreads and not all(isinstance(score, Fraction) for score in scores):
+        return math.nan
+    if q.no_support is not None and not any(weights):
+        return q.no_support
+    if has_other_f and q.average == "weighted" and q.weight_epsilon:
+        which.append(len(scores))
+        scores.append(Fraction(0))
+        weights.append(q.weight_epsilon)
+    totals: defaultdict[int, Exact] = defaultdict(int)
+    for i, share in zip(which, reference.shares([scores[i] for i in which], weights), strict=True):
+        totals[i] += share
+    return reference.mean(scores, list(totals.values()))
+
+
+def _f_of_averages(q: Question) -> Score:
+    p, r = (figure(replace(q, metric=name, of_averages=False)) for name in ("precision", "recall"))
+    if not isinstance(p, Fraction) or not isinstance(r, Fraction):
+        return math.nan
+    counts = Counts(p * r, r - p * r, p - p * r)  # these have precision p and recall r
+    return reference.divide(reference.fscore(counts, q.beta_squared), Fraction(0))
+
+
+def _score(counts: Counts[Exact], q: Question) -> Score:
+    if q.metric == "f-score":
+        if q.other_f is not None:
+            return q.other_f(counts, q)
+        if q.undefined_when == "no-hits" and counts.tp == 0:
+            return q.fill
+        if q.undefined_when == "either" and not has_both(counts):
+            return q.fill
+    ratio = q.ratio(counts)
+    return reference.divide(Ratio(ratio.numerator, ratio.denominator + q.epsilon), q.fill)
+
+
+def has_both(counts: Counts[Exact]) -> bool:
+    """Whether precision and recall are both defined."""
+    ratios = reference.precision(counts), reference.recall(counts)
+    return not any(map(reference.undefined, ratios))
