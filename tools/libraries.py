@@ -16,9 +16,9 @@ from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.deviations import Deviation, Witness, shipped
-from f1spec.conformance.deviations.notation import show
 from f1spec.conformance.suites.vectors import SUITES
 from f1spec.files import write_atomically
+from f1spec.notation import write_value
 
 OPENING = """\
 # Libraries
@@ -129,9 +129,9 @@ def clauses_table(releases: list[Release], titles: list[str]) -> str:
 
 def call_text(case: Case) -> str:
     given = {
-        name: containers.source(case.containers[name], value, show)[1]
+        name: containers.source(case.containers[name], value, write_value)[1]
         if name in case.containers
-        else show(value)
+        else write_value(value)
         for name, value in containers.bare_arguments(case).items()
     }
     words = [given.pop("y_true"), given.pop("y_pred"), *map("=".join, given.items())]
@@ -142,7 +142,7 @@ def outcome_text(outcome: Outcome, witness: Witness) -> str:
     if outcome.kind != "result":
         return "a refusal" if outcome.kind == "refusal" else f"an error: `{outcome.detail}`"
     warnings = "" if witness.warns is None else f"; warnings: {outcome.warnings.count(WARNING)}"
-    return f"`{show(outcome.value)}`{warnings}"
+    return f"`{write_value(outcome.value)}`{warnings}"
 
 
 def deviation_sections(releases: list[Release]) -> Iterator[str]:

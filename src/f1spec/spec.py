@@ -1,15 +1,14 @@
 """The specification's pages, read as clauses and examples."""
 
-import ast
 import hashlib
-import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from f1spec import notation
 from f1spec.reference import SPEC_VERSION
 
 _HEADING = re.compile(r"^## (.+)\n", re.MULTILINE)
@@ -77,37 +76,17 @@ def clauses() -> dict[str, Clause]:
 def examples() -> list[Example]:
     """Every example, as new objects that a caller may alter."""
     return [
-        _example(clause.id, dict(_FIELD.findall(block)))
+        read_example(clause.id, dict(_FIELD.findall(block)))
         for clause in clauses().values()
         for block in _EXAMPLE.findall(clause.text)
     ]
 
 
-def _example(clause: str, fields: dict[str, str]) -> Example:
-    call = ast.parse(fields["call"], mode="eval").body
-    if not isinstance(call, ast.Call):
-        raise ValueError(f"example {fields['id']} holds no call")
-    arguments = dict(zip(("y_true", "y_pred"), map(_value, call.args), strict=True))
-    arguments |= {str(keyword.arg): _value(keyword.value) for keyword in call.keywords}
+def read_example(clause: str, fields: Mapping[str, str]) -> Example:
+    """An example from its fields: `id`, `call`, `gives` and perhaps `warns`."""
+    function, y_true, y_pred, options = notation.read_call(fields["call"])
+    arguments = {"y_true": y_true, "y_pred": y_pred, **options}
     refused = fields["gives"] == "refusal"
-    result = None if refused else _value(ast.parse(fields["gives"], mode="eval").body)
+    result = None if refused else notation.read_value(fields["gives"])
     warnings = tuple(re.findall(r"\w+", fields.get("warns", "")))
-    return Example(
-        fields["id"], clause, ast.unparse(call.func), arguments, refused, result, warnings
-    )
-
-
-def _value(node: ast.expr) -> Any:
-    """A literal in the examples' notation, which adds `a/b`, `nan` and `inf` to Python's."""
-    match node:
-        case ast.Name(id="nan"):
-            return math.nan
-        case ast.Name(id="inf"):
-            return math.inf
-        case ast.BinOp(op=ast.Div()):
-            return Fraction(_value(node.left), _value(node.right))
-        case ast.List():
-            return [_value(item) for item in node.elts]
-        case ast.Tuple():
-            return tuple(_value(item) for item in node.elts)
-    return ast.literal_eval(node)
+    return Example(fields["id"], clause, function, arguments, refused, result, warnings)

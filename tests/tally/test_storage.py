@@ -38,7 +38,7 @@ def test_counts_past_pythons_limit_on_digits():
         ('"version": 1', '"version": 2', "version 2"),
         ('"total": "5/6"', '"total": "1"', "rows"),
         ('"tp": ["1/2"', '"tp": ["1/4"', "rows"),
-        ('"tp": ["1/2"', '"tp": ["-1"', "no count"),
+        ('"tp": ["1/2"', '"tp": ["-1"', "not a count"),
         ('"width": 3, ', "", "lacks the field 'width'"),
         ('"weighted": true', '"weighted": false', "weighted"),
         ("{", "[", "Cannot read"),

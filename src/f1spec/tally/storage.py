@@ -2,21 +2,19 @@
 
 import json
 import math
-import re
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from f1spec import reference
 from f1spec.counting.integers import INT64, Array, roomy, to_array
 from f1spec.counting.tables import RowTable, merge_rows
+from f1spec.notation import read_fraction, write_fraction
 from f1spec.reference import Counts, Exact
 from f1spec.tally.state import State, nonzero, table_of
 
 FORMAT, VERSION = "f1spec-tally", 1
 
-_NUMBER = re.compile(r"([0-9]+)(?:/([1-9][0-9]*))?")
 _FORMS = ("1-D", "matrix", "label sets", None)
 
 
@@ -26,7 +24,7 @@ def dumps(state: State | None) -> str:
         table = nonzero(state.table) if state.table.width else state.table
 
         def texts(values: Array) -> list[str]:
-            return [_text(Fraction(value, table.scale)) for value in values.tolist()]
+            return [write_fraction(Fraction(value, table.scale)) for value in values.tolist()]
 
         rows = None
         if state.rows is not None:
@@ -39,7 +37,7 @@ def dumps(state: State | None) -> str:
             "columns": state.columns,
             "chosen": state.chosen,
             "weighted": table.weighted,
-            "total": None if state.bare else _text(Fraction(table.total, table.scale)),
+            "total": None if state.bare else write_fraction(Fraction(table.total, table.scale)),
             "labels": table.labels.tolist(),
             "tp": texts(table.counts.tp),
             "fp": texts(table.counts.fp),
@@ -111,16 +109,7 @@ def _require(condition: bool, field: str) -> None:
         raise ValueError(f"{field} is not what Tally.to_json writes, or disagrees with the rest")
 
 
-# Integers go through Decimal, which has no limit on the digits that it reads and writes.
-
-
-def _text(number: Fraction) -> str:
-    top = str(Decimal(number.numerator))
-    return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator)}"
-
-
-def _number(text: Any) -> Exact:
-    match = _NUMBER.fullmatch(text) if isinstance(text, str) else None
-    if match is None:
-        raise ValueError(f"{text!r:.40} is no count, such as '3' or '7/2'")
-    return Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1)))
+def _number(text: object) -> Exact:
+    if not isinstance(text, str) or text.startswith("-"):
+        raise ValueError(f"{text!r:.40} is not a count, such as '3' or '7/2'")
+    return read_fraction(text)

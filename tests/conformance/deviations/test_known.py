@@ -14,7 +14,7 @@ from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import Deviation, DeviationError, Known, Witness, draft, load
 from f1spec.conformance.deviations.conditions import all_hold
-from f1spec.conformance.deviations.notation import read_call
+from f1spec.conformance.deviations.files import read_case
 from f1spec.conformance.deviations.rules import predict
 from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import Capabilities, in_process
@@ -53,7 +53,7 @@ def run(function, deviations, suite="core", **options):
 
 
 def seen(call, got, standard=Standard()):  # noqa: B008 (it is frozen)
-    case = read_call(call, {})
+    case = read_case(call, {})
     got = got if isinstance(got, Outcome) else Outcome("result", got)
     return Observation(case, expected(case), got, standard)
 

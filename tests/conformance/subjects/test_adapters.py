@@ -9,14 +9,14 @@ import pytest
 import sklearn.metrics
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.deviations.notation import read_call
+from f1spec.conformance.deviations.files import read_case
 from f1spec.conformance.subjects import SubjectError, adapters
 from f1spec.conformance.subjects.adapters.translation import WEIGHTED, Translated
 
 
 def ask(call, score):
     subject = Translated("toy", {}, replace(WEIGHTED, label_types=["integer", "string"]), score)
-    return subject(read_call(call, {}))
+    return subject(read_case(call, {}))
 
 
 @pytest.mark.parametrize(

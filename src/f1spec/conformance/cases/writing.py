@@ -9,6 +9,7 @@ from typing import Any
 
 from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.subjects.wire import encode
+from f1spec.notation import write_fraction
 
 _LONG_RUN = 8
 
@@ -30,11 +31,8 @@ def _each(write: Callable[[Any], Any], value: Any) -> Any:
     return None if value is None else write(value)
 
 
-def _fraction(number: Any) -> str:
-    if isinstance(number, float):
-        return repr(number)
-    top, bottom = Decimal(number.numerator), Decimal(number.denominator)  # no limit on digits
-    return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+def _fraction(number: float | Fraction) -> str:
+    return repr(number) if isinstance(number, float) else write_fraction(number)
 
 
 def exact_json(outcome: Outcome) -> dict[str, Any]:

@@ -5,19 +5,19 @@ import json
 import re
 import reprlib
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
 
-from f1spec import spec
+from f1spec import notation, spec
 from f1spec.conformance.cases import Case, Outcome, containers, expectation
 from f1spec.conformance.cases.judging import WARNING, Observation
-from f1spec.conformance.deviations import notation
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
+from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS
 
 FORMAT = 1
 KINDS = ("convention", "defect")
@@ -160,7 +160,7 @@ def _witness(table: _Table) -> Witness:
     table.only("call", "containers", "gives", "message", "warns")
     call, wrapped = table.get("call", str), table.get("containers", dict, {})
     try:
-        case = notation.read_call(call, wrapped)
+        case = read_case(call, wrapped)
     except ValueError as error:
         raise table.error("call", error) from None
     given = containers.bare_arguments(case)
@@ -190,6 +190,19 @@ def _witness(table: _Table) -> Witness:
     return Witness(case, Outcome("result", value, (WARNING,) * (warns or 0)), warns)
 
 
+def read_case(text: str, wrapped: Mapping[str, str]) -> Case:
+    call = notation.read_call(text)
+    if call.function not in FUNCTIONS:
+        raise ValueError(f"call one of the six functions: {', '.join(FUNCTIONS)}")
+    if not set(call.options) <= set(KEYWORDS):
+        raise ValueError(f"pass each keyword once, out of {', '.join(KEYWORDS)}")
+    return Case(*call, wrapped)
+
+
+def write_case(case: Case) -> str:
+    return notation.write_call(notation.Call(case.function, case.y_true, case.y_pred, case.options))
+
+
 def _are_runs(runs: Any) -> bool:
     pairs = isinstance(runs, list) and all(isinstance(x, list) and len(x) == 2 for x in runs)
     counts = [count for _, count in runs] if pairs else [0]
@@ -204,7 +217,7 @@ def _result(value: Any) -> Any:
 
 def identity(case: Case) -> str:
     """Text that two cases share only if they are the same."""
-    return f"{notation.show_call(case)} {sorted(case.containers.items())}"
+    return f"{write_case(case)} {sorted(case.containers.items())}"
 
 
 def fingerprint(observation: Observation) -> str:
@@ -217,7 +230,7 @@ def fingerprint(observation: Observation) -> str:
 def _digits(value: Any) -> Any:
     if isinstance(value, list):
         return [_digits(item) for item in value]
-    return f"{value:.12g}" if isinstance(value, float) else notation.show(value)
+    return f"{value:.12g}" if isinstance(value, float) else notation.write_value(value)
 
 
 def _gist(outcome: Outcome) -> str:
@@ -253,13 +266,13 @@ def draft(findings: Iterable[tuple[str, str, Sequence[Observation]]]) -> str:
 
 def witness_lines(observation: Observation) -> list[str]:
     case, got = observation.case, observation.got
-    lines = [f"call = {_quoted(notation.show_call(case))}"]
+    lines = [f"call = {_quoted(write_case(case))}"]
     if case.containers:
         pairs = ", ".join(f'{name} = "{kind}"' for name, kind in case.containers.items())
         lines.append(f"containers = {{ {pairs} }}")
     if got.kind != "result":
         return [*lines, f'gives = "{got.kind}"', f"message = {_quoted(_gist(got))}"]
-    lines.append(f'gives = "{notation.show(got.value)}"')
+    lines.append(f'gives = "{notation.write_value(got.value)}"')
     if observation.symptom == "warning":
         lines.append(f"warns = {got.warnings.count(WARNING)}")
     return lines

@@ -4,15 +4,15 @@ import json
 import math
 import re
 import reprlib
+from contextlib import suppress
 from dataclasses import asdict, fields
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.containers import bare_arguments, row_count
 from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.notation import read_fraction, write_fraction
 
 VERSION = 1
 MAX_LINE = 2**24  # bytes
@@ -21,7 +21,7 @@ GREETING = {"protocol": VERSION, "spec": reference.SPEC_VERSION}
 _KINDS: dict[str, Any] = {
     "result": "result", "refusal": "refusal", "unsupported": "unsupported", "error": "failure",
 }  # fmt: skip
-_EXACT = re.compile(r"(-?[0-9]{1,100000})(?:/([1-9][0-9]{0,99999}))?")
+_MAX_DIGITS = 100_000  # above or below the line, since longer numbers are slow to read
 _MAX_DEPTH = 8
 
 
@@ -51,9 +51,7 @@ def encode(value: Any) -> Any:
         return {"number": str(number)}
     if isinstance(number, int) and abs(number) < 2**53:
         return number
-    # Through Decimal, which has no limit on digits.
-    top, bottom = Decimal(number.numerator), Decimal(number.denominator)
-    return {"number": f"{top}" if bottom == 1 else f"{top}/{bottom}"}
+    return {"number": write_fraction(number)}
 
 
 def request(number: int, case: Case) -> dict[str, Any]:
@@ -166,6 +164,8 @@ def _decode(value: Any, depth: int) -> Any:
             return [_decode(item, depth + 1) for item in value]
         case {"number": "nan" | "inf" | "-inf" as text} if len(value) == 1:
             return float(text)
-        case {"number": str(text)} if len(value) == 1 and (parts := _EXACT.fullmatch(text)):
-            return reference.read_number(Fraction(*(int(Decimal(x)) for x in parts.groups("1"))))
+        case {"number": str(text)} if len(value) == 1:
+            if all(len(digits) <= _MAX_DIGITS for digits in text.lstrip("-").split("/")):
+                with suppress(ValueError):
+                    return reference.read_number(read_fraction(text))
     raise Garbled(f"the result holds {reprlib.repr(value)}, which is no number")

@@ -80,7 +80,7 @@ def _as_matrices(case: Case) -> Case:
 def _from_file(suite: str) -> Iterator[Vector]:
     """An entry is written like an example. With `each`, it is a vector for each container."""
     for name, entry in _table(suite).items():
-        example = spec._example(entry["clauses"][0], {**entry, "id": name})
+        example = spec.read_example(entry["clauses"][0], {**entry, "id": name})
         vector = _vector(example, suite, entry["catches"], entry.get("origin", "this kit"))
         case = replace(vector.case, containers=entry.get("containers", {}))
         vector = replace(vector, clauses=tuple(entry["clauses"]), case=case)
