@@ -18,10 +18,10 @@ from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.expectation import read
 from f1spec.conformance.subjects import Capabilities, in_process
 from f1spec.conformance.suites.laws import LAWS
-from f1spec.conformance.suites.strategies import cases
 from f1spec.conformance.suites.tasks import trials_of
 from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
 from tests.conformance import mutants
+from tests.conformance.strategies import cases
 
 TRIALS = {
     "oracle": Trial(in_process(reference), "fractions"),

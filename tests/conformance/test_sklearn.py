@@ -18,7 +18,7 @@ from f1spec.conformance.cases.expectation import ALL_SCORES, METRICS, expected, 
 from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.subjects import in_process
 from f1spec.conformance.suites.laws import modes
-from f1spec.conformance.suites.strategies import cases
+from tests.conformance.strategies import cases
 from tests.support import comparable, observe
 
 SUBJECT = in_process(theirs)

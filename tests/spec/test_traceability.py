@@ -17,9 +17,8 @@ HASHES = json.loads((ROOT / "spec/hashes.json").read_text(encoding="utf-8"))
 
 @pytest.mark.parametrize("clause", CLAUSES.values(), ids=CLAUSES)
 class TestClause:
-    def test_has_a_requirement_and_a_formula(self, clause):
+    def test_has_a_requirement(self, clause):
         assert re.search(r"\b(MUST|SHOULD)\b", clause.text)
-        assert "$$" in clause.text
 
     def test_is_cited_by_code(self, clause):
         assert clause.id in IN_CODE

@@ -1,7 +1,8 @@
 """The laws of spec/laws.md, each written once against any implementation.
 
-A law is given a valid case of a function that returns one metric, in one of the law's forms and
-with one of its averages, and a source of chance for its permutations and factors.
+Each law is a function of three things: the implementation on trial; a valid call of a function that
+returns one metric, in a form and with an average that the law covers; and a random generator for
+the law's permutations and factors.
 """
 
 import math
@@ -35,10 +36,10 @@ _ONE_SET_OF_COUNTS = ("binary", None, "micro")
 
 @dataclass(frozen=True)
 class Law:
-    """`check` raises `Broken` if the law fails, and `Inapplicable` if it says nothing here."""
+    """`check` raises `Broken` if the law fails, and `Inapplicable` if it skips the case."""
 
     clause: str
-    modes: tuple[tuple[Form, Any], ...]  # the pairs of form and average that it speaks of
+    modes: tuple[tuple[Form, Any], ...]  # the pairs of form and average that it covers
     check: Statement
 
 
@@ -57,9 +58,10 @@ def modes(
     )
 
 
-def _law(clause: str, *where: Sequence[Any]) -> Callable[[Statement], None]:
-    def register(check: Statement) -> None:
+def _law(clause: str, *where: Sequence[Any]) -> Callable[[Statement], Statement]:
+    def register(check: Statement) -> Statement:
         LAWS[clause] = Law(clause, modes(*where), check)
+        return check
 
     return register
 
@@ -78,7 +80,7 @@ def _shuffled(count: int, chance: Random) -> list[int]:
 
 
 @_law("LAW-SAMPLES-TRANSPOSE", ["samples"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def samples_is_the_mean_of_the_transposed_scores(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     data, numbers = reading.data, list(range(reading.size))
     sides: list[Any] = [
@@ -97,7 +99,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-MICRO-FLAT", ["micro"], ["matrix"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def micro_is_binary_on_the_flattened_matrices(trial: Trial, case: Case, chance: Random) -> None:
     columns = read(case).labels
     cells = [Row(r.truth[j], r.predicted[j], r.weight) for r in rows_of(case) for j in columns]
     flat = with_options(without_options(with_rows(case, cells), "labels"), average="binary")
@@ -105,7 +107,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-ALL-NEGATIVE")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def all_negative_input_is_undefined(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     labels, form = reading.labels, reading.data.form
     other = "?" + "".join(map(str, labels)) if isinstance(labels[0], str) else int(max(labels)) + 1
@@ -124,32 +126,32 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-MACRO-MEAN", ["macro"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def macro_is_the_mean_of_the_labels(trial: Trial, case: Case, chance: Random) -> None:
     scores = trial.scores(with_options(case, average=None))
     agree(trial.scores(case), [mean(scores, [1] * len(scores))])
 
 
 @_law("LAW-WEIGHTED-MEAN", ["weighted"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def weighted_is_the_mean_by_support(trial: Trial, case: Case, chance: Random) -> None:
     supports = [reference.support(counts) for counts in read(case).label_counts]
     agree(trial.scores(case), [mean(trial.scores(with_options(case, average=None)), supports)])
 
 
 @_law("LAW-BINARY", ["binary"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def binary_is_the_score_of_the_positive_label(trial: Trial, case: Case, chance: Random) -> None:
     alone = with_options(without_options(case, "pos_label"), average=None, labels=read(case).labels)
     trial.same(trial.scores(case), trial.scores(alone))
 
 
 @_law("LAW-ROW-ORDER")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def row_order_does_not_matter(trial: Trial, case: Case, chance: Random) -> None:
     rows = rows_of(case)
     reordered = with_rows(case, [rows[i] for i in _shuffled(len(rows), chance)])
     trial.same(trial.scores(case), trial.scores(reordered))
 
 
 @_law("LAW-RELABEL")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def label_names_do_not_matter(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     form, old = reading.data.form, sorted({*reading.data.present, *reading.labels})
     order = _shuffled(len(old), chance)
@@ -173,7 +175,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-LABEL-ORDER", [*_BY_LABEL, "samples"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def label_order_only_orders_the_result(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     order = _shuffled(len(reading.labels), chance)
     scores = trial.scores(with_options(case, labels=reading.labels))
@@ -183,7 +185,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-ONE-HOT", _BY_LABEL, ["1-D"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def one_hot_matrices_score_the_same(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     data = reading.data
     assume(len(data.present) >= 2)
@@ -196,7 +198,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-REPEAT")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def an_integer_weight_is_repetition(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     binary = reading.options.average == "binary"
     fixed = reading.data.form == "matrix" or ("labels" in case.options and not binary)
@@ -208,7 +210,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-SCALE")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def scaling_the_weights_changes_nothing(trial: Trial, case: Case, chance: Random) -> None:
     factor = chance.choice([3, 0.5, 2.0**-20, 2**20])
     weights = [row.weight for row in rows_of(case)]
     assume(all(Fraction(w * factor) == Fraction(w) * Fraction(factor) for w in weights))
@@ -217,7 +219,9 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-SWAP", [average for average in AVERAGES if average != "weighted"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def swapping_the_inputs_swaps_precision_and_recall(
+    trial: Trial, case: Case, chance: Random
+) -> None:
     mirror = {"precision_score": "recall_score", "recall_score": "precision_score"}
     function = mirror.get(case.function, case.function)
     swapped = Case(function, case.y_pred, case.y_true, case.options)
@@ -230,7 +234,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 def _with_its_parts(trial: Trial, case: Case, entries: Sequence[bool]) -> list[list[Span]]:
-    """P, R and F, for each of the entries that are marked."""
+    """P, R and F of each label or pool for which `entries` is true."""
     assume(METRICS[case.function] == ("f-score",) and any(entries))
     calls = (_as("precision_score", case), _as("recall_score", case), case)
     triples = zip(*map(trial.scores, calls), strict=True)
@@ -244,7 +248,7 @@ def _harmonic(p: Fraction, r: Fraction, beta: Any) -> Fraction:
 
 
 @_law("LAW-HARMONIC", _ONE_SET_OF_COUNTS)
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def f_is_the_harmonic_mean(trial: Trial, case: Case, chance: Random) -> None:
     beta = case.options.get("beta", 1)
     assume(beta != math.inf)
     for p, r, f in _with_its_parts(trial, case, [counts.tp > 0 for counts in read(case).scored]):
@@ -252,7 +256,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-BOUNDS")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def scores_lie_between_0_and_1(trial: Trial, case: Case, chance: Random) -> None:
     reading, scores = read(case), trial.scores(case)
     for score in scores:
         require(score is None or (score.high >= 0 and score.low <= 1), f"a score is {score}")
@@ -265,7 +269,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-BETWEEN", _ONE_SET_OF_COUNTS)
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def f_lies_between_precision_and_recall(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     gaps = zip(reading.undefined("precision"), reading.undefined("recall"), strict=True)
     for p, r, f in _with_its_parts(trial, case, [not any(gap) for gap in gaps]):
@@ -273,7 +277,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-MONOTONE", _ONE_SET_OF_COUNTS)
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def correcting_a_row_never_lowers_a_score(trial: Trial, case: Case, chance: Random) -> None:
     # Putting a row's prediction right takes errors away and adds true positives, for every label.
     reading, rows = read(case), rows_of(case)
     i = chance.randrange(len(rows))
@@ -290,14 +294,14 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-MACRO-HARMONIC", ["macro"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def macro_f1_is_at_most_the_harmonic_mean(trial: Trial, case: Case, chance: Random) -> None:
     f1 = without_options(_as("f1_score", case), "zero_division")  # by default it is 0
     ((p, r, f),) = _with_its_parts(trial, f1, [True])
     require(f.low <= _harmonic(p.high, r.high, 1), f"F1 is {f}, with P {p} and R {r}")
 
 
 @_law("LAW-ZERO-DIVISION")
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def zero_division_leaves_defined_scores_alone(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     gaps = reading.undefined(reading.options.metrics[0])
     if reading.options.average is not None:
@@ -312,7 +316,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-MICRO-ACCURACY", ["micro"], ["1-D"])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def micro_is_accuracy_on_1d_input(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
     if not set(reading.data.present) <= set(reading.labels):
         case = without_options(case, "labels")
@@ -321,7 +325,7 @@ def _(trial: Trial, case: Case, chance: Random) -> None:
 
 
 @_law("LAW-SPLIT", [None])
-def _(trial: Trial, case: Case, chance: Random) -> None:
+def the_counts_of_batches_add_up(trial: Trial, case: Case, chance: Random) -> None:
     whole = Case(CONFUSION, case.y_true, case.y_pred, {"labels": read(case).labels})
     if "sample_weight" in case.options:
         whole = with_options(whole, sample_weight=case.options["sample_weight"])

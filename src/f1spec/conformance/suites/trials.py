@@ -1,8 +1,8 @@
-"""What a law works with: an implementation's answers, each as the span of values it may stand for.
+"""An implementation's answers, each as the range of exact values that it may stand for.
 
 A law is an equation between exact values. Each answer is widened to the exact values that could
-have given it, and the two sides must then have a value in common. So the tolerance is carried
-through a law's arithmetic, and none is invented for the law.
+have given it, and the two sides must then have a value in common. So a law needs no tolerance of
+its own: that of the specification is carried through its arithmetic.
 """
 
 import math
@@ -57,7 +57,7 @@ def require(condition: object, otherwise: str) -> None:
 
 
 def mean(answers: Sequence[Answer], weights: Sequence[Exact]) -> Answer:
-    """A mean rises with each of its terms, so its ends are the means of their ends."""
+    """The range of a mean runs from the mean of the lows to the mean of the highs."""
     require(len(answers) == len(weights), f"{len(answers)} scores came for {len(weights)} labels")
     low, high = (
         reference.mean([math.nan if each is None else each[end] for each in answers], weights)
@@ -118,7 +118,7 @@ class Trial:
         return [Span(x.low - slack, x.high + slack) for x in defined(list(map(point, numbers)))]
 
     def same(self, left: Sequence[Answer], right: Sequence[Answer]) -> None:
-        """Two answers have one exact value, so those of an exact implementation are identical."""
+        """As `agree`, but an exact implementation must give identical answers."""
         agree(left, right)
         require(isinstance(self.accuracy, int) or list(left) == list(right), _unequal(left, right))
 

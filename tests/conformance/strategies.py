@@ -1,11 +1,8 @@
-"""Hypothesis strategies for valid cases, for properties of any implementation.
-
-Inputs are small, and are steered into the corners where implementations differ: empty rows and
-columns, input with no positive at all, labels that never occur, and rows of weight 0.
-"""
+"""Valid calls: the public strategies' arrays in every form, with label names and options."""
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 from hypothesis import strategies as st
@@ -14,21 +11,14 @@ from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
 from f1spec.conformance.suites.laws import modes
 from f1spec.reference import Form
+from f1spec.strategies import binary, multiclass, multilabel
 
 ONE_METRIC = ("f1_score", "fbeta_score", "precision_score", "recall_score")
 _NAMES: tuple[list[Any], ...] = ([0, 1, 2, 3, 4], [1, -1, 10, 2, 7], ["b", "a", "10", "2", "B"])
 _WEIGHT = st.sampled_from([1, 0, 2, 7, 0.5, 0.1, 1e-9]) | st.floats(1e-6, 1e6)
 _BETA = st.sampled_from([1, 2, 0.5, 0, math.inf, 4, 0.3])
-
-
-@st.composite
-def _label_sets(draw: st.DrawFn, size: int, names: Sequence[Any]) -> list[list[set[Any]]]:
-    """Both sides, with some rows and some labels left empty on both."""
-    used = draw(st.just(names) | st.lists(st.sampled_from(names), unique=True))
-    empty = draw(st.sets(st.integers(0, size - 1), max_size=2))
-    cells = st.lists(st.booleans(), min_size=len(used), max_size=len(used))
-    row = cells.map(lambda marks: {name for name, on in zip(used, marks, strict=True) if on})
-    return [[set() if i in empty else draw(row) for i in range(size)] for _ in range(2)]
+_BINARY, _MULTICLASS = binary(max_rows=8), multiclass(max_rows=8, max_labels=5)
+_MULTILABEL = multilabel(max_rows=6, max_labels=4)
 
 
 @st.composite
@@ -39,17 +29,14 @@ def cases(
 ) -> Case:
     """A call of one of the functions, in one of these pairs of form and average."""
     function, (form, average) = draw(st.sampled_from(functions)), draw(st.sampled_from(among))
-    size, width = draw(st.sampled_from([2, 3, 1, 4, 5, 8])), draw(st.integers(2, 5))
-    names = list(range(width)) if form == "matrix" else draw(st.sampled_from(_NAMES))
-    used = names[: 2 if average == "binary" else width]
-    sides: list[Any]
+    pair = draw(_MULTILABEL if form != "1-D" else _BINARY if average == "binary" else _MULTICLASS)
+    sides, size = [side.tolist() for side in pair], len(pair[0])
+    names = list(range(pair[0].shape[1])) if form == "matrix" else draw(st.sampled_from(_NAMES))
     if form == "1-D":
-        sides = [[draw(st.sampled_from(used)) for _ in range(size)] for _ in range(2)]
-    else:
-        sides = draw(_label_sets(size, used))
+        sides = [[names[label] for label in side] for side in sides]
+    elif form == "label sets":
+        sides = [[set(compress(names, row)) for row in side] for side in sides]
     nothing_present = form == "label sets" and not any(sides[0] + sides[1])
-    if form == "matrix":
-        sides = [[[int(j in row) for j in names] for row in side] for side in sides]
 
     options: dict[str, Any] = {}
     if nothing_present or draw(st.booleans()):
@@ -60,7 +47,7 @@ def cases(
         return Case(function, sides[0], sides[1], {**options, "samplewise": average == "samples"})
     options["average"] = average
     if average == "binary":
-        options["pos_label"] = draw(st.sampled_from(used))
+        options["pos_label"] = draw(st.sampled_from(names[:2]))
     if function in ("fbeta_score", ALL_SCORES):
         options["beta"] = draw(_BETA)
     options["zero_division"] = draw(st.sampled_from(["warn", 0, 1, math.nan]))

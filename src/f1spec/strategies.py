@@ -1,0 +1,149 @@
+"""Hypothesis strategies that draw `(y_true, y_pred)` as two NumPy arrays of int64.
+
+Random input seldom lands where implementations differ, so about half the draws are steered into a
+corner: all negative, perfect, wholly wrong, an empty row or column, a label on one side only.
+Failures shrink towards few rows, few labels and zeros.
+"""
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from numpy.typing import NDArray
+
+__all__ = ["binary", "multiclass", "multilabel"]
+
+_Array = NDArray[np.int64]
+_Pair = tuple[_Array, _Array]
+
+# Hypothesis limits how much one example may draw. Cells past these come from a seeded generator.
+_DRAWN_ROWS, _DRAWN_COLUMNS = 20, 8
+_CORNERS = ["all negative", "perfect", "wholly wrong", "never true", "never predicted"]
+_MATRIX_CORNERS = [*_CORNERS, "empty row", "empty column"]
+
+
+def binary(
+    *, min_rows: int = 1, max_rows: int | None = None, min_labels: int = 1, max_labels: int = 2
+) -> st.SearchStrategy[_Pair]:
+    """Two 1-D arrays of 0 and 1. With `min_labels=2`, both labels occur in one array or the other.
+
+    `max_rows` is `min_rows + 19` unless it is given.
+    """
+    labels = _bounds("labels", min_labels, max_labels, least=1)
+    if max_labels > 2:
+        raise InvalidArgument(f"max_labels={max_labels}, but binary input has only 0 and 1")
+    pairs = _one_label_a_row(_bounds("rows", min_rows, max_rows), labels)
+    return pairs | pairs.map(lambda pair: (1 - pair[0], 1 - pair[1])) if max_labels == 1 else pairs
+
+
+def multiclass(
+    *,
+    min_rows: int = 1,
+    max_rows: int | None = None,
+    min_labels: int = 1,
+    max_labels: int | None = None,
+) -> st.SearchStrategy[_Pair]:
+    """Two 1-D arrays of labels from `range(max_labels)`, with `min_labels` or more between them.
+
+    `max_rows` is `min_rows + 19`, and `max_labels` is `min_labels + 4`, unless they are given.
+    """
+    rows = _bounds("rows", min_rows, max_rows)
+    labels = _bounds("labels", min_labels, max_labels, spread=4)
+    rows_needed = (min_labels + 1) // 2
+    if max_rows is not None and max_rows < rows_needed:
+        raise InvalidArgument(f"min_labels={min_labels} needs max_rows of at least {rows_needed}")
+    return _one_label_a_row(_bounds("rows", max(rows[0], rows_needed), max_rows), labels)
+
+
+def multilabel(
+    *,
+    min_rows: int = 1,
+    max_rows: int | None = None,
+    min_labels: int = 2,
+    max_labels: int | None = None,
+) -> st.SearchStrategy[_Pair]:
+    """Two 0/1 matrices of one shape, with a column for each label.
+
+    One column would be read as 1-D input, so there are at least 2. [INPUT-COLUMN]
+    `max_rows` is `min_rows + 19`, and `max_labels` is `min_labels + 4`, unless they are given.
+    """
+    labels = _bounds("labels", min_labels, max_labels, least=2, spread=4)
+    return _matrices(_bounds("rows", min_rows, max_rows), labels)
+
+
+def _bounds(name: str, low: int, high: int | None, least: int = 1, spread: int = 19) -> range:
+    for end, value in (("min", low), ("max", least if high is None else high)):
+        if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+            raise InvalidArgument(f"{end}_{name}={value!r} must be an integer of at least {least}")
+    if high is not None and high < low:
+        raise InvalidArgument(f"min_{name}={low} is more than max_{name}={high}")
+    return range(low, (low + spread if high is None else high) + 1)
+
+
+def _corner(draw: st.DrawFn, corners: list[str]) -> str | None:
+    return draw(st.sampled_from([None] * len(corners) + corners))
+
+
+def _table(draw: st.DrawFn, rows: range, width: int, values: int) -> _Array:
+    """Integers from `range(values)`, drawn row by row so that shrinking can delete any row."""
+    row = st.tuples(*[st.integers(0, values - 1)] * min(width, _DRAWN_COLUMNS))
+    fewest, most = min(rows[0], _DRAWN_ROWS), min(rows[-1], _DRAWN_ROWS)
+    drawn = np.array(draw(st.lists(row, min_size=fewest, max_size=most)), dtype=np.int64)
+    if rows[-1] <= _DRAWN_ROWS and width <= _DRAWN_COLUMNS:
+        return drawn
+    height = max(len(drawn), rows[0])
+    height += draw(st.just(0) | st.integers(0, rows[-1] - height))
+    seed = draw(st.integers(0, 2**32))
+    table = np.random.default_rng(seed).integers(values if seed else 1, size=(height, width))
+    table[: len(drawn), :_DRAWN_COLUMNS] = drawn
+    return table
+
+
+@st.composite
+def _one_label_a_row(draw: st.DrawFn, rows: range, labels: range) -> _Pair:
+    corner = _corner(draw, _CORNERS)
+    count = labels[-1] if labels[-1] <= 2 else draw(st.integers(max(labels[0], 2), labels[-1]))
+    table = _table(draw, rows, 2, labels[-1]) % count
+    y_true, y_pred = table.T  # views of the table
+    match corner:
+        case "all negative":
+            table[:] = 0
+        case "perfect":
+            y_pred[:] = y_true
+        case "wholly wrong":
+            y_pred[:] = (y_pred + (y_pred == y_true)) % count
+        case "never true":
+            y_true[y_true == count - 1] = 0
+        case "never predicted":
+            y_pred[y_pred == count - 1] = 0
+    # Where too few labels occur, new ones take the place of repeats.
+    present, firsts = np.unique(table, return_index=True)
+    if (lacking := labels[0] - len(present)) > 0:
+        repeats = np.delete(np.arange(table.size), firsts)[-lacking:]
+        table.flat[repeats] = np.setdiff1d(np.arange(count), present)[:lacking]
+    return y_true.copy(), y_pred.copy()
+
+
+@st.composite
+def _matrices(draw: st.DrawFn, rows: range, labels: range) -> _Pair:
+    corner = _corner(draw, _MATRIX_CORNERS)
+    width = draw(st.integers(labels[0], labels[-1]))
+    # Spare columns are drawn and dropped, so that the width can shrink with the cells unchanged.
+    table = _table(draw, rows, max(width, min(labels[-1], _DRAWN_COLUMNS)), 4)[:, :width]
+    y_true, y_pred = table % 2, table // 2
+    i, j = draw(st.integers(0, len(table) - 1)), draw(st.integers(0, width - 1))
+    match corner:
+        case "all negative":
+            y_true[:] = y_pred[:] = 0
+        case "perfect":
+            y_pred[:] = y_true
+        case "wholly wrong":
+            y_pred[:] = 1 - y_true
+        case "never true":
+            y_true[:, j] = 0
+        case "never predicted":
+            y_pred[:, j] = 0
+        case "empty row":
+            y_true[i] = y_pred[i] = 0
+        case "empty column":
+            y_true[:, j] = y_pred[:, j] = 0
+    return y_true, y_pred
