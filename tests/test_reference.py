@@ -276,3 +276,10 @@ def test_it_imports_only_the_standard_library():
     names = [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
     names += [n.module for n in nodes if isinstance(n, ast.ImportFrom)]
     assert {name.split(".")[0] for name in names} <= sys.stdlib_module_names
+
+
+def test_shares_are_what_each_score_weighs():
+    """[ZERO-NAN] [AVG-NO-SUPPORT]"""
+    scores = [Fraction(1), math.nan, Fraction(0)]
+    assert reference.shares(scores, [2, 5, 3]) == [2, 0, 3]
+    assert reference.shares(scores, [0, 5, 0]) == [1, 0, 1]

@@ -2,8 +2,6 @@
 
 One file that needs only the standard library of Python 3.10 or later. A name in square brackets
 is a clause: `f1spec spec AVG-MACRO` prints one. The names in `__all__` are the public ones.
-
-The parts are: formulas, means, options, input, counting, and the six functions.
 """
 
 from __future__ import annotations
@@ -11,10 +9,10 @@ from __future__ import annotations
 import math
 import reprlib
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+from typing import Any, Generic, Literal, NamedTuple, Protocol, SupportsFloat, TypeVar, overload
 
 __all__ = [
     "SPEC_VERSION", "Counts", "Refusal", "UndefinedMetricWarning", "f1_score", "fbeta_score",
@@ -23,15 +21,40 @@ __all__ = [
 ]  # fmt: skip
 
 SPEC_VERSION = "1.0"
-METRICS = ("precision", "recall", "f-score")
+METRICS: tuple[Metric, ...] = ("precision", "recall", "f-score")
 AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
 
-N = TypeVar("N", bound=Any)  # anything with + and *: integers, fractions, arrays, symbols
+N = TypeVar("N", bound=Any, covariant=True)  # anything with + and *: numbers, arrays, symbols
 Label = int | str
 Exact = int | Fraction
 Score = Fraction | float  # the only float is nan
+Metric = Literal["precision", "recall", "f-score"]
 Average = Literal["binary", "micro", "macro", "weighted", "samples"]
 Form = Literal["1-D", "matrix", "label sets"]
+ByLabel = tuple[list[Score], list[Score], list[Score], list[Exact]]  # P, R, F and the supports
+Averaged = tuple[Score, Score, Score, None]
+
+
+class Listed(Protocol[N]):  # a list, tuple or range, but no string: its `in` takes only strings
+    def __getitem__(self, part: slice, /) -> Sequence[N]: ...
+    def __contains__(self, value: object, /) -> bool: ...
+
+
+class Array(Protocol):  # an array, series, data frame or tensor of any library
+    def __array__(self) -> object: ...
+    def __len__(self) -> int: ...
+
+
+class Sparse(Protocol):  # a SciPy sparse matrix or array
+    def tocoo(self) -> object: ...
+
+
+Number = SupportsFloat  # Python's and NumPy's numbers, fractions and decimals
+Rows = Listed[str | Number | Set[str | Number] | Listed[str | Number]] | Array | Sparse
+Labels = Listed[str | Number] | Array | None
+Weights = Listed[Number] | Array | None
+PosLabel = str | Number | None
+Fill = Literal["warn"] | Number
 
 
 class UndefinedMetricWarning(UserWarning):
@@ -69,9 +92,6 @@ class Ratio(Generic[N]):
     denominator: N
 
 
-Term = tuple[Counts[Exact], Exact]  # counts, and the weight of their score in a mean
-
-
 def precision(counts: Counts[N]) -> Ratio[N]:
     """The share of predicted positives that are right. [DEF-PRECISION]"""
     return Ratio(counts.tp, counts.tp + counts.fp)
@@ -82,10 +102,10 @@ def recall(counts: Counts[N]) -> Ratio[N]:
     return Ratio(counts.tp, support(counts))
 
 
-def fscore(counts: Counts[N], beta_squared: Ratio[Any]) -> Ratio[N]:
+def fscore(counts: Counts[N], beta_squared: Ratio[int]) -> Ratio[N]:
     """F, with beta squared as a/b so that 1/0 can stand for infinity. [DEF-F] [DEF-BETA]"""
     a, b = beta_squared.numerator, beta_squared.denominator
-    hits = (a + b) * counts.tp
+    hits: Any = (a + b) * counts.tp
     return Ratio(hits, hits + a * counts.fn + b * counts.fp)
 
 
@@ -99,12 +119,12 @@ def confusion(counts: Counts[N], total: Any) -> list[list[N]]:
     return [[total - counts.tp - counts.fp - counts.fn, counts.fp], [counts.fn, counts.tp]]
 
 
-def undefined(ratio: Ratio[Any]) -> Any:
+def undefined(ratio: Ratio[N]) -> Any:  # a bool, or an array or symbol if N is one
     """A score is undefined exactly when its own denominator is 0. [ZERO-UNDEFINED]"""
     return ratio.denominator == 0
 
 
-def formula(metric: str, counts: Counts[N], beta_squared: Ratio[Any]) -> Ratio[N]:
+def formula(metric: str, counts: Counts[N], beta_squared: Ratio[int]) -> Ratio[N]:
     """The formula with this name, applied."""
     if metric == "precision":
         return precision(counts)
@@ -113,8 +133,10 @@ def formula(metric: str, counts: Counts[N], beta_squared: Ratio[Any]) -> Ratio[N
 
 # ---- Means
 
+Term = tuple[Counts[Exact], Exact]  # counts, and the weight of their score in a mean
 
-def divide(ratio: Ratio[Any], fill: Score) -> Score:
+
+def divide(ratio: Ratio[Exact], fill: Score) -> Score:
     """The exact score, or `fill` if it is undefined. [ZERO-DIVISION] [ROUND-EXACT]"""
     return fill if undefined(ratio) else Fraction(ratio.numerator, ratio.denominator)
 
@@ -150,7 +172,7 @@ def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
     return sum(s * w for s, w in kept) / sum(w for _, w in kept) if kept else math.nan
 
 
-def _score(scored: list[Term], options: Options) -> list[Any]:
+def _score(scored: list[Term], options: Options) -> Sequence[object]:
     """Each metric's result, and then the supports."""
     results: list[Score | list[Score]] = []
     for metric in options.metrics:
@@ -159,7 +181,7 @@ def _score(scored: list[Term], options: Options) -> list[Any]:
             warn_undefined(metric, options)
         scores = [divide(ratio, options.fill) for ratio in ratios]
         results.append(mean(scores, [w for _, w in scored]) if options.average else scores)
-    return [*results, None if options.average else [support(counts) for counts, _ in scored]]
+    return *results, None if options.average else [support(counts) for counts, _ in scored]
 
 
 def warn_undefined(metric: str, options: Options) -> None:
@@ -181,7 +203,7 @@ class Options(NamedTuple):
 
 
 def read_options(
-    metrics: Sequence[str], average: Any, beta: Any, zero_division: Any, warn_for: Any
+    metrics: Sequence[str], average: Any, beta: object, zero_division: object, warn_for: Any
 ) -> Options:
     if not any(isinstance(average, type(known)) and average == known for known in AVERAGES):
         raise refuse("INPUT-OPTIONS", "average", average, f"choose one of {AVERAGES}")
@@ -200,7 +222,7 @@ def read_options(
     return Options(metrics, average, squared, z if z is math.nan else Fraction(z), ())
 
 
-def read_labels(labels: Any, form: Form, present: Sequence[Label]) -> Sequence[Label]:
+def read_labels(labels: object, form: Form, present: Sequence[Label]) -> Sequence[Label]:
     """The labels to score, in order. [LABELS-DEFAULT] [LABELS-GIVEN] [LABELS-VALID]"""
     if labels is None:
         if len(present) == 0:
@@ -220,7 +242,7 @@ def read_labels(labels: Any, form: Form, present: Sequence[Label]) -> Sequence[L
     return list(chosen)
 
 
-def read_positive(pos_label: Any, form: Form, present: Sequence[Label]) -> Label:
+def read_positive(pos_label: object, form: Form, present: Sequence[Label]) -> Label:
     """The one label that `binary` scores. [AVG-BINARY]"""
     if form != "1-D" or len(present) > 2:
         found = f"{len(present)} labels" if form == "1-D" else "multilabel input"
@@ -233,16 +255,16 @@ def read_positive(pos_label: Any, form: Form, present: Sequence[Label]) -> Label
     return label
 
 
-def check_average(average: Average | None, pos_label: Any, form: Form) -> None:
+def check_average(average: Average | None, pos_label: object, form: Form) -> None:
     """Hold `average` against the form of the input and against `pos_label`."""
     if average == "samples" and form == "1-D":
         raise refuse("AVG-SAMPLES", "average", average, "it needs matrices or label sets, not 1-D")
     if average != "binary" and pos_label is not None and read_number(pos_label) != 1:
-        message = f"pos_label has no effect under average={average!r}; labels selects labels."
+        message = f"pos_label has no effect under average={average!r}; use labels to pick labels."
         warnings.warn(f"{message} [AVG-POS-LABEL]", stacklevel=4)
 
 
-def check_samplewise(samplewise: Any, form: Form) -> None:
+def check_samplewise(samplewise: object, form: Form) -> None:
     if not isinstance(_plain(samplewise), bool):
         raise refuse("INPUT-OPTIONS", "samplewise", samplewise, "pass True or False")
     if samplewise and form == "1-D":
@@ -260,11 +282,11 @@ class Data(NamedTuple):
     present: Sequence[Label]  # the columns, or the labels that occur, ascending
 
 
-def refuse(clause: str, where: str, value: Any, advice: str) -> Refusal:
+def refuse(clause: str, where: str, value: object, advice: str) -> Refusal:
     return Refusal(clause, f"{where} is {reprlib.repr(value)}: {advice}.")
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any) -> Any:  # duck-typed, since it imports none of these libraries
     """Python's own lists and numbers from an array, series, frame, tensor or NumPy scalar."""
     kind = type(value)  # not the value itself, whose attributes may be a frame's columns
     if kind in (int, float, str, list):
@@ -278,11 +300,10 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def read_number(value: Any) -> Exact | float | None:
+def read_number(value: object) -> Exact | float | None:
     """The exact value; a float only for nan or an infinity; None if no number. [ROUND-EXACT]"""
-    if type(value) is int:
-        return value
-    number = _plain(value)
+    if type(number := _plain(value)) is int:
+        return number
     try:
         top, bottom = number.as_integer_ratio()
     except AttributeError:
@@ -294,14 +315,14 @@ def read_number(value: Any) -> Exact | float | None:
     return int(top) if bottom == 1 else Fraction(int(top), int(bottom))
 
 
-def read_sequence(value: Any, where: str, clause: str) -> Sequence[Any]:
+def read_sequence(value: object, where: str, clause: str) -> Sequence[object]:
     items = _plain(value)
     if not isinstance(items, Sequence) or isinstance(items, str | bytes):
         raise refuse(clause, where, value, "pass a list or an array")
     return items
 
 
-def read_label(value: Any, name: str, *position: int) -> Label:
+def read_label(value: object, name: str, *position: int) -> Label:
     """A string or an integer. [INPUT-LABEL]"""
     if isinstance(value, str):
         return str.__str__(value)  # the bare text, even of an enumeration's member
@@ -322,17 +343,11 @@ def check_kind(where: str, labels: Iterable[tuple[Label, int]], other: Label) ->
             raise refuse("INPUT-KIND", where.format(i), label, advice)
 
 
-def _ones(cells: Iterable[tuple[int, Any]], name: str, i: int) -> set[Label]:
-    """The columns in which row `i` of a matrix holds 1. [INPUT-MATRIX]"""
-    ones: set[Label] = set()
-    for j, value in cells:
-        number = read_number(value)
-        if number == 1:
-            ones.add(j)
-        elif number != 0:
-            advice = "a matrix holds only 0 and 1; threshold scores, and pass label lists as sets"
-            raise refuse("INPUT-MATRIX", f"{name}[{i}][{j}]", value, advice)
-    return ones
+def _is_one(cell: object, name: str, i: int, j: int) -> bool:
+    if (number := read_number(cell)) not in (0, 1):
+        advice = "a matrix holds only 0 and 1; threshold scores, and pass label lists as sets"
+        raise refuse("INPUT-MATRIX", f"{name}[{i}][{j}]", cell, advice)
+    return number == 1
 
 
 def _read_side(value: Any, name: str) -> tuple[Form, list[set[Label]], int]:
@@ -342,37 +357,39 @@ def _read_side(value: Any, name: str) -> tuple[Form, list[set[Label]], int]:
         cells.sum_duplicates()
         ones: list[set[Label]] = [set() for _ in range(value.shape[0])]
         for i, j, cell in zip(*map(_plain, (cells.row, cells.col, cells.data)), strict=True):
-            ones[i] |= _ones([(j, cell)], name, i)
+            ones[i] |= {j} if _is_one(cell, name, i, j) else set()
         return "matrix", ones, value.shape[1]
-    rows = [_plain(row) for row in read_sequence(value, name, "INPUT-PAIRING")]
-    if rows and isinstance(rows[0], set | frozenset):  # [INPUT-SETS]
-        for i, row in enumerate(rows):
+    rows = list(enumerate(map(_plain, read_sequence(value, name, "INPUT-PAIRING"))))
+    first = rows[0][1] if rows else None
+    if isinstance(first, set | frozenset):  # [INPUT-SETS]
+        for i, row in rows:
             if not isinstance(row, set | frozenset):
                 raise refuse("INPUT-PAIRING", f"{name}[{i}]", row, "make it a set, as row 0 is")
-        return "label sets", [{read_label(x, name, i) for x in r} for i, r in enumerate(rows)], 0
-    if rows and isinstance(rows[0], list | tuple):
-        width = len(rows[0])
-        for i, row in enumerate(rows):
+        return "label sets", [{read_label(x, name, i) for x in row} for i, row in rows], 0
+    if isinstance(first, list | tuple):
+        width = len(first)
+        for i, row in rows:
             if not isinstance(row, list | tuple) or not 0 < len(row) == width:
                 advice = "matrix rows have one length, above 0; pass label lists as sets"
                 raise refuse("INPUT-MATRIX", f"{name}[{i}]", row, advice)
         if width > 1:
-            return "matrix", [_ones(enumerate(r), name, i) for i, r in enumerate(rows)], width
-        rows = [row[0] for row in rows]  # [INPUT-COLUMN]
-    return "1-D", [{read_label(row, name, i)} for i, row in enumerate(rows)], 0  # [INPUT-1D]
+            ones = [{j for j in range(width) if _is_one(r[j], name, i, j)} for i, r in rows]
+            return "matrix", ones, width
+        rows = [(i, row[0]) for i, row in rows]  # [INPUT-COLUMN]
+    return "1-D", [{read_label(row, name, i)} for i, row in rows], 0  # [INPUT-1D]
 
 
-def column_names(value: Any) -> list[Any]:
-    return list(value.columns) if hasattr(type(value), "columns") else []
+def column_names(value: object) -> list[object]:
+    return list(getattr(value, "columns", ())) if hasattr(type(value), "columns") else []
 
 
-def check_columns(first: Sequence[Any], second: Sequence[Any], where: str) -> None:
+def check_columns(first: Sequence[object], second: Sequence[object], where: str) -> None:
     if set(first) == set(second) and list(first) != list(second):
         advice = f"put the columns in the order {reprlib.repr(first)}, since they pair by position"
         raise refuse("INPUT-FRAMES", where, second, advice)
 
 
-def read_amounts(values: Any, name: str) -> list[Exact]:
+def read_amounts(values: object, name: str) -> list[Exact]:
     """Exact numbers that are finite and not negative. [WEIGHT-VALID]"""
     amounts: list[Exact] = []
     for i, value in enumerate(read_sequence(values, name, "WEIGHT-VALID")):
@@ -388,25 +405,21 @@ def check_total(total: Exact) -> None:
         raise refuse("WEIGHT-VALID", "sum(sample_weight)", 0, "give some row a positive weight")
 
 
-def read_data(y_true: Any, y_pred: Any, sample_weight: Any) -> Data:
+def read_data(y_true: object, y_pred: object, sample_weight: object) -> Data:
     """Both inputs as one set of labels per row, paired by position. [INPUT-PAIRING]"""
     check_columns(column_names(y_true), column_names(y_pred), "y_pred.columns")
     form, truth, width = _read_side(y_true, "y_true")
     other_form, predicted, other_width = _read_side(y_pred, "y_pred")
     if not truth:
         raise refuse("INPUT-EMPTY", "len(y_true)", 0, "pass at least one row")
-    for what, ours, theirs in (
-        ("number of rows", len(truth), len(predicted)),
-        ("form", form, other_form),
-        ("number of columns", width, other_width),
-    ):
+    pairs = (len(truth), len(predicted)), (form, other_form), (width, other_width)
+    names = "number of rows", "form", "number of columns"
+    for what, (ours, theirs) in zip(names, pairs, strict=True):
         if ours != theirs:
             advice = f"make it match that of y_true, which is {ours!r}"
             raise refuse("INPUT-PAIRING", f"the {what} of y_pred", theirs, advice)
-    weights: list[Exact] = [1] * len(truth)
-    if sample_weight is not None:
-        weights = read_amounts(sample_weight, "sample_weight")
-    if len(weights) != len(truth):
+    given = [1] * len(truth) if sample_weight is None else sample_weight
+    if len(weights := read_amounts(given, "sample_weight")) != len(truth):
         advice = f"pass one weight for each of the {len(truth)} rows"
         raise refuse("WEIGHT-VALID", "len(sample_weight)", len(weights), advice)
     seen = [label for row in truth + predicted for label in row]  # at any weight [WEIGHT-ZERO]
@@ -420,28 +433,25 @@ def read_data(y_true: Any, y_pred: Any, sample_weight: Any) -> Data:
 
 def count_labels(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
     """Each label's counts: sums of row weights. [COUNT-LABEL]"""
-    zeros: dict[Label, Exact] = dict.fromkeys(labels, 0)
-    tp, fp, fn = dict(zeros), dict(zeros), dict(zeros)
+    tp: dict[Label, Exact] = dict.fromkeys(labels, 0)
+    fp, fn = dict(tp), dict(tp)
     for truth, predicted, weight in zip(data.truth, data.predicted, data.weights, strict=True):
-        for label in zeros.keys() & (truth | predicted):
+        for label in tp.keys() & (truth | predicted):
             tp[label] += weight * (label in truth and label in predicted)
             fp[label] += weight * (label not in truth)
             fn[label] += weight * (label not in predicted)
     return [Counts(tp[label], fp[label], fn[label]) for label in labels]
 
 
-def count_rows(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
+def count_rows(data: Data, labels: Sequence[Label]) -> Iterator[Counts[Exact]]:
     """Each row's counts: numbers of scored labels. [COUNT-ROW]"""
     scored = set(labels)
-    rows = [(t & scored, p & scored) for t, p in zip(data.truth, data.predicted, strict=True)]
-    return [Counts(len(t & p), len(p - t), len(t - p)) for t, p in rows]
+    rows = ((t & scored, p & scored) for t, p in zip(data.truth, data.predicted, strict=True))
+    return (Counts(len(t & p), len(p - t), len(t - p)) for t, p in rows)
 
 
-def _evaluate(
-    y_true: Any, y_pred: Any, labels: Any, pos_label: Any, sample_weight: Any, options: Options
-) -> list[Any]:
-    """From input to results: read, choose the labels, count, score."""
-    data = read_data(y_true, y_pred, sample_weight)
+def _evaluate(data: Data, labels: object, pos_label: object, options: Options) -> Sequence[object]:
+    """From rows to results: choose the labels, count, score."""
     check_total(sum(data.weights))
     check_average(options.average, pos_label, data.form)
     if options.average == "binary":
@@ -451,7 +461,7 @@ def _evaluate(
     return _score(terms(options.average, count_labels(data, labels), rows), options)
 
 
-def _evaluate_counts(counts: Any, row_weights: Any, options: Options) -> list[Any]:
+def _evaluate_counts(counts: object, row_weights: object, options: Options) -> Sequence[object]:
     """From counts to results: check them, score."""
     exact: list[Counts[Exact]] = []
     for i, each in enumerate(read_sequence(counts, "counts", "COUNT-LABEL")):
@@ -468,122 +478,106 @@ def _evaluate_counts(counts: Any, row_weights: Any, options: Options) -> list[An
     return _score(terms(options.average, exact, zip(exact, weights, strict=True)), options)
 
 
-# ---- The six functions [DEF-FUNCTIONS]. `average=None` gives a list, hence the overloads.
+# ---- The six functions [DEF-FUNCTIONS]. `average=None` gives lists, hence the overloads.
 # fmt: off
 
-@overload
-def precision_score(y_true: Any, y_pred: Any, *, average: None,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> list[Score]: ...
-@overload
-def precision_score(y_true: Any, y_pred: Any, *, average: Average = ...,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> Score: ...
-def precision_score(
-    y_true: Any, y_pred: Any, *, labels: Any = None, pos_label: Any = 1,
-    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
-) -> Any:
+class Scorer(Protocol):  # the type of the next three functions
+    __name__: str
+    @overload
+    def __call__(self, y_true: Rows, y_pred: Rows, *, average: None, labels: Labels = ...,
+        pos_label: PosLabel = ..., sample_weight: Weights = ..., zero_division: Fill = ...,
+    ) -> list[Score]: ...
+    @overload
+    def __call__(self, y_true: Rows, y_pred: Rows, *, average: Average = ..., labels: Labels = ...,
+        pos_label: PosLabel = ..., sample_weight: Weights = ..., zero_division: Fill = ...,
+    ) -> Score: ...
+
+
+def _scorer(function: Callable[..., Any]) -> Scorer:
+    return function
+
+
+@_scorer
+def precision_score(y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
+    average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
+) -> object:
     """Exact precision: a Fraction or nan, or a list of them."""
     options = read_options(["precision"], average, 1, zero_division, METRICS)
-    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
 
-@overload
-def recall_score(y_true: Any, y_pred: Any, *, average: None,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> list[Score]: ...
-@overload
-def recall_score(y_true: Any, y_pred: Any, *, average: Average = ...,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> Score: ...
-def recall_score(
-    y_true: Any, y_pred: Any, *, labels: Any = None, pos_label: Any = 1,
-    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
-) -> Any:
+@_scorer
+def recall_score(y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
+    average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
+) -> object:
     """Exact recall: a Fraction or nan, or a list of them."""
     options = read_options(["recall"], average, 1, zero_division, METRICS)
-    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
 
-@overload
-def f1_score(y_true: Any, y_pred: Any, *, average: None,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> list[Score]: ...
-@overload
-def f1_score(y_true: Any, y_pred: Any, *, average: Average = ...,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> Score: ...
-def f1_score(
-    y_true: Any, y_pred: Any, *, labels: Any = None, pos_label: Any = 1,
-    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
-) -> Any:
+@_scorer
+def f1_score(y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
+    average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
+) -> object:
     """Exact F1: a Fraction or nan, or a list of them."""
     options = read_options(["f-score"], average, 1, zero_division, METRICS)
-    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
 
 @overload
-def fbeta_score(y_true: Any, y_pred: Any, *, beta: Any, average: None,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> list[Score]: ...
+def fbeta_score(y_true: Rows, y_pred: Rows, *, beta: Number, average: None,
+    labels: Labels = ..., pos_label: PosLabel = ..., sample_weight: Weights = ...,
+    zero_division: Fill = ...) -> list[Score]: ...
 @overload
-def fbeta_score(y_true: Any, y_pred: Any, *, beta: Any, average: Average = ...,
-    labels: Any = ..., pos_label: Any = ..., sample_weight: Any = ..., zero_division: Any = ...,
-) -> Score: ...
-def fbeta_score(
-    y_true: Any, y_pred: Any, *, beta: Any, labels: Any = None, pos_label: Any = 1,
-    average: Average | None = "binary", sample_weight: Any = None, zero_division: Any = "warn",
-) -> Any:
+def fbeta_score(y_true: Rows, y_pred: Rows, *, beta: Number, average: Average = ...,
+    labels: Labels = ..., pos_label: PosLabel = ..., sample_weight: Weights = ...,
+    zero_division: Fill = ...) -> Score: ...
+def fbeta_score(y_true: Rows, y_pred: Rows, *, beta: Number, labels: Labels = None,
+    pos_label: PosLabel = 1, average: Average | None = "binary", sample_weight: Weights = None,
+    zero_division: Fill = "warn") -> object:
     """Exact F-beta: a Fraction or nan, or a list of them."""
     options = read_options(["f-score"], average, beta, zero_division, METRICS)
-    return _evaluate(y_true, y_pred, labels, pos_label, sample_weight, options)[0]
+    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
 
 @overload
-def precision_recall_fscore_support(y_true: Any, y_pred: Any, *, average: None = ...,
-    beta: Any = ..., labels: Any = ..., pos_label: Any = ..., warn_for: Collection[str] = ...,
-    sample_weight: Any = ..., zero_division: Any = ...,
-) -> tuple[list[Score], list[Score], list[Score], list[Exact]]: ...
+def precision_recall_fscore_support(y_true: Rows, y_pred: Rows, *, average: None = ...,
+    beta: Number = ..., labels: Labels = ..., pos_label: PosLabel = ..., zero_division: Fill = ...,
+    warn_for: Collection[Metric] = ..., sample_weight: Weights = ...) -> ByLabel: ...
 @overload
-def precision_recall_fscore_support(y_true: Any, y_pred: Any, *, average: Average,
-    beta: Any = ..., labels: Any = ..., pos_label: Any = ..., warn_for: Collection[str] = ...,
-    sample_weight: Any = ..., zero_division: Any = ...,
-) -> tuple[Score, Score, Score, None]: ...
-def precision_recall_fscore_support(
-    y_true: Any, y_pred: Any, *, beta: Any = 1.0, labels: Any = None, pos_label: Any = 1,
-    average: Average | None = None, warn_for: Collection[str] = METRICS,
-    sample_weight: Any = None, zero_division: Any = "warn",
-) -> Any:
+def precision_recall_fscore_support(y_true: Rows, y_pred: Rows, *, average: Average,
+    beta: Number = ..., labels: Labels = ..., pos_label: PosLabel = ..., zero_division: Fill = ...,
+    warn_for: Collection[Metric] = ..., sample_weight: Weights = ...) -> Averaged: ...
+def precision_recall_fscore_support(y_true: Rows, y_pred: Rows, *, beta: Number = 1.0,
+    labels: Labels = None, pos_label: PosLabel = 1, average: Average | None = None,
+    warn_for: Collection[Metric] = METRICS, sample_weight: Weights = None,
+    zero_division: Fill = "warn") -> object:
     """Exact precision, recall and F-beta, and the supports or, under an average, None."""
     options = read_options(METRICS, average, beta, zero_division, warn_for)
-    return tuple(_evaluate(y_true, y_pred, labels, pos_label, sample_weight, options))
+    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)
 
 
-def multilabel_confusion_matrix(
-    y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any = None,
-    samplewise: bool = False,
-) -> list[list[list[Exact]]]:
+def multilabel_confusion_matrix(y_true: Rows, y_pred: Rows, *, sample_weight: Weights = None,
+    labels: Labels = None, samplewise: bool = False) -> list[list[list[Exact]]]:
     """[[TN, FP], [FN, TP]] for each label, or for each row. [COUNT-MATRIX]"""
     data = read_data(y_true, y_pred, sample_weight)
-    total = sum(data.weights)
-    check_total(total)
+    check_total(total := sum(data.weights))
     check_samplewise(samplewise, data.form)
-    labels = read_labels(labels, data.form, data.present)
+    scored = read_labels(labels, data.form, data.present)
     if not samplewise:
-        return [confusion(counts, total) for counts in count_labels(data, labels)]
-    return [
-        confusion(Counts(w * c.tp, w * c.fp, w * c.fn), w * len(labels))
-        for c, w in zip(count_rows(data, labels), data.weights, strict=True)
-    ]
+        return [confusion(counts, total) for counts in count_labels(data, scored)]
+    rows = zip(count_rows(data, scored), data.weights, strict=True)
+    return [confusion(Counts(w * c.tp, w * c.fp, w * c.fn), w * len(scored)) for c, w in rows]
 
 
-def score_counts(
-    counts: Sequence[Counts[Any]], *, beta: Any = 1, average: Average | None = None,
-    row_weights: Any = None, zero_division: Any = "warn",
-) -> tuple[Any, ...]:
-    """As `precision_recall_fscore_support`, from the counts of each label to be scored.
-
-    For `samples` they are the counts of each row, and `row_weights` the rows' weights.
-    """
+@overload
+def score_counts(counts: Sequence[Counts[Number]], *, average: None = ..., beta: Number = ...,
+    row_weights: Weights = ..., zero_division: Fill = ...) -> ByLabel: ...
+@overload
+def score_counts(counts: Sequence[Counts[Number]], *, average: Average, beta: Number = ...,
+    row_weights: Weights = ..., zero_division: Fill = ...) -> Averaged: ...
+def score_counts(counts: Sequence[Counts[Number]], *, average: Average | None = None,
+    beta: Number = 1, row_weights: Weights = None, zero_division: Fill = "warn") -> object:
+    """As `precision_recall_fscore_support`, from each label's counts or, for samples, row's."""
     options = read_options(METRICS, average, beta, zero_division, METRICS)
-    return tuple(_evaluate_counts(counts, row_weights, options))
+    return _evaluate_counts(counts, row_weights, options)

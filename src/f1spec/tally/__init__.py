@@ -2,21 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sized
+from collections.abc import Callable, Collection, Sized
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from f1spec import reference
 from f1spec.counting import Input
 from f1spec.counting.tables import each
-from f1spec.reference import METRICS, Average, Counts, Exact, Label, read_options, refuse
+from f1spec.reference import (
+    METRICS,
+    Array,
+    Average,
+    Counts,
+    Exact,
+    Fill,
+    Label,
+    Labels,
+    Listed,
+    Metric,
+    Number,
+    PosLabel,
+    Rows,
+    Weights,
+    read_options,
+    refuse,
+)
 from f1spec.tally import scores, storage
+from f1spec.tally.scores import Amounts, Averaged, ByLabel, Floats
 from f1spec.tally.state import State, add, table_of
 
 __all__ = ["Tally"]
+
+Counted = Number | Listed[Number] | Array  # one label's count, or each label's
 
 
 class Tally:
@@ -39,7 +58,7 @@ class Tally:
 
     @classmethod
     def from_data(
-        cls, y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None
+        cls, y_true: Rows, y_pred: Rows, *, labels: Labels = None, sample_weight: Weights = None
     ) -> Tally:
         """Count a batch, which may have no rows, no weight or no positives.
 
@@ -60,7 +79,7 @@ class Tally:
         return cls._of(State(table, rows=rows, chosen=chosen, columns=columns))
 
     @classmethod
-    def from_counts(cls, tp: Any, fp: Any, fn: Any, *, labels: Any = None) -> Tally:
+    def from_counts(cls, tp: Counted, fp: Counted, fn: Counted, *, labels: Labels = None) -> Tally:
         """From three numbers, for the label 1, or from three lists, for the labels 0, 1, ...
 
         `labels` names the labels otherwise. Such a tally knows neither TN nor the rows.
@@ -78,7 +97,11 @@ class Tally:
 
     @classmethod
     def from_confusion_matrix(
-        cls, matrix: Any, *, rows: Literal["true", "predicted"], labels: Any = None
+        cls,
+        matrix: Listed[Listed[Number] | Array] | Array,
+        *,
+        rows: Literal["true", "predicted"],
+        labels: Labels = None,
     ) -> Tally:
         """From a square confusion matrix of 1-D input, for the labels 0, 1, ... or `labels`.
 
@@ -108,7 +131,7 @@ class Tally:
     def to_json(self) -> str:
         return storage.dumps(self._state)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[[str], Tally], tuple[str]]:
         return _unpickle, (self.to_json(),)  # so that pickles last as long as the JSON does
 
     def __add__(self, other: Tally) -> Tally:
@@ -153,52 +176,84 @@ class Tally:
     # The functions of the same names, less the data. Scores are floats, or arrays for no average.
     # fmt: off
 
+    @overload
+    def f1_score(self, *, average: None, labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> Floats: ...
+    @overload
+    def f1_score(self, *, average: Average = ..., labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> float: ...
     def f1_score(
-        self, *, labels: Any = None, pos_label: Any = 1, average: Average | None = "binary",
-        zero_division: Any = "warn",
-    ) -> Any:
+        self, *, labels: Labels = None, pos_label: PosLabel = 1,
+        average: Average | None = "binary", zero_division: Fill = "warn",
+    ) -> object:
         options = read_options(["f-score"], average, 1, zero_division, METRICS)
         return scores.score(*self._over(labels), pos_label, options)[0]
 
+    @overload
+    def fbeta_score(self, *, beta: Number, average: None, labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> Floats: ...
+    @overload
+    def fbeta_score(self, *, beta: Number, average: Average = ..., labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> float: ...
     def fbeta_score(
-        self, *, beta: Any, labels: Any = None, pos_label: Any = 1,
-        average: Average | None = "binary", zero_division: Any = "warn",
-    ) -> Any:
+        self, *, beta: Number, labels: Labels = None, pos_label: PosLabel = 1,
+        average: Average | None = "binary", zero_division: Fill = "warn",
+    ) -> object:
         options = read_options(["f-score"], average, beta, zero_division, METRICS)
         return scores.score(*self._over(labels), pos_label, options)[0]
 
+    @overload
+    def precision_score(self, *, average: None, labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> Floats: ...
+    @overload
+    def precision_score(self, *, average: Average = ..., labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> float: ...
     def precision_score(
-        self, *, labels: Any = None, pos_label: Any = 1, average: Average | None = "binary",
-        zero_division: Any = "warn",
-    ) -> Any:
+        self, *, labels: Labels = None, pos_label: PosLabel = 1,
+        average: Average | None = "binary", zero_division: Fill = "warn",
+    ) -> object:
         options = read_options(["precision"], average, 1, zero_division, METRICS)
         return scores.score(*self._over(labels), pos_label, options)[0]
 
+    @overload
+    def recall_score(self, *, average: None, labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> Floats: ...
+    @overload
+    def recall_score(self, *, average: Average = ..., labels: Labels = ...,
+        pos_label: PosLabel = ..., zero_division: Fill = ...) -> float: ...
     def recall_score(
-        self, *, labels: Any = None, pos_label: Any = 1, average: Average | None = "binary",
-        zero_division: Any = "warn",
-    ) -> Any:
+        self, *, labels: Labels = None, pos_label: PosLabel = 1,
+        average: Average | None = "binary", zero_division: Fill = "warn",
+    ) -> object:
         options = read_options(["recall"], average, 1, zero_division, METRICS)
         return scores.score(*self._over(labels), pos_label, options)[0]
 
+    @overload
+    def precision_recall_fscore_support(self, *, average: None = ..., beta: Number = ...,
+        labels: Labels = ..., pos_label: PosLabel = ..., warn_for: Collection[Metric] = ...,
+        zero_division: Fill = ...) -> ByLabel: ...
+    @overload
+    def precision_recall_fscore_support(self, *, average: Average, beta: Number = ...,
+        labels: Labels = ..., pos_label: PosLabel = ..., warn_for: Collection[Metric] = ...,
+        zero_division: Fill = ...) -> Averaged: ...
     def precision_recall_fscore_support(
-        self, *, beta: Any = 1.0, labels: Any = None, pos_label: Any = 1,
-        average: Average | None = None, warn_for: Collection[str] = METRICS,
-        zero_division: Any = "warn",
-    ) -> tuple[Any, ...]:
+        self, *, beta: Number = 1.0, labels: Labels = None, pos_label: PosLabel = 1,
+        average: Average | None = None, warn_for: Collection[Metric] = METRICS,
+        zero_division: Fill = "warn",
+    ) -> object:
         options = read_options(METRICS, average, beta, zero_division, warn_for)
         return tuple(scores.score(*self._over(labels), pos_label, options))
 
     # fmt: on
 
-    def multilabel_confusion_matrix(self, *, labels: Any = None) -> NDArray[Any]:
+    def multilabel_confusion_matrix(self, *, labels: Labels = None) -> Amounts:
         state, labels = self._over(labels)
         if state.bare:
             advice = "TN needs the total weight; use from_data or from_confusion_matrix"
             raise refuse("COUNT-MATRIX", "the tally", "from bare counts", advice)
         return scores.confusion_by_label(state.table, labels)
 
-    def _over(self, labels: Any) -> tuple[State, Any]:
+    def _over(self, labels: Labels) -> tuple[State, Labels]:
         if self._state is None:
             raise refuse("INPUT-EMPTY", "the tally", self, "add at least one row before scoring")
         return self._state, self._state.chosen if labels is None else labels
@@ -209,14 +264,14 @@ def _unpickle(text: str) -> Tally:
     return Tally.from_json(text)
 
 
-def _is_empty(rows: Any) -> bool:
+def _is_empty(rows: object) -> bool:
     shape = getattr(rows, "shape", None)
     if isinstance(shape, tuple):
         return shape[:1] == (0,)
     return isinstance(rows, Sized) and not isinstance(rows, str) and len(rows) == 0
 
 
-def _names(labels: Any, number: int) -> list[Label]:
+def _names(labels: Labels, number: int) -> list[Label]:
     """The labels of `number` given counts."""
     if number == 0:
         raise refuse("COUNT-LABEL", "the number of labels", 0, "give the counts of at least one")

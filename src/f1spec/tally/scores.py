@@ -1,8 +1,13 @@
-"""From tables of counts to the results of the six functions, by the oracle's formulas."""
+"""From tables of counts to the results of the six functions, by the oracle's formulas.
 
-from typing import Any, Protocol
+The means are taken over whole arrays here, not by `reference.terms`, and properties hold the two
+equal.
+"""
+
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from f1spec import reference
 from f1spec.counting.integers import Array, largest, roomy, with_zero
@@ -11,15 +16,20 @@ from f1spec.reference import Counts, Options, Ratio
 from f1spec.tally import estimate, rounding
 from f1spec.tally.estimate import Near
 
+Floats = NDArray[np.float64]
+Amounts = NDArray[np.int64 | np.float64]  # counts: integers without weights, and floats with
+ByLabel = tuple[Floats, Floats, Floats, Amounts]
+Averaged = tuple[float, float, float, None]
 
-class Source(Protocol):
+
+class Countable(Protocol):
     """Input that is yet to be counted, or a tally."""
 
     def by_label(self) -> LabelTable: ...
-    def by_row(self, labels: Any) -> RowTable: ...
+    def by_row(self, labels: object) -> RowTable: ...
 
 
-def score(source: Source, labels: Any, pos_label: Any, options: Options) -> list[Any]:
+def score(source: Countable, labels: object, pos_label: object, options: Options) -> list[object]:
     """Each metric's result; with all three, the supports follow. [DEF-FUNCTIONS]"""
     if options.average == "samples":  # [AVG-SAMPLES]
         rows = source.by_row(labels)
@@ -48,10 +58,10 @@ def score(source: Source, labels: Any, pos_label: Any, options: Options) -> list
     return [*_results(each(counts, table.join), repeats, options), supports]
 
 
-def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[Any]:
+def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[object]:
     """The results from the counts pooled. With no mean to take, the oracle's way is quick."""
     pooled = Counts(table.pool(counts.tp), table.pool(counts.fp), table.pool(counts.fn))
-    results: list[Any] = []
+    results: list[object] = []
     for metric in options.metrics:
         ratio = reference.formula(metric, pooled, options.beta_squared)
         if reference.undefined(ratio):
@@ -60,7 +70,7 @@ def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[Any
     return [*results, None]
 
 
-def _scored(table: LabelTable, labels: Any, *, every_column: bool) -> Counts[Array]:
+def _scored(table: LabelTable, labels: object, *, every_column: bool) -> Counts[Array]:
     """The counts of the labels to be scored. [LABELS-DEFAULT] [LABELS-GIVEN]"""
     if labels is not None or not (table.width or len(table.labels)):
         return table.select(reference.read_labels(labels, table.form, table.present()))
@@ -69,14 +79,14 @@ def _scored(table: LabelTable, labels: Any, *, every_column: bool) -> Counts[Arr
     return table.counts
 
 
-def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[Any]:
+def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[object]:
     squared = options.beta_squared
     most = max(1, largest(counts.tp), largest(counts.fp), largest(counts.fn))
     bound = 3 * most * (squared.numerator + squared.denominator)
     counts = each(counts, lambda values: roomy(values, bound))
     # [AVG-WEIGHTED] [AVG-MACRO]
     weights = reference.support(counts) if options.average == "weighted" else repeats
-    results: list[Any] = []
+    results: list[object] = []
     for metric in options.metrics:
         ratios = reference.formula(metric, counts, squared)
         if reference.undefined(ratios).any():
@@ -90,7 +100,7 @@ def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[An
 
 def _estimates(
     limbs: Counts[Array], table: LabelTable, repeats: Array, options: Options
-) -> list[Any]:
+) -> list[object]:
     """As `_results`, for counts in limbs; or nothing, if pairs of floats cannot settle them all."""
     squared = options.beta_squared
     if max(table.total, squared.numerator, squared.denominator) >= estimate.LIMIT:
@@ -99,7 +109,8 @@ def _estimates(
     weights = Near.of(repeats[:, None], [0]) if options.average == "macro" else None
     if options.average == "weighted":
         weights = reference.support(counts)
-    results, warned = [], []
+    results: list[object] = []
+    warned = []
     for metric in options.metrics:
         ratios = reference.formula(metric, counts, squared)
         undefined = reference.undefined(Ratio(ratios.numerator.high, ratios.denominator.high))
@@ -113,14 +124,14 @@ def _estimates(
     return results
 
 
-def confusion_by_label(table: LabelTable, labels: Any) -> Array:
+def confusion_by_label(table: LabelTable, labels: object) -> Array:
     reference.check_total(table.total)
     counts = _scored(table, labels, every_column=True)
     counts = each(counts, lambda values: roomy(table.join(values), table.total))
     return confusion(counts, table.total, table.scale, table.weighted)
 
 
-def confusion(counts: Counts[Array], total: Any, scale: int, weighted: bool) -> Array:
+def confusion(counts: Counts[Array], total: Array | int, scale: int, weighted: bool) -> Array:
     """The 2 by 2 matrices, in an array of shape (n, 2, 2). [COUNT-MATRIX]"""
     (tn, fp), (fn, tp) = reference.confusion(counts, total)
     return _as_given(np.stack([tn, fp, fn, tp], axis=1), scale, weighted).reshape(-1, 2, 2)
