@@ -280,6 +280,6 @@ def test_it_imports_only_the_standard_library():
 
 def test_shares_are_what_each_score_weighs():
     """[ZERO-NAN] [AVG-NO-SUPPORT]"""
-    scores = [Fraction(1), math.nan, Fraction(0)]
+    scores = [F(1), math.nan, F(0)]
     assert reference.shares(scores, [2, 5, 3]) == [2, 0, 3]
     assert reference.shares(scores, [0, 5, 0]) == [1, 0, 1]
