@@ -1,6 +1,7 @@
 """The project's checks. `nox -l` lists them; `nox` alone runs the default ones."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -210,6 +211,20 @@ def proofs(session: nox.Session) -> None:
     """Z3 on the oracle's own formulas."""
     session.install("-e", ".", "z3-solver")
     session.run("python", "-m", "tests.evidence.proofs")
+
+
+@nox.session(default=False)
+def properties(session: nox.Session) -> None:
+    """The properties and the laws on many fresh examples, which it counts. About 8 minutes."""
+    session.install("-e", ".[audit]", *group("test"))
+    tests = ["tests/properties", "tests/conformance/test_laws.py::test_the_law_holds"]
+    options = ["-n", "auto", "--hypothesis-profile=properties", "--hypothesis-show-statistics"]
+    output = str(session.run("pytest", *tests, *options, *session.posargs, silent=True))
+    examples = sum(map(int, re.findall(r"(\d+) passing", output)))
+    if not examples:
+        session.error("Hypothesis reported no examples")
+    session.log(output.splitlines()[-1].strip("= "))
+    session.log(f"{examples:,} examples ran, and none failed")
 
 
 @nox.session(default=False)

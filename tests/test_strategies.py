@@ -52,7 +52,7 @@ def test_each_corner_is_reached_often(strategy, kinds):
     pairs = drawn(strategy(), 400)
     reached = Counter(name for pair in pairs for name, has in corners(*pair).items() if has)
     assert len(reached) == kinds
-    assert min(reached.values()) >= 4, reached
+    assert min(reached.values()) >= 8, reached
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from random import Random
+from unittest import mock
 
 import pytest
 import sklearn.metrics
-from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import f1spec
@@ -17,11 +19,12 @@ from f1spec import reference, spec
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.expectation import read
 from f1spec.conformance.subjects import Capabilities, in_process
+from f1spec.conformance.suites import laws
 from f1spec.conformance.suites.laws import LAWS
 from f1spec.conformance.suites.tasks import trials_of
 from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
 from tests.conformance import mutants
-from tests.conformance.strategies import cases
+from tests.conformance.strategies import ONE_METRIC, cases
 
 TRIALS = {
     "oracle": Trial(in_process(reference), "fractions"),
@@ -58,26 +61,46 @@ def test_every_law_of_the_specification_is_here():
     assert list(LAWS) == list(BREAKERS) == [x for x in spec.clauses() if x.startswith("LAW-")]
 
 
+def test_every_law_is_a_function_with_a_name():
+    assert all(getattr(laws, law.check.__name__) is law.check for law in LAWS.values())
+
+
+@pytest.fixture
+def held():
+    """The cases on which a law applied and held. Too few of them fail the test."""
+    cases = []
+    yield cases
+    assert len(cases) >= 100
+
+
+@cache
+def cases_of(clause, form):
+    """Calls that the law covers. Two laws are about F alone."""
+    about_f = clause in ("LAW-HARMONIC", "LAW-BETWEEN")
+    functions = ("f1_score", "fbeta_score") if about_f else ONE_METRIC
+    return cases(functions, [mode for mode in LAWS[clause].modes if mode[0] == form])
+
+
 @pytest.mark.parametrize(
     ("clause", "form"),
     sorted({(law.clause, form) for law in LAWS.values() for form, _ in law.modes}),
 )
-def test_the_law_holds(clause, form):
-    law, held = LAWS[clause], Counter()
-    trials = {k: trial for k, trial in TRIALS.items() if (k, form) != ("sklearn", "label sets")}
-
-    @settings(max_examples=settings().max_examples // 6, suppress_health_check=list(HealthCheck))
-    @given(cases(among=[mode for mode in law.modes if mode[0] == form]), st.integers(0, 2**16))
-    def holds(case, seed):
-        for name, trial in trials.items():
-            try:
-                law.check(trial, case, Random(seed))
-            except Inapplicable:
-                reject()
-            held[name] += 1
-
-    holds()
-    assert min(held[name] for name in trials) >= 10
+@settings(suppress_health_check=list(HealthCheck))
+@given(st.data(), st.integers(0, 2**16))
+def test_the_law_holds(clause, form, held, data, seed):
+    """A rejected case does not count as an example. scikit-learn takes no label sets."""
+    case = data.draw(cases_of(clause, form))
+    for name in ["oracle", "numpy"] + ["sklearn"] * (form != "label sets"):
+        try:
+            LAWS[clause].check(TRIALS[name], case, Random(seed))
+        except Inapplicable:
+            assume(name != "oracle")
+            raise
+    if clause == "LAW-MONOTONE":  # it passes over undefined scores, and so may compare nothing
+        with mock.patch.object(laws, "require") as compared:
+            LAWS[clause].check(TRIALS["oracle"], case, Random(seed))
+        assume(compared.called)
+    held.append(case)
 
 
 @pytest.mark.parametrize("clause", LAWS)

@@ -1,7 +1,8 @@
 """Hold any implementation of precision, recall and F to the specification."""
 
+from f1spec.conformance.agreement import assert_agrees
 from f1spec.conformance.assertion import assert_conforms
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.subjects import open_subject
 
-__all__ = ["Case", "Outcome", "assert_conforms", "open_subject"]
+__all__ = ["Case", "Outcome", "assert_agrees", "assert_conforms", "open_subject"]
