@@ -18,7 +18,7 @@ _Pair = tuple[_Array, _Array]
 # Hypothesis limits how much one example may draw. Cells past these come from a seeded generator.
 _DRAWN_ROWS, _DRAWN_COLUMNS = 20, 8
 _CORNERS = ["all negative", "perfect", "wholly wrong", "never true", "never predicted"]
-_MATRIX_CORNERS = [*_CORNERS, "empty row", "empty column"]
+_MATRIX_CORNERS = [*_CORNERS, "empty row", "empty column", "all negative"]  # that one twice
 
 
 def binary(
@@ -90,12 +90,13 @@ def _table(draw: st.DrawFn, rows: range, width: int, values: int) -> _Array:
     drawn = np.array(draw(st.lists(row, min_size=fewest, max_size=most)), dtype=np.int64)
     if rows[-1] <= _DRAWN_ROWS and width <= _DRAWN_COLUMNS:
         return drawn
-    height = max(len(drawn), rows[0])
-    height += draw(st.just(0) | st.integers(0, rows[-1] - height))
     seed = draw(st.integers(0, 2**32))
-    table = np.random.default_rng(seed).integers(values if seed else 1, size=(height, width))
+    random, height = np.random.default_rng(seed), max(len(drawn), rows[0])
+    table = random.integers(values if seed else 1, size=(height, width))
     table[: len(drawn), :_DRAWN_COLUMNS] = drawn
-    return table
+    # Rows beyond the least that is allowed are repeats, so that a failure can shrink without them.
+    repeats = min(draw(st.just(0) | st.integers(0, rows[-1] - rows[0])), rows[-1] - height)
+    return np.vstack([table, random.choice(table, repeats)])
 
 
 @st.composite
@@ -130,7 +131,7 @@ def _matrices(draw: st.DrawFn, rows: range, labels: range) -> _Pair:
     # Spare columns are drawn and dropped, so that the width can shrink with the cells unchanged.
     table = _table(draw, rows, max(width, min(labels[-1], _DRAWN_COLUMNS)), 4)[:, :width]
     y_true, y_pred = table % 2, table // 2
-    i, j = draw(st.integers(0, len(table) - 1)), draw(st.integers(0, width - 1))
+    i, j = (draw(st.integers(0, _DRAWN_ROWS)) % size for size in table.shape)
     match corner:
         case "all negative":
             y_true[:] = y_pred[:] = 0
