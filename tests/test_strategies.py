@@ -49,10 +49,10 @@ def corners(y_true, y_pred):
 
 @pytest.mark.parametrize(("strategy", "kinds"), [(binary, 7), (multiclass, 7), (multilabel, 9)])
 def test_each_corner_is_reached_often(strategy, kinds):
-    pairs = drawn(strategy(), 400)
+    pairs = drawn(strategy(), 1000)
     reached = Counter(name for pair in pairs for name, has in corners(*pair).items() if has)
     assert len(reached) == kinds
-    assert min(reached.values()) >= 8, reached
+    assert min(reached.values()) >= 10, reached
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ corner: all negative, perfect, wholly wrong, an empty row or column, a label on 
 Failures shrink towards few rows, few labels and zeros.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
@@ -16,7 +18,7 @@ _Array = NDArray[np.int64]
 _Pair = tuple[_Array, _Array]
 
 # Hypothesis limits how much one example may draw. Cells past these come from a seeded generator.
-_DRAWN_ROWS, _DRAWN_COLUMNS = 20, 8
+_DRAWN_ROWS, _DRAWN_COLUMNS = 20, 16
 _CORNERS = ["all negative", "perfect", "wholly wrong", "never true", "never predicted"]
 _MATRIX_CORNERS = [*_CORNERS, "empty row", "empty column", "all negative"]  # that one twice
 
@@ -85,7 +87,10 @@ def _corner(draw: st.DrawFn, corners: list[str]) -> str | None:
 
 def _table(draw: st.DrawFn, rows: range, width: int, values: int) -> _Array:
     """Integers from `range(values)`, drawn row by row so that shrinking can delete any row."""
-    row = st.tuples(*[st.integers(0, values - 1)] * min(width, _DRAWN_COLUMNS))
+    cells = min(width, _DRAWN_COLUMNS)
+    row: st.SearchStrategy[Sequence[int]] = st.tuples(*[st.integers(0, values - 1)] * cells)
+    if cells > 2:  # the shrinker deletes only a few draws at a time, so a wide row is one draw
+        row = st.binary(min_size=cells, max_size=cells).map(lambda x: [b % values for b in x])
     fewest, most = min(rows[0], _DRAWN_ROWS), min(rows[-1], _DRAWN_ROWS)
     drawn = np.array(draw(st.lists(row, min_size=fewest, max_size=most)), dtype=np.int64)
     if rows[-1] <= _DRAWN_ROWS and width <= _DRAWN_COLUMNS:

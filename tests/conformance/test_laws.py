@@ -156,10 +156,10 @@ def corners(case):
 def test_the_strategies_reach_the_corners():
     reached = Counter()
 
-    @settings(max_examples=300)
+    @settings(max_examples=1000)
     @given(cases())
     def draw(case):
         reached.update(corners(case))
 
     draw()
-    assert {name: count for name, count in reached.items() if count < 6} == {}
+    assert {name: count for name, count in reached.items() if count < 20} == {}

@@ -1,7 +1,6 @@
 """scikit-learn's F1 agrees with the oracle under each average, on each kind of input."""
 
-import math
-
+import numpy as np
 import pytest
 import sklearn.metrics
 from hypothesis import given
@@ -12,7 +11,7 @@ from f1spec.strategies import binary, multiclass, multilabel
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-zero_divisions = st.sampled_from(["warn", 0, 1, math.nan])
+zero_divisions = st.sampled_from(["warn", 0, 1, np.nan])
 
 
 @pytest.mark.parametrize("average", [None, "micro", "macro", "weighted", "samples"])

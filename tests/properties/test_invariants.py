@@ -1,7 +1,5 @@
 """What must hold of F1 on any multilabel input: exactly in the oracle, and in scikit-learn."""
 
-import math
-
 import numpy as np
 import pytest
 import sklearn.metrics
@@ -40,7 +38,7 @@ def test_micro_is_binary_f1_of_the_flattened_matrices(data):
     assert_agrees(sklearn.metrics.f1_score(y_true, y_pred, average="micro"), *flat)
 
 
-@pytest.mark.parametrize("zero_division", [0, 1, math.nan])
+@pytest.mark.parametrize("zero_division", [0, 1, np.nan])
 @given(all_negative, averages)
 def test_all_true_negatives_give_zero_division(zero_division, zeros, average):
     """[LAW-ALL-NEGATIVE]"""
@@ -60,7 +58,7 @@ def test_all_true_negatives_give_0_and_a_warning_by_default(zeros, average):
         assert np.all(sklearn.metrics.f1_score(zeros, zeros, average=average) == 0)
 
 
-@given(multilabel(), st.sampled_from([0, 1, math.nan]))
+@given(multilabel(), st.sampled_from([0, 1, np.nan]))
 def test_a_wholly_wrong_prediction_is_0_whatever_zero_division_is(data, zero_division):
     """There are errors to count, so F1 is defined. [ZERO-UNDEFINED]"""
     y_true, _ = data

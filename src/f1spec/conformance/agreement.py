@@ -1,7 +1,5 @@
 """One value against the oracle, for a function of any signature."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Collection, Mapping
 from fractions import Fraction
