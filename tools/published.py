@@ -125,8 +125,8 @@ def semeval(folder: Path) -> Iterator[Check]:
         yield f"SemEval, {name}", 6, outcomes
     yield "SemEval, command line", 6, verdicts(audit(*files, SEMEVAL, "--exclude-label=Other"))
     (claim,) = audit(*files, {"micro-f1": SEMEVAL["micro-f1"]})
-    leads = {(each["convention"], each["detail"]) for each in claim["explanations"]}
-    is_explained = ("majority-label-left-out", "Other") in leads
+    explanations = {(each["convention"], each["detail"]) for each in claim["explanations"]}
+    is_explained = ("majority-label-left-out", "Other") in explanations
     outcome = claim["verdict"] == "not-reproduced" and is_explained
     yield "SemEval 84.36% with Other left in: not reproduced, and explained", 1, [outcome]
 

@@ -3,6 +3,7 @@
 import json
 import math
 import shlex
+from dataclasses import asdict
 from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +15,7 @@ import typer
 from typer.testing import CliRunner
 
 from f1spec import reference
+from f1spec.audit.options import AuditOptions
 from f1spec.cli import app
 from tests.support import ROOT
 
@@ -21,6 +23,8 @@ SCHEMA = json.loads(files("f1spec.audit").joinpath("report.schema.json").read_by
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 EXAMPLES = ROOT / "docs/examples"
 COMMAND = typer.main.get_command(app)  # once, since building it takes longer than most runs
+DEFAULTS = json.loads(json.dumps(asdict(AuditOptions())))
+NOT_COMPARED = {"notes", "detail", "clause", "clauses", "chance"}  # as docs/records.md says
 
 GOLD = ["cat", "dog", "cat", "bird", "dog", "cat"]
 PREDICTED = ["cat", "cat", "cat", "dog", "dog", "bird"]

@@ -13,13 +13,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from f1spec.audit.options import Options
-from f1spec.audit.pages import content, layouts
-from f1spec.audit.problems import Problem
-from f1spec.audit.record import as_json, verify
-from f1spec.audit.report import run
+from f1spec.audit.options import AuditOptions
+from f1spec.audit.pages import content
+from f1spec.audit.record import verify
+from f1spec.audit.result import run
 from f1spec.audit.signature import read_signature, signature_of
-from tests.audit.support import VALIDATOR, lines, write
+from f1spec.reading.problems import Problem
+from tests.audit.support import DEFAULTS, NOT_COMPARED, VALIDATOR, lines, write
 from tests.support import ROOT
 
 PIECES = [
@@ -34,15 +34,19 @@ VALUES = st.recursive(
 )
 OPTIONS = st.sampled_from(
     [
-        Options(),
-        Options(separator=";"),
-        Options(argmax=True),
-        Options(threshold=("0.5",)),
-        Options(no_header=True, cells="lists"),
-        Options(id=("1",), missing="wrong", drop_extra=True, duplicates="last", spelling="same"),
-        Options(confusion_matrix="true-rows"),
-        Options(confusion_matrix="true-rows", header=True),
-        Options(true_column=("2",), pred_column=("3",), weight_column="1", drop_unlabelled=True),
+        AuditOptions(),
+        AuditOptions(separator=";"),
+        AuditOptions(argmax=True),
+        AuditOptions(threshold=("0.5",)),
+        AuditOptions(no_header=True, cells="lists"),
+        AuditOptions(
+            id=("1",), missing="wrong", drop_extra=True, duplicates="last", spelling="same"
+        ),
+        AuditOptions(confusion_matrix="true-rows"),
+        AuditOptions(confusion_matrix="true-rows", header=True),
+        AuditOptions(
+            true_column=("2",), pred_column=("3",), weight_column="1", drop_unlabelled=True
+        ),
     ]
 )
 FRAME = pd.DataFrame({"id": [1, 2, 3], "a": [1, 0, 1], "b": [0, 0, 1]})
@@ -69,11 +73,10 @@ def damaged(draw, original, pieces=TEXTS):
 def survives(names, options, claims=("micro-f1=0.3",)):
     paths = [Path(name) for name in names[: 1 if options.confusion_matrix else 2]]
     with suppress(Problem):
-        report = run(paths, options, claims, lambda *_: None)
-        VALIDATOR.validate(json.loads(as_json(report.document)))
-        assert layouts.as_text(content.in_brief(report)).replace("\n", "").isprintable()
-        for layout in (layouts.as_markdown, layouts.as_html):
-            assert layout(content.in_full(report)).replace("\n", "").isprintable()
+        result = run(paths, options, claims, lambda *_: None)
+        VALIDATOR.validate(json.loads(content.report(result, "json")))
+        for form in ("text", "markdown", "html"):
+            assert content.report(result, form).replace("\n", "").isprintable()
 
 
 @given(st.data())
@@ -114,7 +117,7 @@ def test_a_damaged_sheet_in_a_sound_archive(data):
         for name in old.namelist():
             text = old.read(name).decode()
             new.writestr(name, data.draw(damaged(text)) if "sheet1" in name else text)
-    survives(["f.xlsx"] * 2, Options())
+    survives(["f.xlsx"] * 2, AuditOptions())
 
 
 @given(st.data())
@@ -133,7 +136,7 @@ def test_signatures(data):
 
 @given(st.sampled_from(["macro-f1=77.12%", "f0.5[a]=0.870"]).flatmap(damaged))
 def test_claims(claim):
-    survives([lines("g.txt", *"aab"), lines("p.txt", *"abb")], Options(), [claim])
+    survives([lines("g.txt", *"aab"), lines("p.txt", *"abb")], AuditOptions(), [claim])
 
 
 @given(st.data())
@@ -146,5 +149,19 @@ def test_records(data):
     holder[data.draw(st.sampled_from(sorted(holder)))] = data.draw(VALUES)
     bad = data.draw(st.just(json.dumps(record)) | damaged(text))
     with suppress(Problem):
-        stated, differences = verify(Path(write("r.json", bad)), [], lambda *_: None)
-        assert differences or stated == json.loads(text)
+        if not verify(Path(write("r.json", bad)), [], lambda *_: None).differences:
+            assert compared(json.loads(bad)) == compared(json.loads(text))
+            for stated, sound in zip(
+                json.loads(bad)["claims"], json.loads(text)["claims"], strict=True
+            ):
+                for name in ("tried", "explanations"):
+                    assert all(compared(each) in compared(sound[name]) for each in stated[name])
+
+
+def compared(value):
+    """Without what `verify` leaves out or lets be shorter."""
+    if isinstance(value, dict):
+        skipped = {*NOT_COMPARED, "tried", "explanations"}
+        inner = {k: compared(v) for k, v in value.items() if k not in skipped}
+        return inner | ({"options": DEFAULTS | inner["options"]} if "options" in inner else {})
+    return list(map(compared, value)) if isinstance(value, list) else value

@@ -7,32 +7,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from f1spec.audit.options import Options
-from f1spec.audit.problems import Problem
+from f1spec.audit.options import AuditOptions
 from f1spec.audit.signature import read_signature, signature_of
+from f1spec.reading.problems import Problem
 from tests.support import ROOT
 
 
-@pytest.mark.parametrize("option", fields(Options), ids=lambda option: option.name)
+@pytest.mark.parametrize("option", fields(AuditOptions), ids=lambda option: option.name)
 def test_every_option_changes_the_signature_and_comes_back(option):
-    text = option.metadata["takes"].split("|")[-1]
+    text = option.metadata["takes"].split("|")[-1].replace("ROWS", "32")
     value = True if option.default is False else (text,) if option.default == () else text
     base = {"threshold": ("0.5",)} if option.name == "inclusive" else {}
-    options = Options(**base, **{option.name: value})
-    assert signature_of(options) != signature_of(Options(**base))
+    options = AuditOptions(**base, **{option.name: value})
+    assert signature_of(options) != signature_of(AuditOptions(**base))
     assert read_signature(signature_of(options)) == (options, "1.0")
 
 
 @given(st.lists(st.text(min_size=1) | st.sampled_from(["$(x)", "a,beta=2", "%41", "'", " "])))
 def test_labels_stay_text_and_need_no_quotes_in_a_shell(labels):
-    signature = signature_of(options := Options(labels=tuple(labels)))
+    signature = signature_of(options := AuditOptions(labels=tuple(labels)))
     assert shlex.quote(signature.replace("~", "")) == signature.replace("~", "")
     assert read_signature(signature)[0] == options
 
 
 def test_the_frozen_sample_of_version_1():
     text = (ROOT / "tests/samples/signature-v1.txt").read_text(encoding="utf-8")
-    options = Options(
+    options = AuditOptions(
         labels=("Cause-Effect(e1,e2)", "café au lait"),
         exclude_label=("Other",),
         zero_division="nan",

@@ -18,12 +18,12 @@ def test_status_0_if_every_claim_is_reproduced():
     assert (result.exit_code, result.stdout.count(": REPRODUCED")) == (0, 2)
 
 
-def test_status_1_with_the_lead_and_its_caveat():
+def test_status_1_with_the_explanation_and_its_caveat():
     result = run(f"{AUDIT} --claim micro-f1=0.725 --claim macro-f1=73.0%")
     assert result.exit_code == 1
     assert "macro-f1=73.0%: NOT REPRODUCED. The files give 68.637%." in result.stdout
-    assert "Lead: f1-of-averages" in result.stdout
-    assert "a lead, not a finding" in result.stdout
+    assert "Explanation: f1-of-averages" in result.stdout
+    assert "A match is not proof" in result.stdout
 
 
 def test_status_2_without_a_claim():

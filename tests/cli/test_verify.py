@@ -1,12 +1,27 @@
+import hashlib
 import json
 import shutil
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
-from f1spec.audit.problems import Problem
+from f1spec.audit import document, result
+from f1spec.audit.options import AuditOptions
 from f1spec.audit.record import verify
-from tests.audit.support import VALIDATOR, folder, lines, refusal, run, write  # noqa: F401
+from f1spec.conventions import CATALOGUE
+from f1spec.reading.options import one
+from f1spec.reading.problems import Problem
+from tests.audit.support import (  # noqa: F401
+    DEFAULTS,
+    NOT_COMPARED,
+    VALIDATOR,
+    folder,
+    lines,
+    refusal,
+    run,
+    write,
+)
 from tests.support import ROOT
 
 RECORD = Path("work/out/record.json")
@@ -61,35 +76,117 @@ def test_an_edited_verdict_is_named(record):
     assert 'claims[0].verdict: the record has "reproduced"' in result.stdout
 
 
-def edits(value):
-    """The value with any one part changed, removed or added."""
+def edits(value, place=""):
+    """The value with any one compared part changed, removed or added."""
     if isinstance(value, dict):
         yield value | {"added": 1}
         for name, inner in value.items():
-            yield {key: value[key] for key in value if key != name}
-            yield from (value | {name: edit} for edit in edits(inner))
+            if name not in NOT_COMPARED:
+                if place != "options" or inner != DEFAULTS[name]:
+                    yield {key: value[key] for key in value if key != name}
+                yield from (value | {name: edit} for edit in edits(inner, name))
     elif isinstance(value, list):
         yield [*value, *(value[-1:] or ["x"])]
         for i, inner in enumerate(value):
-            yield value[:i] + value[i + 1 :]
+            if place not in ("tried", "explanations"):
+                yield value[:i] + value[i + 1 :]
             yield from ([*value[:i], edit, *value[i + 1 :]] for edit in edits(inner))
     elif isinstance(value, str):
-        yield f"./{value}" if value.endswith(".txt") else f"{value}0"
+        yield f"./{value}" if value.endswith((".txt", ".csv")) else f"{value}0"
     else:
         yield not value if isinstance(value, bool | None) else value + 1
 
 
-def test_no_edit_of_any_field_verifies(record):
-    passed, all_edits = [], list(edits(record))
-    for edited in all_edits:
-        write(RECORD, json.dumps(edited))
-        try:
-            _, differences = verify(RECORD, [], lambda *_: None)
-        except Problem:
-            continue
-        passed += [edited] * (not differences)
-    assert len(all_edits) > 500
-    assert passed == []
+def is_verified(record):
+    write(RECORD, json.dumps(record))
+    try:
+        return not verify(RECORD, [], lambda *_: None).differences
+    except Problem:
+        return False
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "audit g.txt p.txt --beta 2 --pos-label a --claim macro-f1=0.67 --claim f1[a]=0.8",
+        "score g.txt p.txt --separator , --zero-division nan --exclude-label a",
+    ],
+)
+def test_every_edit_of_what_is_compared_shows(line):
+    RECORD.parent.mkdir(parents=True)
+    lines("g.txt", *"aab"), lines("p.txt", *"aaa")
+    run(f"{line} --record {RECORD}")
+    record = json.loads(RECORD.read_bytes())
+    all_edits = list(edits(record))
+    assert is_verified(record)
+    assert len(all_edits) > 300
+    assert list(filter(is_verified, all_edits)) == []
+
+
+def test_an_explanation_cannot_be_forged_from_what_was_only_tried(record):
+    claim = record["claims"][0]
+    claim["explanations"].append(claim["tried"][1] | {"clause": "AVG-MACRO"})
+    assert claim["tried"][1]["value"] != pytest.approx(0.67, abs=0.005)
+    assert not is_verified(record)
+
+
+def test_after_an_option_is_added(record, monkeypatch):
+    @dataclass(frozen=True)
+    class Later(AuditOptions):
+        level: str = one("NUMBER", "A new option.", default="0.95")
+
+    for module in ("signature", "record"):
+        monkeypatch.setattr(f"f1spec.audit.{module}.AuditOptions", Later)
+    monkeypatch.setattr("f1spec.audit.signature._STATED_ALWAYS", ("beta", "level"))
+    assert is_verified(record)
+    assert not is_verified(record | {"options": record["options"] | {"level": "0.9"}})
+
+
+def test_an_option_that_is_absent_has_its_default(record):
+    record["options"], record["signature"] = {}, "f1spec=1,spec=1.0"
+    assert not is_verified(record)
+    paths, claims = ["../g.txt", "../p.txt"], [each["claim"] for each in record["claims"]]
+    request = [[record["signature"]], paths, claims, record["conventions"]]
+    text = json.dumps(request, separators=(",", ":"))
+    assert is_verified(record | {"request_sha256": hashlib.sha256(text.encode()).hexdigest()})
+
+
+def test_after_wording_citations_and_the_chance_have_changed(record, monkeypatch):
+    old = CATALOGUE["other-average"]
+
+    def reworded(question):
+        return ((f"the {detail} one", changed) for detail, changed in old.variants(question))
+
+    monkeypatch.setitem(CATALOGUE, old.name, replace(old, clause="DEF-F", variants=reworded))
+    monkeypatch.setattr(result, "_notes", lambda scored: ["A new note."])
+    monkeypatch.setattr(result.Result, "clauses", ["DEF-F"])
+    monkeypatch.setattr("f1spec.audit.verdicts._chance", lambda *_: 1)
+    assert is_verified(record)
+
+
+def test_after_fields_are_added(record, monkeypatch):
+    whole, score = document.document_of, document._score
+    monkeypatch.setattr(document, "_score", lambda value: score(value) | {"interval": [0, 1]})
+    monkeypatch.setattr("f1spec.audit.record.document_of", lambda r: whole(r) | {"slices": []})
+    assert is_verified(record)
+
+
+def test_after_a_variant_and_a_convention_are_added(record, monkeypatch):
+    old = CATALOGUE["other-metric"]
+
+    def more(question):
+        yield "one that gives the claim", replace(question, average="micro")
+        yield from old.variants(question)
+
+    monkeypatch.setitem(CATALOGUE, old.name, replace(old, variants=more))
+    monkeypatch.setitem(CATALOGUE, "new", replace(old, name="new", variants=more))
+    assert is_verified(record)
+
+
+def test_not_after_a_convention_has_changed_its_value(record, monkeypatch):
+    old = CATALOGUE["other-metric"]
+    monkeypatch.setitem(CATALOGUE, old.name, replace(old, variants=lambda q: iter([("", q)])))
+    assert not is_verified(record)
 
 
 def test_another_layout_of_the_same_json_is_no_edit(record):

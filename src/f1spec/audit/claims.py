@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import cast
 
-from f1spec.audit.problems import Problem, quoted
 from f1spec.audit.scoring import AVERAGE_CLAUSES, Metric, Scored, beta_squared, known_label
 from f1spec.conventions import Question
+from f1spec.reading.problems import Problem, quoted
 from f1spec.reference import Average, Score
 
 _METRIC = r"(?P<metric>precision|recall|f-?beta|f(?P<beta>[0-9]+(?:[.,][0-9]+)?))(?:[-_ ]?score)?"
@@ -43,10 +43,10 @@ class Claim:
         lowest, highest = (value - slack) * scale - half, (value + slack) * scale + half
         return range(math.ceil(lowest), math.floor(highest) + 1)
 
-    def is_met_by(self, value: Score, printings: range | None = None) -> bool:
+    def is_met_by(self, value: Score, slack: Fraction = Fraction(0)) -> bool:
         if self.units is None:
             return not isinstance(value, Fraction)
-        return self.units in (self.printings(value) if printings is None else printings)
+        return self.units in self.printings(value, slack)
 
 
 def read_claim(text: str) -> Claim:

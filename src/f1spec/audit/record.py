@@ -1,68 +1,120 @@
-"""The record: a report whose files are named from its own folder, and its verification."""
+"""The record: a result's JSON with paths relative to it, and its verification."""
 
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from f1spec.audit.problems import Problem, printable
-from f1spec.audit.reading.jsons import without_repeats
-from f1spec.audit.reading.tables import Progress
-from f1spec.audit.report import VERSION, Json, check_files, run, sha256
+from f1spec.audit.differences import differences
+from f1spec.audit.document import VERSION, Document, as_json, document_of
+from f1spec.audit.options import AuditOptions
+from f1spec.audit.result import Result, run, sha256
 from f1spec.audit.signature import read_signature
+from f1spec.audit.verdicts import Verdict
 from f1spec.files import write_atomically
-
-_ABSENT = object()
-
-
-def check_destination(path: Path, inputs: Sequence[Path]) -> None:
-    """A record replaces nothing but an earlier record, lest a slip destroy data."""
-    if path.exists():
-        if any(each.exists() and path.samefile(each) for each in inputs):
-            raise Problem(f"--record {path} is one of the input files; choose another name.")
-        try:
-            if not (path.is_file() and path.stat().st_size == 0):
-                _read(path)
-        except Problem:
-            raise Problem(
-                f"--record {path} exists and is no record; choose another name."
-            ) from None
-    elif not path.parent.is_dir():
-        raise Problem(f"--record {path}: there is no folder {path.parent}.")
+from f1spec.reading.formats.jsons import without_repeats
+from f1spec.reading.inputs import check_files
+from f1spec.reading.problems import Problem
+from f1spec.reading.tables import Progress
 
 
-def write_record(path: Path, document: Json) -> None:
-    inputs = []
-    for each in document["inputs"]:
-        file = Path(each["path"])
-        relative = os.path.relpath(file.parent.resolve() / file.name, path.resolve().parent)
-        inputs.append(each | {"path": Path(relative).as_posix()})
-    write_atomically(path, as_json(_sealed(document | {"inputs": inputs})).encode())
+class Verification(NamedTuple):
+    differences: list[str]  # none if the record is verified
+    verdicts: list[Verdict]
 
 
-def _request(record: Json) -> list[list[Any]]:
+def run_and_record(
+    paths: Sequence[Path],
+    options: AuditOptions,
+    claims: Sequence[str],
+    progress: Progress,
+    record: Path | None,
+) -> Result:
+    if record:
+        _check_destination(record, paths)
+    result = run(paths, options, claims, progress)
+    if record:
+        folder = record.resolve().parent
+        names = [os.path.relpath(path.parent.resolve() / path.name, folder) for path in paths]
+        document = _document(result, names)
+        document["request_sha256"] = _hash(_request(record, document))
+        write_atomically(record, as_json(document).encode())
+    return result
+
+
+def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verification:
+    """Each way in which the record differs from what its files give."""
+    record = _read(path)
+    if "request_sha256" not in record:
+        raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
+    (signature,), names, claims, conventions = request = _request(path, record)
+    options, spec_version = read_signature(signature)
+    if files and len(files) != len(names):
+        raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
+    paths = list(files) or [_located(path, name) for name in names]
+    check_files(paths)
+    try:
+        result = run(paths, options, claims, progress, conventions, spec_version)
+    except Problem as error:
+        pairs = zip(paths, _each(record["inputs"], "sha256"), strict=True)
+        changed = [
+            f"{file}: its sha256 differs" for file, stated in pairs if sha256(file) != stated
+        ]
+        if not changed:
+            raise
+        return Verification([*changed, f"and the files cannot be scored: {error}"], [])
+    if isinstance(stated := record.get("options"), dict):
+        record["options"] = asdict(AuditOptions()) | stated  # an absent option has its default
+    # The hash covers the signature's text, which a later release may write differently.
+    found = _document(result, names) | {"signature": signature, "request_sha256": _hash(request)}
+    return Verification(list(differences(record, found)), result.verdicts)
+
+
+def _document(result: Result, names: list[str]) -> Document:
+    inputs = [replace(each, path=Path(n)) for each, n in zip(result.inputs, names, strict=True)]
+    return document_of(replace(result, inputs=inputs))
+
+
+def _request(path: Path, record: Document) -> list[list[str]]:
     """What cannot be recomputed: the signature, the files' names, the claims, the conventions."""
-    return [
-        [record["signature"]],
-        [each["path"] for each in record["inputs"]],
-        [each["claim"] for each in record.get("claims", [])],
-        list(record.get("conventions", [])),
-    ]
+    names, claims = _each(record.get("inputs"), "path"), _each(record.get("claims", []), "claim")
+    request = []
+    for part in ([record.get("signature")], names, claims, record.get("conventions", [])):
+        is_text = isinstance(part, list) and all(isinstance(text, str) for text in part)
+        if not (isinstance(part, list) and is_text) or "\0" in "".join(map(str, names)):
+            raise Problem(f"{path}: its inputs, signature or claims are missing or damaged.")
+        request.append(list(map(str, part)))
+    return request
 
 
-def _sealed(document: Json) -> Json:
-    """With a hash of the request, so that an edit shows even if all else agrees with it."""
-    request = json.dumps(_request(document), separators=(",", ":"))
-    return document | {"request_sha256": hashlib.sha256(request.encode()).hexdigest()}
+def _each(entries: object, name: str) -> list[object]:
+    """One field of each entry in a list, with None for whatever is missing or malformed."""
+    listed = entries if isinstance(entries, list) else [None]
+    return [entry.get(name) if isinstance(entry, dict) else None for entry in listed]
 
 
-def as_json(document: Json) -> str:
-    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+def _hash(request: list[list[str]]) -> str:
+    """It shows an edit to the request even if all else was made to agree with the edit."""
+    return hashlib.sha256(json.dumps(request, separators=(",", ":")).encode()).hexdigest()
 
 
-def _read(path: Path) -> Json:
+def _check_destination(path: Path, inputs: Sequence[Path]) -> None:
+    """A record replaces nothing but an earlier record, so that a typo cannot destroy data."""
+    if not path.parent.is_dir():
+        raise Problem(f"--record {path}: there is no folder {path.parent}.")
+    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+        raise Problem(f"--record {path} is one of the input files; choose another name.")
+    try:
+        if path.exists() and not (path.is_file() and path.stat().st_size == 0):
+            _read(path)
+    except Problem:
+        raise Problem(f"--record {path} exists and is no record; choose another name.") from None
+
+
+def _read(path: Path) -> Document:
     check_files([path])
     try:
         record = json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
@@ -72,40 +124,10 @@ def _read(path: Path) -> Json:
         raise Problem(f"{path}: it is no f1spec record.")
     if record.get("version") != VERSION:
         raise Problem(
-            f"{path}: the record has version {_shown(record.get('version', _ABSENT))}, and this "
-            f"f1spec reads version {VERSION}. Install the f1spec that wrote it."
+            f"{path}: the record has version {record.get('version')!r:.40}, and this f1spec reads "
+            f"version {VERSION}. Install the f1spec that wrote it."
         )
     return record
-
-
-def verify(path: Path, files: Sequence[Path], progress: Progress) -> tuple[Json, list[str]]:
-    """The record, and each way in which it differs from what its files give now."""
-    record = _read(path)
-    if "request_sha256" not in record:
-        raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
-    try:
-        (signature,), names, claims, conventions = _request(record)
-        texts = [signature, *names, *claims, *conventions]
-        if not all(isinstance(text, str) for text in texts) or "\0" in "".join(names):
-            raise TypeError
-    except (KeyError, TypeError):
-        raise Problem(f"{path}: its inputs, signature or claims are missing or damaged.") from None
-    options, spec_version = read_signature(signature)
-    if files and len(files) != len(names):
-        raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
-    paths = list(files) or [_located(path, name) for name in names]
-    check_files(paths)
-    try:
-        document = run(paths, options, claims, progress, conventions, spec_version).document
-    except Problem as error:
-        pairs = zip(paths, record["inputs"], strict=True)
-        changed = [file for file, stated in pairs if sha256(file) != stated.get("sha256")]
-        if not changed:
-            raise
-        return record, [*(f"{file}: its sha256 differs" for file in changed), f"and now: {error}"]
-    for each, name in zip(document["inputs"], names, strict=True):
-        each["path"] = name  # a file is known by its hash; the path only helps to find it
-    return record, list(_differences(record, _sealed(document), ""))
 
 
 def _located(record: Path, name: str) -> Path:
@@ -114,22 +136,3 @@ def _located(record: Path, name: str) -> Path:
         if candidate.is_file():
             return candidate
     raise Problem(f"{record}: its file {name} is not there. Name the files after the record.")
-
-
-def _differences(stated: Any, found: Any, place: str) -> Iterator[str]:
-    if isinstance(stated, dict) and isinstance(found, dict):
-        for name in found | stated:
-            below = f"{place}.{printable(name, 60)}".lstrip(".")
-            yield from _differences(stated.get(name, _ABSENT), found.get(name, _ABSENT), below)
-    elif isinstance(stated, list) and isinstance(found, list):
-        for i in range(max(len(stated), len(found))):
-            ours, theirs = (side[i] if i < len(side) else _ABSENT for side in (stated, found))
-            yield from _differences(ours, theirs, f"{place}[{i}]")
-    elif stated != found or isinstance(stated, bool) != isinstance(found, bool):
-        yield f"{place}: the record has {_shown(stated)}, recomputing gives {_shown(found)}"
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "an object"
-    return "nothing" if value is _ABSENT else printable(json.dumps(value), 80)

@@ -1,20 +1,21 @@
-"""From rows and options to questions, whose answers are the figures."""
+"""From rows and options to counts, and the questions that can be asked of them."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
-from operator import attrgetter
 from typing import cast
 
+import polars as pl
+
 from f1spec import reference
-from f1spec.audit.cells import find, label_of, number_of
-from f1spec.audit.options import Options
-from f1spec.audit.problems import MAX_LABELS, Problem, listed, quoted
-from f1spec.audit.rows import BOOLEANS, Rows, default_positive, grouped, row_counts
-from f1spec.conventions import Question, answer
-from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
+from f1spec.audit.options import AuditOptions
+from f1spec.conventions import Question
+from f1spec.reading.cells import BOOLEANS, INTEGER, default_positive, find, label_of, number_of
+from f1spec.reading.problems import MAX_LABELS, Problem, listed, quoted
+from f1spec.reading.rows import Rows
+from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
 
 FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
 AVERAGE_CLAUSES: dict[Average, str] = {
@@ -25,7 +26,6 @@ AVERAGE_CLAUSES: dict[Average, str] = {
     "samples": "AVG-SAMPLES",
 }
 METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
-_THREE = attrgetter("tp", "fp", "fn")  # a tuple is hashed much faster than a dataclass
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class Metric:
 
 @dataclass(frozen=True)
 class Scored:
-    options: Options
+    options: AuditOptions
     all_rows: Rows  # before --drop-rows-of
     dropped_labels: list[str]
     rows: Rows
-    data: reference.Data
-    macro: Question  # the others are derived from it
+    only_predicted: list[str]  # labels that no gold row has
+    macro: Question  # other questions are derived from it
     positive: str | None  # if the binary average applies
     metrics: list[Metric]
 
@@ -50,6 +50,16 @@ class Scored:
     def averages(self) -> list[Average]:
         applies = {"binary": self.positive is not None, "samples": self.rows.multilabel}
         return [average for average in AVERAGE_CLAUSES if applies.get(average, True)]
+
+    @property
+    def left_out(self) -> set[str]:
+        return set(map(str, self.macro.counts.keys() - self.macro.labels))
+
+    @property
+    def fates(self) -> dict[str, int]:
+        """How many rows were dropped or counted as wrong, for each reason."""
+        counts = {k: n for k, n in asdict(self.rows.account).items() if isinstance(n, int)}
+        return counts | {"dropped_by_label": self.all_rows.frame.height - self.rows.frame.height}
 
     def question(self, metric: Metric, average: Average | None, label: str = "") -> Question:
         """One label's score is asked for as the binary score of that label."""
@@ -61,7 +71,7 @@ class Scored:
         return question
 
 
-def score(all_rows: Rows, options: Options) -> Scored:
+def score(all_rows: Rows, options: AuditOptions) -> Scored:
     gold_labels = set().union(*all_rows.truth) if options.drop_rows_of else set()
     dropped = [known_label(text, gold_labels, "--drop-rows-of") for text in options.drop_rows_of]
     rows = all_rows.without(dropped)
@@ -83,41 +93,46 @@ def score(all_rows: Rows, options: Options) -> Scored:
     if (squared := beta_squared(options.beta, "--beta")) != Ratio(1, 1):
         metrics.append(Metric("fbeta", "f-score", squared))
     positive = _positive(present, rows, options)
-    return Scored(options, all_rows, dropped, rows, data, asked_of(data, macro), positive, metrics)
+    unseen = set().union(*data.predicted).difference(*data.truth)
+    only_predicted = [label for label in present if label in unseen]
+    macro = asked_of(data, macro)
+    return Scored(options, all_rows, dropped, rows, only_predicted, macro, positive, metrics)
+
+
+def grouped(rows: Rows, by: str | None = None) -> list[reference.Data]:
+    """The rows for each value of column `by`. Equal rows become one, of their total weight."""
+    part, weight = pl.col(by) if by else pl.lit(0), pl.col("weight") if rows.weights else pl.lit(0)
+    groups = rows.frame.lazy().group_by("gold", "predictions", part=part, weight=weight).len()
+    parts: dict[int, dict[tuple[int, int], Exact]] = defaultdict(lambda: defaultdict(int))
+    for truth, predicted, number, code, times in groups.collect(engine="streaming").iter_rows():
+        parts[number][truth, predicted] += times * (rows.weights[code] if rows.weights else 1)
+    return [_data(rows, pairs) for pairs in parts.values()]
+
+
+def _data(rows: Rows, pairs: dict[tuple[int, int], Exact]) -> reference.Data:
+    truth = [rows.truth[code] for code, _ in pairs]
+    predicted = [rows.predicted[code] for _, code in pairs]
+    others = set().union(*truth, *predicted).difference(rows.columns)  # [WEIGHT-ZERO]
+    are_integers = all(map(INTEGER.fullmatch, others))
+    present = [*rows.columns, *sorted(others, key=int if are_integers else str)]
+    form: reference.Form = "label sets" if rows.multilabel else "1-D"
+    sides = cast(tuple[list[set[Label]], list[set[Label]]], (truth, predicted))  # only ever read
+    return reference.Data(form, *sides, list(pairs.values()), present)
 
 
 def asked_of(data: reference.Data, question: Question) -> Question:
     """The same question about other rows. [COUNT-LABEL]"""
     counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
-    rows = None if data.form == "1-D" else row_counts(data, question.labels)
+    rows = None if data.form == "1-D" else _row_terms(data, question.labels)
     return replace(question, counts=counts, total=sum(data.weights), rows=rows)
 
 
-def figure(question: Question) -> Score:
-    """The answer to a question that has an average."""
-    if question.average in ("macro", "weighted") and len(question.labels) > 1000:
-        # Of many labels most have the same few counts, and a weighted mean scores those once.
-        alike = terms(question)
-        counts_for = [weight > 0 for _, weight in alike]
-        if all(counts_for) or (any(counts_for) and isinstance(question.fill, Fraction)):
-            question = replace(question, average="samples", rows=alike)
-    return cast(Score, answer(question))
-
-
-def terms(question: Question) -> list[tuple[Counts[Exact], Exact]]:
-    """The distinct counts that an average scores, each with its weight in the mean."""
-    if question.average == "samples":
-        return list(question.rows or ())
-    counts = [question.of(label) for label in question.labels]
-    if question.average == "micro":
-        return [(reference.pool(counts), 1)]
-    is_weighted = question.average == "weighted"
-    alike = [(Counts(*three), n) for three, n in Counter(map(_THREE, counts)).items()]
-    return [(c, n * reference.support(c) if is_weighted else n) for c, n in alike]
-
-
-def ratio(question: Question, counts: Counts[Exact]) -> Ratio[Exact]:
-    return reference.formula(question.metric, counts, question.beta_squared)
+def _row_terms(data: reference.Data, labels: Sequence[Label]) -> list[Term]:
+    """Each distinct set of a row's counts, with the weight of the rows that have it. [COUNT-ROW]"""
+    weights: dict[Counts[Exact], Exact] = defaultdict(int)
+    for counts, weight in zip(reference.count_rows(data, labels), data.weights, strict=True):
+        weights[counts] += weight
+    return sorted(weights.items(), key=lambda term: (term[0].tp, term[0].fp, term[0].fn))
 
 
 def beta_squared(text: str, where: str) -> Ratio[int]:
@@ -142,7 +157,7 @@ def known_label(text: str, known: Collection[str], where: str) -> str:
     return label
 
 
-def _labels(present: Collection[str], dropped: list[str], options: Options) -> Sequence[Label]:
+def _labels(present: Collection[str], dropped: list[str], options: AuditOptions) -> Sequence[Label]:
     """The labels to score. Leaving one out drops no rows. [LABELS-GIVEN] [LABELS-VALID]"""
     is_exact = options.spelling == "distinct"
     chosen = [label_of(t) if is_exact else _resolved(t, present) for t in options.labels]
@@ -161,7 +176,7 @@ def _labels(present: Collection[str], dropped: list[str], options: Options) -> S
     return labels
 
 
-def _positive(present: Collection[str], rows: Rows, options: Options) -> str | None:
+def _positive(present: Collection[str], rows: Rows, options: AuditOptions) -> str | None:
     """The positive label, if there is one and the data is binary. [AVG-BINARY]"""
     is_binary = not rows.multilabel and len(present) <= 2
     if options.pos_label is None:

@@ -6,17 +6,18 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import Field, fields, replace
+from dataclasses import Field, fields
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from f1spec.audit.options import Options, key
-from f1spec.audit.problems import Problem, printable
-from f1spec.audit.signature import read_signature
+from f1spec.audit.options import AuditOptions
+from f1spec.audit.signature import options_from
 from f1spec.cli.common import Format, could_not_run
+from f1spec.reading.options import key
+from f1spec.reading.problems import Problem, printable
 
 _EXTRA = ("polars", "fastexcel", "jinja2")
 PROGRESS_EVERY = 2.0  # seconds
@@ -37,9 +38,9 @@ Signature = Annotated[
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command one flag for each field of `Options`, in place of its `**flags`."""
+    """Give a command one flag for each field of `AuditOptions`, in place of its `**flags`."""
     *own, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *map(_flag, fields(Options))]
+    parameters = [*own, *map(_flag, fields(AuditOptions))]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command
@@ -96,33 +97,22 @@ def report(
 ) -> None:
     """Print the report, and stop with exit status 1 if a claim is not reproduced."""
     with running() as progress:
-        from f1spec.audit.pages import content, layouts
-        from f1spec.audit.record import as_json, check_destination, write_record
-        from f1spec.audit.report import run
+        from f1spec.audit.pages import content
+        from f1spec.audit.record import run_and_record
 
-        paths, options = _understood(files, flags, signature)
-        if record:
-            check_destination(record, paths)
-        found = run(paths, options, claims, progress)
-        for note in found.document["notes"]:
-            typer.echo(f"Note: {note}", err=True)
-        if record:
-            write_record(record, found.document)
-        if form is Format.TEXT:
-            text, encoding = layouts.as_text(content.in_brief(found)), sys.stdout.encoding
-        elif form is Format.JSON:
-            text, encoding = as_json(found.document), "utf-8"
-        else:
-            layout = layouts.as_html if form is Format.HTML else layouts.as_markdown
-            text, encoding = layout(content.in_full(found)), "utf-8"
+        result = run_and_record(*_parsed(files, flags, signature), claims, progress, record)
+        text = content.report(result, form)
+    for note in result.notes:
+        typer.echo(f"Note: {note}", err=True)
+    encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
     typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
-    if any(claim["verdict"] != "reproduced" for claim in found.document.get("claims", [])):
+    if not result.is_reproduced:
         raise typer.Exit(1)
 
 
-def _understood(
+def _parsed(
     words: Sequence[str], flags: dict[str, Any], signature: str | None
-) -> tuple[list[Path], Options]:
+) -> tuple[list[Path], AuditOptions]:
     given: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in flags.items()
@@ -135,7 +125,4 @@ def _understood(
         may_be_one = "true_column" in given or "confusion_matrix" in given
         count = 1 if may_be_one and not os.path.isfile("".join(words[1:2])) else 2
         words, given["labels"] = words[:count][::step], (*given["labels"], *words[count:][::step])
-    options = Options(**given) if signature is None else read_signature(signature)[0]
-    if replace(options, **given) != options:
-        raise Problem("--signature states every option, and another given here differs from it.")
-    return [Path(word) for word in words], options
+    return [Path(word) for word in words], options_from(given, signature)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from f1spec.audit.problems import counted, printable
 from f1spec.cli.scoring import running
+from f1spec.reading.problems import counted, printable
 
 _MOST_SHOWN = 40
 
@@ -21,7 +21,7 @@ def verify(
     with running() as progress:
         from f1spec.audit.record import verify as compare
 
-        stated, differences = compare(record, files or [], progress)
+        differences, verdicts = compare(record, files or [], progress)
     name = printable(str(record))
     if differences:
         typer.echo(f"{name} is NOT VERIFIED: {counted(len(differences), 'difference')}.")
@@ -30,6 +30,6 @@ def verify(
         if len(differences) > _MOST_SHOWN:
             typer.echo(f"  and {len(differences) - _MOST_SHOWN:,} more")
         raise typer.Exit(1)
-    typer.echo(f"{name} is verified: the files have its hashes, and give all that it states.")
-    for claim in stated.get("claims", []):
-        typer.echo(f"  {printable(claim['claim'])}: {claim['verdict'].replace('-', ' ')}")
+    typer.echo(f"{name} is verified: the file hashes match, and every value was reproduced.")
+    for verdict in verdicts:
+        typer.echo(f"  {printable(verdict.claim.text)}: {verdict.outcome}")

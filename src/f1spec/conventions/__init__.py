@@ -5,7 +5,8 @@ somebody else would have answered, so conventions combine. The one catalogue nam
 does, explains an audited figure, and supplies the `rule` of a known deviation.
 """
 
-from f1spec.conventions import counts, formulas  # noqa: F401 (importing them fills the catalogue)
+# Importing these fills the catalogue, in the order in which reports list conventions.
+from f1spec.conventions import counts, formulas, rows, printing  # noqa: F401, I001
 from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variant, in_scope, under
 from f1spec.conventions.question import Question, answer, figure
 

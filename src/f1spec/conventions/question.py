@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, Protocol
 
 from f1spec import reference
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
@@ -25,6 +25,8 @@ class Question:
     rows: Sequence[Term] | None = None  # of multilabel input: each row's counts and weight
     beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
     fill: Score = Fraction(0)  # the value of 0/0
+    source: "RowSource | None" = None  # in an audit, the rows that were counted
+    decimals: int | None = None  # in an audit, how many the claim was printed with
 
     # The switches, which only conventions set.
     undefined_when: Literal["denominator", "no-hits", "either"] = "denominator"
@@ -34,6 +36,9 @@ class Question:
     epsilon: Exact = 0  # added to the denominator of each score
     weight_epsilon: Exact = 0  # added to the total support under `weighted`
     other_f: Callable[[Counts[Exact], "Question"], Score] | None = None  # replaces the formula of F
+    parts: Sequence["Question"] | None = None  # the figure is the plain mean of theirs
+    cut_after: int | None = None  # the decimals that are kept, without rounding
+    error: Fraction | None = None  # how far off the printed figure may be, if the convention says
 
     def of(self, label: Label) -> Counts[Exact]:
         return self.counts.get(label, NO_COUNTS)
@@ -47,6 +52,22 @@ class Question:
         return reference.formula(self.metric, counts, self.beta_squared)
 
 
+class RowSource(Protocol):
+    """The rows behind a question. A `with` or `without` method gives None if it does not apply."""
+
+    labels_are_listed: bool  # by the user, so that other rows do not change them
+    dropped_labels: Collection[str]  # those whose rows the user dropped
+
+    def ask(self, q: Question) -> Question: ...  # the same question, with these rows' counts
+    def ask_each_fold(self, q: Question) -> list[Question]: ...
+    def ask_each_batch(self, q: Question) -> list[Question]: ...
+    def without_unscored(self) -> "RowSource | None": ...  # the rows of labels that are left out
+    def with_dropped(self) -> "RowSource | None": ...
+    def without_missing(self) -> "RowSource | None": ...  # the rows that have no prediction
+    def without_weights(self) -> "RowSource | None": ...
+    def with_segments_credited(self, label: str) -> "RowSource | None": ...
+
+
 def answer(q: Question) -> Score | list[Score]:
     """The exact figure, or one for each label if there is no average."""
     return figure(q) if q.average else [_score(counts, q) for counts, _ in q.terms()]
@@ -54,6 +75,11 @@ def answer(q: Question) -> Score | list[Score]:
 
 def figure(q: Question) -> Score:
     """The answer to a question that has an average."""
+    if q.parts is not None:
+        return reference.mean([figure(part) for part in q.parts], [1] * len(q.parts))
+    if q.cut_after is not None:
+        scale = 10**q.cut_after
+        return Fraction(math.floor(figure(replace(q, cut_after=None)) * scale), scale)
     has_other_f = q.other_f is not None and q.metric == "f-score"
     if q.of_averages and not has_other_f:
         return _f_of_averages(q)

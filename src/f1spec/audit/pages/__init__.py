@@ -1,1 +1,1 @@
-"""A report for people: what it says stands once, as blocks, and each format lays those out."""
+"""A result as a report for people. Pages only show what the result holds."""

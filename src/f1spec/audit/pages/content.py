@@ -1,26 +1,16 @@
 """What a report says: in brief for the terminal, and in full for a page."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from importlib.metadata import version
+from itertools import islice
 
-from f1spec import reference
-from f1spec.audit.pages.blocks import (
-    Bar,
-    Block,
-    Chart,
-    Code,
-    Grid,
-    Heading,
-    Paragraph,
-    amount,
-    decimal,
-)
+from f1spec.audit.document import as_json, document_of
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
-from f1spec.audit.pages.working import named, steps
-from f1spec.audit.problems import counted, printable
-from f1spec.audit.report import Report
-from f1spec.audit.scoring import AVERAGE_CLAUSES, FILLS, figure, ratio
+from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
+from f1spec.audit.result import Result
+from f1spec.audit.scoring import AVERAGE_CLAUSES, FILLS, Scored
+from f1spec.reading.problems import counted, printable
+from f1spec.render import Bar, Block, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import clauses
 
 _FATES = {
@@ -35,144 +25,136 @@ _PAIRED = {"id": "joined on their ids", "position": "paired by position", "row":
 _MOST_BARS = 60
 
 
-def in_brief(report: Report) -> Iterator[Block]:
-    yield Paragraph(_rows(report))
-    yield from _labels(report, most=50)
-    yield _averages(report, cite=False)
-    yield from _undefined(report)
-    for claim, judged in zip(report.claims, report.document.get("claims", []), strict=True):
-        yield from claim_in_brief(report.scored, claim, judged)
-    yield Code(f"Signature: {report.document['signature']}")
+def report(result: Result, form: str) -> str:
+    """`form` is "text", "json", "markdown" or "html"."""
+    if form == "json":
+        return as_json(document_of(result))
+    return render(_in_brief(result) if form == "text" else _in_full(result), form)
 
 
-def in_full(report: Report) -> Iterator[Block]:
-    cited = set(report.document["clauses"])
-    for block in _sections(report):
-        if isinstance(block, Grid) and block.head[-1] == "Clause":
-            cited.update(row[-1] for row in block.rows)
+def _in_brief(result: Result) -> Iterator[Block]:
+    yield _rows(result.scored)
+    yield from _labels(result, most=50)
+    yield from _averages(result, cite=False)
+    yield from map(claim_in_brief, result.verdicts)
+    yield Code(f"Signature: {result.signature}")
+
+
+def _in_full(result: Result) -> Iterator[Block]:
+    cited = set(result.clauses)
+    for block in _sections(result):
+        if isinstance(block, Grid) and block.kinds[-1] is Kind.CLAUSE:
+            cited.update(row[-1] for row in block.lines)
         yield block
     yield Heading("Clauses cited")
-    titles = [[each.id, each.title.replace("`", "")] for each in clauses().values()]
-    yield Grid(["Clause", "Subject"], "tt", [row for row in titles if row[0] in cited])
+    titles = [[c.id, c.title.replace("`", "")] for c in clauses().values() if c.id in cited]
+    yield Grid({"Clause": Kind.CLAUSE, "Subject": Kind.TEXT}, titles)
     yield Paragraph("The command f1spec spec CLAUSE prints the text of a clause.")
 
 
-def _sections(report: Report) -> Iterator[Block]:
-    document, scored = report.document, report.scored
-    judged = list(zip(report.claims, document.get("claims", []), strict=True))
-    yield Heading("Audit of reported figures" if judged else "Precision, recall and F", 1)
+def _sections(result: Result) -> Iterator[Block]:
+    scored, verdicts = result.scored, result.verdicts
+    yield Heading("Audit of reported figures" if verdicts else "Precision, recall and F", 1)
     yield Paragraph(
         f"Computed exactly by f1spec {version('f1spec')}, to specification "
-        f"{document['spec_version']}. Decimals are rounded once, from the exact fractions."
+        f"{result.spec_version}. Decimals are rounded once, from the exact fractions."
     )
-    if judged:
-        yield from summary(scored, judged)
+    if verdicts:
+        yield from summary(verdicts)
     yield Heading("Data")
-    files = [[each["role"], each["path"], each["sha256"]] for each in document["inputs"]]
-    yield Grid(["Role", "File", "SHA-256"], "tth", files)
-    yield Paragraph(_rows(report))
-    yield from (Paragraph(f"Note: {note}") for note in document["notes"])
+    files = [[each.role, each.path.as_posix(), each.sha256] for each in result.inputs]
+    yield Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
+    yield _rows(scored)
+    yield from (Paragraph(f"Note: {note}") for note in result.notes)
     yield Paragraph("To repeat the run, give this signature to --signature:")
-    yield Code(document["signature"])
-    for number, (claim, verdict) in enumerate(judged, 1):
-        yield Heading(f"Claim {number}: {claim.text}")
-        yield from claim_in_full(scored, claim, verdict)
+    yield Code(result.signature)
+    for number, verdict in enumerate(verdicts, 1):
+        yield Heading(f"Claim {number}: {verdict.claim.text}")
+        yield from claim_in_full(verdict, scored.positive)
     yield Heading("Averages")
-    yield _averages(report, cite=True)
-    yield from _undefined(report)
-    if not judged:
+    yield from _averages(result, cite=True)
+    if not verdicts:
         yield Heading("Working", 3)
-        questions = [scored.question(scored.metrics[-1], each) for each in scored.averages]
-        rows = dict.fromkeys(tuple(row) for each in questions for row in steps(scored, each))
-        yield Grid(["Step", "Working", "Clause"], "ttt", list(map(list, rows)))
-    if all(verdict["verdict"] == "reproduced" for _, verdict in judged):
-        yield conventions_chart(scored, next(iter(report.claims), None))
+        figures = [each[scored.metrics[-1]] for each in result.averages.values()]
+        rows = dict.fromkeys(row for each in figures for row in steps(each, scored.positive))
+        yield Grid(COLUMNS, list(rows))
+    if result.is_reproduced:  # otherwise each claim that failed has its own chart
+        (main, tried), claim = result.headline, verdicts[0].claim if verdicts else None
+        name = f"{str(main.question.average).title()} {named(main.question)}"
+        name = claim.text.rpartition("=")[0] if claim else name
+        yield conventions_chart(name, main.value, tried, claim)
     yield Heading("Labels")
-    yield from _labels(report, most=1000)
-    yield _label_chart(report)
+    yield from _labels(result, most=1000)
+    yield _label_chart(result)
 
 
-def _rows(report: Report) -> str:
-    rows, scored = report.document["rows"], report.scored
-    weight = amount(scored.macro.total)
-    if rows["scored"] is None:
+def _rows(scored: Scored) -> Paragraph:
+    rows, weight = scored.rows, amount(scored.macro.total)
+    if scored.options.confusion_matrix:
         text = f"A confusion matrix whose counts sum to {weight}"
     else:
-        text = f"{counted(rows['scored'], 'row')} {_PAIRED[rows['paired_by']]}"
+        text = f"{counted(rows.frame.height, 'row')} {_PAIRED[rows.account.paired_by]}"
         text += f", of total weight {weight}" * bool(scored.options.weight_column)
     text += f"; {counted(len(scored.macro.labels), 'label')} scored"
-    if left_out := len(scored.macro.counts.keys() - set(scored.macro.labels)):
-        text += f" and {left_out:,} left out"
-    text += ", any number a row" * rows["multilabel"]
-    fates = [
-        f" {counted(rows[name], 'row')} {fate}." for name, fate in _FATES.items() if rows[name]
-    ]
-    return f"{text}.{''.join(fates)}"
+    text += f" and {len(scored.left_out):,} left out" * bool(scored.left_out)
+    text += ", any number a row" * rows.multilabel
+    fates = [f" {counted(n, 'row')} {_FATES[name]}." for name, n in scored.fates.items() if n]
+    return Paragraph(f"{text}.{''.join(fates)}")
 
 
-def _metric_names(report: Report) -> list[str]:
-    return [named(report.scored.question(metric, None)) for metric in report.scored.metrics]
+def _metric_columns(result: Result) -> list[tuple[str, Kind]]:
+    return [(named(each.question), Kind.NUMBER) for each in result.averages["macro"].values()]
 
 
-def _labels(report: Report, most: int) -> Iterator[Block]:
-    scored = report.scored
-    questions = [scored.question(metric, None) for metric in scored.metrics]
+def _labels(result: Result, most: int) -> Iterator[Block]:
     rows = []
-    for label in scored.macro.labels[:most]:
-        counts = scored.macro.of(label)
-        amounts = (counts.tp, counts.fp, counts.fn, reference.support(counts))
-        ratios = [ratio(question, counts) for question in questions]
-        scores = [
-            "*" * reference.undefined(each) + decimal(reference.divide(each, scored.macro.fill))
-            for each in ratios
-        ]
-        rows.append([str(label), *map(amount, amounts), *scores])
-    head = ["Label", "TP", "FP", "FN", "Support", *_metric_names(report)]
-    yield Grid(head, "t".ljust(len(head), "n"), rows)
-    if len(scored.macro.labels) > most:
-        more = counted(len(scored.macro.labels) - most, "more label")
+    for label, each in islice(result.labels.items(), most):
+        scores = ["*" * (name in each.undefined) + decimal(s) for name, s in each.scores.items()]
+        rows.append([label, *map(amount, each.amounts.values()), *scores])
+    counts = [(name, Kind.NUMBER) for name in ("TP", "FP", "FN", "Support")]
+    yield Grid([("Label", Kind.LABEL), *counts, *_metric_columns(result)], rows)
+    if len(result.labels) > most:
+        more = counted(len(result.labels) - most, "more label")
         yield Paragraph(f"{more} not shown; --format json has them all.")
 
 
-def _averages(report: Report, cite: bool) -> Grid:
-    scored, rows = report.scored, []
-    for average in scored.averages:
+def _averages(result: Result, cite: bool) -> Iterator[Block]:
+    scored, rows = result.scored, []
+    for average, figures in result.averages.items():
         name = f"binary ({printable(str(scored.positive), 40)})" if average == "binary" else average
-        figures = [decimal(figure(scored.question(metric, average))) for metric in scored.metrics]
-        rows.append([name, *figures, *[AVERAGE_CLAUSES[average]] * cite])
-    head = ["Average", *_metric_names(report), *["Clause"] * cite]
-    return Grid(head, "t" + "n" * len(scored.metrics) + "t" * cite, rows)
+        values = [decimal(each.value) for each in figures.values()]
+        rows.append([name, *values, *[AVERAGE_CLAUSES[average]] * cite])
+    columns = [("Average", Kind.TEXT), *_metric_columns(result)]
+    yield Grid(columns + [("Clause", Kind.CLAUSE)] * cite, rows)
+    yield from _undefined(result)
 
 
-def _undefined(report: Report) -> Iterator[Block]:
-    if not report.document["undefined"]:
+def _undefined(result: Result) -> Iterator[Block]:
+    options, rows = result.scored.options, []
+    if not result.undefined:
         yield Paragraph("No score was undefined, so --zero-division changes nothing.")
         return
     yield Paragraph(
-        f"Undefined scores (0/0, marked *) were taken as {report.scored.options.zero_division}. "
+        f"Undefined scores (0/0, marked *) were taken as {options.zero_division}. "
         "Under each --zero-division:"
     )
-    names = dict(zip((m.name for m in report.scored.metrics), _metric_names(report), strict=True))
-    rows = []
-    for each in report.document["undefined"]:
-        noun = {"samples": "row", "micro": "pool"}.get(each["average"], "label")
-        extent = f"{each['count']:,} {noun}{'s' * (each['count'] != 1)}"
-        if noun == "row" and report.scored.options.weight_column:
-            extent = f"rows of weight {each['count']:,}"
-        values = [
-            "nan" if s["value"] is None else decimal(Fraction(s["exact"] or s["value"]))
-            for s in each["zero_division"].values()
-        ]
-        rows.append([f"{each['average']} {names[each['metric']]}", extent, *values])
-    yield Grid(["Figure", "Undefined", *FILLS], "ttnnn", rows)
+    for each in result.undefined:
+        noun = {"samples": "row", "micro": "pool"}.get(each.average, "label")
+        is_weight = noun == "row" and options.weight_column
+        extent = (
+            f"rows of weight {amount(each.count)}" if is_weight else counted(int(each.count), noun)
+        )
+        name = named(result.averages[each.average][each.metric].question)
+        rows.append([f"{each.average} {name}", extent, *map(decimal, each.values.values())])
+    columns = {"Figure": Kind.TEXT, "Undefined": Kind.TEXT}
+    yield Grid(columns | dict.fromkeys(FILLS, Kind.NUMBER), rows)
 
 
-def _label_chart(report: Report) -> Chart:
-    scored = report.scored
-    labels, metric = scored.macro.labels, scored.metrics[-1]
-    title = f"{_metric_names(report)[-1]} of each label"
+def _label_chart(result: Result) -> Chart:
+    labels, metric = list(result.labels.items()), result.scored.metrics[-1].name
+    title = f"{_metric_columns(result)[-1][0]} of each label"
     if len(labels) > _MOST_BARS:
         title += f": the {_MOST_BARS} with the most support"
-        labels = sorted(labels, key=lambda label: -reference.support(scored.macro.of(label)))
-    values = {x: figure(scored.question(metric, "binary", str(x))) for x in labels[:_MOST_BARS]}
-    return Chart(title, [Bar(str(x), value, decimal(value)) for x, value in values.items()])
+        labels.sort(key=lambda pair: -pair[1].amounts["support"])
+    values = {label: each.scores[metric] for label, each in labels[:_MOST_BARS]}
+    return Chart(title, [Bar(label, value, decimal(value)) for label, value in values.items()])

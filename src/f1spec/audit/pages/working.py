@@ -1,96 +1,94 @@
-"""The steps from counts to a figure, each with its clause."""
+"""The steps from counts to a figure, each with its clause, and how pages write numbers."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from f1spec import reference
-from f1spec.audit.pages.blocks import amount, decimal, fraction
-from f1spec.audit.problems import counted, quoted
-from f1spec.audit.scoring import AVERAGE_CLAUSES, METRIC_CLAUSES, Scored, figure, ratio, terms
+from f1spec.audit.figures import Figure, Step
+from f1spec.audit.scoring import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.conventions import Question
-from f1spec.reference import Counts, Exact, Ratio
+from f1spec.notation import write_fraction
+from f1spec.reading.problems import counted, quoted
+from f1spec.reference import Counts, Exact, Ratio, Score
+from f1spec.render import Kind
 
+COLUMNS = {"Step": Kind.TEXT, "Working": Kind.TEXT, "Clause": Kind.CLAUSE}
 _MOST_TERMS = 24
+
+
+def decimal(value: Score, places: int = 4) -> str:
+    """The exact value rounded once, with ties to even."""
+    if not isinstance(value, Fraction):
+        return "nan"
+    whole, fraction = divmod(round(value * 10**places), 10**places)
+    return f"{whole}.{fraction:0{places}}" if places else str(whole)
+
+
+def amount(value: Exact) -> str:
+    """A count or a weight: in full if that is short, and otherwise marked as rounded."""
+    short = f"{float(value):.10g}" if value.denominator > 1 or value > 10**18 else str(value)
+    return short if Fraction(short) == value else f"~{short}"
 
 
 def named(question: Question) -> str:
     """Precision, Recall, F1, F2 and so on."""
     if question.metric != "f-score":
         return question.metric.title()
-    top, bottom = map(math.isqrt, vars(question.beta_squared).values())
+    top, bottom = map(
+        math.isqrt, (question.beta_squared.numerator, question.beta_squared.denominator)
+    )
     return f"F{amount(Fraction(top, bottom))}" if bottom else "F-inf"
 
 
-def steps(scored: Scored, question: Question, places: int = 6) -> list[list[str]]:
-    """Rows of step, working and clause. The first is the formula and the last the figure."""
+def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[str, str, str]]:
+    """Rows of `COLUMNS`. The first is the formula and the last the figure."""
+    question, exact = figure.question, figure.value
     name, average = named(question), question.average or "binary"
-    rows = [["Formula", f"{name} = {_formula(question)}", METRIC_CLAUSES[question.metric]]]
-    clause = AVERAGE_CLAUSES[average]
+    rows = [("Formula", f"{name} = {_formula(question)}", METRIC_CLAUSES[question.metric])]
+    title, clause = f"{average} {name}", AVERAGE_CLAUSES[average]
+    kept = [step for step in figure.working if isinstance(step.score, Fraction)]
     if average in ("binary", "micro"):
-        ((counts, _),) = terms(question)
-        label = str(question.labels[0])
+        (step,), label = figure.working, str(question.labels[0])
         whose = f"Summed over {counted(len(question.labels), 'label')}"
-        title = f"micro {name}"
         if average == "binary":
             whose, title = f"Label {quoted(label)}", f"{name} of {quoted(label)}"
-            clause = clause if label == scored.positive else "AVG-NONE"
-        amounts = ", ".join(f"{n.upper()} = {amount(value)}" for n, value in vars(counts).items())
-        rows.append(["Counts", f"{whose}: {amounts}", "COUNT-LABEL"])
-        working = _term(question, counts)
+            clause = clause if label == positive else "AVG-NONE"
+        tp, fp, fn = map(amount, (step.counts.tp, step.counts.fp, step.counts.fn))
+        rows.append(("Counts", f"{whose}: TP = {tp}, FP = {fp}, FN = {fn}", "COUNT-LABEL"))
+        working = _ratio(step.ratio)
     else:
-        if average == "samples":
-            whose = "Rows with the same counts are taken together, times their number or weight."
-            rows.append(["Counts", whose, "COUNT-ROW"])
-        else:
-            rows.append(
-                ["Counts", "Those of each label, as in the table of labels.", "COUNT-LABEL"]
-            )
-        title, (working, has_weight) = f"{average} {name}", _mean(question)
-        clause = clause if has_weight else "AVG-NO-SUPPORT"
-    if any(reference.undefined(ratio(question, counts)) for counts, _ in terms(question)):
-        if isinstance(question.fill, Fraction):
-            rows.append(["Undefined", f"0/0 is taken as {question.fill}.", "ZERO-DIVISION"])
-        else:
-            rows.append(["Undefined", "0/0 is nan, and a mean leaves it out.", "ZERO-NAN"])
-    exact = figure(question)
-    shown = decimal(exact, places)
+        by_row = "Rows with the same counts are taken together, times their number or weight."
+        by_label = "Those of each label, as in the table of labels."
+        source = (by_row, "COUNT-ROW") if average == "samples" else (by_label, "COUNT-LABEL")
+        rows.append(("Counts", *source))
+        working = _mean(kept) if kept else "no score is left"
+        clause = "AVG-NO-SUPPORT" if any(step.share != step.weight for step in kept) else clause
+    if len(kept) < len(figure.working):
+        rows.append(("Undefined", "0/0 is nan, and a mean leaves it out.", "ZERO-NAN"))
+    elif any(reference.undefined(step.ratio) for step in kept):
+        rows.append(("Undefined", f"0/0 is taken as {question.fill}.", "ZERO-DIVISION"))
+    shown, forms = decimal(exact, places), [working]
+    if isinstance(exact, Fraction) and exact.denominator < 10**24:  # short enough to read
+        forms.append(write_fraction(exact))
     sign = "≈" if isinstance(exact, Fraction) and Fraction(shown) != exact else "="
-    equals = " = ".join(dict.fromkeys(filter(None, [working, fraction(exact)])))
-    return [*rows, [title, f"{equals} {sign} {shown}", clause]]
+    return [*rows, (title, f"{' = '.join(dict.fromkeys(forms))} {sign} {shown}", clause)]
 
 
 def _formula(question: Question) -> str:
-    """Read off the formula itself, from what it makes of one count at a time."""
-    units: dict[str, Counts[Exact]] = {
-        "TP": Counts(1, 0, 0),
-        "FN": Counts(0, 0, 1),
-        "FP": Counts(0, 1, 0),
-    }
-    factors = {name: ratio(question, unit).denominator for name, unit in units.items()}
-    parts = [name if n == 1 else f"{n} {name}" for name, n in factors.items() if n]
+    """Each count's factor is found by giving the oracle's formula one of that count alone."""
+    units: list[Counts[Exact]] = [Counts(1, 0, 0), Counts(0, 0, 1), Counts(0, 1, 0)]
+    factors = zip(("TP", "FN", "FP"), (question.ratio(u).denominator for u in units), strict=True)
+    parts = [name if n == 1 else f"{n} {name}" for name, n in factors if n]
     return f"{parts[0]} / ({' + '.join(parts)})"
 
 
-def _term(question: Question, counts: Counts[Exact]) -> str:
-    each: Ratio[Exact] = ratio(question, counts)
-    return f"{amount(each.numerator)}/{amount(each.denominator)}"
+def _ratio(ratio: Ratio[Exact]) -> str:
+    return f"{amount(ratio.numerator)}/{amount(ratio.denominator)}"
 
 
-def _mean(question: Question) -> tuple[str, bool]:
-    """The mean written out, and whether its weights sum to more than 0."""
-    if question.average == "samples":
-        pairs = terms(question)
-    else:
-        is_weighted = question.average == "weighted"
-        each = map(question.of, question.labels)
-        pairs = [(c, reference.support(c) if is_weighted else 1) for c in each]
-    if not isinstance(question.fill, Fraction):
-        pairs = [(c, w) for c, w in pairs if not reference.undefined(ratio(question, c))]
-    if not pairs:
-        return "no score is left", True
-    has_weight = any(weight for _, weight in pairs)
-    pairs = pairs if has_weight else [(counts, 1) for counts, _ in pairs]
-    parts = [f"{amount(w)}·" * (w != 1) + _term(question, c) for c, w in pairs[:_MOST_TERMS]]
-    if len(pairs) > _MOST_TERMS:
-        parts.append(counted(len(pairs) - _MOST_TERMS, "more term"))
-    return f"({' + '.join(parts)}) / {amount(sum(weight for _, weight in pairs))}", has_weight
+def _mean(kept: Sequence[Step]) -> str:
+    parts = [f"{amount(s.share)}·" * (s.share != 1) + _ratio(s.ratio) for s in kept[:_MOST_TERMS]]
+    if len(kept) > _MOST_TERMS:
+        parts.append(counted(len(kept) - _MOST_TERMS, "more term"))
+    return f"({' + '.join(parts)}) / {amount(sum(step.share for step in kept))}"

@@ -1,0 +1,53 @@
+"""What `verify` compares, so that a record outlives its release but no edit to a figure."""
+
+import json
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from f1spec.reading.problems import printable
+
+_ABSENT = object()
+# Wording, citations, and an estimate whose method may change.
+_NOT_COMPARED = {"notes", "detail", "clause", "clauses", "chance"}
+# A record must have a field of one of these names wherever recomputing gives it. It may lack
+# any other field, since that may be newer than the record.
+_REQUIRED = """
+    format version spec_version signature request_sha256 inputs role path sha256 options
+    rows scored weight multilabel paired_by missing_counted_wrong missing_dropped extra_dropped
+    duplicates_dropped unlabelled_dropped dropped_by_label positive_label only_in_predictions
+    labels label tp fp fn support precision recall f1 fbeta value exact 0 1 nan
+    averages binary micro macro weighted samples undefined average metric count zero_division
+    conventions claims claim claimed decimals computed verdict explanations tried convention
+""".split()  # noqa: SIM905 (one name a line would fill a page)
+
+
+def differences(stated: object, found: object, place: str = "") -> Iterator[str]:
+    if isinstance(stated, dict) and isinstance(found, dict):
+        for name in found | stated:
+            if name not in _NOT_COMPARED and (name in stated or name in _REQUIRED):
+                below = f"{place}.{printable(name, 60)}".lstrip(".")
+                yield from differences(stated.get(name, _ABSENT), found.get(name, _ABSENT), below)
+    elif isinstance(stated, list | tuple) and isinstance(found, list | tuple):
+        if place.endswith((".tried", ".explanations")):
+            yield from _unmatched(list(stated), list(found), place)
+        else:
+            for i, pair in enumerate(zip_longest(stated, found, fillvalue=_ABSENT)):
+                yield from differences(*pair, f"{place}[{i}]")
+    elif stated != found or isinstance(stated, bool) != isinstance(found, bool):
+        yield f"{place}: the record has {_shown(stated)}, recomputing gives {_shown(found)}"
+
+
+def _unmatched(stated: list[object], found: list[object], place: str) -> Iterator[str]:
+    """Each stated entry needs a recomputed one of its own. A later release may try more."""
+    for i, entry in enumerate(stated):
+        twin = next((each for each in found if not any(differences(entry, each))), None)
+        if twin is None:
+            yield f"{place}[{i}]: recomputing gives no such convention with this value"
+        else:
+            found.remove(twin)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | tuple | dict):
+        return "an object" if isinstance(value, dict) else "a list"
+    return "nothing" if value is _ABSENT else printable(json.dumps(value), 80)

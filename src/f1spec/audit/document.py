@@ -1,0 +1,108 @@
+"""A result as the JSON that `--format json` prints and a record holds."""
+
+import json
+from dataclasses import asdict
+from fractions import Fraction
+from functools import cache
+
+from f1spec.audit.figures import LabelScores
+from f1spec.audit.result import Result
+from f1spec.audit.scoring import AVERAGE_CLAUSES, METRIC_CLAUSES
+from f1spec.audit.verdicts import Alternative, Verdict
+from f1spec.notation import write_fraction
+from f1spec.reference import Exact, Score
+
+VERSION = 1
+_MOST_DIGITS = 10**1000
+Document = dict[str, object]
+
+
+def as_json(document: Document) -> str:
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def document_of(result: Result) -> Document:
+    scored, entry_of = result.scored, cache(_label)
+    document: Document = {
+        "format": "f1spec-report",
+        "version": VERSION,
+        "spec_version": result.spec_version,
+        "signature": result.signature,
+        "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
+        "options": asdict(scored.options),
+        "rows": {
+            "scored": None if scored.options.confusion_matrix else scored.rows.frame.height,
+            "weight": _score(Fraction(scored.macro.total)),
+            "multilabel": scored.rows.multilabel,
+            "paired_by": scored.rows.account.paired_by,
+            **scored.fates,
+        },
+        "labels": [{"label": label, **entry_of(each)} for label, each in result.labels.items()],
+        "positive_label": scored.positive,
+        "only_in_predictions": scored.only_predicted,
+        "averages": {
+            average: {metric.name: _score(each.value) for metric, each in figures.items()}
+            for average, figures in result.averages.items()
+        },
+        "undefined": [
+            {
+                "average": each.average,
+                "metric": each.metric.name,
+                "count": _amount(each.count),
+                "zero_division": {name: _score(value) for name, value in each.values.items()},
+            }
+            for each in result.undefined
+        ],
+        "notes": result.notes,
+        "clauses": result.clauses,
+    }
+    if result.verdicts:
+        document["conventions"] = [each.name for each in result.conventions]
+        document["claims"] = list(map(_claim, result.verdicts))
+    return document
+
+
+def _exactly(value: Score | Exact) -> str | None:
+    if isinstance(value, float) or max(value.numerator, value.denominator) >= _MOST_DIGITS:
+        return None
+    return write_fraction(value)
+
+
+def _score(value: Score) -> Document:
+    """The float is the exact value rounded once. [ROUND-ONCE]"""
+    return {"value": None if isinstance(value, float) else float(value), "exact": _exactly(value)}
+
+
+def _amount(value: Exact) -> int | float:
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def _label(label: LabelScores) -> Document:
+    return {
+        **{name: _amount(amount) for name, amount in label.amounts.items()},
+        "exact": {name: _exactly(amount) for name, amount in label.amounts.items()},
+        **{name: _score(value) for name, value in label.scores.items()},
+        "undefined": label.undefined,
+    }
+
+
+def _alternative(each: Alternative) -> Document:
+    return {"convention": each.convention.name, "detail": each.detail, **_score(each.value)}
+
+
+def _claim(verdict: Verdict) -> Document:
+    claim, metric = verdict.claim, METRIC_CLAUSES[verdict.figure.question.metric]
+    average = AVERAGE_CLAUSES[claim.average] if claim.average else "AVG-NONE"
+    return {
+        "claim": claim.text,
+        "claimed": _score(claim.value),
+        "decimals": claim.decimals,
+        "computed": _score(verdict.figure.value),
+        "verdict": "reproduced" if verdict.is_reproduced else "not-reproduced",
+        "clauses": ["COUNT-LABEL", metric, average, "ROUND-PRINTED"],
+        "explanations": [
+            _alternative(each) | {"clause": each.convention.clause} for each in verdict.explanations
+        ],
+        "tried": list(map(_alternative, verdict.tried)),
+        "chance": None if verdict.chance is None else float(verdict.chance),
+    }

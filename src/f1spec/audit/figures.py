@@ -1,0 +1,93 @@
+"""The exact scores of a run: of each label, of each average, and of those that met 0/0."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from f1spec import reference
+from f1spec.audit.scoring import FILLS, Metric, Scored
+from f1spec.conventions import Question, figure
+from f1spec.reference import Average, Counts, Exact, Ratio, Score
+
+
+@dataclass(frozen=True)
+class Step:
+    """One score that enters a figure."""
+
+    counts: Counts[Exact]
+    ratio: Ratio[Exact]
+    score: Score
+    weight: Exact
+    share: Exact  # its weight once nan is left out, or 1 if no score has any weight
+
+
+@dataclass(frozen=True)
+class Figure:
+    question: Question
+
+    @cached_property
+    def value(self) -> Score:
+        return figure(self.question)
+
+    @cached_property
+    def working(self) -> list[Step]:
+        counts, weights = zip(*self.question.terms(), strict=True)
+        ratios = list(map(self.question.ratio, counts))
+        scores = [reference.divide(ratio, self.question.fill) for ratio in ratios]
+        return list(map(Step, counts, ratios, scores, weights, reference.shares(scores, weights)))
+
+
+@dataclass(frozen=True, eq=False)
+class LabelScores:
+    """Labels with the same counts share one of these. [AVG-NONE] [COUNT-SUPPORT]"""
+
+    amounts: dict[str, Exact]  # tp, fp, fn and support
+    scores: dict[str, Score]  # by the metric's name
+    undefined: list[str]  # the metrics that were 0/0
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """An average that met 0/0. [ZERO-UNDEFINED] [ZERO-DIVISION] [ZERO-NAN]"""
+
+    average: Average
+    metric: Metric
+    count: Exact  # how many labels, or for `samples` what weight of rows, gave 0/0
+    values: dict[str, Score]  # under each --zero-division
+
+
+Labels = dict[str, LabelScores]
+Averages = dict[Average, dict[Metric, Figure]]
+
+
+def label_scores(scored: Scored) -> Labels:
+    questions = {metric.name: scored.question(metric, None) for metric in scored.metrics}
+
+    @cache
+    def scores_of(counts: Counts[Exact]) -> LabelScores:
+        ratios = {name: question.ratio(counts) for name, question in questions.items()}
+        return LabelScores(
+            {
+                "tp": counts.tp,
+                "fp": counts.fp,
+                "fn": counts.fn,
+                "support": reference.support(counts),
+            },
+            {name: reference.divide(ratio, scored.macro.fill) for name, ratio in ratios.items()},
+            [name for name, ratio in ratios.items() if reference.undefined(ratio)],
+        )
+
+    return {str(label): scores_of(scored.macro.of(label)) for label in scored.macro.labels}
+
+
+def undefined_in(averages: Averages, labels: Labels) -> list[Undefined]:
+    found = []
+    for average, figures in averages.items():
+        for metric, each in figures.items():
+            if average in ("macro", "weighted"):
+                count: Exact = sum(metric.name in label.undefined for label in labels.values())
+            else:
+                count = sum(s.weight for s in each.working if reference.undefined(s.ratio))
+            if count:
+                values = {n: figure(replace(each.question, fill=z)) for n, z in FILLS.items()}
+                found.append(Undefined(average, metric, count, values))
+    return found

@@ -1,1 +1,0 @@
-"""From files to paired rows: a table of text for each format, then labels, then pairs."""

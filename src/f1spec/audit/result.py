@@ -1,0 +1,124 @@
+"""All that a run finds, computed once. JSON, records and pages are views of a `Result`."""
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from f1spec.audit.claims import read_claim
+from f1spec.audit.figures import Averages, Figure, Labels, Undefined, label_scores, undefined_in
+from f1spec.audit.options import AuditOptions
+from f1spec.audit.scoring import AVERAGE_CLAUSES, METRIC_CLAUSES, Scored, score
+from f1spec.audit.signature import signature_of
+from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge
+from f1spec.conventions import Convention, Scope, in_scope
+from f1spec.reading.inputs import check_files, read_rows
+from f1spec.reading.options import ROLES
+from f1spec.reading.problems import counted, listed
+from f1spec.reading.tables import Progress
+from f1spec.reference import SPEC_VERSION
+
+
+@dataclass(frozen=True)
+class Input:
+    role: str
+    path: Path
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Result:
+    spec_version: str
+    inputs: list[Input]
+    scored: Scored
+    labels: Labels
+    averages: Averages
+    undefined: list[Undefined]
+    notes: list[str]
+    conventions: list[Convention]  # those on offer to explain a claim
+    verdicts: list[Verdict]
+
+    @property
+    def signature(self) -> str:
+        return signature_of(self.scored.options, self.spec_version)
+
+    @property
+    def is_reproduced(self) -> bool:
+        return all(verdict.is_reproduced for verdict in self.verdicts)
+
+    @property
+    def clauses(self) -> list[str]:
+        is_default = list(self.scored.macro.counts) == self.scored.macro.labels
+        cited = ["LABELS-DEFAULT" if is_default else "LABELS-GIVEN", "COUNT-LABEL", "COUNT-SUPPORT"]
+        averages = [AVERAGE_CLAUSES[average] for average in self.averages]
+        return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
+
+    @cached_property
+    def headline(self) -> tuple[Figure, list[Alternative]]:
+        """The first claim's figure, or else the usual F, and what conventions make of it."""
+        usual = self.averages.get("binary", self.averages["macro"])[self.scored.metrics[-1]]
+        main = self.verdicts[0].figure if self.verdicts else usual
+        return main, list(alternatives(main.question, main.value, in_scope(Scope.GENERAL).values()))
+
+
+def run(
+    paths: Sequence[Path],
+    options: AuditOptions,
+    claims: Sequence[str],
+    progress: Progress,
+    only: Collection[str] | None = None,
+    spec_version: str = SPEC_VERSION,
+) -> Result:
+    """A record is run again with its own version, and `only` the conventions that it names."""
+    parsed = [read_claim(text) for text in claims]
+    check_files(paths)
+    with ThreadPoolExecutor(1) as pool:  # hashing takes a fifth of the time, so it runs alongside
+        hashes = pool.map(sha256, paths)
+        scored = score(read_rows(paths, options, progress, options.pos_label), options)
+    inputs = list(map(Input, ROLES if len(paths) == 2 else ["both"], paths, hashes))
+    labels = label_scores(scored)
+    averages = {
+        average: {metric: Figure(scored.question(metric, average)) for metric in scored.metrics}
+        for average in scored.averages
+    }
+    offered = in_scope(Scope.GENERAL, Scope.AUDIT)
+    conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
+    verdicts = [judge(claim, scored, conventions) for claim in parsed]
+    undefined, notes = undefined_in(averages, labels), scored.rows.account.notes + _notes(scored)
+    return Result(
+        spec_version, inputs, scored, labels, averages, undefined, notes, conventions, verdicts
+    )
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _notes(scored: Scored) -> list[str]:
+    notes, macro, height = [], scored.macro, scored.rows.frame.height
+    if scored.only_predicted:
+        notes.append(f"Labels that occur only in the predictions: {listed(scored.only_predicted)}.")
+    if absent := [str(label) for label in macro.labels if label not in macro.counts]:
+        notes.append(f"Listed labels that occur on neither side: {listed(absent)}.")
+    if scored.options.confusion_matrix:
+        return notes
+    if not scored.rows.columns and len(macro.counts) > 0.9 * height and height >= 10:
+        notes.append(
+            f"There are {counted(len(macro.counts), 'label')} in {counted(height, 'row')}. "
+            "If they are ids or free text, see --true-column, --pred-column and --delimiter."
+        )
+    joined = [str(label) for label in macro.counts if _may_be_list(str(label), macro.counts)]
+    if joined and not scored.rows.multilabel and not scored.options.cells:
+        notes.append(f"If {listed(joined, 3)} are lists of labels, pass --separator.")
+    return notes
+
+
+def _may_be_list(label: str, labels: Collection[object]) -> bool:
+    parts, words = re.split("[,;|]", label), label.split()
+    return (len(parts) > 1 and any(part.strip() in labels for part in parts)) or (
+        len(words) > 1 and all(word in labels for word in words)
+    )

@@ -1,0 +1,97 @@
+"""Judging a claim and, if it is not reproduced, finding the conventions that would give it."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from f1spec.audit.claims import Claim, question_of
+from f1spec.audit.figures import Figure
+from f1spec.audit.recounting import Recounter
+from f1spec.audit.scoring import Scored
+from f1spec.conventions import Convention, Question, Scope, figure
+from f1spec.conventions.printing import FLOAT_ERROR
+from f1spec.reading.cells import INTEGER
+from f1spec.reference import Counts, Exact, Label, Score
+
+_NEARBY = Fraction(1, 10)
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """The figure under one variant of a convention."""
+
+    convention: Convention
+    detail: str
+    value: Score
+    error: Fraction  # how far from `value` a computation in floats may have ended
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: Claim
+    figure: Figure
+    is_reproduced: bool
+    tried: list[Alternative]
+    explanations: list[Alternative]  # those tried that give the claim
+    chance: Fraction | None  # None if the claim is reproduced
+
+    @property
+    def outcome(self) -> str:
+        return "reproduced" if self.is_reproduced else "not reproduced"
+
+
+def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> Verdict:
+    exact = Figure(question_of(claim, scored))
+    if claim.is_met_by(exact.value):
+        return Verdict(claim, exact, True, [], [], None)
+    asked = replace(exact.question, source=Recounter(scored, scored.rows), decimals=claim.decimals)
+    tried = list(alternatives(asked, exact.value, conventions))
+    explanations = [each for each in tried if claim.is_met_by(each.value, each.error)]
+    return Verdict(claim, exact, False, tried, explanations, _chance(claim, exact.value, tried))
+
+
+def alternatives(
+    q: Question, exact: Score, conventions: Collection[Convention]
+) -> Iterator[Alternative]:
+    numbered = _with_integer_labels(q)
+    for convention in conventions:
+        for detail, changed in convention.variants(
+            q if convention.scope is Scope.AUDIT else numbered
+        ):
+            value, error = figure(changed), changed.error
+            if error is None:  # a variant that changes nothing must not explain the last digits
+                error = FLOAT_ERROR["binary64"] * (value != exact)
+            yield Alternative(convention, detail, value, error)
+
+
+def _with_integer_labels(q: Question) -> Question:
+    """A file's labels are text, but some conventions apply only to numbered classes."""
+    if not all(INTEGER.fullmatch(str(label)) for label in [*q.counts, *q.labels]):
+        return q
+    counts: dict[Label, Counts[Exact]] = {int(label): c for label, c in q.counts.items()}
+    return replace(q, counts=counts, labels=[int(label) for label in q.labels])
+
+
+def _chance(claim: Claim, exact: Score, tried: list[Alternative]) -> Fraction:
+    """How often a nearby wrong number with the same decimals matches an explanation by accident."""
+    scale = 10**claim.decimals
+    if not isinstance(claim.value, Fraction):
+        return Fraction(sum(claim.is_met_by(each.value) for each in tried), max(len(tried), 1))
+    low, high = 0, scale + 1
+    if isinstance(exact, Fraction):
+        reach = max(_NEARBY, abs(claim.value - exact))
+        low = max(low, math.ceil((exact - reach) * scale))
+        high = min(high, math.floor((exact + reach) * scale) + 1)
+
+    def covered(spans: list[range]) -> int:
+        total, done = 0, low
+        for span in sorted(spans, key=lambda span: span.start):
+            start, stop = max(span.start, done), min(span.stop, high)
+            if stop > start:
+                total, done = total + stop - start, stop
+        return total
+
+    right = [claim.printings(exact)]
+    explained = covered(right + [claim.printings(each.value, each.error) for each in tried])
+    return Fraction(explained - covered(right), high - low - covered(right))

@@ -1,0 +1,100 @@
+"""Conventions that are tried only on a file's rows, which a question reaches by its `source`."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from f1spec import reference
+from f1spec.conventions.catalogue import Scope, Variants, convention
+from f1spec.conventions.question import Question, RowSource, figure
+from f1spec.reference import Counts, Exact
+from f1spec.text import loose
+
+_CATCH_ALL = re.compile(r"0|o|others?|none|null|n/?a|neutral|negative|background|no.?relation")
+_OfRows = Callable[[Question, RowSource], Variants]
+
+
+def _of_rows(name: str, clause: str, meaning: str) -> Callable[[_OfRows], None]:
+    register = convention(name, clause, meaning, Scope.AUDIT)
+    return lambda variants: register(lambda q: variants(q, q.source) if q.source else iter(()))
+
+
+def _recounted(q: Question, rows: RowSource | None) -> Variants:
+    """The question about other rows, if any. Unless labels were listed, they are those rows'."""
+    if rows is not None:
+        if q.average != "binary" and not rows.labels_are_listed:
+            left_out = q.counts.keys() - q.labels
+            q = replace(q, labels=[x for x in rows.ask(q).counts if x not in left_out])
+        yield "", rows.ask(q)
+
+
+def _mean_over(q: Question, parts: Sequence[Question]) -> Variants:
+    if parts:
+        yield "", (over_all := replace(q, parts=parts))
+        if q.average == "macro":
+            seen = [replace(p, labels=[x for x in p.labels if x in p.counts]) for p in parts]
+            if figure(over_seen := replace(q, parts=seen)) != figure(over_all):
+                yield "each over the labels that it holds", over_seen
+
+
+@_of_rows("other-label", "AVG-NONE", "the figure is that of another label")
+def other_label(q: Question, _: RowSource) -> Variants:
+    if q.average == "binary" and 2 < len(q.counts) <= 100:
+        yield from ((str(x), replace(q, labels=[x])) for x in q.counts if x not in q.labels)
+
+
+@_of_rows("catch-all-label-left-out", "LABELS-GIVEN", "a label such as Other or O was left out")
+def catch_all_label_left_out(q: Question, _: RowSource) -> Variants:
+    if q.average in ("micro", "macro", "weighted") and len(q.labels) > 1:
+        majority = max(q.labels, key=lambda label: reference.support(q.of(label)))
+        for label in q.labels:
+            if label != majority and _CATCH_ALL.fullmatch(loose(str(label))):
+                yield str(label), replace(q, labels=[x for x in q.labels if x != label])
+
+
+@_of_rows("rows-dropped", "LABELS-GIVEN", "the rows of the labels left out were dropped too")
+def rows_dropped(q: Question, rows: RowSource) -> Variants:
+    return _recounted(q, rows.without_unscored())
+
+
+@_of_rows("rows-kept", "LABELS-GIVEN", "the rows to be dropped were kept")
+def rows_kept(q: Question, rows: RowSource) -> Variants:
+    yield from _recounted(q, kept := rows.with_dropped())
+    if kept and q.average != "binary":
+        labels = [label for label in q.labels if label not in rows.dropped_labels]
+        yield "and the label left out", kept.ask(replace(q, labels=labels))
+
+
+@_of_rows("missing-dropped", "INPUT-PAIRING", "rows without a prediction were dropped")
+def missing_dropped(q: Question, rows: RowSource) -> Variants:
+    return _recounted(q, rows.without_missing())
+
+
+@_of_rows("weights-ignored", "COUNT-LABEL", "every row counted once")
+def weights_ignored(q: Question, rows: RowSource) -> Variants:
+    return _recounted(q, rows.without_weights())
+
+
+@_of_rows("mean-over-folds", "COUNT-LABEL", "the folds' scores were averaged")
+def mean_over_folds(q: Question, rows: RowSource) -> Variants:
+    return _mean_over(q, rows.ask_each_fold(q))
+
+
+@_of_rows("mean-over-batches", "COUNT-LABEL", "the batches' scores were averaged")
+def mean_over_batches(q: Question, rows: RowSource) -> Variants:
+    return _mean_over(q, rows.ask_each_batch(q))
+
+
+@_of_rows("whole-segments-credited", "COUNT-LABEL", "one hit counted for a whole run of positives")
+def whole_segments_credited(q: Question, rows: RowSource) -> Variants:
+    if q.average == "binary" and len(q.counts) <= 2:
+        yield from _recounted(q, rows.with_segments_credited(str(q.labels[0])))
+
+
+@_of_rows("distinct-values-compared", "INPUT-PAIRING", "sets of values were compared, not rows")
+def distinct_values_compared(q: Question, _: RowSource) -> Variants:
+    if q.average == "binary" and q.rows is None and len(q.counts) <= 2:
+        true = {label for label, c in q.counts.items() if c.tp + c.fn}
+        found = {label for label, c in q.counts.items() if c.tp + c.fp}
+        sets: Counts[Exact] = Counts(len(true & found), len(found - true), len(true - found))
+        yield "", replace(q, counts={q.labels[0]: sets})

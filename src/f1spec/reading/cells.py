@@ -1,0 +1,142 @@
+"""What the text of one cell means: a label, a list or a number."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from f1spec.reading.problems import MAX_LABEL_LENGTH, Problem, quoted
+from f1spec.reference import Exact
+from f1spec.text import loose
+
+NESTED = "\0"  # stands in a cell for a value that is neither a label nor a flat list
+
+BOOLEANS = {"true": "1", "false": "0"}
+INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+_NUMBER = r"[+-]?(?:[0-9]{1,400}(?:[.,][0-9]{0,400})?|[.,][0-9]{1,400})(?:[eE][+-]?[0-9]{1,3})?"
+NUMBER = re.compile(_NUMBER)
+_WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))[.,]0+")
+_SAVETXT = re.compile(r"-?[0-9]\.[0-9]{6,}e[+-][0-9]{2}")  # how NumPy writes even whole numbers
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+_BARE = _NUMBER.replace("[.,]", r"\.")
+_ITEM = re.compile(rf"""(?>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|{_BARE}|[Tt]rue|[Ff]alse)""")
+# NumPy 2 prints an item as np.int64(3). Quoted items are matched too, so that they stay whole.
+_SCALAR = re.compile(
+    rf"np\.[a-z]+[0-9_]{{0,3}}\(({_ITEM.pattern})\)|np\.(True|False)_|{_ITEM.pattern}"
+)
+_ITEMS = re.compile(rf"\s*+(?:{_ITEM.pattern}(?:\s*+,\s*+|\s++|\Z))*+")
+
+
+class Number(str):
+    """A number of a JSON file, as it was written."""
+
+
+def is_nested(value: object) -> bool:
+    return isinstance(value, list | dict)
+
+
+def cell_of(value: object) -> str:
+    """A typed value as a cell. A list's missing item becomes an empty one, to be refused later."""
+    if isinstance(value, list) and not any(map(is_nested, value)):
+        texts = [json.dumps(x or "") if x is None or type(x) is str else cell_of(x) for x in value]
+        return f"[{', '.join(texts)}]"
+    if isinstance(value, bool):
+        return str(int(value))
+    return "" if value is None else NESTED if is_nested(value) else str(value)
+
+
+def label_of(text: str) -> str:
+    """The text without surrounding spaces; a whole number such as 1.0 becomes 1. [INPUT-LABEL]"""
+    text = text.strip()
+    if len(text) > MAX_LABEL_LENGTH:
+        raise Problem(
+            f"{quoted(text)} is over the limit of {MAX_LABEL_LENGTH:,} characters for a label. "
+            "If it is free text, choose another column with --true-column or --pred-column."
+        )
+    if NESTED in text:
+        raise Problem("the cell is nested or holds a NUL character; give a label or a flat list.")
+    if whole := _WHOLE.fullmatch(text):
+        return str(int(whole[1]))
+    if _SAVETXT.fullmatch(text) and Fraction(text).denominator == 1:
+        return str(Fraction(text))
+    return text
+
+
+def find(text: str, known: Collection[str]) -> str | None:
+    """The name meant: the same text, or else the only one that differs just by case or form."""
+    if text in known:
+        return text
+    wanted = loose(text)
+    close = [name for name in known if loose(name) == wanted]
+    return close[0] if len(close) == 1 else None
+
+
+def default_positive(labels: Collection[str]) -> str | None:
+    """The label 1, as the specification has it, or the word for it. [AVG-BINARY]"""
+    if len(labels) <= 2:
+        for label in sorted(labels):
+            if BOOLEANS.get(label.lower(), label) == "1":
+                return label
+    return "1" if len(labels) == 1 and all(map(INTEGER.fullmatch, labels)) else None
+
+
+def items_of(cell: str) -> list[str] | None:
+    """The items of a list as JSON, Python or NumPy print one; None if the cell is no list."""
+    cell = cell.strip()
+    if cell in ("set()", "()"):
+        return []
+    brackets, inside = cell[:1] + cell[-1:], cell[1:-1]
+    inside = (
+        _SCALAR.sub(lambda item: item[1] or item[2] or item[0], inside) if "np." in cell else inside
+    )
+    is_tuple = brackets == "()" and inside[0] in "'\""  # "(1, 2)" is as likely one label
+    if not (brackets in ("[]", "{}") or is_tuple) or not _ITEMS.fullmatch(inside):
+        return None
+    try:
+        return [_unquoted(item) for item in _ITEM.findall(inside)]
+    except (SyntaxError, ValueError):
+        return None
+
+
+def mixes_kinds(cell: str) -> bool:
+    """Whether a list holds both quoted and bare items."""
+    return len({item[0] in "'\"" for item in _ITEM.findall(cell)}) > 1
+
+
+def _unquoted(item: str) -> str:
+    if item[0] not in "'\"":
+        return BOOLEANS.get(item.lower(), item.removesuffix("."))
+    if "\\" not in item:
+        return item[1:-1]
+    with warnings.catch_warnings(action="ignore"):
+        return str(json.loads(item) if item[0] == '"' else ast.literal_eval(item))
+
+
+def number_of(text: str) -> Fraction | None:
+    """The exact value of a decimal, with a point or a comma. [ROUND-EXACT]"""
+    text = text.strip()
+    return Fraction(Decimal(text.replace(",", "."))) if NUMBER.fullmatch(text) else None
+
+
+def amount_of(text: str, *, is_float: bool = False) -> Exact:
+    """A weight or a count: the decimal as typed, or a stored float's binary value."""
+    number = number_of(text)
+    if number is None or not 0 <= number.numerator <= number.denominator * 10**100:
+        raise Problem(f"{quoted(text)} is not a number from 0 to 1e100. [WEIGHT-VALID]")
+    number = Fraction(float(number)) if is_float else number
+    return number.numerator if number.denominator == 1 else number
+
+
+def doubtful_amount(texts: Sequence[str], delimiter: str) -> str | None:
+    """A number like 1,234 that could mean 1234 or 1.234, unless the others in its column tell."""
+    for mark, other in (",.", ".,"):
+        marked = [text for text in texts if mark in text]
+        grouped = [text for text in marked if _GROUPED.fullmatch(text.strip())]
+        may_group = mark == "," or delimiter == ";" or any(other in text for text in texts)
+        if may_group and 0 < len(grouped) == len(marked):
+            return grouped[0]
+    return None

@@ -1,0 +1,111 @@
+"""A confusion matrix, bare or with labels, as one weighted row for each of its cells."""
+
+import re
+
+import polars as pl
+
+from f1spec.reading.cells import NUMBER, amount_of, find, items_of, label_of
+from f1spec.reading.formats import opened
+from f1spec.reading.formats.layout import trimmed
+from f1spec.reading.loading import check_amounts
+from f1spec.reading.problems import Problem, listed
+from f1spec.reading.rows import Account, Rows
+from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
+from f1spec.reference import Exact
+from f1spec.text import loose
+
+_MOST_ROWS = 2_000
+_MARGINS = ("all", "sum", "total", "totals")
+NumberedRows = list[tuple[int, list[str]]]
+
+
+def read_confusion(source: InputFile) -> Rows:
+    with opened(source) as table:
+        grid = _grid(table)
+    across, down, body = _split(table, grid)
+    down = [label_of(label) for label in down]
+    across = [find(label_of(label), down) or label_of(label) for label in across]
+    for labels in (down, across):
+        if not labels or len(set(labels)) < len(labels) or "" in labels:
+            raise table.problem(None, f"a label is missing or repeated ({listed(labels)}).")
+        if loose(labels[-1]) in _MARGINS:
+            _refuse_totals(table, f"the counts of {listed(labels[-1:])}")
+    if set(down).isdisjoint(across):
+        both = f"its rows are {listed(down)} and its columns {listed(across)}"
+        raise table.problem(None, f"{both}; give each class one name on both sides.")
+    labels = list(dict.fromkeys(down + across))
+    codes = {label: code for code, label in enumerate(labels)}
+    weights: list[Exact] = []
+    cells, matrix = [], []
+    for label, (row, texts) in zip(down, body, strict=True):
+        try:
+            if len(texts) != len(across):
+                raise Problem(f"the row has {len(texts)} counts, not {len(across)}.")
+            amounts = [amount_of(text, is_float=bool(table.floats)) for text in texts]
+        except Problem as error:
+            raise table.problem(row, error) from None
+        matrix.append(amounts)
+        for other, amount in zip(across, amounts, strict=True):
+            if amount:
+                cells.append((codes[label], codes[other], len(weights)))
+                weights.append(amount)
+    lines = [*matrix, *zip(*matrix, strict=True)]
+    if cells and len(matrix) > 2 and all(sum(line[:-1]) == line[-1] for line in lines):
+        _refuse_totals(table, "the last row and column")
+    if not table.floats:
+        check_amounts(table, [text for _, texts in body for text in texts])
+    sides = ["gold", "predictions"][:: 1 if source.options.confusion_matrix == "true-rows" else -1]
+    frame = pl.DataFrame(cells, dict.fromkeys([*sides, "weight"], pl.UInt32), orient="row")
+    sets = [frozenset([label]) for label in labels]
+    account = Account(paired_by="confusion-matrix")
+    if not all(isinstance(weight, int) for weight in weights):
+        account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
+    return Rows(frame, sets, sets, weights, labels, False, account)
+
+
+def _refuse_totals(table: CellTable, what: str) -> None:
+    if table.options.cells != "labels":
+        advice = "Remove them, or pass --cells labels if they are a class."
+        raise table.problem(None, f"{what} look like totals. {advice}")
+
+
+def _grid(table: CellTable) -> NumberedRows:
+    grid: NumberedRows = [(0, table.names)] if any(table.names) else []
+    for batch in table.batches:
+        for row, *cells in zip(batch[ROW], *map(text_of, batch.drop(ROW)), strict=True):
+            if len(cells) == 1:  # a JSON list, or numbers with spaces or commas between them
+                cells = items_of(cells[0]) or re.split(r"[\s,]+", cells[0].strip(" [],"))
+            if cells := trimmed(cells):
+                grid.append((row, cells))
+            if len(grid) > _MOST_ROWS + 1:
+                raise table.problem(row, f"a confusion matrix has at most {_MOST_ROWS:,} rows.")
+    if not grid:
+        raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
+    return grid
+
+
+def _split(table: CellTable, grid: NumberedRows) -> tuple[list[str], list[str], NumberedRows]:
+    """The labels of the columns, the labels of the rows, and the counts."""
+    top, width = grid[0][1], len(grid[-1][1])
+    is_number = [bool(NUMBER.fullmatch(cell)) for cell in top]
+    has_words_down = not any(NUMBER.fullmatch(cells[0]) for _, cells in grid[1:])
+    without_first = [(row, cells[1:]) for row, cells in grid]
+    firsts = [cells[0] for _, cells in grid]
+    stated = table.options.has_header(0)
+    if len(grid) == width and all(is_number) and not stated:
+        numbers = [str(j) for j in range(width)]
+        return numbers, numbers, grid
+    if not top[0] or (stated and len(grid) == width):
+        return top[1:], firsts[1:], without_first[1:]
+    if len(grid) - 1 == width == len(top) and not has_words_down and len(set(is_number)) == 1:
+        if stated or not any(is_number) or top == [str(j) for j in range(width)]:
+            return top, top, grid[1:]
+    elif len(grid) == len(top) - 1 and has_words_down and is_number == [False] + [True] * len(grid):
+        return firsts, firsts, without_first
+    elif not is_number[0] and len(grid) > 1 and width > 1:
+        return top[1 - width :], firsts[1:], without_first[1:]
+    raise table.problem(
+        None,
+        f"{len(grid)} rows of {width} cells are no confusion matrix. It is a square of counts, "
+        "with or without labels above and to the left; --header says that it has them above.",
+    )

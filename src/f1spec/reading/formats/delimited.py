@@ -1,0 +1,189 @@
+"""CSV, TSV, and one label per line.
+
+Python's `csv` decides what a file means, since it can name the line at fault. Polars reads each
+block of lines that is plain enough for the two to agree, which in a long file is nearly all.
+"""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TextIO
+
+import polars as pl
+
+from f1spec.reading.cells import NUMBER
+from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
+from f1spec.reading.options import of_side
+from f1spec.reading.problems import MAX_LINE_LENGTH, Problem, counted, quoted
+from f1spec.reading.tables import CellTable, InputFile, batches_of, numbered
+
+BLOCK = 4_000_000  # characters
+_SPANS = "quoted cells that span lines, as from line"
+_SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
+_QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a line as R writes it
+
+
+def open_text(source: InputFile) -> TextIO:
+    encoding = of_side(source.options.encoding, source.side) or "utf-8"
+    try:
+        is_utf8 = codecs.lookup(encoding).name == "utf-8"
+        return source.path.open(encoding="utf-8-sig" if is_utf8 else encoding)
+    except (LookupError, ValueError):
+        raise Problem(f"--encoding is {quoted(encoding)}, which is no text encoding.") from None
+
+
+def lines_of(source: InputFile, file: TextIO) -> Iterator[str]:
+    while line := file.readline(MAX_LINE_LENGTH + 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise Problem(f"{source.path}: a line is over the limit of {MAX_LINE_LENGTH:,}.")
+        yield line
+
+
+def read_delimited(source: InputFile, file: TextIO) -> CellTable:
+    csv.field_size_limit(MAX_LINE_LENGTH)
+    suffix = source.path.suffix.lower()
+    is_table = suffix in (".csv", ".tsv")
+    head = list(islice(lines_of(source, file), HEAD))
+    if any("\0" in line for line in head):
+        raise UnicodeError
+    stated = of_side(source.options.delimiter, source.side)
+    delimiter = _SPELLED.get(stated, stated) if stated else "\t"
+    if not re.fullmatch(r"[\t !#-~]", delimiter):
+        raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
+    if is_table and not stated:
+        delimiter = _delimiter(source, head, "\t" if suffix == ".tsv" else ",")
+    quotes = is_table or delimiter != "\t" or all(map(_QUOTED.fullmatch, head))
+    names, skip, notes, has_ids = layout_of(source, _head(head, delimiter, quotes), is_table)
+    table = CellTable(source, names, (), "line", True, has_ids, delimiter, notes=notes)
+    table.batches = _batches(table, "".join(head[skip:]), file, skip + 1, quotes)
+    return table
+
+
+def _parsed(lines: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Line]:
+    if quotes and delimiter != " ":  # `csv` allows spaces before a quoted cell, but none after
+        padding = re.compile(rf'(?<=[^"]") ++(?={re.escape(delimiter)}|$)')
+        lines = (padding.sub("", line) if '" ' in line else line for line in lines)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    first = 1
+    for cells in reader:
+        yield Line(first, reader.line_num, cells)
+        first = reader.line_num + 1
+
+
+def _head(head: list[str], delimiter: str, quotes: bool) -> list[Line]:
+    lines: list[Line] = []
+    try:
+        for line in _parsed(head, delimiter, quotes):
+            if cells := trimmed(line.cells):
+                lines.append(line._replace(cells=cells))
+    except csv.Error:  # which is reported, with its line, when the rows are read
+        return lines or _head(head, delimiter, quotes=False)
+    return lines
+
+
+def _delimiter(source: InputFile, head: list[str], usual: str) -> str:
+    """The delimiter that splits the header, and the most rows as it does the header."""
+
+    def fitting(delimiter: str) -> int:
+        lines = _head(head, delimiter, quotes=True)
+        lines = lines[header_index(source, lines) :] if lines else []
+        widths = [len(line.cells) for line in lines]
+        return sum(width <= widths[0] for width in widths) if widths and widths[0] > 1 else 0
+
+    # A semicolon wins a tie, since the commas are then likely to be decimal marks.
+    best = max("\t;,|" if usual == "," else "\t", key=fitting)
+    if fitting(best):
+        return best
+    if usual == "\t":
+        return max(";,", key=fitting) if fitting(";") or fitting(",") else usual
+    # One column, which a program would have saved with any delimiter that its cells do not hold.
+    is_decimal = any("," in line and NUMBER.fullmatch(line.strip()) for line in head)
+    is_padded = any(line.rstrip().endswith(";") for line in head[:1])
+    return ";" if is_decimal or is_padded else "\t" if source.options.separator == "," else usual
+
+
+def _batches(
+    table: CellTable, block: str, file: TextIO, first: int, quotes: bool
+) -> Iterator[pl.DataFrame]:
+    rest = lines_of(table.source, file)
+    while block := block + file.read(BLOCK) + next(rest, ""):
+        block += "\n" * (not block.endswith("\n"))
+        count = block.count("\n")
+        frame = _read_quickly(block, count, table, quotes)
+        if frame is not None:
+            yield numbered(frame, first)
+        else:
+            rows, count = _read_carefully(
+                chain(io.StringIO(block), rest), count, table, first, quotes
+            )
+            yield from batches_of(rows, len(table.names))
+        block, first = "", first + count
+
+
+def _read_quickly(block: str, count: int, table: CellTable, quotes: bool) -> pl.DataFrame | None:
+    """The block, if each line is a full row and any quotes wrap whole cells of simple text."""
+    width, delimiter = len(table.names), table.delimiter
+    if delimiter == " " or "\ufeff" in block or block.count(delimiter) != count * (width - 1):
+        return None
+    if quotes and '"' in block:
+        end = rf"\x{ord(delimiter):02x}\n"
+        simple = rf'\A(?:(?:"[^"{end}]*"|[^"{end}]*)[{end}])*\z'
+        if not pl.Series([block]).str.contains(simple).item():
+            return None
+    # Polars refuses a row that is too long, so with that many delimiters none is too short.
+    with suppress(pl.exceptions.PolarsError):
+        frame = pl.read_csv(
+            "".join([delimiter.join(map(str, range(width))), "\n", block]).encode(),
+            separator=delimiter,
+            quote_char='"' if quotes else None,
+            infer_schema=False,
+            empty_string_is_null=False,
+        )
+        return frame if frame.shape == (count, width) else None
+    return None
+
+
+def _read_carefully(
+    lines: Iterable[str], count: int, table: CellTable, first: int, quotes: bool
+) -> tuple[list[tuple[int, list[str]]], int]:
+    """The rows that begin in the next `count` lines, and the number of lines that they take."""
+    width, rows, done, spanning = len(table.names), [], 0, None
+    try:
+        for start, done, cells in _parsed(lines, table.delimiter, quotes):
+            row = first + start - 1
+            spanning = spanning or (row if done > start else None)
+            if len(cells) == width:
+                rows.append((row, cells))
+            elif width == 1 or trimmed(cells):
+                rows.append((row, _fitted(cells, table, row)))
+            if done >= count:
+                break
+    except csv.Error:
+        advice = 'Put the whole cell in quotes, and write a quote inside it as "".'
+        advice += " If quotes are plain text, name the file .txt." * (table.delimiter == "\t")
+        raise table.problem(first + done, f"a quote does not end its cell. {advice}") from None
+    if spanning and not any(note.startswith(_SPANS) for note in table.notes):
+        table.notes.append(f"{_SPANS} {spanning}, were each read as one cell")
+    return rows, done
+
+
+def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:
+    """A row with empty cells to spare, or an id whose empty label an editor has trimmed."""
+    width, kept = len(table.names), trimmed(cells)
+    if len(kept) <= width <= max(len(cells), 2):
+        return kept + [""] * (width - len(kept))
+    raise table.problem(
+        row,
+        f"the row has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}. "
+        f"Correct it, or pass --delimiter if {quoted(table.delimiter)} is not the delimiter.",
+    )

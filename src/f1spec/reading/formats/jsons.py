@@ -1,0 +1,134 @@
+"""JSON and JSON Lines. Numbers keep their digits, however many; true and false are 1 and 0."""
+
+import json
+from typing import Any, TextIO
+
+from f1spec.reading.cells import Number, cell_of, is_nested
+from f1spec.reading.formats.delimited import lines_of
+from f1spec.reading.formats.layout import HEADER_WORDS
+from f1spec.reading.options import of_side
+from f1spec.reading.problems import MAX_NESTING, Problem, quoted
+from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
+from f1spec.text import loose
+
+_TOO_DEEP = f"values are nested past the limit of {MAX_NESTING} levels."
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in found:
+            raise Problem(f"the key {quoted(name)} occurs twice in one object; keep one.")
+        found[name] = value
+    return found
+
+
+_DECODER = json.JSONDecoder(
+    parse_int=Number,
+    parse_float=Number,
+    parse_constant=lambda name: None if name == "NaN" else Number(name),
+    object_pairs_hook=without_repeats,
+)
+
+
+def _decoded(source: InputFile, text: str, line: int | None) -> Any:
+    try:
+        level = [value := _DECODER.decode(text)]
+        if text.count("[") + text.count("{") <= MAX_NESTING:
+            return value
+        for _ in range(MAX_NESTING + 1):
+            held = (v.values() if isinstance(v, dict) else v for v in level if is_nested(v))
+            level = [inner for values in held for inner in values]
+        if not level:
+            return value
+        fault = _TOO_DEEP
+    except json.JSONDecodeError as error:
+        line = line or error.lineno
+        fault = f"this is not valid JSON ({error.msg}, at character {error.colno})."
+    except RecursionError:
+        fault = _TOO_DEEP
+    except Problem as error:
+        fault = str(error)
+    raise Problem(f"{source.path}{f', line {line}' if line else ''}: {fault}")
+
+
+def read_json(source: InputFile, file: TextIO) -> CellTable:
+    """Either ending may hold one document or one value a line, as exporters mix them up."""
+    if source.path.suffix.lower() != ".json" or _has_a_value_a_line(source, file):
+        values = []
+        for number, line in enumerate(lines_of(source, file), 1):
+            if line.strip():
+                values.append((number, _decoded(source, line, number)))
+            if number % 10_000 == 0:
+                source.progress(source.path, number)
+        return _table(source, values, "line")
+    document = _decoded(source, file.read(), None)
+    if isinstance(document, dict):
+        document = _records(source, document)
+    if not isinstance(document, list):
+        raise Problem(f"{source.path}: it holds one value, not a list of rows.")
+    return _table(source, list(enumerate(document, 1)), "item")
+
+
+def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:
+    first, rest = file.readline(), file.read(1000)
+    file.seek(0)
+    try:
+        return bool(rest.strip()) and _decoded(source, first, 1) is not None
+    except Problem:
+        return False
+
+
+def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
+    """The rows of an object that wraps them, that holds columns, or that is keyed by id."""
+    nested = [value for value in document.values() if is_nested(value)]
+    wrapped = [v for v in nested if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(wrapped) == 1:
+        return wrapped[0]
+    names = HEADER_WORDS | {"id"} | set(map(loose, source.wanted))
+    if document.keys() == {"columns", "index", "data"}:
+        raise Problem(f'{source.path}: save it as a list of objects, as with orient="records".')
+    if not nested and not names.isdisjoint(map(loose, document)):
+        return [document]  # the only line of a file of lines
+    if nested and (len(document) == 1 or not names.isdisjoint(map(loose, document))):
+        return _columns(source, {name: v for name, v in document.items() if is_nested(v)})
+    is_grid = len(nested) == len(document) and len({len(value) for value in nested}) == 1
+    if is_grid and not source.options.id:
+        raise Problem(
+            f"{source.path}: its keys, such as {quoted(next(iter(document)))}, may be ids or "
+            "column names. Pass --id id, or name the columns with --true-column and --pred-column."
+        )
+    name = of_side(source.options.id, source.side) or "id"
+    return [
+        (value if isinstance(value, dict) else {"label": value}) | {name: row_id}
+        for row_id, value in document.items()
+    ]
+
+
+def _columns(source: InputFile, columns: dict[str, Any]) -> list[dict[str, Any]]:
+    keyed = {n: c if isinstance(c, dict) else dict(enumerate(c)) for n, c in columns.items()}
+    first = next(iter(keyed.values()))
+    if any(column.keys() != first.keys() for column in keyed.values()):
+        raise Problem(f"{source.path}: its columns do not all have the same rows.")
+    # The keys of the rows stand in a column without a name, as an index does in a CSV file.
+    return [{"": str(i)} | {name: column[i] for name, column in keyed.items()} for i in first]
+
+
+def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellTable:
+    table = CellTable(source, [""], (), unit)
+    is_keyed = bool(values) and isinstance(values[0][1], dict)
+    for number, value in values:
+        if isinstance(value, dict) != is_keyed:
+            raise table.problem(number, "some rows are objects and some are not.")
+    if is_keyed:
+        table.names = list(dict.fromkeys(name for _, value in values for name in value))
+        check_width(source, len(table.names))
+    rows = (
+        (
+            number,
+            [cell_of(value.get(name)) for name in table.names] if is_keyed else [cell_of(value)],
+        )
+        for number, value in values
+    )
+    table.batches = batches_of(rows, len(table.names))
+    return table

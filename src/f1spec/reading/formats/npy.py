@@ -1,0 +1,32 @@
+"""NumPy's saved arrays."""
+
+import tokenize
+
+import numpy as np
+import polars as pl
+
+from f1spec.reading.problems import Problem
+from f1spec.reading.tables import CellTable, InputFile, check_width, table_of
+
+
+def read_npy(source: InputFile) -> CellTable:
+    try:
+        array = np.lib.format.open_memmap(source.path, mode="r")  # which never loads a pickle
+    except (ValueError, SyntaxError, TypeError, OverflowError, tokenize.TokenError):
+        raise Problem(
+            f"{source.path}: it is damaged, or holds pickled objects, which could run code. "
+            "Save numbers or strings, as with array.astype(str)."
+        ) from None
+    kind, size = array.dtype.kind, array.dtype.itemsize
+    is_plain = kind in "biuUS" or (kind == "f" and size <= 8)
+    if not is_plain or array.ndim not in (1, 2) or array.nbytes == 0:
+        raise Problem(
+            f"{source.path}: it holds {array.dtype.name} in shape {array.shape}; "
+            "save rows of numbers or strings, in one or two dimensions."
+        )
+    grid = array.reshape(len(array), -1)
+    check_width(source, grid.shape[1])
+    grid = np.char.decode(grid, "utf-8") if kind == "S" else grid
+    native = grid.dtype.newbyteorder("=")
+    frame = pl.DataFrame({str(j): np.array(column, native) for j, column in enumerate(grid.T)})
+    return table_of(source, frame, [""] * frame.width)

@@ -1,0 +1,75 @@
+"""The stages of reading, in order."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from f1spec.reading.confusion import read_confusion
+from f1spec.reading.loading import SPARE, Loaded, load
+from f1spec.reading.matching import Side, match
+from f1spec.reading.options import ROLES, ReadingOptions
+from f1spec.reading.pairing import paired
+from f1spec.reading.problems import Problem, quoted
+from f1spec.reading.rows import Account, Rows
+from f1spec.reading.tables import InputFile, Progress
+
+
+def check_files(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if not path.is_file():
+            fault = "it is not a regular file" if path.exists() else "there is no such file"
+            raise Problem(f"{path}: {fault}.")
+
+
+def read_rows(
+    paths: Sequence[Path], options: ReadingOptions, progress: Progress, pos_label: str | None
+) -> Rows:
+    """`pos_label` is the label that a high score means, if there is one column of scores."""
+    sources = [InputFile(path, side, options, progress) for side, path in enumerate(paths)]
+    if options.confusion_matrix and len(sources) == 1:
+        return read_confusion(sources[0])
+    if len(sources) == 1 and options.true_column and (options.pred_column or options.has_scores):
+        gold = predicted = load(sources[0], (0, 1))
+    elif len(sources) == 2 and not options.confusion_matrix:
+        gold = load(sources[0], (0,))
+        predicted = load(sources[1], (1,), gold.labellers[0])
+    else:
+        raise Problem(
+            "give a gold file and a file of predictions; or one file, with --true-column and "
+            "--pred-column or with --confusion-matrix."
+        )
+    weights, folds = gold.weights or predicted.weights, gold.folds or predicted.folds
+    for flag, name, found in (
+        ("--weight-column", options.weight_column, weights),
+        ("--fold-column", options.fold_column, folds),
+    ):
+        if name and not found:
+            raise gold.table.problem(None, f"there is no column {quoted(name)} for {flag}.")
+    account = Account(notes=_notes(gold, predicted, options))
+    ours, theirs = Side(gold, 0), Side(predicted, 1)
+    match(ours, theirs, pos_label, account.notes)
+    frame = paired(gold, predicted, account).drop("blank", f"^{SPARE}.*$")
+    multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
+    return Rows(
+        frame.with_columns(pl.col(ROLES[1]).fill_null(len(theirs.sets))),
+        ours.sets,
+        [*theirs.sets, frozenset()],  # a missing prediction predicts nothing
+        weights.meanings if weights else [],
+        list(dict.fromkeys(ours.columns + theirs.columns)) if multilabel else [],
+        multilabel,
+        account,
+        folds.meanings if folds else [],
+        sources,
+    )
+
+
+def _notes(gold: Loaded, predicted: Loaded, options: ReadingOptions) -> list[str]:
+    files = {"file": gold} if gold is predicted else {"gold file": gold, "predictions": predicted}
+    notes = [f"In the {name}, {note}." for name, file in files.items() for note in file.table.notes]
+    notes = list(dict.fromkeys(notes))
+    if gold.labellers[0].multilabel != predicted.labellers[1].multilabel:
+        notes.append("One side has one label a row, the other any number; both were read as sets.")
+    if ("id" in gold.frame) != ("id" in predicted.frame) and not options.by_position:
+        notes.append("Only one file has ids, so rows were paired by position.")
+    return notes

@@ -1,0 +1,119 @@
+"""The options that say how files are read. Flags and signatures are derived from the fields."""
+
+import re
+from dataclasses import Field, dataclass, field, fields
+from typing import Any
+
+from f1spec.reading.problems import Problem, quoted
+
+ROLES = ("gold", "predictions")
+Value = str | bool | tuple[str, ...] | None
+
+
+def one(takes: str, meaning: str, default: str | None = None) -> Any:
+    """An option's field. `takes` is a placeholder, or the choices with | between them."""
+    return field(default=default, metadata={"takes": takes, "help": meaning})
+
+
+def many(takes: str, meaning: str, *, per_file: bool = False) -> Any:
+    meaning += " Give it twice if the two files differ." * per_file
+    return field(default=(), metadata={"takes": takes, "help": meaning, "per_file": per_file})
+
+
+def switch(meaning: str) -> Any:
+    return field(default=False, metadata={"takes": "", "help": meaning})
+
+
+@dataclass(frozen=True)
+class ReadingOptions:
+    """Values are text as typed. A signature omits defaults, so no default may ever change."""
+
+    true_column: tuple[str, ...] = many("COLUMN", "The gold column; repeat it for 0/1 columns.")
+    pred_column: tuple[str, ...] = many("COLUMN", "The predicted column; may be repeated.")
+    id: tuple[str, ...] = many("COLUMN", "Join the files on this column.", per_file=True)
+    by_position: bool = switch("Pair rows by position, even if the files have ids.")
+    weight_column: str | None = one("COLUMN", "The weight of each row.")
+    fold_column: str | None = one("COLUMN", "Folds, to try the mean over them on a claim.")
+    batch_size: str | None = one("ROWS", "Try the mean over batches of this size on a claim.")
+
+    cells: str | None = one("labels|lists", "Whether a cell holds one label or a list.")
+    separator: str | None = one("TEXT", "What separates the labels of a list in a cell.")
+    threshold: tuple[str, ...] = many(
+        "[LABEL=]NUMBER", "Predict a label if its score is above this; one, or one for each label."
+    )
+    inclusive: bool = switch("Also predict a label whose score equals its threshold.")
+    argmax: bool = switch("Predict the label with the highest score.")
+    column_label: tuple[str, ...] = many("LABEL", "The label of each predicted column, in order.")
+    confusion_matrix: str | None = one(
+        "true-rows|predicted-rows", "The one file is a confusion matrix, this way round."
+    )
+
+    missing: str | None = one("wrong|drop", "What to do with rows that have no prediction.")
+    drop_extra: bool = switch("Drop predictions whose id is not in the gold file.")
+    drop_unlabelled: bool = switch("Drop rows whose gold cell is empty.")
+    duplicates: str | None = one("first|last", "Which row of a repeated id to keep.")
+    spelling: str | None = one(
+        "same|distinct", "How to take labels that differ only by case or Unicode form."
+    )
+
+    header: bool = switch("The first row holds column names.")
+    no_header: bool = switch("The first row holds data.")
+    header_only_in: str | None = one("|".join(ROLES), "This file has a header; the other, none.")
+    delimiter: tuple[str, ...] = many("TEXT", "One character, tab or space.", per_file=True)
+    encoding: tuple[str, ...] = many("NAME", "Such as cp1252 or utf-16.", per_file=True)
+    sheet: tuple[str, ...] = many("NAME", "The sheet of a workbook.", per_file=True)
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            _check(each, getattr(self, each.name))
+        for rivals in _RIVALS:
+            given = [f"--{key(name)}" for name in rivals if getattr(self, name)]
+            if len(given) > 1:
+                raise Problem(f"{' and '.join(given)} do not go together; keep one.")
+        if self.inclusive and not self.threshold:
+            raise Problem("--inclusive needs --threshold.")
+        if self.cells == "labels" and self.separator:
+            raise Problem("--cells labels and --separator do not go together; keep one.")
+        if (size := self.batch_size) and not re.fullmatch(r"[1-9][0-9]{0,8}", size):
+            raise Problem(f"--batch-size is {quoted(size)}; give a whole number of rows above 0.")
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.threshold or self.argmax)
+
+    def has_header(self, side: int) -> bool | None:
+        """Whether the file of this side has a header, if the options say."""
+        if self.header_only_in:
+            return self.header_only_in == ROLES[side]
+        return self.header if self.header or self.no_header else None
+
+
+_ABOUT_ROWS = "true_column pred_column id weight_column fold_column batch_size threshold argmax"
+_RIVALS = [
+    ("header", "no_header", "header_only_in"),
+    ("threshold", "argmax"),
+    ("fold_column", "batch_size"),
+    *(("confusion_matrix", name) for name in _ABOUT_ROWS.split()),
+]
+
+
+def key(name: str) -> str:
+    """A field's name in a flag or a signature."""
+    return name.replace("_", "-")
+
+
+def of_side(values: tuple[str, ...], side: int) -> str | None:
+    """The value of an option that is given once for both files, or once for each."""
+    return values[side % len(values)] if values else None
+
+
+def _check(option: Field[Value], value: Value) -> None:
+    flag, takes = f"--{key(option.name)}", option.metadata["takes"]
+    texts = value if isinstance(value, tuple) else (value,) if isinstance(value, str) else ()
+    if option.metadata.get("per_file") and len(texts) > 2:
+        raise Problem(f"give {flag} once for both files, or once for each.")
+    for text in texts:
+        if "|" in takes and text not in takes.split("|"):
+            raise Problem(f"{flag} is {quoted(text)}; choose {takes.replace('|', ' or ')}.")
+        if not text or text.encode(errors="replace").decode() != text:
+            raise Problem(f"{flag} is {quoted(text)}; it needs a value, in UTF-8.")

@@ -1,0 +1,170 @@
+"""Giving each gold row its prediction, by id or by position. [INPUT-PAIRING]"""
+
+from itertools import product
+
+import polars as pl
+
+from f1spec.reading.loading import SPARE, Loaded
+from f1spec.reading.options import ROLES
+from f1spec.reading.problems import Problem, counted, quoted
+from f1spec.reading.rows import PREDICTED_ROW, Account
+from f1spec.reading.tables import ROW
+
+PREDICTIONS = ROLES[1]
+_SETTLE_MISSING = "Pass --missing wrong to count such rows as wrong, or --missing drop."
+
+
+def paired(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
+    """The rows to score, in the gold file's order. A missing prediction is null."""
+    options = gold.table.options
+    has_ids = "id" in gold.frame and "id" in predicted.frame and not options.by_position
+    if gold is predicted:
+        account.paired_by = "row"
+        frame = _with_unique_ids(gold, account) if options.id else gold.frame
+        is_lists = any(labeller.multilabel for labeller in gold.labellers.values())
+        frame = frame if is_lists else frame.filter(~pl.col("blank"))
+        frame = frame.with_columns(pl.col(ROW).alias(PREDICTED_ROW))
+    elif has_ids:
+        account.paired_by = "id"
+        frame = _by_id(gold, predicted, account)
+    else:
+        frame = _by_position(gold, predicted, account.notes)
+    if blank := frame["blank"].sum() if options.separator else 0:
+        account.notes.append(
+            f"Blank lines were read as {counted(int(blank), 'row')} without labels."
+        )
+    return _without_gaps(frame, gold, predicted, account)
+
+
+def _beside(predicted: pl.DataFrame, gold: pl.DataFrame) -> pl.DataFrame:
+    """The columns that the gold file does not supply."""
+    return predicted.rename({ROW: PREDICTED_ROW}).drop(gold.columns, strict=False)
+
+
+def _with_unique_ids(loaded: Loaded, account: Account) -> pl.DataFrame:
+    frame, keep = loaded.frame, loaded.table.options.duplicates
+    for row in frame.filter(pl.col("id").is_in(["", "\0"]))[ROW].head(1):
+        raise loaded.table.problem(
+            row, "the id is empty or nested. Fill it in, or see --by-position."
+        )
+    ids = frame["id"]
+    is_kept = ids.is_last_distinct() if keep == "last" else ids.is_first_distinct()
+    repeats = frame.filter(~is_kept)
+    if repeats.height and not keep:
+        repeated = repeats["id"][0]
+        raise loaded.table.problem(
+            repeats[ROW][0],
+            f"the id {quoted(repeated)} is also at {loaded.table.unit} "
+            f"{frame[ROW].filter(ids == repeated)[0]} ({counted(repeats.height, 'repeat')} in all)."
+            " Pass --duplicates first or last, or --by-position to ignore the ids.",
+        )
+    account.duplicates_dropped += repeats.height
+    return frame.filter(is_kept)
+
+
+def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
+    left, right = _with_unique_ids(gold, account), _with_unique_ids(predicted, account)
+    frame = left.join(_beside(right, left.drop("id")), "id", "left", maintain_order="left")
+    account.extra_dropped = right.height - frame[PREDICTED_ROW].count()
+    if account.extra_dropped == right.height:
+        raise predicted.table.problem(
+            None,
+            f"none of its ids, such as {quoted(right['id'][0])}, is among the gold ids, such as "
+            f"{quoted(left['id'][0])}. Choose another --id, or pass --by-position.",
+        )
+    if account.extra_dropped and not gold.table.options.drop_extra:
+        extra = right.join(left, "id", "anti", maintain_order="left")
+        raise predicted.table.problem(
+            extra[ROW][0],
+            f"the id {quoted(extra['id'][0])} is not in {gold.table.source.path} "
+            f"({counted(extra.height, 'such id')} in all). Pass --drop-extra to drop such rows.",
+        )
+    return frame
+
+
+def _by_position(gold: Loaded, predicted: Loaded, notes: list[str]) -> pl.DataFrame:
+    left, right = _settle_blank_lines(gold, predicted, notes)
+    if left.height != right.height:
+        longer, frame = (gold, left) if left.height > right.height else (predicted, right)
+        raise longer.table.problem(
+            frame[ROW][min(left.height, right.height)],
+            f"from here on, rows have no partner in the other file: {gold.table.source.path} has "
+            f"{counted(left.height, 'row')} and {predicted.table.source.path} has "
+            f"{right.height:,}. Check --header and --no-header, or join on --id. [INPUT-PAIRING]",
+        )
+    for ours, theirs in product(gold.columns.spare, predicted.columns.spare):
+        a, b = (f.get_column(SPARE + n, default=None) for f, n in ((left, ours), (right, theirs)))
+        if a is None or b is None or (ours and theirs and ours != theirs) or a.equals(b):
+            continue
+        if a.cast(pl.UInt64).sum() == b.cast(pl.UInt64).sum():
+            j = predicted.columns.spare[theirs]
+            raise predicted.table.problem(
+                right[ROW].filter(a != b)[0],
+                f"column {j + 1} has the values of the gold file's column "
+                f"{gold.columns.spare[ours] + 1} in another order. Give their names or numbers to "
+                "--id to join on them, or pass --by-position.",
+            )
+        if ours == theirs == "":
+            notes.append("The files number their rows differently, and were paired by position.")
+    return left.hstack(_beside(right, left))
+
+
+def _settle_blank_lines(
+    gold: Loaded, predicted: Loaded, notes: list[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """In a file of one column, a blank line is either an empty cell or no row at all."""
+    frames = gold.frame, predicted.frame
+    if not any(frame["blank"].any() for frame in frames):
+        return frames
+    left, right = (frame.filter(~pl.col("blank")) for frame in frames)
+    # As empty cells, blank lines reach as far as the last filled line of either file.
+    reach = max(f.height - (f["blank"].reverse().arg_min() or 0) for f in frames)
+    fits_as_cells = min(frame.height for frame in frames) >= reach
+    if fits_as_cells and gold.table.options.separator:
+        reach = min(frame.height for frame in frames)
+        return gold.frame.head(reach), predicted.frame.head(reach)
+    as_cells = gold.frame.head(reach), predicted.frame.head(reach)
+    if fits_as_cells and not as_cells[0]["blank"].equals(as_cells[1]["blank"]):
+        return as_cells  # and the empty cells stop the run, unless an option settles them
+    if fits_as_cells and reach > left.height:
+        notes.append(f"Skipped {counted(reach - left.height, 'line')} that both files leave blank.")
+    return left, right
+
+
+def _without_gaps(
+    frame: pl.DataFrame, gold: Loaded, predicted: Loaded, account: Account
+) -> pl.DataFrame:
+    options = gold.table.options
+    no_gold, no_prediction = (
+        pl.col(ROLES[side]).is_in([i for i, m in enumerate(labeller.meanings) if m is None])
+        for side, labeller in enumerate((gold.labellers[0], predicted.labellers[1]))
+    )
+    lists = " If it is an empty list, pass --separator."
+    unlabelled = frame.filter(no_gold)
+    if unlabelled.height:
+        if not options.drop_unlabelled:
+            raise gold.table.problem(
+                unlabelled[ROW][0],
+                f"the gold label is empty ({counted(unlabelled.height, 'such row')} in all). "
+                f"Pass --drop-unlabelled to drop such rows.{lists}",
+            )
+        account.unlabelled_dropped, frame = unlabelled.height, frame.filter(~no_gold)
+    is_missing = no_prediction.fill_null(True)
+    missing = frame.filter(is_missing)
+    if missing.height and not options.missing:
+        extent = f"({counted(missing.height, 'row')} without one in all). {_SETTLE_MISSING}"
+        if (row := missing[PREDICTED_ROW][0]) is not None:
+            raise predicted.table.problem(row, f"the prediction is empty {extent}{lists}")
+        absent = f"the id {quoted(missing['id'][0])} has no prediction"
+        raise gold.table.problem(
+            missing[ROW][0], f"{absent} in {predicted.table.source.path} {extent}"
+        )
+    if missing.height and options.missing == "drop":
+        account.missing_dropped, frame = missing.height, frame.filter(~is_missing)
+    elif missing.height:
+        account.missing_counted_wrong = missing.height
+        frame = frame.with_columns(pl.when(~is_missing).then(PREDICTIONS).alias(PREDICTIONS))
+    for name in ("weight", "fold"):
+        if name in frame and frame[name].has_nulls():
+            raise Problem(f"rows without a prediction have no {name}; put it in the gold file.")
+    return frame

@@ -1,0 +1,106 @@
+"""A file of any format, as batches of cells."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from f1spec.reading.cells import NESTED, cell_of
+from f1spec.reading.options import ReadingOptions
+from f1spec.reading.problems import MAX_COLUMNS, Problem
+
+ROW = "row"  # the column of line or row numbers; a cell's column is named by its position
+BATCH_CELLS = 1_000_000
+_FLOATS: dict[object, type[np.floating]]
+_FLOATS = {pl.Float16: np.float16, pl.Float32: np.float32, pl.Float64: np.float64}
+
+Progress = Callable[[Path, int], None]  # told the number of rows read so far
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file and how to read it. Side 0 is the gold file, or the only one."""
+
+    path: Path
+    side: int
+    options: ReadingOptions
+    progress: Progress
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns that the options name."""
+        o = self.options
+        names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column]
+        return [name for name in names if name]
+
+
+@dataclass
+class CellTable:
+    """An open file. Each batch has the column ROW, and the cells in columns "0", "1", ..."""
+
+    source: InputFile
+    names: list[str]  # "" for a column without a name
+    batches: Iterable[pl.DataFrame]
+    unit: str = "row"
+    # True for text and sheets, where people leave blank rows and the first row may be a header.
+    laid_out: bool = False
+    begins_with_ids: bool = False
+    delimiter: str = ""
+    floats: dict[int, type[np.floating]] = field(default_factory=dict)  # the columns of floats
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        check_width(self.source, len(self.names))
+
+    @property
+    def options(self) -> ReadingOptions:
+        return self.source.options
+
+    def problem(self, row: int | None, message: object) -> Problem:
+        place = "" if row is None else f", {self.unit} {row}"
+        return Problem(f"{self.source.path}{place}: {message}")
+
+
+def check_width(source: InputFile, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise Problem(f"{source.path}: {width:,} columns are over the limit of {MAX_COLUMNS:,}.")
+
+
+def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterator[pl.DataFrame]:
+    """Numbered rows of `width` cells each."""
+    rest = iter(rows)
+    while chunk := list(islice(rest, BATCH_CELLS // (width + 4))):
+        columns = zip(*(cells for _, cells in chunk), strict=True)
+        series = [pl.Series(str(j), cells, pl.String) for j, cells in enumerate(columns)]
+        yield pl.DataFrame([*series, pl.Series(ROW, [row for row, _ in chunk], pl.UInt32)])
+
+
+def table_of(source: InputFile, frame: pl.DataFrame, names: list[str]) -> CellTable:
+    """A frame that is already in memory, and whose columns have types."""
+    frame.columns = [str(j) for j in range(frame.width)]
+    size = BATCH_CELLS // max(frame.width, 1)
+    batches = (numbered(part, i * size + 1) for i, part in enumerate(frame.iter_slices(size)))
+    kinds = [getattr(kind, "inner", kind).base_type() for kind in frame.dtypes]
+    floats = {j: _FLOATS[kind] for j, kind in enumerate(kinds) if kind in _FLOATS}
+    return CellTable(source, names, batches, floats=floats)
+
+
+def text_of(column: pl.Series) -> pl.Series:
+    """The cells as text that keeps each value exactly. A missing value is an empty cell."""
+    kind = column.dtype
+    if isinstance(kind, pl.List | pl.Array) and not kind.inner.is_temporal():
+        return pl.Series(map(cell_of, column.to_list()), dtype=pl.String)
+    if kind.is_nested() or kind in (pl.Binary, pl.Duration):
+        return pl.repeat(NESTED, len(column), eager=True)
+    if kind.is_float():
+        wide = column.cast(pl.Float64).fill_nan(None)
+        whole = wide.cast(pl.Int128, strict=False).cast(pl.String)
+        column = whole.zip_with((wide == wide.floor()) & whole.is_not_null(), wide.cast(pl.String))
+    return (column.cast(pl.UInt8) if kind == pl.Boolean else column).cast(pl.String).fill_null("")
+
+
+def numbered(frame: pl.DataFrame, first: int) -> pl.DataFrame:
+    return frame.with_columns(pl.int_range(first, first + frame.height, dtype=pl.UInt32).alias(ROW))
