@@ -13,10 +13,10 @@ from f1spec.conformance import runner
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.judging import Observation, Standard
 from f1spec.conformance.diagnosis.conditions import conditions
-from f1spec.conformance.diagnosis.naming import Habit, questions, under
 from f1spec.conformance.diagnosis.shrinking import shrink
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conformance.subjects import in_process
+from f1spec.conventions import Variant, under
 from tests.conformance import mutants
 from tests.conformance.support import briefly
 
@@ -65,7 +65,7 @@ def test_one_cause_is_one_finding_whose_snippet_shows_it(name, clause, rows, mon
     assert (finding.clause, report.conforms) == (clause, False)
     assert len(finding.witness.case.y_true) <= rows
     printed, raised = pasted(
-        snippet(finding, report.subject, None).text, mutants.source(name), monkeypatch
+        snippet(finding, report.subject).text, mutants.source(name), monkeypatch
     )
     assert printed.replace("(", "[").replace(")", "]") == repr(finding.witness.got.value)
     assert finding.witness.symptom != "warning" or raised == len(finding.witness.got.warnings)
@@ -91,7 +91,7 @@ def test_a_changed_argument_is_shown(monkeypatch):
     text = mutants.source("sorts-its-labels-afterwards")
     report = run(text)
     (finding,) = report.findings
-    printed, _ = pasted(snippet(finding, report.subject, None).text, text, monkeypatch)
+    printed, _ = pasted(snippet(finding, report.subject).text, text, monkeypatch)
     labels = finding.witness.case.options["labels"]
     assert ast.literal_eval(printed) == sorted(labels) != labels
 
@@ -101,39 +101,39 @@ def test_undeclared_float32_is_pointed_out():
     assert "float32" in finding.summary
 
 
-def speaking(*habits):
+def speaking(*variants):
     """An F1 function that follows these conventions of the catalogue."""
 
     def f1(y_true, y_pred, **options):
         case, blank = Case("f1_score", y_true, y_pred, options), Outcome("result")
-        (question,) = questions(Observation(case, blank, blank, Standard()))
-        return conventions.answer(under(habits, question))
+        (question,) = Observation(case, blank, blank, Standard()).questions
+        return conventions.answer(under(variants, question))
 
     return f1
 
 
 @pytest.mark.parametrize(
-    "habits",
+    "variants",
     [
-        [Habit("f1-of-averages", "")],
-        [Habit("labels-in-truth", "")],
-        [Habit("labels-with-hits", "")],
-        [Habit("labels-seen", "")],
-        [Habit("all-declared-classes", ""), Habit("epsilon-in-denominator", "1e-7")],
+        [Variant("f1-of-averages", "")],
+        [Variant("labels-in-truth", "")],
+        [Variant("labels-with-hits", "")],
+        [Variant("labels-seen", "")],
+        [Variant("all-declared-classes", ""), Variant("epsilon-in-denominator", "1e-7")],
     ],
-    ids=lambda habits: " and ".join(habit.convention for habit in habits),
+    ids=lambda variants: " and ".join(variant.convention for variant in variants),
 )
-def test_conventions_are_named(habits):
+def test_conventions_are_named(variants):
     with briefly(3):
-        findings = runner.check(in_process(speaking(*habits))).findings
-    assert sorted(habit for finding in findings for habit in finding.habits) == habits
-    clauses = {conventions.CATALOGUE[habit.convention].clause for habit in habits}
+        findings = runner.check(in_process(speaking(*variants))).findings
+    assert sorted(variant for finding in findings for variant in finding.conventions) == variants
+    clauses = {conventions.CATALOGUE[variant.convention].clause for variant in variants}
     assert sorted(finding.clause for finding in findings) == sorted(clauses)
 
 
 def test_a_convention_that_only_coincides_is_not_named():
     # Without false positives, the Jaccard index is recall.
-    assert [finding.habits for finding in run(mutants.source("jaccard")).findings] == [{}]
+    assert [finding.conventions for finding in run(mutants.source("jaccard")).findings] == [{}]
 
 
 def test_a_feature_that_makes_no_difference_is_no_condition():

@@ -46,7 +46,7 @@ def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
 
 def test_the_text_has_a_table_by_clause_and_ends_with_the_verdict(report):
     lines = render(report).splitlines()
-    results = {line.split()[0]: line.split()[1] for line in lines if line.startswith("  ")}
+    results = {line.split()[0]: line.split()[1] for line in lines if len(line.split()) > 1}
     assert [results[x] for x in ("ZERO-NAN", "AVG-BINARY", "INPUT-SPARSE")] == [
         "FAIL", "pass", "unchecked",
     ]  # fmt: skip

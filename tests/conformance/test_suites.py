@@ -11,6 +11,7 @@ from packaging.version import Version
 import f1spec
 from f1spec import reference
 from f1spec.conformance import runner
+from f1spec.conformance.cases import Failure
 from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.subjects import Capabilities, in_process
 from f1spec.conformance.suites import generated, tasks
@@ -26,7 +27,7 @@ def test_core_catches(name):
     fault, _ = first_fault(subject, cases)
     assert fault is not None
     # It is caught for its fault, and not because the edit broke it.
-    assert fault.got.kind != "failure" or fault.got.detail.startswith("it changed its argument")
+    assert fault.got.failure in (None, Failure.CHANGED_ARGUMENT)
 
 
 CLASSES = {"forms": ["1-D"], "averages": [None, "micro", "macro", "weighted"]}

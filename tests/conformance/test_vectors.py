@@ -12,7 +12,7 @@ from f1spec.conformance.suites.vectors import DATA, export, vectors
 from tests.support import ROOT, comparable
 
 VECTORS = vectors()
-EXPORTED = json.loads(json.dumps(export(VECTORS), allow_nan=False))
+EXPORTED = json.loads(json.dumps(export(), allow_nan=False))
 SCHEMA = json.loads((DATA / "vectors.schema.json").read_text(encoding="utf-8"))
 FROZEN = json.loads((ROOT / "tests/samples/vectors-v1.json").read_text(encoding="utf-8"))
 

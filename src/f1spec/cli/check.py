@@ -3,18 +3,13 @@
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from f1spec.cli.common import Format, could_not_run
-from f1spec.files import write_atomically
 from f1spec.text import printable
-
-if TYPE_CHECKING:
-    from f1spec.conformance.report import Report
 
 T = TypeVar("T")
 
@@ -79,19 +74,15 @@ def check(
     ] = False,
 ) -> None:
     """Check an implementation against the specification. A LIST is separated by commas."""
-    from f1spec.conformance import deviations as recorded
-    from f1spec.conformance import runner
+    from f1spec.conformance import command as kit
+    from f1spec.conformance.deviations import DeviationError
     from f1spec.conformance.report.views import render
-    from f1spec.conformance.subjects import ADAPTERS, Capabilities, SubjectError, open_subject
-    from f1spec.conformance.suites.vectors import DATA, SUITES
+    from f1spec.conformance.subjects import SubjectError
+    from f1spec.conformance.suites.vectors import DATA
 
     if schema:
         typer.echo((DATA / "report.schema.json").read_text(encoding="utf-8"), nl=False)
         return
-    if (target is None) == (command is None):
-        could_not_run("name either a subject, as in `f1spec check sklearn`, or a --command.")
-    if write_deviations and (write_deviations.exists() or not write_deviations.parent.is_dir()):
-        could_not_run(f"cannot write {write_deviations}: name a new file in a folder that exists.")
     lists = {
         "functions": functions, "averages": averages, "forms": forms, "keywords": keywords,
         "zero_division": zero_division, "label_types": label_types,
@@ -100,32 +91,23 @@ def check(
     if warning is not None:
         declared["warning"] = None if warning.lower() == "none" else warning
     try:
-        capabilities = Capabilities(float_bits=float_bits, max_rows=max_rows, **declared)
-    except ValueError as error:
+        conforms = kit.check(
+            target,
+            command,
+            declared | {"float_bits": float_bits, "max_rows": max_rows},
+            suites=suite or [Suite.CORE],
+            seed=seed,
+            timeout=timeout,
+            shipped=known,
+            files=deviations or [],
+            record_in=write_deviations,
+            track=_with_progress,
+            # As bytes, since a terminal's own encoding may lack a subject's characters.
+            show=lambda report: typer.echo(render(report, form).encode(), nl=False),
+        )
+    except (SubjectError, DeviationError) as error:
         could_not_run(printable(str(error)))
-
-    suites = [name for name in SUITES if {name, Suite.ALL} & set(suite or [Suite.CORE])]
-    start = partial(open_subject, target, command, capabilities, timeout)
-    try:
-        allowed = recorded.shipped(target or "a command") if known else []
-        allowed += [each for path in deviations or () for each in recorded.load(path)]
-        with start() as subject:
-            report = runner.check(
-                subject,
-                suites,
-                seed,
-                recorded.Known(allowed, subject),
-                declares_warning=warning is not None,
-                reopen=None if target in ADAPTERS else start,  # a library is slow to start
-                track=_with_progress,
-            )
-    except (SubjectError, recorded.DeviationError) as error:
-        could_not_run(printable(str(error)))
-    # As bytes, since a terminal's own encoding may lack a subject's characters.
-    typer.echo(render(report, form, command).encode())
-    if write_deviations:
-        _write_deviations(report, write_deviations)
-    raise typer.Exit(0 if report.conforms else 1)
+    raise typer.Exit(0 if conforms else 1)
 
 
 def _words(lists: list[str]) -> list[str | None]:
@@ -142,13 +124,3 @@ def _with_progress(tasks: Sequence[T]) -> Iterable[T]:
     return track(
         tasks, "Checking", console=console, transient=True, disable=not sys.stderr.isatty()
     )
-
-
-def _write_deviations(report: "Report", path: Path) -> None:
-    from f1spec.conformance.deviations import draft
-
-    text = draft((f.clause, f.summary, [f.witness, *f.failures]) for f in report.findings)
-    try:
-        write_atomically(path, text.encode())
-    except OSError as error:
-        could_not_run(f"cannot write {path}: {error.strerror or error}")

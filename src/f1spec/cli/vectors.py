@@ -20,5 +20,4 @@ def vectors(
     if schema:
         typer.echo((kit.DATA / "vectors.schema.json").read_text(encoding="utf-8"), nl=False)
     else:
-        chosen = [vector for vector in kit.vectors() if suite in (vector.suite, Suite.ALL)]
-        typer.echo(json.dumps(kit.export(chosen), indent=2, allow_nan=False))
+        typer.echo(json.dumps(kit.export(suite), indent=2, allow_nan=False))

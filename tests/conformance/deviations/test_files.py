@@ -14,6 +14,7 @@ from f1spec.conformance.deviations import DeviationError, load, rules, shipped
 from f1spec.conformance.deviations.conditions import CONDITIONS, all_hold
 from f1spec.conformance.deviations.files import fingerprint
 from f1spec.conformance.subjects import ADAPTERS
+from f1spec.conventions import Scope, in_scope
 from tests.support import ROOT
 
 SAMPLE = ROOT / "tests" / "samples" / "deviations-v1.toml"
@@ -170,4 +171,6 @@ def test_nothing_is_shipped_for_other_subjects():
 
 def test_the_manual_lists_every_rule_and_condition():
     page = (ROOT / "docs" / "deviations.md").read_text(encoding="utf-8")
-    assert {*rules.NAMES, *CONDITIONS} <= set(re.findall(r"`([^`:\n]+)(?::SIZE)?`", page))
+    assert {rules.AS_WITNESS, *in_scope(Scope.LIBRARY), *CONDITIONS} <= set(
+        re.findall(r"`([^`:\n]+)(?::SIZE)?`", page)
+    )

@@ -49,7 +49,7 @@ def toy(function, version="1.5", declared=SMALL):
 
 def run(function, deviations, suite="core", **options):
     subject = toy(function, **options)
-    return runner.check(subject, [suite], 0, Known(deviations, subject))
+    return runner.check(subject, [suite], 0, deviations)
 
 
 def seen(call, got, standard=Standard()):  # noqa: B008 (it is frozen)
@@ -276,7 +276,7 @@ def test_a_written_file_excuses_those_findings_and_no_others(tmp_path):
     findings = run(careless(0.25), [], **options).findings
     assert "INPUT-FRAMES" in {finding.clause for finding in findings}
     path = tmp_path / "known.toml"
-    text = draft((f.clause, f.summary, [f.witness, *f.failures]) for f in findings)
+    text = draft(findings)
     path.write_text(text, encoding="utf-8")
     written = load(path)
     assert run(careless(0.25), written, **options).conforms

@@ -25,8 +25,8 @@ def test_every_reply_of_nonsense_is_in_a_finding(seed, damaged, capabilities, su
     failures = [each for finding in report.findings for each in finding.failures]
     assert len(failures) == report.checked > 50
     assert any("garbled reply" in each.got.detail for each in failures) == bool(damaged)
-    assert json.loads(render(report, "json", "fuzz"))["verdict"] == "deviates"
+    assert json.loads(render(report, "json"))["verdict"] == "deviates"
     for form in ("text", "markdown", "html"):
-        page = render(report, form, "fuzz")
+        page = render(report, form)
         assert all(finding.clause in page for finding in report.findings)
         assert not {"\x1b", "\x00"} & set(page)

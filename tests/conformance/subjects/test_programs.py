@@ -76,9 +76,9 @@ def test_a_program_that_does_not_read_cannot_block_the_kit():
     assert outcome.detail.startswith("no reply within")
 
 
-@pytest.mark.parametrize("habit", ["long-log", "child"])
-def test_logs_and_children_are_no_faults(habit):
-    with open_subject(command=[*FAKE, habit], timeout=60) as subject:
+@pytest.mark.parametrize("behaviour", ["long-log", "child"])
+def test_logs_and_children_are_no_faults(behaviour):
+    with open_subject(command=[*FAKE, behaviour], timeout=60) as subject:
         assert subject(TRIGGER).value == Fraction(1, 2)
     assert Path("tidied").exists()
 
@@ -88,7 +88,7 @@ def test_a_mode_that_keeps_dying_is_given_up_but_not_the_others():
         kinds = [subject(TRIGGER).kind for _ in range(32)]
         assert kinds == ["failure"] * 30 + ["unsupported"] * 2
         assert subject(Case("recall_score", [1], [1])).kind == "result"
-        subject.forgive()
+        subject.reset_limits()
         assert subject(TRIGGER).kind == "failure"
 
 
@@ -171,7 +171,7 @@ def test_only_supported_cases_are_sent_and_nothing_else_with_them():
         ]
         assert {subject(case).kind for case in unsupported} == {"unsupported"}
         outcome = subject(Case("f1_score", [1], [0], {"pos_label": 0}, {"y_true": "int8"}))
-    assert (subject.name, subject.float_bits) == ("fake", 32)
+    assert (subject.name, subject.capabilities.float_bits) == ("fake", 32)
     assert outcome.warnings == ("UndefinedMetricWarning",)
     sent = json.loads(Path("requests").read_text())
     arguments = {"y_true": [1], "y_pred": [0], "pos_label": 0}

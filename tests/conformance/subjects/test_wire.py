@@ -19,6 +19,10 @@ from tests.support import ROOT, comparable
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
+def read_reply(line, number):
+    return wire.read_reply(wire.read_object(line), number)
+
+
 @pytest.mark.parametrize(
     ("value", "text"),
     [
@@ -39,24 +43,24 @@ def test_how_values_are_written(value, text):
 @given(st.lists(st.none() | st.integers() | st.floats() | st.fractions() | st.lists(st.floats())))
 def test_results_arrive_unchanged(value):
     line = wire.write(wire.reply(3, Outcome("result", value, ("A", "A"))))
-    outcome = wire.read_reply(line, 3)
+    outcome = read_reply(line, 3)
     assert (comparable(outcome.value), outcome.warnings) == (comparable(value), ("A", "A"))
 
 
 def test_a_fraction_may_pass_pythons_limit_on_digits():
     value = Fraction(3**20_000, 2**40_000)
-    assert wire.read_reply(wire.write(wire.reply(1, Outcome("result", value))), 1).value == value
+    assert read_reply(wire.write(wire.reply(1, Outcome("result", value))), 1).value == value
 
 
 def test_a_json_number_is_a_binary64():
-    assert wire.read_reply(b'{"id": 1, "result": 1152921504606847000}\r\n', 1).value == 2**60
+    assert read_reply(b'{"id": 1, "result": 1152921504606847000}\r\n', 1).value == 2**60
 
 
 @pytest.mark.parametrize(
     ("key", "kind"), [("refusal", "refusal"), ("unsupported", "unsupported"), ("error", "failure")]
 )
 def test_the_other_replies(key, kind):
-    assert wire.read_reply(wire.write({"id": 1, key: "why"}), 1) == Outcome(kind, detail="why")
+    assert read_reply(wire.write({"id": 1, key: "why"}), 1) == Outcome(kind, detail="why")
 
 
 def test_only_long_input_is_sent_in_runs():
@@ -97,7 +101,7 @@ def test_only_long_input_is_sent_in_runs():
 )
 def test_a_garbled_reply_says_what_is_wrong(line, message):
     with pytest.raises(wire.Garbled, match=re.escape(message)):
-        wire.read_reply(line, 1)
+        read_reply(line, 1)
 
 
 WORDS = st.sampled_from(
@@ -134,7 +138,7 @@ OBJECTS = st.dictionaries(WORDS, JSON, max_size=2)
 def test_any_reply_is_read_or_called_garbled(fields, at, noise):
     line = json.dumps({"id": 1, **fields}).encode()
     try:
-        outcome = wire.read_reply(line[:at] + noise + line[at:], 1)
+        outcome = read_reply(line[:at] + noise + line[at:], 1)
     except wire.Garbled as error:
         assert 10 < len(str(error)) < 400  # noqa: PT017
     else:
@@ -186,7 +190,7 @@ def test_the_lines_in_the_specification_are_valid_and_right():
             sides = values.pop("y_true"), values.pop("y_pred")
             case = Case(message["function"], *sides, values, runs)
             assert wire.request(message["id"], case) == message
-            got = wire.read_reply(following.encode(), message["id"])
+            got = read_reply(following.encode(), message["id"])
             assert not Observation(case, expected(case), got, Standard(warns=True)).symptom
             answered += 1
     assert answered == 5

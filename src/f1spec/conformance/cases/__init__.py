@@ -1,8 +1,9 @@
 """The seam between the kit and an implementation: a `Case` goes in and an `Outcome` comes out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol
+from enum import Enum, auto
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -30,19 +31,36 @@ def without_options(case: Case, *names: str) -> Case:
     return replace(case, options=options, containers=containers)
 
 
+class Failure(Enum):
+    """The ways in which a call can fail."""
+
+    ERROR = auto()  # an exception that is not a refusal, or a program's `error` reply
+    CHANGED_ARGUMENT = auto()
+    HANG = auto()
+    CRASH = auto()
+    GARBLED_REPLY = auto()
+    NO_RESTART = auto()
+
+
+# After one of these the subject's process must be started again, which is slow.
+BREAKDOWNS = frozenset({Failure.HANG, Failure.CRASH, Failure.GARBLED_REPLY, Failure.NO_RESTART})
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What an implementation did with a case.
 
-    A `refusal` is a deliberate error. A `failure` is any other error, a hang, a garbled reply or
-    a dead process. `unsupported` means that the case lies outside what the subject offers.
+    A `refusal` is a deliberate error, and a `failure` is anything else that went wrong.
+    `unsupported` means that the case lies outside what the subject offers. Deviation files hold
+    hashes of how a `detail` starts, so rewording the start of a failure's message breaks them.
     """
 
     kind: Literal["result", "refusal", "unsupported", "failure"]
     value: Any = None  # numbers, None and nested lists
     warnings: tuple[str, ...] = ()  # class names, one for each warning raised
     detail: str = ""
+    failure: Failure | None = field(default=None, compare=False, repr=False)
+    changed: str = field(default="", compare=False, repr=False)  # the argument, if it changed one
 
 
-class Implementation(Protocol):
-    def __call__(self, case: Case, /) -> Outcome: ...
+Implementation = Callable[[Case], Outcome]

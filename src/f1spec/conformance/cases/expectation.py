@@ -1,4 +1,4 @@
-"""What the specification makes of a case: its reading, and the outcome that it must have."""
+"""A case as the oracle reads it, and the outcome that the specification requires."""
 
 import math
 import warnings
@@ -13,7 +13,7 @@ from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome, with_options
 from f1spec.conformance.cases.containers import CONTAINERS
 from f1spec.conformance.cases.rows import is_compact, rows_of, with_rows
-from f1spec.reference import Counts, Exact, Label
+from f1spec.reference import Counts, Exact, Label, Term
 
 CONFUSION = "multilabel_confusion_matrix"
 ALL_SCORES = "precision_recall_fscore_support"
@@ -30,7 +30,7 @@ _LONG, _WORTH_FOLDING = 20, 2000
 
 
 def average_of(case: Case) -> Any:
-    """The average that is passed, or the function's default. [DEF-FUNCTIONS]"""
+    """The average passed, or the default. A samplewise matrix is `samples`. [DEF-FUNCTIONS]"""
     if case.function == CONFUSION:
         return "samples" if case.options.get("samplewise") else None
     return case.options.get("average", None if case.function == ALL_SCORES else "binary")
@@ -38,7 +38,7 @@ def average_of(case: Case) -> Any:
 
 @dataclass(frozen=True)
 class Reading:
-    """A valid case, read. A confusion matrix counts as `None`, or by row as `samples`."""
+    """The data, labels and options of a valid case, and the counts that follow from them."""
 
     size: int  # the number of rows
     weighted: bool
@@ -58,18 +58,20 @@ class Reading:
         return [Counts(c.tp * unit, c.fp * unit, c.fn * unit) for c in counts]
 
     @cached_property
-    def row_counts(self) -> list[tuple[Counts[Exact], Exact]]:
+    def row_terms(self) -> list[Term]:
         counts = reference.count_rows(self.data, self.labels)
         return list(zip(counts, self.data.weights, strict=True))
 
     @cached_property
+    def terms(self) -> list[Term]:
+        average = self.options.average
+        if average == "samples":  # only the side that is needed is counted
+            return reference.terms(average, [], self.row_terms)
+        return reference.terms(average, self.label_counts)
+
+    @property
     def scored(self) -> list[Counts[Exact]]:
-        """The sets of counts that the average turns into scores."""
-        if self.options.average == "samples":
-            return [counts for counts, weight in self.row_counts if weight > 0]
-        if self.options.average == "micro":
-            return [reference.pool(self.label_counts)]
-        return self.label_counts
+        return [counts for counts, _ in self.terms]
 
     def undefined(self, metric: str) -> list[bool]:
         """For each of `scored`, whether the metric is undefined there. [ZERO-UNDEFINED]"""
@@ -99,9 +101,9 @@ def read(case: Case) -> Reading:
 
 
 def expected(case: Case) -> Outcome:
-    """The exact outcome. That of a refusal has the clause as its detail. [INPUT-REFUSAL]
+    """The exact outcome. A refusal has its clause as the detail. [INPUT-REFUSAL]
 
-    Containers hold the same values, so they matter only by their names for columns.
+    A container does not change the values, so only a data frame's column names matter here.
     """
     case = _folded(case)
     weights = case.options.get("sample_weight")

@@ -7,7 +7,6 @@ failures it covers.
 from collections.abc import Iterator
 from typing import Any
 
-from f1spec import reference
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading
 from f1spec.conformance.cases.rows import is_compact
@@ -30,11 +29,11 @@ FUNCTION_CLAUSES = {
 }
 FORM_CLAUSES = {"1-D": "INPUT-1D", "matrix": "INPUT-MATRIX", "label sets": "INPUT-SETS"}
 MANY_ROWS, TINY_WEIGHTS = "many rows", "tiny weights"
-# Taking rows away tends to bring these about, whatever the fault is.
+# Removing rows tends to produce these features, whatever the fault is.
 INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
 _SPARSE = ("csr", "csc", "coo", "lil", "dok")
 
-Features = dict[str, str]  # each with its clause, the most telling first
+Features = dict[str, str]  # each feature with its clause, the most specific first
 
 
 def features(case: Case, reading: Reading) -> Features:
@@ -103,9 +102,9 @@ def _undefined(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
     gaps = [reading.undefined(metric) for metric in options.metrics]
     is_nan = options.fill != options.fill
     if options.average == "weighted":
-        supports = [reference.support(counts) for counts in reading.scored]
         for gap in gaps:
-            left = [s for s, lost in zip(supports, gap, strict=True) if not (lost and is_nan)]
+            pairs = zip(reading.terms, gap, strict=True)
+            left = [weight for (_, weight), undefined in pairs if not (undefined and is_nan)]
             if left and not any(left):
                 yield "no support", "AVG-NO-SUPPORT"
     if any(map(any, gaps)):

@@ -1,23 +1,42 @@
 """Whether an outcome is the one that the specification demands, and if not, how it differs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
-from f1spec.conformance.cases import Case, Outcome
+from f1spec import reference
+from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading, read
 from f1spec.conformance.cases.features import Features, features, mode
 from f1spec.conformance.cases.tolerance import Tolerance, tolerance
+from f1spec.conventions import Question
+from f1spec.reference import Exact
 
-WARNING = "UndefinedMetricWarning"
+WARNING = reference.UndefinedMetricWarning.__name__
 Symptom = Literal[
     "failure", "accepted", "refused", "shape", "value", "rounding", "bounds", "warning"
 ]
-# What is wrong by no more than this may be an epsilon or a rounding, not another formula.
+# An error up to this size may come from an epsilon or from rounding, not from another formula.
 _SLIGHT = Fraction(1, 1000)
+
+
+class Mismatch(Enum):
+    """The ways in which a call that did not fail can still be wrong."""
+
+    ACCEPTED = auto()
+    REFUSED = auto()
+    SHAPE = auto()
+    VALUE = auto()  # by little or by much
+    BOUNDS = auto()
+    MORE_WARNINGS = auto()
+    FEWER_WARNINGS = auto()
+
+
+_MISMATCHES = {each.name.lower(): each for each in Mismatch} | {"rounding": Mismatch.VALUE}
 
 
 @dataclass(frozen=True)
@@ -29,8 +48,10 @@ class Standard:
     strict: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Observation:
+    """A subject's outcome for one case, beside the expected one."""
+
     case: Case
     expected: Outcome
     got: Outcome
@@ -42,8 +63,18 @@ class Observation:
 
     @cached_property
     def features(self) -> Features:
-        """Those of a valid case, with its mode."""
+        """The features of a valid case, including its function, average and form."""
         return features(self.case, self.reading) | mode(self.case, self.reading)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """One for each metric that a valid case asks for."""
+        reading = self.reading
+        data, options = reading.data, reading.options
+        counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
+        rows = None if data.form == "1-D" else reading.row_terms
+        shared = (options.average, counts, reading.labels, reading.total, rows)
+        return [Question(x, *shared, options.beta_squared, options.fill) for x in options.metrics]
 
     @cached_property
     def rule(self) -> Tolerance:
@@ -62,44 +93,49 @@ class Observation:
         worst: tuple[Symptom, ...] = ("shape", "value", "rounding", "bounds")
         return next((each for each in worst if each in found), None) or self._warning()
 
+    @cached_property
+    def family(self) -> Failure | Mismatch | None:
+        """None if all is well. Cases of different families are never put down to one cause."""
+        if self.symptom == "failure":
+            return self.got.failure or Failure.ERROR
+        if self.symptom == "warning":
+            more = self.got.warnings.count(WARNING) > self.expected.warnings.count(WARNING)
+            return Mismatch.MORE_WARNINGS if more else Mismatch.FEWER_WARNINGS
+        return None if self.symptom is None else _MISMATCHES[self.symptom]
+
     def matches(self, scores: Any, got: Any) -> bool:
         """Whether `got` is within the tolerance of these scores, be they right or not."""
-        return not set(self._scores(scores, got)) - {"bounds"}
+        return set(_compare(scores, got, self._score)) <= {None, "bounds"}
 
-    def _differences(self) -> Iterator[Symptom]:
+    def _differences(self) -> Iterator[Symptom | None]:
         exact, got = self.expected.value, self.got.value
-        if self.case.function == CONFUSION:
-            yield from _lists(exact, got)
-            for matrix, theirs in zip(exact, got if isinstance(got, list) else (), strict=False):
-                yield from self._counts(matrix, theirs, sum(matrix[0]) + sum(matrix[1]))
-        elif self.case.function != ALL_SCORES:
-            yield from self._scores(exact, got)
-        elif not isinstance(got, list) or len(got) != len(exact):
+        if self.case.function not in (ALL_SCORES, CONFUSION):
+            yield from _compare(exact, got, self._score)
+        elif not isinstance(got, list):
+            yield "shape"
+        elif self.case.function == CONFUSION:
+            yield "value" if len(got) != len(exact) else None
+            for matrix, theirs in zip(exact, got, strict=False):
+                yield from _compare(matrix, theirs, partial(self._count, sum(map(sum, matrix))))
+        elif len(got) != len(exact):
             yield "shape"
         else:
-            yield from self._scores(exact[:3], got[:3])
-            yield from self._counts(exact[3], got[3], self.reading.total)
+            yield from _compare(exact[:3], got[:3], self._score)
+            yield from _compare(exact[3], got[3], partial(self._count, self.reading.total))
 
-    def _scores(self, exact: Any, got: Any) -> Iterator[Symptom]:
-        for x, theirs in _pairs(exact, got):
-            if x is _MISMATCH:
-                yield theirs
-            elif x != x or theirs != theirs or abs(theirs) == math.inf:
-                if not (x != x and theirs != theirs):
-                    yield "value"
-            elif (error := abs(Fraction(theirs) - x)) > self.rule.of_score(x):
-                yield "rounding" if error <= _SLIGHT or theirs == round(float(x), 2) else "value"
-            elif self.standard.strict and not 0 <= theirs <= 1:
-                yield "bounds"  # [LAW-BOUNDS]
+    def _score(self, exact: Any, got: Any) -> Symptom | None:
+        if exact != exact or got != got or abs(got) == math.inf:
+            return None if exact != exact and got != got else "value"
+        if (error := abs(Fraction(got) - exact)) > self.rule.of_score(exact):
+            return "rounding" if error <= _SLIGHT or got == round(float(exact), 2) else "value"
+        return "bounds" if self.standard.strict and not 0 <= got <= 1 else None  # [LAW-BOUNDS]
 
-    def _counts(self, exact: Any, got: Any, total: Any) -> Iterator[Symptom]:
-        for count, theirs in _pairs(exact, got):
-            if count is _MISMATCH:
-                yield theirs
-            elif theirs != theirs or abs(theirs) == math.inf:
-                yield "value"
-            elif (error := abs(Fraction(theirs) - count)) > self.rule.of_count(count, total):
-                yield "rounding" if error <= _SLIGHT * count else "value"
+    def _count(self, total: Exact, exact: Exact, got: Any) -> Symptom | None:
+        if got != got or abs(got) == math.inf:
+            return "value"
+        if (error := abs(Fraction(got) - exact)) > self.rule.of_count(exact, total):
+            return "rounding" if error <= _SLIGHT * exact else "value"
+        return None
 
     def _warning(self) -> Symptom | None:
         """The warning about `pos_label` is only a SHOULD, so it is not judged. [AVG-POS-LABEL]"""
@@ -118,24 +154,16 @@ class Observation:
         )
 
 
-_MISMATCH = object()
-
-
-def _lists(exact: list[Any], got: Any) -> Iterator[Symptom]:
-    """A list of another length comes of scoring other labels, which is not a fault of shape."""
-    if not isinstance(got, list):
-        yield "shape"
-    elif len(got) != len(exact):
-        yield "value"
-
-
-def _pairs(exact: Any, got: Any) -> Iterator[tuple[Any, Any]]:
-    """Each exact number with its counterpart, or `_MISMATCH` with a symptom where it has none."""
-    if isinstance(exact, list):
-        yield from ((_MISMATCH, symptom) for symptom in _lists(exact, got))
-        for each, theirs in zip(exact, got if isinstance(got, list) else (), strict=False):
-            yield from _pairs(each, theirs)
-    elif exact is not None and isinstance(got, int | float | Fraction):
-        yield exact, got
+def _compare(
+    exact: Any, got: Any, judge: Callable[[Any, Any], Symptom | None]
+) -> Iterator[Symptom | None]:
+    """Judge each number in nested lists against its counterpart."""
+    if isinstance(exact, list) and isinstance(got, list):
+        if len(got) != len(exact):
+            yield "value"  # other labels were scored, which is not a fault of shape
+        for each, theirs in zip(exact, got, strict=False):
+            yield from _compare(each, theirs, judge)
+    elif not isinstance(exact, list | None) and isinstance(got, int | float | Fraction):
+        yield judge(exact, got)
     elif exact is not None or got is not None:
-        yield _MISMATCH, "shape"
+        yield "shape"

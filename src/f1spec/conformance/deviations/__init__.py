@@ -1,16 +1,8 @@
 """Known deviations, which let a run pass while they are still shown.
 
-The runner applies none unless asked. `--known` is `shipped(name)` and `--deviations FILE` is
-`load(path)`; each raises `DeviationError`, as `Known` may, and the check then could not run.
-
-1. `Known(deviations, subject)` keeps those of the subject's version and runs their witnesses.
-2. A review that is `stale` fails the run: its witness has changed, or has started to pass.
-3. `excuse` is asked about each observation that has a symptom, before findings are grouped and
-   for each step of shrinking. If it names no deviation, the observation is a finding.
-
-A clause never excuses anything. A deviation excuses its witnesses, the cases that it lists, and
-the answers that its rule predicts where its conditions hold; so another fault under the same
-clause is still found.
+A deviation excuses its witnesses (the recorded examples), the cases that it lists, and the answers
+that its rule predicts where its conditions hold. Another fault under the same clause is still
+found. A witness whose outcome has changed, or that has started to pass, fails the run.
 """
 
 from collections.abc import Iterable
@@ -50,7 +42,7 @@ _LAST_PLACES = 4  # by which a recorded float may differ on another machine
 
 @dataclass(frozen=True)
 class Review:
-    """What became of a witness. It is unchecked if the subject does not support its case."""
+    """The result of running a witness: unchecked if the subject does not support its case."""
 
     deviation: Deviation
     witness: Witness
@@ -71,10 +63,10 @@ class Known:
         self.reviews = []
         for deviation in self.deviations:
             for witness in deviation.witnesses:
-                subject.forgive()  # a known crash is not to use up the run's allowance
+                subject.reset_limits()  # a known crash must not count towards giving up
                 self.reviews.append(self._review(deviation, witness, subject(witness.case)))
-        subject.forgive()
-        # Only a deviation that was seen to hold, and nowhere seen not to, excuses anything.
+        subject.reset_limits()
+        # A deviation excuses cases only if one of its witnesses holds and none is stale.
         held = {review.deviation for review in self.reviews if review.status == "holds"}
         held -= {review.deviation for review in self.reviews if review.stale}
         self._held = [each for each in self.deviations if each in held]

@@ -5,7 +5,7 @@ import json
 import re
 import reprlib
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from f1spec.conformance.cases import Case, Outcome, containers, expectation
 from f1spec.conformance.cases.judging import WARNING, Observation
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
+from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS
 
 FORMAT = 1
@@ -81,8 +82,8 @@ def load(path: Path | str) -> list[Deviation]:
         raise DeviationError(f"{path}: {error}") from None
 
 
-class _Table:
-    """A table whose errors say where they are, and in which a misspelt key is one of them."""
+class _Section:
+    """A TOML table whose errors say where in the file they are."""
 
     def __init__(self, values: Any, where: str) -> None:
         if not isinstance(values, dict):
@@ -113,20 +114,20 @@ class _Table:
 
 
 def _read(document: dict[str, Any]) -> list[Deviation]:
-    top = _Table(document, "")
+    top = _Section(document, "")
     top.check("format", top.get("format", int) == FORMAT, f"this f1spec reads format {FORMAT}")
     top.only("format", "library", "deviation")
     library = top.get("library", str, "")
     found: dict[str, Deviation] = {}
     for number, values in enumerate(top.get("deviation", list, []), 1):
-        table = _Table(values, f"deviation {number}: ")
+        table = _Section(values, f"deviation {number}: ")
         deviation = _deviation(table, library)
         table.check("id", deviation.id not in found, "an earlier deviation has that id")
         found[deviation.id] = deviation
     return list(found.values())
 
 
-def _deviation(table: _Table, library: str) -> Deviation:
+def _deviation(table: _Section, library: str) -> Deviation:
     texts = ("id", "clause", "kind", "summary", "source")
     table.only(*texts, "versions", "rule", "when", "cases", "witness")
     name, clause, kind, summary, source = (table.get(key, str) for key in texts)
@@ -148,7 +149,7 @@ def _deviation(table: _Table, library: str) -> Deviation:
     valid = all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in cases)
     table.check("cases", valid, "each is 16 hexadecimal digits, as --write-deviations writes")
     witnesses = tuple(
-        _witness(_Table(values, f"{table.where}witness {number}: "))
+        _witness(_Section(values, f"{table.where}witness {number}: "))
         for number, values in enumerate(table.get("witness", list), 1)
     )
     table.check("witness", witnesses, "give at least one")
@@ -156,7 +157,7 @@ def _deviation(table: _Table, library: str) -> Deviation:
     return Deviation(name, library, versions, clause, kind, summary, source, *reach)
 
 
-def _witness(table: _Table) -> Witness:
+def _witness(table: _Section) -> Witness:
     table.only("call", "containers", "gives", "message", "warns")
     call, wrapped = table.get("call", str), table.get("containers", dict, {})
     try:
@@ -238,33 +239,30 @@ def _gist(outcome: Outcome) -> str:
     return re.split(r"[:;\n]|(?<=within) ", outcome.detail.strip())[0][:60] or outcome.detail[:60]
 
 
-def draft(findings: Iterable[tuple[str, str, Sequence[Observation]]]) -> str:
-    """A file that excuses exactly these observations.
-
-    A finding is a clause, a summary and its observations, of which the first is the witness.
-    """
+def draft(findings: Iterable[Finding]) -> str:
+    """A file that excuses exactly the failing cases of these findings."""
     lines = [f"format = {FORMAT}"]
-    for number, (clause, summary, observations) in enumerate(findings, 1):
-        first = observations[0]
+    for number, finding in enumerate(findings, 1):
+        clause, observations = finding.clause, [finding.witness, *finding.failures]
         lines += [
             "",
             "[[deviation]]",
             f'id = "{clause.lower()}-{number}"',
             f'clause = "{clause}"',
             'kind = "defect"',
-            f"summary = {_quoted(summary)}",
+            f"summary = {_quoted(finding.summary)}",
             'source = "f1spec check"',
             "cases = [",
             *(f'    "{each}",' for each in sorted(set(map(fingerprint, observations)))),
             "]",
             "",
             "[[deviation.witness]]",
-            *witness_lines(first),
+            *_witness_lines(finding.witness),
         ]
     return "\n".join(lines) + "\n"
 
 
-def witness_lines(observation: Observation) -> list[str]:
+def _witness_lines(observation: Observation) -> list[str]:
     case, got = observation.case, observation.got
     lines = [f"call = {_quoted(write_case(case))}"]
     if case.containers:

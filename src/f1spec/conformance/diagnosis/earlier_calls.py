@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.judging import Observation
-from f1spec.conformance.diagnosis.findings import Finding, family
+from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject, SubjectError
 
 Reopen = Callable[[], AbstractContextManager[Subject]]
@@ -13,9 +14,8 @@ _MOST_RESTARTS, _GUESSED_CALLS = 14, 5
 
 
 def _differs(got: Outcome, failure: Observation) -> bool:
-    """By more than the last digits, which may vary with the threads that add up a sum."""
-    again = Observation(failure.case, failure.expected, got, failure.standard)
-    if got.kind == "unsupported" or family(again) != family(failure):
+    """Ignoring the last digits, which may vary with the threads that add up a sum."""
+    if got.kind == "unsupported" or replace(failure, got=got).family != failure.family:
         return got.kind != "unsupported"
     return _to_four_digits(got.value) != _to_four_digits(failure.got.value)
 
@@ -59,9 +59,8 @@ def kept_state(
     for _ in range(_MOST_RESTARTS):
         middle = len(earlier) // 2
         for half in (earlier[middle:], earlier[:middle]) if middle else ():
-            got = _afresh(reopen, [*half, first.case])
-            again = Observation(first.case, first.expected, got, first.standard)
-            if family(again) == family(first):
+            again = replace(first, got=_afresh(reopen, [*half, first.case]))
+            if again.family == first.family:
                 earlier, first = half, again
                 break
         else:

@@ -6,19 +6,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from f1spec.conformance.cases import Case, with_options
+from f1spec.conformance.cases import BREAKDOWNS, Case, Failure, with_options
 from f1spec.conformance.cases import features as traits
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
-from f1spec.conformance.cases.judging import WARNING, Observation
+from f1spec.conformance.cases.judging import Mismatch, Observation
 from f1spec.conformance.diagnosis.conditions import Traits, conditions
-from f1spec.conformance.diagnosis.naming import Habit, alters, explanation
+from f1spec.conformance.diagnosis.naming import alters, explanation
 from f1spec.conformance.diagnosis.shrinking import shrink
-from f1spec.conventions import CATALOGUE
+from f1spec.conventions import CATALOGUE, Variant
 
-HANG, CHANGED = "no reply within", "it changed its argument"
-BREAKDOWNS = (HANG, "the process", "garbled reply", "it did not start again")
 _MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS, _MOST_RIVALS = 25, 2, 12, 200
-_MORE, _FEWER = "more warnings", "fewer warnings"
+_CLAUSES: dict[Failure | Mismatch | None, str] = {  # families that always break the same clause
+    Mismatch.BOUNDS: "LAW-BOUNDS",
+    Mismatch.MORE_WARNINGS: "ZERO-WARNING",
+    Mismatch.FEWER_WARNINGS: "ZERO-WARNING",
+    Failure.CHANGED_ARGUMENT: "DEF-FUNCTIONS",
+}
 
 
 @dataclass
@@ -27,29 +30,19 @@ class Finding:
     summary: str
     witness: Observation  # the smallest case that shows it
     failures: list[Observation] = field(default_factory=list)  # the cases that it accounts for
-    habits: dict[Habit, int] = field(default_factory=dict)  # with the answers each reproduces
+    conventions: dict[Variant, int] = field(default_factory=dict)  # and the answers reproduced
     earlier: Sequence[Case] = ()  # calls that must come first, if the subject keeps state
     laws: list[str] = field(default_factory=list)  # those that it breaks in passing
     vectors: list[str] = field(default_factory=list)
     conditions: list[Traits] = field(default_factory=list)  # under any of which it shows
 
 
-def family(observation: Observation) -> str:
-    """Failures of different families are never taken for one cause."""
-    if observation.symptom == "failure":
-        detail = observation.got.detail
-        if detail.startswith((*BREAKDOWNS, CHANGED)):
-            return next(start for start in (*BREAKDOWNS, CHANGED) if detail.startswith(start))
-        return "exception" if re.match(r"\w+:", detail) else "error"
-    if observation.symptom == "warning":
-        raised, due = (o.warnings.count(WARNING) for o in (observation.got, observation.expected))
-        return _MORE if raised > due else _FEWER
-    return "value" if observation.symptom == "rounding" else observation.symptom or ""
-
-
 def _plainness(observation: Observation) -> tuple[int, ...]:
-    """A slight error in a short unweighted case is a rounding, and goes first. In any other case
-    it may be a large fault that has little effect there, so it goes late. Warnings go last."""
+    """The order in which to look into failures: warnings last, and otherwise the smallest first.
+
+    A slight error goes first in a short unweighted case, where it must be rounding. Elsewhere it
+    goes late, since it may be a large fault that has little effect on that case.
+    """
     reading, symptom = observation.reading, observation.symptom
     turn = 1 if symptom != "rounding" else 2 if reading.weighted or reading.size > 8 else 0
     size = (len(observation.features), reading.size, len(reading.data.present))
@@ -63,18 +56,18 @@ class Investigator:
     retry: Callable[[Case, Observation], Observation]
     observations: Sequence[Observation]  # right and wrong
     is_known: Callable[[Observation], bool]
-    dialect: Sequence[Habit]
+    conventions: Sequence[Variant]
     breakdown_clause: str
     _found: list[Finding] = field(default_factory=list)
-    _settled: set[int] = field(default_factory=set)
+    _settled: set[Observation] = field(default_factory=set)
     _hangs: int = 0
     _breakdowns: int = 0
 
     def findings(self) -> list[Finding]:
         failures = [each for each in self.observations if each.symptom]
         valid = sorted((x for x in failures if x.expected.kind == "result"), key=_plainness)
-        self._explained([each for each in valid if family(each) == "value"])
-        self._unexplained([each for each in valid if id(each) not in self._settled])
+        self._explained([each for each in valid if each.family is Mismatch.VALUE])
+        self._unexplained([each for each in valid if each not in self._settled])
         for each in failures:
             if each.expected.kind == "refusal":
                 self._add(each.expected.detail, each, [each])
@@ -87,50 +80,48 @@ class Investigator:
         failures: list[Observation],
         needs: Traits | None = None,
     ) -> Finding:
-        """What breaks one clause in one way is one finding, and so is what has one cause."""
-        alike = (
-            x for x in self._found if (x.clause, family(x.witness)) == (clause, family(witness))
-        )
+        """Join a finding with the same clause and family, cause or error; else start a new one."""
+        alike = (x for x in self._found if (x.clause, x.witness.family) == (clause, witness.family))
         causes = (x for x in self._found if needs is not None and _causes(x, witness, needs))
         errors = (x for x in self._found if _error(x.witness) == (_error(witness) or None))
         finding = next(chain(alike, causes, errors), None)
         if finding is None:
             self._found.append(finding := Finding(clause, _summary(witness), witness))
-        if needs is not None and family(witness) == family(finding.witness):
+        if needs is not None and witness.family == finding.witness.family:
             finding.conditions.append(needs)
         finding.failures += failures
-        self._settled.update(map(id, failures))
+        self._settled.update(failures)
         return finding
 
     def _conditions(self, witness: Observation, needed: traits.Features) -> Traits:
-        kind = family(witness)
+        kind = witness.family
         evidence = (
             (frozenset(each.features), each.symptom is not None)
             for each in self.observations
-            if each.expected.kind == "result" and family(each) in ("", kind)
-            if id(each) not in self._settled
+            if each.expected.kind == "result" and each.family in (None, kind)
+            if each not in self._settled
         )
         return conditions(frozenset(needed | traits.mode(witness.case, witness.reading)), evidence)
 
     def _explained(self, wrong: list[Observation]) -> None:
-        """Make findings of the wrong answers that the dialect reproduces."""
-        habits = [explanation(each, self.dialect) for each in wrong]
-        pairs = list(zip(wrong, habits, strict=True))
-        sound = [habit for habit in self.dialect if not _is_coincidence(habit, pairs)]
-        if len(sound) < len(self.dialect):
-            self.dialect = sound
+        """Make findings of the wrong answers that the conventions reproduce."""
+        variants = [explanation(each, self.conventions) for each in wrong]
+        pairs = list(zip(wrong, variants, strict=True))
+        sound = [variant for variant in self.conventions if not _is_coincidence(variant, pairs)]
+        if len(sound) < len(self.conventions):
+            self.conventions = sound
             return self._explained(wrong)
-        for habit in self.dialect:
-            if own := [each for each, its in pairs if its[:1] == (habit,)]:
-                witness, needed = self._shrunk(own[0], explanation(own[0], self.dialect))
-                clause = CATALOGUE[habit.convention].clause
-                if habit.convention == "other-average":
-                    clause = self._mended_by(witness) or _average_clause(witness)
-                elif habit.convention == "other-zero-division":
-                    clause = self._mended_by(witness) or clause
+        for variant in self.conventions:
+            if own := [each for each, its in pairs if its[:1] == (variant,)]:
+                witness, needed = self._shrunk(own[0], explanation(own[0], self.conventions))
+                clause = CATALOGUE[variant.convention].clause
+                if variant.convention == "other-average":
+                    clause = self._wrong_default(witness) or _average_clause(witness)
+                elif variant.convention == "other-zero-division":
+                    clause = self._wrong_default(witness) or clause
                 finding = self._add(clause, witness, own, self._conditions(witness, needed))
                 if finding.clause == clause:  # otherwise it only mimics a part of that cause
-                    finding.habits[habit] = sum(habit in its for its in habits)
+                    finding.conventions[variant] = sum(variant in its for its in variants)
         return None
 
     def _unexplained(self, left: list[Observation]) -> None:
@@ -146,31 +137,34 @@ class Investigator:
             unshrunk = frozenset(needed | traits.mode(first.case, first.reading))
             own = [x for x in left if x is first or _covers(witness, [needs, unshrunk], x)]
             self._add(clause, witness, own, needs)
-            left = [each for each in left if id(each) not in self._settled]
+            left = [each for each in left if each not in self._settled]
 
     def _again(self, case: Case, like: Observation) -> Observation | None:
-        """Each hang or restart costs seconds, so few are risked."""
-        risky = family(like) in BREAKDOWNS
+        """Ask one more case, unless too many have hung or crashed: each of those costs seconds."""
+        risky = like.family in BREAKDOWNS
         if (risky and self._breakdowns >= _MOST_BREAKDOWNS) or self._hangs >= _MOST_HANGS:
             return None
         again = self.retry(case, like)
-        self._breakdowns += family(again) in BREAKDOWNS
-        self._hangs += family(again) == HANG
+        self._breakdowns += again.family in BREAKDOWNS
+        self._hangs += again.family is Failure.HANG
         return again
 
     def _shrunk(
-        self, first: Observation, habits: tuple[Habit, ...]
+        self, first: Observation, variants: tuple[Variant, ...]
     ) -> tuple[Observation, traits.Features]:
         smallest = first
 
         def still_fails(case: Case) -> bool:
             nonlocal smallest
             failure = self._again(case, first)
-            if failure is None or family(failure) != family(first) or self.is_known(failure):
+            if failure is None or failure.family != first.family or self.is_known(failure):
                 return False
             if (smallest.symptom, failure.symptom) == ("value", "rounding"):
                 return False
-            if family(first) == "value" and explanation(failure, self.dialect) != habits:
+            if (
+                first.family is Mismatch.VALUE
+                and explanation(failure, self.conventions) != variants
+            ):
                 return False
             smallest = failure
             return True
@@ -178,8 +172,8 @@ class Investigator:
         needed = shrink(first.case, still_fails)[1]
         return smallest, needed
 
-    def _mended_by(self, witness: Observation) -> str:
-        """The clause of a default, if spelling that out mends the answer. [DEF-FUNCTIONS]"""
+    def _wrong_default(self, witness: Observation) -> str:
+        """The clause of a default, if passing it explicitly fixes the answer. [DEF-FUNCTIONS]"""
         case, reading = witness.case, witness.reading
         average = reading.options.average
         defaults: dict[str, object] = {"average": average, "pos_label": 1, "zero_division": "warn"}
@@ -197,23 +191,25 @@ class Investigator:
         return ""
 
     def _blame(self, witness: Observation, needs: Traits, probe: bool) -> str:
-        kind, case = family(witness), witness.case
-        fixed = {"bounds": "LAW-BOUNDS", CHANGED: "DEF-FUNCTIONS"}
-        fixed |= dict.fromkeys((_MORE, _FEWER), "ZERO-WARNING")
-        if kind in BREAKDOWNS or kind in fixed:
-            return fixed.get(kind, self.breakdown_clause)
+        kind, case = witness.family, witness.case
+        if kind in BREAKDOWNS or kind in _CLAUSES:
+            return _CLAUSES.get(kind, self.breakdown_clause)
         if witness.symptom == "rounding" and traits.MANY_ROWS not in needs:
             return "ROUND-TOLERANCE"
-        if probe and (clause := self._mended_by(witness)):
+        if probe and (clause := self._wrong_default(witness)):
             return clause
-        if CONFUSION in needs or (kind == "shape" and case.function in (ALL_SCORES, CONFUSION)):
+        if CONFUSION in needs or (
+            kind is Mismatch.SHAPE and case.function in (ALL_SCORES, CONFUSION)
+        ):
             return traits.FUNCTION_CLAUSES[case.function]
-        if kind == "shape":
+        if kind is Mismatch.SHAPE:
             return _average_clause(witness)
-        four = case.function == ALL_SCORES and kind == "value"
+        four = case.function == ALL_SCORES and kind is Mismatch.VALUE
         if four and witness.matches(witness.expected.value[:3], witness.got.value[:3]):
             return "COUNT-SUPPORT"
-        plainest = traits.FUNCTION_CLAUSES[case.function] if kind == "value" else "INPUT-REFUSAL"
+        plainest = (
+            traits.FUNCTION_CLAUSES[case.function] if kind is Mismatch.VALUE else "INPUT-REFUSAL"
+        )
         return next((x for name, x in witness.features.items() if name in needs), plainest)
 
 
@@ -221,44 +217,44 @@ def _average_clause(observation: Observation) -> str:
     return traits.AVERAGE_CLAUSES[observation.reading.options.average]
 
 
-def _is_coincidence(habit: Habit, wrong: list[tuple[Observation, tuple[Habit, ...]]]) -> bool:
-    """Whether, under the averages where it seems to hold, it misses many answers that it alters."""
-    own = [each for each, its in wrong if habit in its]
+def _is_coincidence(variant: Variant, wrong: list[tuple[Observation, tuple[Variant, ...]]]) -> bool:
+    """Whether the convention fails to explain many of the wrong answers that it would change."""
+    own = [each for each, its in wrong if variant in its]
     averages = {each.reading.options.average for each in own}
     rivals = [x for x, its in wrong if not its and x.reading.options.average in averages]
     step = len(rivals) // _MOST_RIVALS + 1
-    return 3 * step * sum(alters(habit, each) for each in rivals[::step]) > len(own)
+    return 3 * step * sum(alters(variant, each) for each in rivals[::step]) > len(own)
 
 
 def _covers(witness: Observation, covers: list[Traits], other: Observation) -> bool:
-    if family(other) != family(witness):
+    if other.family != witness.family:
         return False
     if witness.symptom == "rounding" and traits.MANY_ROWS not in covers[0]:
         # Beside a tiny weight, a small epsilon has a large effect.
         return other.symptom == "rounding" or traits.TINY_WEIGHTS in other.features
-    if family(witness) in (*BREAKDOWNS, CHANGED):
+    if witness.family in (*BREAKDOWNS, Failure.CHANGED_ARGUMENT):
         return True
     return any(cover <= other.features.keys() for cover in covers)
 
 
 def _error(witness: Observation) -> str:
     """The message of an exception on valid input, apart from its numbers; empty if none."""
-    valid = witness.expected.kind == "result" and family(witness) in ("exception", "error")
+    valid = witness.expected.kind == "result" and witness.family is Failure.ERROR
     return re.sub(r"\d+", "", witness.got.detail) if valid else ""
 
 
 def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
     """Whether a wrong result that was found before accounts for this failure too."""
-    if family(finding.witness) != "value":
+    if finding.witness.family is not Mismatch.VALUE:
         return False
     if witness.symptom == "warning":  # which comes where zero_division would have set a value
         has = {"zero_division", *witness.features}
         return any(each - {"zero_division"} and each <= has for each in finding.conditions)
-    if any(habit.convention == "epsilon-in-denominator" for habit in finding.habits):
+    if any(variant.convention == "epsilon-in-denominator" for variant in finding.conventions):
         return witness.symptom == "rounding" or traits.TINY_WEIGHTS in needs
     if finding.witness.symptom == "rounding":
         return witness.symptom == "rounding"
-    return family(witness) == "value" and any(
+    return witness.family is Mismatch.VALUE and any(
         each and each <= witness.features.keys() for each in finding.conditions
     )
 
@@ -269,6 +265,7 @@ def _summary(witness: Observation) -> str:
         narrow = replace(witness, standard=replace(witness.standard, float_bits=24))
         if (got,) == struct.unpack("f", struct.pack("f", got)) and narrow.symptom is None:
             return "The result is only as precise as a float32; if that is meant, declare 32 bits"
+    extra = witness.family is Mismatch.MORE_WARNINGS
     return {
         "failure": "It failed on valid input" if valid else "It failed where it must refuse",
         "accepted": "It gave a result for input that must be refused",
@@ -277,5 +274,5 @@ def _summary(witness: Observation) -> str:
         "value": "The result is wrong",
         "rounding": "The result is off by more than the tolerance",
         "bounds": "A score lies outside 0 to 1",
-        "warning": f"It raised {family(witness)} than are due",
+        "warning": f"It raised {'more' if extra else 'fewer'} warnings than it should",
     }[witness.symptom or ""]

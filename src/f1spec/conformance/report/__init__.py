@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from f1spec.conformance.deviations import Deviation, Review
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject
 
 
-@dataclass(frozen=True)
-class ClauseResult:
+class ClauseResult(NamedTuple):
     clause: str
     cases: int  # the checked cases that bear on it, or the trials of a law
     status: Literal["pass", "fail", "known", "unchecked"]

@@ -13,7 +13,7 @@ from f1spec.reference import SPEC_VERSION
 VERSION = 1
 
 
-def record(report: Report, command: str | None) -> dict[str, Any]:
+def record(report: Report) -> dict[str, Any]:
     subject = report.subject
     return {
         "version": VERSION,
@@ -31,8 +31,8 @@ def record(report: Report, command: str | None) -> dict[str, Any]:
         "unsupported": sum(report.unsupported.values()),
         "unsupported_reasons": dict(report.unsupported),
         "warnings_checked": report.warnings_checked,
-        "clauses": [asdict(each) for each in report.clauses],
-        "findings": [_finding(each, report, command) for each in report.findings],
+        "clauses": [each._asdict() for each in report.clauses],
+        "findings": [_finding(each, report) for each in report.findings],
         "known": [
             {key: getattr(deviation, key) for key in ("id", "clause", "kind", "summary", "source")}
             | {"cases": cases}
@@ -52,8 +52,8 @@ def record(report: Report, command: str | None) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding, report: Report, command: str | None) -> dict[str, Any]:
-    witness = finding.witness
+def _finding(finding: Finding, report: Report) -> dict[str, Any]:
+    witness, code = finding.witness, snippet(finding, report.subject)
     return {
         "clause": finding.clause,
         "symptom": witness.symptom,
@@ -64,10 +64,10 @@ def _finding(finding: Finding, report: Report, command: str | None) -> dict[str,
         "earlier": [case_json(case) for case in finding.earlier],
         "cases": len(finding.failures),
         "conventions": [
-            {"convention": h.convention, "detail": h.detail, "meaning": h.meaning, "cases": cases}
-            for h, cases in finding.habits.items()
+            {**variant._asdict(), "meaning": variant.meaning, "cases": cases}
+            for variant, cases in finding.conventions.items()
         ],
         "laws": finding.laws,
         "vectors": finding.vectors,
-        "snippet": asdict(snippet(finding, report.subject, command)),
+        "snippet": {"language": code.language, "text": code.text},
     }

@@ -3,32 +3,25 @@
 import keyword
 import math
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
 
 from f1spec.conformance.cases import Case, writing
 from f1spec.conformance.cases.expectation import CONFUSION, average_of
-from f1spec.conformance.diagnosis.findings import CHANGED, Finding, family
+from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import ADAPTERS, Subject, wire
+from f1spec.render import Code
 
 
-@dataclass(frozen=True)
-class Snippet:
-    language: str
-    text: str
-
-
-def snippet(finding: Finding, subject: Subject, command: str | None) -> Snippet:
-    """`command` is that of a program. Any other subject is reached by its name."""
+def snippet(finding: Finding, subject: Subject) -> Code:
     cases = [*finding.earlier, finding.witness.case]
-    if command is not None:
+    if command := subject.command:
         messages = [wire.GREETING, *(wire.request(i, case) for i, case in enumerate(cases, 1))]
         lines = [shlex.quote(wire.write(message).decode().rstrip()) for message in messages]
-        program = shlex.join(shlex.split(command))
-        return Snippet("sh", " \\\n  ".join(["printf '%s\\n'", *lines, f"| {program}"]))
+        program = command if isinstance(command, str) else shlex.join(command)
+        return Code(" \\\n  ".join(["printf '%s\\n'", *lines, f"| {program}"]), "sh")
     if subject.name in ADAPTERS and subject.name != "sklearn":
-        return Snippet("python", "\n".join(_through_adapter(subject.name, cases)))
-    return Snippet("python", "\n".join(_direct(finding, subject, cases)))
+        return Code("\n".join(_through_adapter(subject.name, cases)), "python")
+    return Code("\n".join(_direct(finding, subject, cases)), "python")
 
 
 def _through_adapter(name: str, cases: list[Case]) -> list[str]:
@@ -57,13 +50,12 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
             written.pop("average", None)  # it computes the one average that was declared
         elif "average" in required and case.function != CONFUSION:
             written["average"] = repr(average_of(case))
-        if family(finding.witness) == CHANGED:
-            name = finding.witness.got.detail.split()[-1]
+        if name := finding.witness.got.changed:
             calls += [f"{name} = {written[name]}", writing.call(function, written | {name: name})]
             calls.append(f"print({name})  # expected: as it was")
         else:
             calls.append(f"print({writing.call(function, written)})")
-    if family(finding.witness) != CHANGED:
+    if not finding.witness.got.changed:
         due = writing.describe(finding.witness.expected, finding.witness.symptom == "warning")
         calls[-1] += f"  # expected: {due}"
     if finding.witness.symptom == "warning":

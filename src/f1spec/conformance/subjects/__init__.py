@@ -41,7 +41,7 @@ def open_subject(
     elif command is not None and target is None:
         subject = Program(_words(command), declared, timeout, startup)
     else:
-        raise SubjectError("name either a Python subject or a command, and not both")
+        raise SubjectError("name either a subject, as in `f1spec check sklearn`, or a --command")
     try:
         subject.start()
         yield subject

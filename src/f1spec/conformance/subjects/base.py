@@ -1,13 +1,15 @@
 """What every subject is to the rest of the kit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.subjects.capabilities import UNDEFINED_WARNING, Capabilities
+from f1spec.conformance.cases.containers import unportable
+from f1spec.conformance.cases.judging import WARNING
+from f1spec.conformance.subjects.capabilities import Capabilities
 
 
 class SubjectError(Exception):
@@ -25,20 +27,17 @@ class Subject(ABC):
     capabilities: Capabilities
     # For each function, the keywords that it has no default for, and what they are given.
     required: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
-
-    @property
-    def float_bits(self) -> int:
-        """The width of its floats, 64 or 32."""
-        return self.capabilities.float_bits
+    takes_containers = True  # False if it is given bare values, such as lists for data frames
+    command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
 
     def lacks(self, case: Case) -> str:
         """Why the case is known to be unsupported without running it; empty if it is not."""
-        return self.capabilities.lacks(case)
+        return self.capabilities.lacks(case) or ("" if self.takes_containers else unportable(case))
 
     def supports(self, case: Case) -> bool:
         return not self.lacks(case)
 
-    def forgive(self) -> None:  # noqa: B027 (most subjects never give up)
+    def reset_limits(self) -> None:  # noqa: B027 (most subjects never give up)
         """Try again the modes that were given up after repeated crashes or hangs."""
 
     def __call__(self, case: Case, /) -> Outcome:
@@ -46,7 +45,7 @@ class Subject(ABC):
             return Outcome("unsupported", detail=reason)
         outcome = self._ask(case)
         own = self.capabilities.warning
-        names = (UNDEFINED_WARNING if name == own else name for name in outcome.warnings)
+        names = (WARNING if name == own else name for name in outcome.warnings)
         return replace(outcome, warnings=() if own is None else tuple(names))
 
     @abstractmethod

@@ -3,24 +3,26 @@
 import reprlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, Literal, SupportsFloat, get_args
 
 from f1spec import reference
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.containers import distinct_rows, row_count
+from f1spec.conformance.cases.expectation import CONFUSION, average_of
+from f1spec.conformance.cases.judging import WARNING
 
-UNDEFINED_WARNING = reference.UndefinedMetricWarning.__name__
-FUNCTIONS = (
+FunctionName = Literal[
     "f1_score", "fbeta_score", "precision_score", "recall_score",
     "precision_recall_fscore_support", "multilabel_confusion_matrix",
-)  # fmt: skip
-FORMS = ("1-D", "matrix", "label sets")
-KEYWORDS = (
+]  # fmt: skip
+Keyword = Literal[
     "average", "beta", "labels", "pos_label", "sample_weight", "samplewise", "warn_for",
     "zero_division",
-)  # fmt: skip
-ZERO_DIVISION = ("warn", "0", "1", "nan")
-LABEL_TYPES = ("integer", "string")
+]  # fmt: skip
+ZeroDivisionName = Literal["warn", "0", "1", "nan"]
+LabelType = Literal["integer", "string"]
+FUNCTIONS, FORMS, KEYWORDS = get_args(FunctionName), get_args(reference.Form), get_args(Keyword)
+ZERO_DIVISION, LABEL_TYPES = get_args(ZeroDivisionName), get_args(LabelType)
 _CHOICES: dict[str, tuple[Any, ...]] = {
     "functions": FUNCTIONS,
     "averages": reference.AVERAGES,
@@ -31,7 +33,7 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Capabilities:
     """The part of the specification that a subject claims. The default is all of it.
 
@@ -43,10 +45,10 @@ class Capabilities:
     averages: Collection[str | None] = reference.AVERAGES
     forms: Collection[str] = FORMS
     keywords: Collection[str] = KEYWORDS
-    zero_division: Collection[str | float] = ZERO_DIVISION
+    zero_division: Collection[str | SupportsFloat] = ZERO_DIVISION
     label_types: Collection[str] = LABEL_TYPES
     float_bits: int = 64
-    warning: str | None = UNDEFINED_WARNING
+    warning: str | None = WARNING
     max_rows: int | None = None
 
     def __post_init__(self) -> None:
@@ -71,7 +73,7 @@ class Capabilities:
         return 53 if self.float_bits == 64 else 24
 
     def narrowed(self, declared: "Capabilities | None") -> "Capabilities":
-        """What both offer. Whatever else the user declared replaces the subject's own word."""
+        """What both offer. A declared float width, warning or row limit replaces the subject's."""
         changes: dict[str, Any] = {}
         for field in fields(self) if declared else ():
             value = getattr(declared, field.name)
@@ -87,7 +89,7 @@ class Capabilities:
         A value that the specification rules out needs no capability: it is there to be refused.
         """
         needs: list[tuple[str, str, Any]] = [("function", "functions", case.function)]
-        if case.function != "multilabel_confusion_matrix":
+        if case.function != CONFUSION:
             needs.append(("average", "averages", average_of(case)))
         for keyword in case.options:
             if keyword != "average" or average_of(case) not in reference.AVERAGES:
@@ -115,11 +117,6 @@ def _zero_division(value: Any) -> Any:
     """One spelling for each value, whatever its numeric type."""
     number = None if isinstance(value, str) else reference.read_number(value)
     return value if number is None else str(number)
-
-
-def average_of(case: Case) -> Any:
-    """The average that applies, passed or not. [DEF-FUNCTIONS]"""
-    return case.options.get("average", "binary" if case.function.endswith("_score") else None)
 
 
 def form_of(rows: Any) -> str:

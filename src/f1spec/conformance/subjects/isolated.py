@@ -7,14 +7,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from f1spec.conformance.cases import Case, Outcome, containers
+from f1spec.conformance.cases import Case, Failure, Outcome, containers
+from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.subjects import wire
 from f1spec.conformance.subjects.base import Subject, SubjectError
-from f1spec.conformance.subjects.capabilities import Capabilities, average_of
-from f1spec.conformance.subjects.process import Died, Hung, Process
+from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.process import Process
+from f1spec.conformance.subjects.python import changed_argument
 
-# Restarts and hangs are slow, so a mode, and at last the subject, is given up after too many.
-# They are counted and not timed, so that a run stays deterministic.
+# Restarts and hangs are slow, so after too many the kit stops asking: first in that mode, then at
+# all. They are counted, not timed, so that a run stays deterministic.
 _HANG = 10  # costs as much as this many restarts
 _MODE_BUDGET = 30
 _TOTAL_BUDGET = 80
@@ -24,6 +26,8 @@ _ROWS_PER_TIMEOUT = 2**21  # longer input is given longer
 class Program(Subject):
     """Any program that speaks the protocol."""
 
+    takes_containers = False
+
     def __init__(
         self,
         command: Sequence[str] | str,
@@ -31,7 +35,8 @@ class Program(Subject):
         timeout: float,
         startup: float,
     ) -> None:
-        self._command, self._declared = command, declared
+        self.command = self._launch = command
+        self._declared = declared
         self._timeout, self._startup = timeout, startup
         self._process: Process | None = None
         self._asked = 0
@@ -39,14 +44,14 @@ class Program(Subject):
 
     def start(self) -> Process:
         try:
-            self._process = Process(self._command)
+            self._process = Process(self._launch)
         except (OSError, ValueError) as error:
             raise SubjectError(f"cannot start the program: {error}") from None
         line = b""
         try:
             line = self._process.exchange(wire.write(self._greeting()), self._startup)
-            self.name, self.versions, offered = self._read_handshake(line)
-        except (Died, wire.Garbled) as error:
+            self.name, self.versions, offered = self._read_handshake(wire.read_object(line))
+        except wire.Breakdown as error:
             raise SubjectError(f"no handshake: {self._give_up(error, line)}") from None
         self.capabilities = offered.narrowed(self._declared)
         return self._process
@@ -55,20 +60,20 @@ class Program(Subject):
         process, self._process = self._process, None
         return process.stop(grace) if process else ""
 
-    def forgive(self) -> None:
+    def reset_limits(self) -> None:
         self._spent.clear()
-
-    def lacks(self, case: Case) -> str:
-        return super().lacks(case) or containers.unportable(case)
 
     def _greeting(self) -> dict[str, Any]:
         return wire.GREETING
 
-    def _read_handshake(self, line: bytes) -> tuple[str, dict[str, str], Capabilities]:
-        return wire.read_handshake(wire.read_object(line))
+    def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
+        return wire.read_handshake(message)
 
     def _request(self, case: Case) -> dict[str, Any]:
         return wire.request(self._asked, case)
+
+    def _read_reply(self, message: dict[str, Any]) -> Outcome:
+        return wire.read_reply(message, self._asked)
 
     def _ask(self, case: Case) -> Outcome:
         mode = f"{case.function} with average {average_of(case)}"
@@ -83,24 +88,27 @@ class Program(Subject):
         line = b""
         try:
             line = (self._process or self.start()).exchange(request, timeout)
-            return wire.read_reply(line, self._asked)
+            return self._read_reply(wire.read_object(line))
         except SubjectError as error:
             self._spent[mode] += _TOTAL_BUDGET
-            return Outcome("failure", detail=f"it did not start again: {error}")
-        except (Died, wire.Garbled) as error:
-            self._spent[mode] += _HANG if isinstance(error, Hung) else 1
-            return Outcome("failure", detail=self._give_up(error, line))
+            detail = f"it did not start again: {error}"
+            return Outcome("failure", detail=detail, failure=Failure.NO_RESTART)
+        except wire.Breakdown as error:
+            self._spent[mode] += _HANG if error.failure is Failure.HANG else 1
+            return Outcome("failure", detail=self._give_up(error, line), failure=error.failure)
 
     def _give_up(self, error: Exception, line: bytes) -> str:
         """Stop the process, whose next line could not be trusted, and say what went wrong."""
-        last_words = self.stop()
+        log = self.stop()
         if isinstance(error, wire.Garbled):
             return f"garbled reply {line[:100].decode(errors='replace').strip()!r}: {error}"
-        return f"{error}; standard error ends: {last_words}" if last_words else str(error)
+        return f"{error}; standard error ends: {log}" if log else str(error)
 
 
 class Worker(Program):
     """Python code, run by `worker.py`. Its requests are pickled, so that containers get there."""
+
+    takes_containers = True
 
     def __init__(
         self, target: str, declared: Capabilities | None, timeout: float, startup: float
@@ -108,15 +116,12 @@ class Worker(Program):
         # -P keeps the user's files from standing in for modules that the worker itself imports.
         command = [sys.executable, "-P", "-m", "f1spec.conformance.subjects.worker", target]
         super().__init__(command, declared, timeout, startup)
-
-    def lacks(self, case: Case) -> str:
-        return self.capabilities.lacks(case)
+        self.command = ()  # it is ours, not the user's
 
     def _greeting(self) -> dict[str, Any]:
         return _pickled(self._declared)
 
-    def _read_handshake(self, line: bytes) -> tuple[str, dict[str, str], Capabilities]:
-        message = wire.read_object(line)
+    def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
         if "error" in message:
             self.stop()
             raise SubjectError(message["error"])
@@ -125,6 +130,10 @@ class Worker(Program):
 
     def _request(self, case: Case) -> dict[str, Any]:
         return _pickled((self._asked, case))
+
+    def _read_reply(self, message: dict[str, Any]) -> Outcome:
+        changed = message.get("changed")
+        return changed_argument(changed) if changed else super()._read_reply(message)
 
 
 def _pickled(value: Any) -> dict[str, Any]:

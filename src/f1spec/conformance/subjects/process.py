@@ -1,4 +1,4 @@
-"""A child process that is sent a line and answers with one, and is trusted to do neither."""
+"""A child process that should answer each line with a line, but may hang, crash or flood."""
 
 import contextlib
 import io
@@ -12,18 +12,11 @@ import time
 from collections.abc import Sequence
 from typing import IO
 
-from f1spec.conformance.subjects.wire import MAX_LINE
+from f1spec.conformance.cases import Failure
+from f1spec.conformance.subjects.wire import MAX_LINE, Breakdown
 
 _TAIL = 600  # bytes of standard error that are kept
 _POLL = 0.1  # seconds between looks at a silent process
-
-
-class Died(Exception):
-    """The process gave no line."""
-
-
-class Hung(Died):
-    """The process gave no line in time."""
 
 
 class Process:
@@ -81,13 +74,13 @@ class Process:
                 break
             except queue.Empty:
                 if time.monotonic() > deadline:
-                    raise Hung(f"no reply within {timeout:g} s") from None
+                    raise Breakdown(f"no reply within {timeout:g} s", Failure.HANG) from None
                 if self._child.poll() is not None:
                     self._kill()  # its children may be holding the pipe open
         if len(answer) > MAX_LINE:
-            raise Died(f"the reply is longer than {MAX_LINE} bytes")
+            raise Breakdown(f"the reply is longer than {MAX_LINE} bytes", Failure.GARBLED_REPLY)
         if not answer.endswith(b"\n"):
-            raise Died(self._ending())
+            raise Breakdown(self._ending(), Failure.CRASH)
         return answer
 
     def _ending(self) -> str:
@@ -109,7 +102,7 @@ class Process:
                 os.killpg(self._child.pid, signal.SIGKILL)
 
     def stop(self, grace: float = 0) -> str:
-        """End the process and its children, and return its last words. [PROTOCOL-END]"""
+        """End the process and its children, and return its last log lines. [PROTOCOL-END]"""
         if not self._stopped:
             self._stopped = True
             try:

@@ -18,9 +18,10 @@ from typing import Any
 import numpy as np
 
 from f1spec import reference
-from f1spec.conformance.cases import Case, Outcome, containers
+from f1spec.conformance.cases import Case, Failure, Outcome, containers
+from f1spec.conformance.cases.expectation import CONFUSION, average_of
 from f1spec.conformance.subjects.base import Subject, SubjectError
-from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS, Capabilities, average_of
+from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS, Capabilities
 
 _DEFAULTS = {
     "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None, "samplewise": False,
@@ -42,7 +43,7 @@ def observe(call: Callable[[], Any], warning: str | None) -> Outcome:
         except ValueError as error:
             return Outcome("refusal", detail=describe(error))
         except BaseException as error:  # SystemExit too
-            return Outcome("failure", detail=describe(error))
+            return Outcome("failure", detail=describe(error), failure=Failure.ERROR)
     names = [[base.__name__ for base in each.category.__mro__] for each in caught]
     return Outcome("result", value, tuple(str(warning) if warning in n else n[0] for n in names))
 
@@ -120,7 +121,7 @@ class Functions(Subject):
             return reason
         takes = self._functions[case.function].takes
         missing = [keyword for keyword in case.options if keyword not in takes]
-        if "average" not in takes and case.function != "multilabel_confusion_matrix":
+        if "average" not in takes and case.function != CONFUSION:
             # It computes the one average that was declared, or else the default.
             averages = list(self.capabilities.averages)
             own = averages[0] if len(averages) == 1 else average_of(replace(case, options={}))
@@ -147,8 +148,13 @@ class Functions(Subject):
         )
         for name, value in given.items():
             if outcome.kind == "result" and _snapshot(value) != before[name]:
-                return Outcome("failure", detail=f"it changed its argument {name}")
+                return changed_argument(name)
         return outcome
+
+
+def changed_argument(name: str) -> Outcome:
+    detail = f"it changed its argument {name}"
+    return Outcome("failure", detail=detail, failure=Failure.CHANGED_ARGUMENT, changed=name)
 
 
 def _snapshot(value: Any) -> Any:

@@ -5,11 +5,11 @@ import math
 import re
 import reprlib
 from contextlib import suppress
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 from f1spec import reference
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.containers import bare_arguments, row_count
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.notation import read_fraction, write_fraction
@@ -23,10 +23,22 @@ _KINDS: dict[str, Any] = {
 }  # fmt: skip
 _MAX_DIGITS = 100_000  # above or below the line, since longer numbers are slow to read
 _MAX_DEPTH = 8
+Handshake = tuple[str, dict[str, str], Capabilities]  # name, versions and capabilities
 
 
-class Garbled(Exception):
-    """A line that the protocol does not allow. [PROTOCOL-FAILURE]"""
+class Breakdown(Exception):
+    """A program gave no usable line, so it must be started again. [PROTOCOL-FAILURE]"""
+
+    def __init__(self, message: str, failure: Failure) -> None:
+        super().__init__(message)
+        self.failure = failure
+
+
+class Garbled(Breakdown):
+    """A line that the protocol does not allow."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, Failure.GARBLED_REPLY)
 
 
 def write(message: dict[str, Any]) -> bytes:
@@ -71,13 +83,8 @@ def reply(number: int, outcome: Outcome) -> dict[str, Any]:
     return {"id": number, "error" if outcome.kind == "failure" else outcome.kind: outcome.detail}
 
 
-def handshake(name: str, versions: dict[str, str], offered: Capabilities) -> dict[str, Any]:
-    capabilities = asdict(offered)
-    return {"protocol": VERSION, "name": name, "versions": versions, "capabilities": capabilities}
-
-
-def read_handshake(message: dict[str, Any]) -> tuple[str, dict[str, str], Capabilities]:
-    """A program's name, versions and capabilities. [PROTOCOL-HANDSHAKE]"""
+def read_handshake(message: dict[str, Any]) -> Handshake:
+    """[PROTOCOL-HANDSHAKE]"""
     version = message.get("protocol")
     if type(version) is not int or version != VERSION:
         raise Garbled(f"protocol is {reprlib.repr(version)}, and this f1spec speaks {VERSION}")
@@ -97,9 +104,8 @@ def read_handshake(message: dict[str, Any]) -> tuple[str, dict[str, str], Capabi
         raise Garbled(str(error)) from None
 
 
-def read_reply(line: bytes, number: int) -> Outcome:
+def read_reply(message: dict[str, Any], number: int) -> Outcome:
     """[PROTOCOL-REPLY] [PROTOCOL-WARNINGS]"""
-    message = read_object(line)
     _only(message, ["id", "warnings", *_KINDS])
     if type(message.get("id")) is not int or message["id"] != number:
         raise Garbled(f"id is {reprlib.repr(message.get('id'))}, not {number}")
@@ -113,7 +119,9 @@ def read_reply(line: bytes, number: int) -> Outcome:
         return Outcome("result", _decode(message["result"], 0), tuple(names))
     if not _is_text(message[keys[0]]):
         raise Garbled(f"{keys[0]} must be a string")
-    return Outcome(_KINDS[keys[0]], detail=message[keys[0]].strip()[:500] or "no message")
+    detail = message[keys[0]].strip()[:500] or "no message"
+    failure = Failure.ERROR if keys == ["error"] else None
+    return Outcome(_KINDS[keys[0]], detail=detail, failure=failure)
 
 
 def read_object(line: bytes) -> dict[str, Any]:

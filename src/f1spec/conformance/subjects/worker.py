@@ -6,6 +6,7 @@ import json
 import os
 import pickle
 import sys
+from dataclasses import asdict
 from typing import Any
 
 from f1spec.conformance.subjects import adapters, python, wire
@@ -62,11 +63,13 @@ def main(target: str) -> None:
         except SubjectError as error:
             send({"error": str(error)})
             return
-        handshake = wire.handshake(subject.name, dict(subject.versions), subject.capabilities)
-        send(handshake | {"required": dict(subject.required)})
+        about = {"name": subject.name, "versions": dict(subject.versions)}
+        about |= {"required": dict(subject.required), "capabilities": asdict(subject.capabilities)}
+        send({"protocol": wire.VERSION, **about})
         for line in requests:
             number, case = _unpickled(line)
-            send(wire.reply(number, subject(case)))
+            outcome = subject(case)
+            send({"changed": outcome.changed} if outcome.changed else wire.reply(number, outcome))
 
 
 if __name__ == "__main__":

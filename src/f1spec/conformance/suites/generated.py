@@ -16,8 +16,8 @@ from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, average_
 from f1spec.conformance.suites.laws import modes
 from f1spec.reference import Form
 
-# A problem with no options, or with every option and corner at once and labels of this type.
-Load = Literal["bare", "integers", "strings"]
+# A fixed set of options: none at all, or every one at once with labels of this type.
+Preset = Literal["bare", "integers", "strings"]
 MODES = modes(forms=["1-D", "matrix"])
 _FILLS: list[dict[str, Any]] = [{}, {"zero_division": 1}, {"zero_division": math.nan}]
 _BETAS = (2, 0.5, 1, 0, math.inf, 3, 0.25, 1.5, 0.3, 10)
@@ -73,7 +73,7 @@ def tiny() -> Iterator[Case]:
                     yield _problem(y_true, y_pred, average=average, **options)
 
 
-def _names(count: int, load: Load | None, chance: Random) -> list[Any]:
+def _names(count: int, preset: Preset | None, chance: Random) -> list[Any]:
     """Labels for 1-D input, in no order."""
     integers = [
         range(1, count + 1),
@@ -85,16 +85,16 @@ def _names(count: int, load: Load | None, chance: Random) -> list[Any]:
         [str(number) for number in range(count + 11)],
         [*_ODD_TEXT, *(f"class {number}" for number in range(count - len(_ODD_TEXT)))],
     ]
-    kinds: dict[Load | None, Sequence[Sequence[Any]]] = {
+    kinds: dict[Preset | None, Sequence[Sequence[Any]]] = {
         "bare": [range(count)],
         "integers": integers[2:],
         "strings": strings,
         None: [*[range(count)] * 5, *integers, *strings],
     }
-    return chance.sample(chance.choice(kinds[load]), count)
+    return chance.sample(chance.choice(kinds[preset]), count)
 
 
-def _weights(size: int, load: Load | None, chance: Random) -> list[Any]:
+def _weights(size: int, preset: Preset | None, chance: Random) -> list[Any]:
     small, large = chance.choice([1e-6, 1e-9, 1e-13, 1e-18, 1e-24]), chance.choice([1e6, 1e12])
     draws: list[Callable[[], float]] = [
         lambda: chance.choice([0, 0.25, 0.3, 1.7, 2.5]),
@@ -109,7 +109,7 @@ def _weights(size: int, load: Load | None, chance: Random) -> list[Any]:
         lambda: large * chance.randint(1, 9),
         lambda: chance.randint(1, 2 ** chance.choice([8, 16, 33])),
     ]
-    draw = draws[0] if load else chance.choice(draws)
+    draw = draws[0] if preset else chance.choice(draws)
     weights = [draw() for _ in range(size)]
     if not any(weights):
         weights[chance.randrange(size)] = 1
@@ -152,66 +152,66 @@ def _matrices(size: int, width: int, gaps: float, chance: Random) -> tuple[list[
 
 
 def random_problem(
-    form: Form, average: Any, size: int, width: int, chance: Random, load: Load | None = None
+    form: Form, average: Any, size: int, width: int, chance: Random, preset: Preset | None = None
 ) -> Case:
-    """`size` rows of up to `width` labels. Without a load, chance decides on each option."""
+    """`size` rows of up to `width` labels. Without a preset, each option is drawn at random."""
 
     def has(odds: float) -> bool:
-        return chance.random() < odds if load is None else load != "bare"
+        return chance.random() < odds if preset is None else preset != "bare"
 
     options: dict[str, Any] = {"average": average}
     if average == "binary":
-        names = _names(2, load, chance) if has(0.3) else [1, 0]
-        if load is None and chance.random() < 0.3:
+        names = _names(2, preset, chance) if has(0.3) else [1, 0]
+        if preset is None and chance.random() < 0.3:
             names = [1, chance.choice([-1, 2])]
         y_true, y_pred = _classes(size, names, chance)
         options = chance.choice([{}, options])
         if 1 not in names or has(0.4):
             options["pos_label"] = chance.choice(names)
     elif form == "1-D":
-        names = _names(width + has(0.5) + has(0.25), load, chance)  # the last never occur
+        names = _names(width + has(0.5) + has(0.25), preset, chance)  # the last never occur
         y_true, y_pred = _classes(size, names[:width], chance)
     else:
         names = list(range(width))
-        y_true, y_pred = _matrices(size, width, 1 if load and width > 4 else 0.25, chance)
+        y_true, y_pred = _matrices(size, width, 1 if preset and width > 4 else 0.25, chance)
     if has(0.1 if average == "binary" else 0.4):
         count = chance.choice([len(names), chance.randint(1, len(names))])
-        options["labels"] = chance.sample(names, len(names) - 1 if load else count)
+        options["labels"] = chance.sample(names, len(names) - 1 if preset else count)
     if has(0.5):
-        options["sample_weight"] = _weights(size, load, chance)
+        options["sample_weight"] = _weights(size, preset, chance)
     if has(0.55):
         fill = chance.choice([0, 0.0, 1, 1, 1.0, math.nan, math.nan, math.nan, "warn"])
-        options["zero_division"] = {"integers": 1, "strings": math.nan}.get(load or "", fill)
-    if average != "binary" and load is None and chance.random() < 0.06:
+        options["zero_division"] = {"integers": 1, "strings": math.nan}.get(preset or "", fill)
+    if average != "binary" and preset is None and chance.random() < 0.06:
         options["pos_label"] = chance.choice(names)  # [AVG-POS-LABEL]
     return _problem(y_true, y_pred, **options)
 
 
-_LOADS: list[Load | None] = ["bare", "integers", "strings"]
-# The problems that each mode gets, from which numbers of rows and of labels. The few large ones
-# carry loads, so that no option is left to chance there.
-_SIZES: list[tuple[Sequence[Load | None], range, range]] = [
+_PRESETS: list[Preset | None] = ["bare", "integers", "strings"]
+# For each mode: the problems, and the ranges of their rows and labels. Large cases use fixed sets
+# of options, so that every option is covered.
+_SIZES: list[tuple[Sequence[Preset | None], range, range]] = [
     ([None] * 48, range(2, 7), range(2, 5)),
     ([None] * 20, range(7, 41), range(2, 14)),
-    ([*_LOADS, None, None], range(101, 200), range(17, 40)),
-    ([*_LOADS, None], range(513, 700), range(3, 7)),
-    (_LOADS, range(70, 100), range(66, 80)),
+    ([*_PRESETS, None, None], range(101, 200), range(17, 40)),
+    ([*_PRESETS, None], range(513, 700), range(3, 7)),
+    (_PRESETS, range(70, 100), range(66, 80)),
 ]
 
 
 def seeded(chance: Random) -> Iterator[Case]:
     """Random problems in every mode, from small to large, a quarter of them as NumPy arrays."""
-    for loads, sizes, widths in _SIZES:
-        for (i, load), (form, average) in product(enumerate(loads), MODES):
+    for presets, sizes, widths in _SIZES:
+        for (i, preset), (form, average) in product(enumerate(presets), MODES):
             size, width = chance.choice(sizes), chance.choice(widths)
-            problem = random_problem(form, average, size, width, chance, load)
+            problem = random_problem(form, average, size, width, chance, preset)
             yield _as_arrays(problem) if i % 4 == 1 else problem
-            if load is None and i % 8 == 0:
+            if preset is None and i % 8 == 0:
                 yield from _siblings(problem)
 
 
 def _siblings(problem: Case) -> Iterator[Case]:
-    """The same input with one option less, which shows an answer that was kept from before."""
+    """The same input with one option less, to catch an answer cached from the call before."""
     for name in ("labels", "sample_weight", "zero_division"):
         if name in problem.options:
             yield without_options(problem, name)

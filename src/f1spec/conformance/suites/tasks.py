@@ -5,19 +5,14 @@ from dataclasses import dataclass
 from itertools import chain, cycle, islice
 from random import Random
 
-from f1spec import reference
 from f1spec.conformance.cases import Case, without_options
-from f1spec.conformance.cases.containers import row_count
 from f1spec.conformance.cases.expectation import METRICS, average_of, expected
-from f1spec.conformance.cases.rows import rows_of
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites import generated
 from f1spec.conformance.suites.laws import LAWS, Law
 from f1spec.conformance.suites.vectors import Vector, vectors
 
 _TRIALS_OF_A_LAW = 10
-_FLOAT32_RANGE = (2.0**-126, 2.0**127)
-_ORACLE_ROWS = 100_000  # it keeps a set for each row, which would take gigabytes in `scale`
 
 
 @dataclass(frozen=True)
@@ -95,14 +90,3 @@ def _within_reach(subject: Subject, case: Case) -> Case | None:
         if not subject.supports(alone):
             case = without_options(case, name)
     return case if subject.supports(case) and expected(case).kind == "result" else None
-
-
-def too_much(subject: Subject, case: Case) -> str:
-    """Why a valid case is more than the subject can hold; empty if it is not."""
-    if subject.name.startswith(reference.__name__) and row_count(case) > _ORACLE_ROWS:
-        return f"more than {_ORACLE_ROWS} rows"
-    if subject.float_bits == 32 and case.options.get("sample_weight") is not None:
-        least, greatest = _FLOAT32_RANGE
-        if any(row.weight and not least < row.weight < greatest for row in rows_of(case)):
-            return "weights beyond the range of float32"
-    return ""

@@ -34,7 +34,7 @@ def vectors() -> list[Vector]:
     return sorted(found, key=lambda vector: SUITES.index(vector.suite))
 
 
-def _table(name: str) -> dict[str, Any]:
+def _entries(name: str) -> dict[str, Any]:
     return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
@@ -49,7 +49,7 @@ def _vector(example: spec.Example, suite: str, catches: str, origin: str) -> Vec
 
 
 def _from_examples() -> Iterator[Vector]:
-    catches = _table("examples")
+    catches = _entries("examples")
     for example in spec.examples():
         bug = catches.get(example.id, f"a departure from the example of {example.clause}")
         vector = _vector(example, "edge", bug, "an example in the specification")
@@ -79,7 +79,7 @@ def _as_matrices(case: Case) -> Case:
 
 def _from_file(suite: str) -> Iterator[Vector]:
     """An entry is written like an example. With `each`, it is a vector for each container."""
-    for name, entry in _table(suite).items():
+    for name, entry in _entries(suite).items():
         example = spec.read_example(entry["clauses"][0], {**entry, "id": name})
         vector = _vector(example, suite, entry["catches"], entry.get("origin", "this kit"))
         case = replace(vector.case, containers=entry.get("containers", {}))
@@ -92,7 +92,7 @@ def _from_file(suite: str) -> Iterator[Vector]:
             yield replace(vector, id=slug, case=replace(case, containers=wrapped))
 
 
-def export(chosen: list[Vector]) -> dict[str, Any]:
+def export(suite: str = "all") -> dict[str, Any]:
     """The document that `data/vectors.schema.json` describes."""
     entries = [
         {
@@ -104,6 +104,7 @@ def export(chosen: list[Vector]) -> dict[str, Any]:
             "case": case_json(vector.case),
             "expected": exact_json(vector.expected),
         }
-        for vector in chosen
+        for vector in vectors()
+        if suite in (vector.suite, "all")
     ]
     return {"version": VERSION, "spec": reference.SPEC_VERSION, "vectors": entries}

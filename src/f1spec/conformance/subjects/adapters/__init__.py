@@ -21,8 +21,9 @@ ADAPTERS = {
 def load(name: str, declared: Capabilities | None) -> Subject:
     module = importlib.import_module(f"{__name__}.{name}")
     try:
-        subject: Subject = module.subject(declared)
+        subject: Subject = module.subject()
     except Exception as error:
         problem = f"{name} needs {ADAPTERS[name]}, installed beside f1spec: {describe(error)}"
         raise SubjectError(problem) from None
+    subject.capabilities = subject.capabilities.narrowed(declared)
     return subject

@@ -6,12 +6,10 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.subjects.adapters.translation import USUAL, Call, Translated, need
-from f1spec.conformance.subjects.base import Subject
-from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.python import versions_of
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Translated:
     torch = import_module("torch")
     metrics = import_module("ignite.metrics")
 
@@ -37,5 +35,5 @@ def subject(declared: Capabilities | None) -> Subject:
         metric.update((y_pred, y))
         return call.pick(metric.compute())
 
-    offered = replace(USUAL, averages=reference.AVERAGES).narrowed(declared)
+    offered = replace(USUAL, averages=reference.AVERAGES)
     return Translated("ignite", versions_of("pytorch-ignite", "torch"), offered, score)

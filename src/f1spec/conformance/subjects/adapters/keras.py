@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 
 from f1spec.conformance.subjects.adapters.translation import WEIGHTED, Call, Translated, need
-from f1spec.conformance.subjects.base import Subject
-from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.python import versions_of
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Translated:
     # Keras asks for TensorFlow unless told otherwise, even where it is not installed.
     for backend in filter(find_spec, ("tensorflow", "torch", "jax")):
         os.environ.setdefault("KERAS_BACKEND", backend)
@@ -39,4 +37,4 @@ def subject(declared: Capabilities | None) -> Subject:
 
     name = keras.backend.backend()
     versions = versions_of("keras") | {name: str(import_module(name).__version__)}
-    return Translated("keras", versions, replace(WEIGHTED, float_bits=32).narrowed(declared), score)
+    return Translated("keras", versions, replace(WEIGHTED, float_bits=32), score)

@@ -7,8 +7,7 @@ from typing import Any
 from f1spec import reference
 from f1spec.conformance.cases import containers
 from f1spec.conformance.subjects.adapters.translation import WEIGHTED, Call, Translated, need
-from f1spec.conformance.subjects.base import Subject
-from f1spec.conformance.subjects.capabilities import LABEL_TYPES, Capabilities
+from f1spec.conformance.subjects.capabilities import LABEL_TYPES
 from f1spec.conformance.subjects.python import versions_of
 
 _CLASSES = {"f1": "F1", "fbeta": "FBeta", "precision": "Precision", "recall": "Recall"}
@@ -17,7 +16,7 @@ _WRAPPERS = {
 }  # fmt: skip
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Translated:
     metrics = import_module("river.metrics")
 
     def score(call: Call) -> Any:
@@ -47,4 +46,4 @@ def subject(declared: Capabilities | None) -> Subject:
     offered = replace(
         WEIGHTED, averages=reference.AVERAGES, label_types=LABEL_TYPES, max_rows=100_000
     )
-    return Translated("river", versions_of("river"), offered.narrowed(declared), score)
+    return Translated("river", versions_of("river"), offered, score)

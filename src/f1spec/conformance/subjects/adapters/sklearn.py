@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from f1spec.conformance.subjects.base import Subject
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, Capabilities
 from f1spec.conformance.subjects.python import Functions, versions_of
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Functions:
     metrics = import_module("sklearn.metrics")
     functions = {name: _with_numpys_nan(getattr(metrics, name)) for name in FUNCTIONS}
-    offered = Capabilities(forms=["1-D", "matrix"]).narrowed(declared)
+    offered = Capabilities(forms=["1-D", "matrix"])
     return Functions("sklearn", versions_of("scikit-learn", "scipy"), functions, offered)
 
 

@@ -12,8 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from f1spec.conformance.subjects.adapters.translation import WEIGHTED, Call, Translated, need
-from f1spec.conformance.subjects.base import Subject
-from f1spec.conformance.subjects.capabilities import FORMS, Capabilities
+from f1spec.conformance.subjects.capabilities import FORMS
 from f1spec.conformance.subjects.python import versions_of
 
 _SETTINGS = {
@@ -26,7 +25,7 @@ _SETTINGS = {
 }
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Translated:
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     pyspark, protocol = import_module("pyspark"), import_module("py4j.protocol")
     context = pyspark.SparkContext(conf=pyspark.SparkConf().setAll(list(_SETTINGS.items())))
@@ -71,7 +70,7 @@ def subject(declared: Capabilities | None) -> Subject:
     averages = ["binary", None, "micro", "weighted", "samples"]
     offered = replace(WEIGHTED, averages=averages, forms=FORMS, max_rows=1000)
     versions = versions_of("pyspark") | {"java": jvm.System.getProperty("java.version")}
-    return Translated("spark", versions, offered.narrowed(declared), score)
+    return Translated("spark", versions, offered, score)
 
 
 def _method(call: Call) -> tuple[str, list[float]]:

@@ -5,14 +5,12 @@ from importlib import import_module
 from typing import Any
 
 from f1spec.conformance.subjects.adapters.translation import USUAL, Call, Translated
-from f1spec.conformance.subjects.base import Subject
-from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.python import versions_of
 
 _NAMES = {"f1": "f1_score", "precision": "precision", "recall": "recall"}
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Translated:
     torch = import_module("torch")
     functional = import_module("torcheval.metrics.functional")
 
@@ -25,5 +23,5 @@ def subject(declared: Capabilities | None) -> Subject:
         return call.pick(function(predicted, target, num_classes=classes, average=call.average))
 
     functions = [f"{name}_score" for name in _NAMES]
-    offered = replace(USUAL, functions=functions, forms=["1-D"], float_bits=32).narrowed(declared)
+    offered = replace(USUAL, functions=functions, forms=["1-D"], float_bits=32)
     return Translated("torcheval", versions_of("torcheval", "torch"), offered, score)

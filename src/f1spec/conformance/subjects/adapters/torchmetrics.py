@@ -5,12 +5,10 @@ from importlib import import_module
 from typing import Any
 
 from f1spec.conformance.subjects.adapters.translation import USUAL, Call, Translated
-from f1spec.conformance.subjects.base import Subject
-from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.python import versions_of
 
 
-def subject(declared: Capabilities | None) -> Subject:
+def subject() -> Translated:
     torch = import_module("torch")
     functional = import_module("torchmetrics.functional.classification")
 
@@ -30,5 +28,5 @@ def subject(declared: Capabilities | None) -> Subject:
         name = f"{call.metric}_score" if call.metric.startswith("f") else call.metric
         return call.pick(getattr(functional, f"{task}_{name}")(preds, target, **options))
 
-    offered = replace(USUAL, zero_division=["warn", 0, 1], float_bits=32).narrowed(declared)
+    offered = replace(USUAL, zero_division=["warn", 0, 1], float_bits=32)
     return Translated("torchmetrics", versions_of("torchmetrics", "torch"), offered, score)

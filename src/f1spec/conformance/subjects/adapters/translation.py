@@ -37,7 +37,7 @@ def need(condition: object, otherwise: str) -> None:
 
 @dataclass(frozen=True)
 class Call:
-    """A valid case, read."""
+    """A valid case, in the terms that an adapter needs."""
 
     case: Case
     reading: expectation.Reading
@@ -69,16 +69,13 @@ class Call:
 
     def integers(self) -> list[NDArray[np.int64]]:
         """The truth and the prediction, for a library whose labels are class numbers."""
-        self.need_class_numbers()
-        given = containers.arguments(self.case)
-        sides = [np.array(given[side]).astype(np.int64) for side in ("y_true", "y_pred")]
-        return sides if self.multilabel else [side.reshape(-1) for side in sides]
-
-    def need_class_numbers(self) -> None:
         labels = {*self.reading.data.present, *self.reading.labels}
         if self.average == "binary":
             need(labels <= {0, 1} and self.reading.labels == [1], "a positive label other than 1")
         need(labels <= set(range(_MAX_CLASSES)), f"labels outside 0 to {_MAX_CLASSES - 1}")
+        given = containers.arguments(self.case)
+        sides = [np.array(given[side]).astype(np.int64) for side in ("y_true", "y_pred")]
+        return sides if self.multilabel else [side.reshape(-1) for side in sides]
 
     @property
     def classes(self) -> int:
@@ -101,6 +98,8 @@ class Call:
 
 
 class Translated(Subject):
+    takes_containers = False
+
     def __init__(
         self,
         name: str,
@@ -110,9 +109,6 @@ class Translated(Subject):
     ) -> None:
         self.name, self.versions, self.capabilities = name, versions, capabilities
         self._score = score
-
-    def lacks(self, case: Case) -> str:
-        return super().lacks(case) or containers.unportable(case)
 
     def _ask(self, case: Case) -> Outcome:
         if expectation.expected(case).kind == "refusal":

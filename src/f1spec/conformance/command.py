@@ -1,0 +1,52 @@
+"""What `f1spec check` does: run the kit on a subject in a process of its own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from f1spec.conformance import deviations, runner
+from f1spec.conformance.deviations import DeviationError
+from f1spec.conformance.report import Report
+from f1spec.conformance.subjects import ADAPTERS, Capabilities, SubjectError, open_subject
+from f1spec.files import write_atomically
+
+
+def check(
+    target: str | None,
+    command: str | None,
+    declared: Mapping[str, Any],
+    *,
+    suites: Sequence[str],
+    seed: int,
+    timeout: float,
+    shipped: bool,
+    files: Sequence[Path],
+    record_in: Path | None,
+    track: runner.Track,
+    show: Callable[[Report], object],
+) -> bool:
+    """Show the report, and return whether the subject conforms.
+
+    `shipped` and `files` give the deviations to allow, and `record_in` is a new file for the
+    findings. Raises `SubjectError` or `DeviationError` if the check cannot run.
+    """
+    if record_in and (record_in.exists() or not record_in.parent.is_dir()):
+        raise DeviationError(f"cannot write {record_in}: name a new file in a folder that exists.")
+    try:
+        start = partial(open_subject, target, command, Capabilities(**declared), timeout)
+    except ValueError as error:
+        raise SubjectError(error) from None
+    allowed = deviations.shipped(target or "a command") if shipped else []
+    allowed += [each for path in files for each in deviations.load(path)]
+    reopen = None if target in ADAPTERS else start  # a library is slow to start
+    with start() as subject:
+        warns = "warning" in declared
+        report = runner.check(subject, suites, seed, allowed, warns, reopen, track)
+    show(report)  # first, so that a file that cannot be written does not lose it
+    try:
+        if record_in:
+            write_atomically(record_in, deviations.draft(report.findings).encode())
+    except OSError as error:
+        raise DeviationError(f"cannot write {record_in}: {error.strerror or error}") from None
+    return report.conforms
