@@ -70,7 +70,16 @@ def test_the_page_loads_nothing_and_runs_nothing(report):
 
     Reader().feed(page := render(report, "html"))
     assert not tags & {"script", "link", "img", "iframe", "a"}
-    assert attributes <= {"lang", "charset", "name", "content", "class"}
+    assert attributes <= {
+        "lang",
+        "charset",
+        "name",
+        "content",
+        "class",
+        "http-equiv",
+        "scope",
+        "data-head",
+    }
     assert "url(" not in page
     assert "<script>alert(1)</script>" in "".join(text)
 

@@ -47,9 +47,13 @@ def is_condition(text: object) -> bool:
     return isinstance(text, str) and all(each in CONDITIONS for each in text.split(" or "))
 
 
-def all_hold(conditions: Iterable[str], o: Observation) -> bool:
-    """The case must be valid."""
-    options, form = o.reading.options, o.reading.data.form
-    facts = {o.case.function, str(options.average), form, f"zero_division {options.fill}"}
-    choices = (text.split(" or ") for text in conditions)
-    return all(any(_TESTS[x](o) if x in _TESTS else x in facts for x in each) for each in choices)
+def _holds(condition: str, o: Observation) -> bool:
+    if condition in _TESTS:
+        return _TESTS[condition](o)
+    average, fill = str(o.reading.options.average), f"zero_division {o.reading.options.fill}"
+    return condition in (o.case.function, average, o.reading.data.form, fill)
+
+
+def all_hold(conditions: Iterable[str], observation: Observation) -> bool:
+    """The case must be valid, unless there are no conditions."""
+    return all(any(_holds(x, observation) for x in text.split(" or ")) for text in conditions)
