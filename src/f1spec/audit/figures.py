@@ -1,6 +1,6 @@
 """The exact scores of a run: of each label, of each average, and of those that met 0/0."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 
 from f1spec import reference
@@ -66,12 +66,7 @@ def label_scores(scored: Scored) -> Labels:
     def scores_of(counts: Counts[Exact]) -> LabelScores:
         ratios = {name: question.ratio(counts) for name, question in questions.items()}
         return LabelScores(
-            {
-                "tp": counts.tp,
-                "fp": counts.fp,
-                "fn": counts.fn,
-                "support": reference.support(counts),
-            },
+            asdict(counts) | {"support": reference.support(counts)},
             {name: reference.divide(ratio, scored.macro.fill) for name, ratio in ratios.items()},
             [name for name, ratio in ratios.items() if reference.undefined(ratio)],
         )

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from f1spec.audit.differences import differences
 from f1spec.audit.document import VERSION, Document, as_json, document_of
@@ -81,13 +81,11 @@ def _document(result: Result, names: list[str]) -> Document:
 def _request(path: Path, record: Document) -> list[list[str]]:
     """What cannot be recomputed: the signature, the files' names, the claims, the conventions."""
     names, claims = _each(record.get("inputs"), "path"), _each(record.get("claims", []), "claim")
-    request = []
-    for part in ([record.get("signature")], names, claims, record.get("conventions", [])):
-        is_text = isinstance(part, list) and all(isinstance(text, str) for text in part)
-        if not (isinstance(part, list) and is_text) or "\0" in "".join(map(str, names)):
-            raise Problem(f"{path}: its inputs, signature or claims are missing or damaged.")
-        request.append(list(map(str, part)))
-    return request
+    request = [[record.get("signature")], names, claims, record.get("conventions", [])]
+    is_text = all(isinstance(part, list) and set(map(type, part)) <= {str} for part in request)
+    if not is_text or any("\0" in str(name) for name in names):
+        raise Problem(f"{path}: its inputs, signature or claims are missing or damaged.")
+    return cast(list[list[str]], request)
 
 
 def _each(entries: object, name: str) -> list[object]:

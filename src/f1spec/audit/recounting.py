@@ -1,7 +1,7 @@
 """The rows of a run as conventions see them: counted again after some change."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
@@ -13,16 +13,13 @@ from f1spec.reading.problems import MAX_FOLD_SCORES, Problem, counted
 from f1spec.reading.rows import Rows
 
 
-@dataclass
 class Recounter:
     """The audit's `RowSource`, where the methods are described."""
 
-    scored: Scored
-    rows: Rows
-
-    def __post_init__(self) -> None:
-        self.labels_are_listed = bool(self.scored.options.labels)
-        self.dropped_labels: Collection[str] = self.scored.dropped_labels
+    def __init__(self, scored: Scored, rows: Rows) -> None:
+        self.scored, self.rows = scored, rows
+        self.labels_are_listed = bool(scored.options.labels)
+        self.dropped_labels: Collection[str] = scored.dropped_labels
 
     @cached_property
     def _data(self) -> list[reference.Data]:
@@ -52,20 +49,20 @@ class Recounter:
 
     def without_unscored(self) -> "Recounter | None":
         left_out = self.scored.left_out
-        return replace(self, rows=self.rows.without(left_out)) if left_out else None
+        return Recounter(self.scored, self.rows.without(left_out)) if left_out else None
 
     def with_dropped(self) -> "Recounter | None":
-        return replace(self, rows=self.scored.all_rows) if self.dropped_labels else None
+        return Recounter(self.scored, self.scored.all_rows) if self.dropped_labels else None
 
     def without_missing(self) -> "Recounter | None":
         if not self.rows.account.missing_counted_wrong:
             return None
         answered = self.rows.frame.filter(pl.col("predictions") != len(self.rows.predicted) - 1)
-        return replace(self, rows=replace(self.rows, frame=answered))
+        return Recounter(self.scored, replace(self.rows, frame=answered))
 
     def without_weights(self) -> "Recounter | None":
         is_weighted = self.scored.options.weight_column
-        return replace(self, rows=replace(self.rows, weights=())) if is_weighted else None
+        return Recounter(self.scored, replace(self.rows, weights=())) if is_weighted else None
 
     def with_segments_credited(self, label: str) -> "Recounter | None":
         hits = [code for code, labels in enumerate(self.rows.predicted) if label in labels]
@@ -74,4 +71,4 @@ class Recounter:
         is_true, is_hit = self.rows.is_true([label]), pl.col("predictions").is_in(hits)
         credited = pl.when(is_true & is_hit.any().over(is_true.rle_id())).then(hits[0])
         frame = self.rows.frame.with_columns(predictions=credited.otherwise("predictions"))
-        return replace(self, rows=replace(self.rows, frame=frame))
+        return Recounter(self.scored, replace(self.rows, frame=frame))

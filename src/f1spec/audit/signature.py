@@ -32,9 +32,7 @@ def read_signature(text: str) -> tuple[AuditOptions, str]:
     """The options and the version of the specification that a signature names."""
     form = _FORM.fullmatch("".join(text.split()))  # a page may have wrapped the line
     if form is None:
-        raise Problem(
-            f"{quoted(text)} is no signature; one begins like {signature_of(AuditOptions())}"
-        )
+        raise Problem(f"{quoted(text)} is no signature; one begins with f1spec=1,spec=")
     major, minor = map(int, SPEC_VERSION.split("."))
     if int(form[1]) != VERSION or int(form[2]) != major or int(form[3]) > minor:
         raise Problem(

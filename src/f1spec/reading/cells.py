@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 
@@ -20,7 +20,6 @@ _NUMBER = r"[+-]?(?:[0-9]{1,400}(?:[.,][0-9]{0,400})?|[.,][0-9]{1,400})(?:[eE][+
 NUMBER = re.compile(_NUMBER)
 _WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))[.,]0+")
 _SAVETXT = re.compile(r"-?[0-9]\.[0-9]{6,}e[+-][0-9]{2}")  # how NumPy writes even whole numbers
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 _BARE = _NUMBER.replace("[.,]", r"\.")
 _ITEM = re.compile(rf"""(?>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|{_BARE}|[Tt]rue|[Ff]alse)""")
@@ -129,14 +128,3 @@ def amount_of(text: str, *, is_float: bool = False) -> Exact:
         raise Problem(f"{quoted(text)} is not a number from 0 to 1e100. [WEIGHT-VALID]")
     number = Fraction(float(number)) if is_float else number
     return number.numerator if number.denominator == 1 else number
-
-
-def doubtful_amount(texts: Sequence[str], delimiter: str) -> str | None:
-    """A number like 1,234 that could mean 1234 or 1.234, unless the others in its column tell."""
-    for mark, other in (",.", ".,"):
-        marked = [text for text in texts if mark in text]
-        grouped = [text for text in marked if _GROUPED.fullmatch(text.strip())]
-        may_group = mark == "," or delimiter == ";" or any(other in text for text in texts)
-        if may_group and 0 < len(grouped) == len(marked):
-            return grouped[0]
-    return None

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from f1spec.reading.options import of_side
 from f1spec.reading.problems import listed, quoted
 from f1spec.reading.tables import CellTable
 from f1spec.text import loose
@@ -54,7 +53,7 @@ def columns_of(table: CellTable, sides: Sequence[int]) -> Columns:
 
 def _id(table: CellTable, taken: set[int | None]) -> int | None:
     options, is_named = table.options, any(table.names)
-    if stated := of_side(options.id, table.source.side):
+    if stated := table.source.own(options.id):
         if not is_named and len(table.names) > 1 and position_of(table, stated) is None:
             return 0  # the name is that of the other file's header
         return _required(table, stated, "--id")

@@ -8,7 +8,7 @@ import polars as pl
 from f1spec.reading.confusion import read_confusion
 from f1spec.reading.loading import SPARE, Loaded, load
 from f1spec.reading.matching import Side, match
-from f1spec.reading.options import ROLES, ReadingOptions
+from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing import paired
 from f1spec.reading.problems import Problem, quoted
 from f1spec.reading.rows import Account, Rows
@@ -52,7 +52,7 @@ def read_rows(
     frame = paired(gold, predicted, account).drop("blank", f"^{SPARE}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
     return Rows(
-        frame.with_columns(pl.col(ROLES[1]).fill_null(len(theirs.sets))),
+        frame.with_columns(pl.col("predictions").fill_null(len(theirs.sets))),
         ours.sets,
         [*theirs.sets, frozenset()],  # a missing prediction predicts nothing
         weights.meanings if weights else [],

@@ -7,7 +7,7 @@ from functools import partial
 
 import polars as pl
 
-from f1spec.reading.cells import amount_of, doubtful_amount, label_of, number_of
+from f1spec.reading.cells import amount_of, label_of, number_of
 from f1spec.reading.columns import Columns, columns_of
 from f1spec.reading.formats import opened
 from f1spec.reading.labels import Coder, LabelCoder, vector_of
@@ -19,6 +19,7 @@ from f1spec.reference import Exact
 
 Labeller = LabelCoder | MatrixCoder
 SPARE = "hash of "
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SAMPLE = 200  # the distinct cells that tell what a column holds
 
 
@@ -60,10 +61,14 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
 
 
 def check_amounts(table: CellTable, texts: Sequence[str]) -> None:
-    if doubtful := doubtful_amount(texts, table.delimiter):
-        whole, decimal = (re.sub("[.,]", mark, doubtful.strip()) for mark in ("", "."))
-        advice = f"Write {whole} for the first, or {doubtful.strip()}0 for the second."
-        raise table.problem(None, f"{quoted(doubtful)} could mean {whole} or {decimal}. {advice}")
+    """Stop at a number like 1,234, unless the other numbers show what its mark means."""
+    for mark, other in (",.", ".,"):
+        marked = [text.strip() for text in texts if mark in text]
+        may_group = mark == "," or table.delimiter == ";" or any(other in text for text in texts)
+        if may_group and marked and all(map(_GROUPED.fullmatch, marked)):
+            text, whole, decimal = (marked[0].replace(mark, new) for new in (mark, "", "."))
+            advice = f"Write {whole} for the first, or {text}0 for the second."
+            raise table.problem(None, f"{quoted(text)} could mean {whole} or {decimal}. {advice}")
 
 
 def _fold_of(cell: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import polars as pl
 
@@ -16,15 +15,12 @@ from f1spec.reading.tables import ROW
 from f1spec.text import loose
 
 
-@dataclass
 class Side:
     """The labels of the gold file or of the predictions. `sets[code]` is a row's labels."""
 
-    loaded: Loaded
-    number: int
-
-    def __post_init__(self) -> None:
-        self.labeller = self.loaded.labellers[self.number]
+    def __init__(self, loaded: Loaded, number: int) -> None:
+        self.loaded, self.table, self.number = loaded, loaded.table, number
+        self.labeller = loaded.labellers[number]
         self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
         self.columns = list(self.matrix.names) if self.matrix else []
         self.sets = [meaning or frozenset() for meaning in self.labeller.meanings]
@@ -43,7 +39,7 @@ class Side:
         """A problem at the first row that has this label."""
         codes = [code for code, labels in enumerate(self.sets) if label in labels]
         rows = self.loaded.frame.filter(pl.col(ROLES[self.number]).is_in(codes))[ROW]
-        return self.loaded.table.problem(rows[0] if len(rows) else None, message)
+        return self.table.problem(rows[0] if len(rows) else None, message)
 
 
 def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
@@ -56,7 +52,7 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
     else:
         _match_booleans(gold, predicted, notes)
         _match_decimal_marks(gold, predicted)
-        _match_spelling(gold, predicted, gold.loaded.table.options.spelling, notes)
+        _match_spelling(gold, predicted, gold.table.options.spelling, notes)
         _check_scores(gold, predicted)
         for side, other in ((gold, predicted), (predicted, gold)):
             _check_column_labels(side, other)
@@ -66,7 +62,8 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
 
 
 def _check_header(side: Side, labels: set[str]) -> None:
-    table = side.loaded.table
+    """Stop if the row that was taken for a header seems to be data."""
+    table = side.table
     if table.laid_out and table.options.has_header(table.source.side) is None:
         names = [table.names[j] for j in side.loaded.columns.labels[side.number]]
         if not any(names) or (not table.names[0] and names[0] == "0"):  # as a data frame has it
@@ -90,7 +87,7 @@ def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: l
     positive = (find(stated, gold.labels) or stated) if stated else default_positive(gold.labels)
     others = gold.labels - {positive}
     if positive is None or len(others) > 1 or gold.labeller.multilabel:
-        raise gold.loaded.table.problem(
+        raise gold.table.problem(
             None,
             "one column of scores needs two gold labels, with --pos-label naming the one that a "
             f"high score means. The labels are {listed(sorted(gold.labels))}.",
@@ -115,7 +112,7 @@ def _match_columns(gold: Side, predicted: Side, notes: list[str]) -> None:
             notes.append("One file does not name its columns, so they were matched by position.")
     if sorted(gold.columns) != sorted(predicted.columns):
         unmatched = sorted(set(gold.columns) ^ set(predicted.columns))
-        raise predicted.loaded.table.problem(
+        raise predicted.table.problem(
             None,
             f"its {counted(len(predicted.columns), 'column')} do not match the gold file's "
             f"{len(gold.columns)}: {listed(unmatched) or 'a name'} is on one side only. Choose "
@@ -172,7 +169,7 @@ def _check_scores(gold: Side, predicted: Side) -> None:
         numbers = filter(NUMBER.fullmatch, side.labels)
         return sorted(label for label in numbers if not label.lstrip("+-").isdecimal())
 
-    if gold.loaded.table.options.cells is None:
+    if gold.table.options.cells is None:
         for side, other in ((predicted, gold), (gold, predicted)):
             if (found := fractions(side)) and not fractions(other):
                 raise side.problem(
@@ -188,7 +185,7 @@ def _check_column_labels(side: Side, other: Side) -> None:
         unknown = sorted(other.labels - set(side.columns))
         if unknown and not (side.matrix.is_named and len(unknown) < len(other.labels)):
             kind = "numbered from 0" if INTEGER.fullmatch(side.columns[0]) else "named"
-            raise side.loaded.table.problem(
+            raise side.table.problem(
                 None,
                 f"its columns are {kind} ({listed(side.columns)}), and none is for "
                 f"{listed(unknown)}. Name them in a header, or in order with --column-label.",

@@ -102,11 +102,6 @@ def key(name: str) -> str:
     return name.replace("_", "-")
 
 
-def of_side(values: tuple[str, ...], side: int) -> str | None:
-    """The value of an option that is given once for both files, or once for each."""
-    return values[side % len(values)] if values else None
-
-
 def _check(option: Field[Value], value: Value) -> None:
     flag, takes = f"--{key(option.name)}", option.metadata["takes"]
     texts = value if isinstance(value, tuple) else (value,) if isinstance(value, str) else ()

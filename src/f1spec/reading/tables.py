@@ -29,6 +29,10 @@ class InputFile:
     options: ReadingOptions
     progress: Progress
 
+    def own(self, values: tuple[str, ...]) -> str | None:
+        """This file's value of an option that is given once for both files, or once for each."""
+        return values[self.side % len(values)] if values else None
+
     @property
     def wanted(self) -> list[str]:
         """The columns that the options name."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import astuple
 from fractions import Fraction
 
 from f1spec import reference
@@ -35,9 +36,7 @@ def named(question: Question) -> str:
     """Precision, Recall, F1, F2 and so on."""
     if question.metric != "f-score":
         return question.metric.title()
-    top, bottom = map(
-        math.isqrt, (question.beta_squared.numerator, question.beta_squared.denominator)
-    )
+    top, bottom = map(math.isqrt, astuple(question.beta_squared))
     return f"F{amount(Fraction(top, bottom))}" if bottom else "F-inf"
 
 

@@ -11,7 +11,6 @@ from f1spec.reading.formats.jsons import read_json
 from f1spec.reading.formats.npy import read_npy
 from f1spec.reading.formats.parquet import read_parquet
 from f1spec.reading.formats.xlsx import read_xlsx
-from f1spec.reading.options import of_side
 from f1spec.reading.problems import Problem, printable
 from f1spec.reading.tables import CellTable, InputFile
 
@@ -33,7 +32,7 @@ def opened(source: InputFile) -> Iterator[CellTable]:
             with open_text(source) as file:
                 yield (read_json if suffix in _JSON else read_delimited)(source, file)
     except UnicodeError:
-        encoding = of_side(source.options.encoding, source.side) or "UTF-8"
+        encoding = source.own(source.options.encoding) or "UTF-8"
         raise Problem(
             f"{path}: it is not valid {encoding} text. Name its encoding with --encoding, "
             "such as cp1252 or utf-16."

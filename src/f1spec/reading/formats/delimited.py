@@ -17,7 +17,6 @@ import polars as pl
 
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
-from f1spec.reading.options import of_side
 from f1spec.reading.problems import MAX_LINE_LENGTH, Problem, counted, quoted
 from f1spec.reading.tables import CellTable, InputFile, batches_of, numbered
 
@@ -28,7 +27,7 @@ _QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a lin
 
 
 def open_text(source: InputFile) -> TextIO:
-    encoding = of_side(source.options.encoding, source.side) or "utf-8"
+    encoding = source.own(source.options.encoding) or "utf-8"
     try:
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
         return source.path.open(encoding="utf-8-sig" if is_utf8 else encoding)
@@ -50,15 +49,15 @@ def read_delimited(source: InputFile, file: TextIO) -> CellTable:
     head = list(islice(lines_of(source, file), HEAD))
     if any("\0" in line for line in head):
         raise UnicodeError
-    stated = of_side(source.options.delimiter, source.side)
+    stated = source.own(source.options.delimiter)
     delimiter = _SPELLED.get(stated, stated) if stated else "\t"
     if not re.fullmatch(r"[\t !#-~]", delimiter):
         raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
     if is_table and not stated:
         delimiter = _delimiter(source, head, "\t" if suffix == ".tsv" else ",")
     quotes = is_table or delimiter != "\t" or all(map(_QUOTED.fullmatch, head))
-    names, skip, notes, has_ids = layout_of(source, _head(head, delimiter, quotes), is_table)
-    table = CellTable(source, names, (), "line", True, has_ids, delimiter, notes=notes)
+    table, skip = layout_of(source, _head(head, delimiter, quotes), is_table)
+    table.unit, table.delimiter = "line", delimiter
     table.batches = _batches(table, "".join(head[skip:]), file, skip + 1, quotes)
     return table
 
@@ -106,7 +105,7 @@ def _delimiter(source: InputFile, head: list[str], usual: str) -> str:
         return best
     if usual == "\t":
         return max(";,", key=fitting) if fitting(";") or fitting(",") else usual
-    # One column, which a program would have saved with any delimiter that its cells do not hold.
+    # There is one column, so choose a delimiter that will not split its cells.
     is_decimal = any("," in line and NUMBER.fullmatch(line.strip()) for line in head)
     is_padded = any(line.rstrip().endswith(";") for line in head[:1])
     return ";" if is_decimal or is_padded else "\t" if source.options.separator == "," else usual

@@ -6,7 +6,6 @@ from typing import Any, TextIO
 from f1spec.reading.cells import Number, cell_of, is_nested
 from f1spec.reading.formats.delimited import lines_of
 from f1spec.reading.formats.layout import HEADER_WORDS
-from f1spec.reading.options import of_side
 from f1spec.reading.problems import MAX_NESTING, Problem, quoted
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
 from f1spec.text import loose
@@ -98,7 +97,7 @@ def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
             f"{source.path}: its keys, such as {quoted(next(iter(document)))}, may be ids or "
             "column names. Pass --id id, or name the columns with --true-column and --pred-column."
         )
-    name = of_side(source.options.id, source.side) or "id"
+    name = source.own(source.options.id) or "id"
     return [
         (value if isinstance(value, dict) else {"label": value}) | {name: row_id}
         for row_id, value in document.items()

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from f1spec.reading.cells import NUMBER, number_of
 from f1spec.reading.problems import Problem, listed, quoted
-from f1spec.reading.tables import InputFile
+from f1spec.reading.tables import CellTable, InputFile
 from f1spec.text import loose
 
 HEAD = 200  # the lines that the layout is judged from
@@ -25,13 +26,6 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-class Layout(NamedTuple):
-    names: list[str]
-    skip: int  # the lines above the data
-    notes: list[str]
-    begins_with_ids: bool = False
-
-
 def trimmed(cells: Sequence[str]) -> list[str]:
     kept = [cell.strip() for cell in cells]
     while kept and not kept[-1]:
@@ -39,13 +33,15 @@ def trimmed(cells: Sequence[str]) -> list[str]:
     return kept
 
 
-def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> Layout:
+def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tuple[CellTable, int]:
+    """The table, as yet without its batches, and the number of lines above its data."""
+    table = partial(CellTable, source, batches=(), laid_out=True)
     if not lines:
         raise Problem(f"{source.path}: there are no rows at the top of the file. [INPUT-EMPTY]")
-    stated = source.options.has_header(source.side)
+    stated, width = source.options.has_header(source.side), max(len(line.cells) for line in lines)
     if source.options.confusion_matrix:  # whose shape tells whether it has a header
         top = next((i for i, line in enumerate(lines) if len(line.cells) > 1), 0)
-        return Layout([""] * max(len(line.cells) for line in lines), lines[top].first - 1, [])
+        return table([""] * width), lines[top].first - 1
     if not (header_is_usual if stated is None else stated):
         if stated is None and _is_header(source, lines):
             raise Problem(
@@ -53,9 +49,8 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> La
                 "header, but this kind of file has none by default. Pass --header, --no-header "
                 "or --header-only-in."
             )
-        width = max(len(line.cells) for line in lines)
         # Two columns without names are an id and a label, as many shared tasks have them.
-        return Layout([""] * width, 0, [], width == 2 and _may_be_ids(_column(lines, 0)))
+        return table([""] * width, begins_with_ids=width == 2 and _may_be_ids(_column(lines, 0))), 0
     top = header_index(source, lines)
     cells, below = lines[top].cells, lines[top + 1 :]
     if stated is None and (_is_numbers(cells) or _is_like_rows(cells, below)):
@@ -63,7 +58,7 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> La
     if _lacks_index(cells, below):
         cells = ["", *cells]
     notes = [f"{quoted(lines[0].cells[0])} above the header was taken as a title"] if top else []
-    return Layout(cells, lines[top].last, notes)
+    return table(cells, notes=notes), lines[top].last
 
 
 def no_header(source: InputFile, cells: Sequence[str]) -> Problem:
@@ -102,7 +97,7 @@ def _may_be_ids(cells: list[str]) -> bool:
 
 
 def _is_like_rows(cells: list[str], below: list[Line]) -> bool:
-    """Whether a row begins as all those below do, but for its digits, as with an id."""
+    """Whether the first cell looks like the ids below it, differing only in its digits."""
     if len(cells) > 1 and all(map(NUMBER.fullmatch, cells)):
         return False  # column numbers
     shapes = {re.sub("[0-9]+", "0", cell) for cell in (cells[0], *_column(below, 0))}

@@ -12,7 +12,6 @@ import polars as pl
 
 from f1spec.reading.cells import find
 from f1spec.reading.formats.layout import HEAD, Line, layout_of, trimmed
-from f1spec.reading.options import of_side
 from f1spec.reading.problems import MAX_SHEET_CELLS, Problem, listed
 from f1spec.reading.tables import ROW, CellTable, InputFile, numbered
 
@@ -47,7 +46,7 @@ def read_xlsx(source: InputFile) -> CellTable:
         return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
 
     filled = [name for name in book.sheet_names if book.load_sheet(name, n_rows=1).width]
-    stated = of_side(source.options.sheet, source.side)
+    stated = source.own(source.options.sheet)
     name = find(stated, filled) if stated else filled[0] if len(filled) == 1 else None
     if name is None:
         sheets = listed(filled) or "none"
@@ -60,11 +59,10 @@ def read_xlsx(source: InputFile) -> CellTable:
     frame = pl.DataFrame(columns)
     rows = enumerate(map(trimmed, frame.head(HEAD).iter_rows()), 1)
     lines = [Line(row, row, cells) for row, cells in rows if cells]
-    names, skip, notes, has_ids = layout_of(source, lines, header_is_usual=True)
-    body = numbered(frame, 1).slice(skip)
-    batches = [body.drop(frame.columns[len(names) :])]
-    table = CellTable(source, names, batches, laid_out=True, begins_with_ids=has_ids, notes=notes)
-    for column in frame.columns[len(names) :]:
+    table, skip = layout_of(source, lines, header_is_usual=True)
+    body, beyond = numbered(frame, 1).slice(skip), frame.columns[len(table.names) :]
+    table.batches = [body.drop(beyond)]
+    for column in beyond:
         for row in body.filter(pl.col(column).str.strip_chars() != "")[ROW].head(1):
             raise table.problem(row, "a cell lies beyond the header's last name; name or clear it.")
     return table
