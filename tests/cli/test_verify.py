@@ -112,12 +112,21 @@ def is_verified(record):
         "score g.txt p.txt --separator , --zero-division nan --exclude-label a",
     ],
 )
-def test_every_edit_of_what_is_compared_shows(line):
+def test_every_edit_of_what_is_compared_shows(line, monkeypatch):
+    results = {}
+
+    def run_once(paths, options, claims, progress, *rest):
+        """The files stay the same, so most edits ask for the same run."""
+        if (key := repr((paths, options, claims, rest))) not in results:
+            results[key] = result.run(paths, options, claims, progress, *rest)
+        return results[key]
+
     RECORD.parent.mkdir(parents=True)
     lines("g.txt", *"aab"), lines("p.txt", *"aaa")
     run(f"{line} --record {RECORD}")
     record = json.loads(RECORD.read_bytes())
     all_edits = list(edits(record))
+    monkeypatch.setattr("f1spec.audit.record.run", run_once)
     assert is_verified(record)
     assert len(all_edits) > 300
     assert list(filter(is_verified, all_edits)) == []
