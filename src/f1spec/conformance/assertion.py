@@ -7,13 +7,12 @@ from typing import Literal, SupportsFloat, get_args
 
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.deviations import load
-from f1spec.conformance.report.document import details, run, verdict
+from f1spec.conformance.report.views import failure_message
 from f1spec.conformance.runner import check
 from f1spec.conformance.subjects import Capabilities, in_process
 from f1spec.conformance.subjects import capabilities as can
 from f1spec.conformance.suites.vectors import SUITES
 from f1spec.reference import Average, Form
-from f1spec.render import render
 
 
 def assert_conforms(
@@ -52,4 +51,4 @@ def assert_conforms(
     allowed = [] if deviations is None else load(deviations)
     report = check(subject, [suite], seed, allowed, declares_warning=warning is not ...)
     if not report.conforms:
-        raise AssertionError(render([verdict(report), run(report), *details(report)]).rstrip())
+        raise AssertionError(failure_message(report))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from random import Random
 
 from f1spec import spec
@@ -24,15 +23,6 @@ from f1spec.conformance.suites.vectors import SUITES
 Track = Callable[[Sequence[Task]], Iterable[Task]]
 
 
-@dataclass
-class _Attempt:
-    """One trial of a law."""
-
-    clause: str
-    broken: bool = False
-    calls: list[Exchange] = field(default_factory=list)
-
-
 def check(
     subject: Subject,
     suites: Sequence[str] = ("core",),
@@ -45,11 +35,12 @@ def check(
     """`reopen` starts a fresh copy of the subject. `track` may show the progress of the tasks."""
     suites = [name for name in SUITES if name in suites or "all" in suites]
     known, examiner, attempts = Known(deviations, subject), Examiner(subject), []
+    precision = subject.capabilities.precision
     for task in track(list(tasks(subject, suites, seed))):
         if task.law is None:
             examiner.ask(task.case, task.vector)
-        elif attempt := _attempt(task.law, task.case, examiner, subject.capabilities.precision):
-            attempts.append(attempt)
+        elif (calls := _attempt(task.law, task.case, examiner, precision)) is not None:
+            attempts.append((task.law.clause, calls))
 
     answered = [each for each in examiner.exchanges.values() if each.got.kind != "unsupported"]
     warns = _has_warnings(subject, answered, declares_warning)
@@ -65,18 +56,18 @@ def check(
     excused: Counter[Deviation] = Counter(each for its in excuses.values() for each in its)
     failed = {finding.clause for finding in findings}
     allowed = {deviation.clause for deviation in excused}
-    for attempt in (each for each in attempts if each.broken):
+    for law, calls in (attempt for attempt in attempts if attempt[1]):
         # A law can only break through a wrong answer, so it is a symptom of that answer's finding.
-        calls = [seen[call] for call in attempt.calls]
-        causes = [owner[call] for call in calls if call in owner]
+        causes = [owner[seen[call]] for call in calls if seen[call] in owner]
         for finding in causes:
-            finding.laws = list(dict.fromkeys([*finding.laws, attempt.clause]))
-        (allowed if not causes and any(map(excuses.get, calls)) else failed).add(attempt.clause)
+            finding.laws = list(dict.fromkeys([*finding.laws, law]))
+        is_excused = not causes and any(excuses[seen[call]] for call in calls)
+        (allowed if is_excused else failed).add(law)
 
     stale = [review for review in known.reviews if review.stale]
     failed |= {review.deviation.clause for review in stale}
     cases = Counter(clause for pair in seen.items() for clause in set(_bears_on(*pair)))
-    cases.update(attempt.clause for attempt in attempts)
+    cases.update(law for law, _ in attempts)
     return Report(
         subject=subject,
         suites=suites,
@@ -92,12 +83,13 @@ def check(
     )
 
 
-def _attempt(law: Law, case: Case, examiner: Examiner, precision: int) -> _Attempt | None:
-    attempt = _Attempt(law.clause)
+def _attempt(law: Law, case: Case, examiner: Examiner, precision: int) -> list[Exchange] | None:
+    """Try a law. Gives the calls that broke it, [] if it held, and None if it did not apply."""
+    calls = []
 
     def ask(each: Case) -> Outcome:
-        attempt.calls.append(examiner.ask(each))
-        return attempt.calls[-1].got
+        calls.append(examiner.ask(each))
+        return calls[-1].got
 
     try:
         law.check(Trial(ask, precision), case, Random(repr(case)))
@@ -105,9 +97,8 @@ def _attempt(law: Law, case: Case, examiner: Examiner, precision: int) -> _Attem
         return None
     except Broken:
         # A call that got no result is a finding, but says nothing of the law.
-        attempt.broken = all(call.got.kind == "result" for call in attempt.calls)
-        return attempt if attempt.broken else None
-    return attempt
+        return calls if all(call.got.kind == "result" for call in calls) else None
+    return []
 
 
 def _has_warnings(subject: Subject, answered: list[Exchange], declared: bool) -> bool:

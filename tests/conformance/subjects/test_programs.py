@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from f1spec.conformance.cases import Case
+from f1spec.conformance.cases import Case, Failure
 from f1spec.conformance.subjects import Capabilities, SubjectError, open_subject
 
 FAKE = [sys.executable, "-S", str(Path(__file__).with_name("fake_program.py"))]
@@ -67,6 +67,7 @@ def test_a_hang_is_a_failure_and_the_run_goes_on(fault):
         failed, after = map(subject, (TRIGGER, FINE))
     assert (failed.kind, after.kind) == ("failure", "result")
     assert failed.detail.startswith("no reply within 2 s")
+    assert failed.failure is Failure.HANG
     assert len(failed.detail) < 1000
 
 
@@ -97,6 +98,7 @@ def test_a_program_that_does_not_start_again():
         outcomes = [subject(case) for case in (TRIGGER, FINE, FINE)]
     assert [each.kind for each in outcomes] == ["failure", "failure", "unsupported"]
     assert "not again" in outcomes[1].detail
+    assert outcomes[1].failure is Failure.NO_RESTART
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -176,3 +178,16 @@ def test_only_supported_cases_are_sent_and_nothing_else_with_them():
     sent = json.loads(Path("requests").read_text())
     arguments = {"y_true": [1], "y_pred": [0], "pos_label": 0}
     assert sent == {"id": sent["id"], "function": "f1_score", "arguments": arguments}
+
+
+@pytest.mark.parametrize(
+    ("fault", "failure"),
+    [
+        ("exit", Failure.CRASH),
+        ("stray-print", Failure.GARBLED_REPLY),
+        ("endless-line", Failure.GARBLED_REPLY),
+    ],
+)
+def test_each_breakdown_has_its_kind(fault, failure):
+    with open_subject(command=[*FAKE, fault], timeout=60) as subject:
+        assert subject(TRIGGER).failure is failure

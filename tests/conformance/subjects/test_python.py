@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from f1spec import reference
-from f1spec.conformance.cases import Case
+from f1spec.conformance.cases import Case, Failure
 from f1spec.conformance.subjects import Capabilities, SubjectError, in_process, open_subject
 
 
@@ -207,3 +207,10 @@ def test_a_module_is_found_in_the_current_folder(folder, target):
 def test_a_target_that_cannot_be_loaded(folder, target, message):
     with pytest.raises(SubjectError, match=message), open_subject(target):
         pass
+
+
+def test_a_changed_argument_is_reported_from_a_worker(folder):
+    Path("sorting.py").write_text("def f1(y_true, y_pred): return y_pred.sort() or 1")
+    with open_subject("sorting:f1") as subject:
+        outcome = subject(f1())
+    assert (outcome.failure, outcome.changed) == (Failure.CHANGED_ARGUMENT, "y_pred")

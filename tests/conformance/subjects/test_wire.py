@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import Observation, Standard
 from f1spec.conformance.subjects import Capabilities, wire
@@ -194,3 +194,8 @@ def test_the_lines_in_the_specification_are_valid_and_right():
             assert not Observation(case, expected(case), got, Standard(warns=True)).symptom
             answered += 1
     assert answered == 5
+
+
+@pytest.mark.parametrize("text", ["no reply within 1 s", "the process is busy", "KeyError: 1"])
+def test_the_words_of_an_error_do_not_decide_its_kind(text):
+    assert read_reply(wire.write({"id": 1, "error": text}), 1).failure is Failure.ERROR

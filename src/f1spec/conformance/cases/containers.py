@@ -8,6 +8,7 @@ import importlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from f1spec.conformance.cases import Case
@@ -23,7 +24,7 @@ class Unavailable(Exception):
 class Container:
     template: str
     parts: Callable[[Any], tuple[Any, ...]] = lambda value: (value,)  # one for each `{}`
-    # Whether it is a mere array or number, for which the bare value may stand in other languages.
+    # Whether it is a plain array or number, so that another language can take the bare value.
     portable: bool = False
     # Whether its type could round, cut or convert the value, so that the result must be checked.
     lossy: bool = False
@@ -53,8 +54,8 @@ def _with_duplicates(matrix: Any) -> tuple[Any, ...]:
     return _triplets(cells, matrix)
 
 
-def _names(matrix: Any) -> list[str]:
-    return [f"c{j}" for j in range(len(matrix[0]))]
+def _with_names(matrix: Any, step: int = 1) -> tuple[Any, ...]:
+    return matrix, [f"c{j}" for j in range(len(matrix[0]))][::step]
 
 
 def _tuples(value: Any) -> Any:
@@ -74,6 +75,8 @@ _DTYPES = (
     "float16", "float32", "float64", "str", "object",
 )  # fmt: skip
 _FORMATS = ("csr", "csc", "coo", "lil", "dok")
+_PANDAS_FRAME = "pd.DataFrame({}, columns={})"
+_POLARS_FRAME = 'pl.DataFrame({}, schema={}, orient="row")'
 
 CONTAINERS: dict[str, Container] = {
     "tuple": Container("{}", lambda value: (_tuples(value),), portable=True),
@@ -107,17 +110,11 @@ CONTAINERS: dict[str, Container] = {
     ),
     "pandas-categorical": Container('pd.Series({}, dtype="category")'),
     "pandas-nullable": Container("pd.Series(pd.array({}))"),
-    "pandas-frame": Container("pd.DataFrame({}, columns={})", lambda m: (m, _names(m))),
-    "pandas-frame-reversed": Container(
-        "pd.DataFrame({}, columns={})", lambda m: (m, _names(m)[::-1])
-    ),
+    "pandas-frame": Container(_PANDAS_FRAME, _with_names),
+    "pandas-frame-reversed": Container(_PANDAS_FRAME, partial(_with_names, step=-1)),
     "polars-series": Container("pl.Series({})"),
-    "polars-frame": Container(
-        'pl.DataFrame({}, schema={}, orient="row")', lambda m: (m, _names(m))
-    ),
-    "polars-frame-reversed": Container(
-        'pl.DataFrame({}, schema={}, orient="row")', lambda m: (m, _names(m)[::-1])
-    ),
+    "polars-frame": Container(_POLARS_FRAME, _with_names),
+    "polars-frame-reversed": Container(_POLARS_FRAME, partial(_with_names, step=-1)),
 }
 
 
@@ -178,9 +175,3 @@ def row_count(case: Case) -> int:
     if case.containers.get("y_true") == "runs":
         return sum(_runs(case.y_true)[1])
     return len(case.y_true) if isinstance(case.y_true, list | tuple) else 0
-
-
-def unportable(case: Case) -> str:
-    """Why the case cannot be put to a subject that takes bare values; empty if it can."""
-    special = [name for name in case.containers.values() if not CONTAINERS[name].portable]
-    return f"container {special[0]}" if special else ""

@@ -25,36 +25,27 @@ def case_json(case: Case) -> dict[str, Any]:
     }
 
 
-def _each(write: Callable[[Any], Any], value: Any) -> Any:
+def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
+    """Nested lists, with `change` applied to everything in them but None."""
     if isinstance(value, list | tuple):
-        return [_each(write, item) for item in value]
-    return None if value is None else write(value)
+        return [map_leaves(change, item) for item in value]
+    return None if value is None else change(value)
 
 
-def _fraction(number: float | Fraction) -> str:
+def _text(number: float | Fraction) -> str:
     return repr(number) if isinstance(number, float) else write_fraction(number)
 
 
-def exact_json(outcome: Outcome) -> dict[str, Any]:
-    """What must happen, with each number as a string that holds a fraction or nan."""
-    return _outcome_json(outcome, _fraction)
+def _number_or_text(number: float | Fraction) -> float | str:
+    limit = 2**53 if isinstance(number, int) else math.inf
+    return number if isinstance(number, int | float) and abs(number) < limit else _text(number)
 
 
-def observed_json(outcome: Outcome) -> dict[str, Any]:
-    """What happened. A number is a string only where JSON has no float for it."""
-    return _outcome_json(outcome, lambda x: x if _is_plain(x) else _fraction(x))
-
-
-def _is_plain(number: Any) -> bool:
-    return isinstance(number, int | float) and abs(number) < (
-        2**53 if type(number) is int else math.inf
-    )
-
-
-def _outcome_json(outcome: Outcome, number: Callable[[Any], Any]) -> dict[str, Any]:
+def outcome_json(outcome: Outcome, *, exact: bool = False) -> dict[str, Any]:
+    """Numbers are strings if `exact`, and otherwise only where JSON has no float for them."""
     if outcome.kind != "result":
         return {"kind": outcome.kind, "detail": outcome.detail}
-    value = _each(number, outcome.value)
+    value = map_leaves(_text if exact else _number_or_text, outcome.value)
     return {"kind": "result", "value": value, "warnings": list(outcome.warnings)}
 
 
@@ -62,7 +53,7 @@ def _readable(value: Any) -> str:
     if isinstance(value, list | tuple):
         shown = [_readable(item) for item in value[:12]]
         return f"[{', '.join(shown)}{f', ... {len(value)} in all' * (len(value) > 12)}]"
-    text = "None" if value is None else _fraction(value)
+    text = "None" if value is None else _text(value)
     return text if len(text) <= 24 else f"about {Decimal(value.numerator) / value.denominator:.17g}"
 
 

@@ -59,7 +59,7 @@ class Known:
 
     def __init__(self, deviations: Iterable[Deviation], subject: Subject) -> None:
         self._precision = subject.capabilities.precision
-        self.deviations = [each for each in deviations if applies(each, subject)]
+        self.deviations = [each for each in deviations if _applies(each, subject)]
         self.reviews = []
         for deviation in self.deviations:
             for witness in deviation.witnesses:
@@ -115,7 +115,7 @@ class Known:
         return ()
 
 
-def applies(deviation: Deviation, subject: Subject) -> bool:
+def _applies(deviation: Deviation, subject: Subject) -> bool:
     library = deviation.library
     if library and library not in subject.versions:
         found = ", ".join(subject.versions) or "nothing"
@@ -133,7 +133,7 @@ def applies(deviation: Deviation, subject: Subject) -> bool:
 
 
 def _spread(witness: Witness, exact: Outcome) -> Witness:
-    """Where there is a score for each label, a witness's one score stands for each of them."""
+    """The witness with its one score repeated for each label, if the case has no average."""
     observed = witness.observed
     if isinstance(exact.value, list) and isinstance(observed.value, int | float | Fraction):
         observed = replace(observed, value=[observed.value] * len(exact.value))

@@ -15,6 +15,7 @@ from packaging.specifiers import SpecifierSet
 from f1spec import notation, spec
 from f1spec.conformance.cases import Case, Outcome, containers, expectation
 from f1spec.conformance.cases.judging import WARNING, Observation
+from f1spec.conformance.cases.writing import map_leaves
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
 from f1spec.conformance.diagnosis.findings import Finding
@@ -185,7 +186,7 @@ def _witness(table: _Section) -> Witness:
     table.check("message", not message, "only a refusal or a failure has one")
     table.check("warns", warns is None or 0 <= warns <= 1000, "it must be from 0 to 1000")
     try:
-        value = _result(notation.read_value(gives))
+        value = map_leaves(_number, notation.read_value(gives))
     except ValueError as error:
         raise table.error("gives", f"{error}; write a result, refusal or failure") from None
     return Witness(case, Outcome("result", value, (WARNING,) * (warns or 0)), warns)
@@ -210,10 +211,10 @@ def _are_runs(runs: Any) -> bool:
     return all(type(count) is int and count > 0 for count in counts) and sum(counts) <= _MAX_ROWS
 
 
-def _result(value: Any) -> Any:
+def _number(value: object) -> object:
     if isinstance(value, str | set | bool):
         raise ValueError("a result holds only numbers")
-    return [_result(item) for item in value] if isinstance(value, list | tuple) else value
+    return value
 
 
 def identity(case: Case) -> str:
@@ -235,7 +236,7 @@ def _digits(value: Any) -> Any:
 
 
 def _gist(outcome: Outcome) -> str:
-    """The start of a message, up to where addresses, times and paths tend to come."""
+    """The start of a message, without the addresses, times and paths that vary between runs."""
     return re.split(r"[:;\n]|(?<=within) ", outcome.detail.strip())[0][:60] or outcome.detail[:60]
 
 

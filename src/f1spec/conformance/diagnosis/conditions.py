@@ -1,7 +1,7 @@
 """The conditions of a fault: which features of its witness it really needs.
 
-A shrunk case still has features by accident. The rest of the run tells which, since cases that
-lack such a feature fail about as often as those that have it.
+A shrunk case still has some features by accident. The other cases of the run show which: those
+that lack an accidental feature fail about as often as those that have it.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Telling a subject whose answers depend on earlier calls, and finding the calls that matter."""
+"""Detecting that a subject's answers depend on earlier calls, and finding which calls."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.cases.writing import map_leaves
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject, SubjectError
 
@@ -17,13 +18,12 @@ def _differs(got: Outcome, failure: Observation) -> bool:
     """Ignoring the last digits, which may vary with the threads that add up a sum."""
     if got.kind == "unsupported" or replace(failure, got=got).family != failure.family:
         return got.kind != "unsupported"
-    return _to_four_digits(got.value) != _to_four_digits(failure.got.value)
+    new, old = (map_leaves(_four_digits, each.value) for each in (got, failure.got))
+    return bool(new != old)
 
 
-def _to_four_digits(value: object) -> object:
-    if isinstance(value, list):
-        return [_to_four_digits(item) for item in value]
-    return f"{value:.4g}" if isinstance(value, float) else value
+def _four_digits(number: object) -> object:
+    return f"{number:.4g}" if isinstance(number, float) else number
 
 
 def _afresh(reopen: Reopen, calls: Sequence[Case]) -> Outcome:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
-from f1spec.conformance.cases.writing import case_json, exact_json, observed_json
+from f1spec.conformance.cases.writing import case_json, outcome_json
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
 from f1spec.conformance.report.snippets import snippet
@@ -44,8 +44,8 @@ def record(report: Report) -> dict[str, Any]:
                 "clause": review.deviation.clause,
                 "status": review.status,
                 "case": case_json(review.witness.case),
-                "recorded": observed_json(review.witness.observed),
-                "got": observed_json(review.outcome),
+                "recorded": outcome_json(review.witness.observed),
+                "got": outcome_json(review.outcome),
             }
             for review in report.stale
         ],
@@ -59,8 +59,8 @@ def _finding(finding: Finding, report: Report) -> dict[str, Any]:
         "symptom": witness.symptom,
         "summary": finding.summary,
         "case": case_json(witness.case),
-        "expected": exact_json(witness.expected),
-        "got": observed_json(witness.got),
+        "expected": outcome_json(witness.expected, exact=True),
+        "got": outcome_json(witness.got),
         "earlier": [case_json(case) for case in finding.earlier],
         "cases": len(finding.failures),
         "conventions": [

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.cases.containers import unportable
+from f1spec.conformance.cases.containers import CONTAINERS
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.subjects.capabilities import Capabilities
 
@@ -32,7 +32,9 @@ class Subject(ABC):
 
     def lacks(self, case: Case) -> str:
         """Why the case is known to be unsupported without running it; empty if it is not."""
-        return self.capabilities.lacks(case) or ("" if self.takes_containers else unportable(case))
+        wrapped = () if self.takes_containers else case.containers.values()
+        special = (f"container {name}" for name in wrapped if not CONTAINERS[name].portable)
+        return self.capabilities.lacks(case) or next(special, "")
 
     def supports(self, case: Case) -> bool:
         return not self.lacks(case)

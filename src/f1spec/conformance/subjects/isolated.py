@@ -27,6 +27,7 @@ class Program(Subject):
     """Any program that speaks the protocol."""
 
     takes_containers = False
+    _greeting: dict[str, Any] = wire.GREETING
 
     def __init__(
         self,
@@ -49,7 +50,7 @@ class Program(Subject):
             raise SubjectError(f"cannot start the program: {error}") from None
         line = b""
         try:
-            line = self._process.exchange(wire.write(self._greeting()), self._startup)
+            line = self._process.exchange(wire.write(self._greeting), self._startup)
             self.name, self.versions, offered = self._read_handshake(wire.read_object(line))
         except wire.Breakdown as error:
             raise SubjectError(f"no handshake: {self._give_up(error, line)}") from None
@@ -62,9 +63,6 @@ class Program(Subject):
 
     def reset_limits(self) -> None:
         self._spent.clear()
-
-    def _greeting(self) -> dict[str, Any]:
-        return wire.GREETING
 
     def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
         return wire.read_handshake(message)
@@ -117,9 +115,7 @@ class Worker(Program):
         command = [sys.executable, "-P", "-m", "f1spec.conformance.subjects.worker", target]
         super().__init__(command, declared, timeout, startup)
         self.command = ()  # it is ours, not the user's
-
-    def _greeting(self) -> dict[str, Any]:
-        return _pickled(self._declared)
+        self._greeting = _pickled(declared)
 
     def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
         if "error" in message:

@@ -9,7 +9,7 @@ from typing import Any
 from f1spec import reference, spec
 from f1spec.conformance.cases import Case, Outcome, with_options
 from f1spec.conformance.cases.expectation import read
-from f1spec.conformance.cases.writing import case_json, exact_json
+from f1spec.conformance.cases.writing import case_json, outcome_json
 from f1spec.conformance.subjects.capabilities import form_of
 
 VERSION = 1
@@ -95,16 +95,9 @@ def _from_file(suite: str) -> Iterator[Vector]:
 def export(suite: str = "all") -> dict[str, Any]:
     """The document that `data/vectors.schema.json` describes."""
     entries = [
-        {
-            "id": vector.id,
-            "suite": vector.suite,
-            "clauses": list(vector.clauses),
-            "catches": vector.catches,
-            "origin": vector.origin,
-            "case": case_json(vector.case),
-            "expected": exact_json(vector.expected),
-        }
-        for vector in vectors()
-        if suite in (vector.suite, "all")
+        vars(each)
+        | {"case": case_json(each.case), "expected": outcome_json(each.expected, exact=True)}
+        for each in vectors()
+        if suite in (each.suite, "all")
     ]
     return {"version": VERSION, "spec": reference.SPEC_VERSION, "vectors": entries}
