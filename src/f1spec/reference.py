@@ -40,7 +40,7 @@ class Listed(Protocol[N]):  # a list, tuple or range, but no string: its `in` ta
     def __contains__(self, value: object, /) -> bool: ...
 
 
-class Array(Protocol):  # an array, series, data frame or tensor of any library
+class ArrayLike(Protocol):  # an array, series, data frame or tensor of any library
     def __array__(self) -> object: ...
     def __len__(self) -> int: ...
 
@@ -50,9 +50,9 @@ class Sparse(Protocol):  # a SciPy sparse matrix or array
 
 
 Number = SupportsFloat  # Python's and NumPy's numbers, fractions and decimals
-Rows = Listed[str | Number | Set[str | Number] | Listed[str | Number]] | Array | Sparse
-Labels = Listed[str | Number] | Array | None
-Weights = Listed[Number] | Array | None
+Rows = Listed[str | Number | Set[str | Number] | Listed[str | Number]] | ArrayLike | Sparse
+Labels = Listed[str | Number] | ArrayLike | None
+Weights = Listed[Number] | ArrayLike | None
 PosLabel = str | Number | None
 Fill = Literal["warn"] | Number
 

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from f1spec import notation
-from f1spec.reference import SPEC_VERSION
+from f1spec.reference import AVERAGES, SPEC_VERSION
+
+AVERAGE_CLAUSES = {average: f"AVG-{str(average).upper()}" for average in AVERAGES}
 
 _HEADING = re.compile(r"^## (.+)\n", re.MULTILINE)
 _CLAUSE_ID = re.compile(r"[A-Z]+(-[A-Z0-9]+)+")

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import cast
 
-from f1spec.audit.scoring import AVERAGE_CLAUSES, Metric, Scored, beta_squared, known_label
+from f1spec.audit.scoring import AVERAGES, Measure, Scored, beta_squared, known_label
 from f1spec.conventions import Question
-from f1spec.reading.problems import Problem, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reference import Average, Score
+from f1spec.spec import AVERAGE_CLAUSES
+from f1spec.text import quoted
 
 _METRIC = r"(?P<metric>precision|recall|f-?beta|f(?P<beta>[0-9]+(?:[.,][0-9]+)?))(?:[-_ ]?score)?"
-_AVERAGE = rf"(?P<average>{'|'.join(AVERAGE_CLAUSES)})(?:[-_ ](?:averaged?|avg))?"
+_AVERAGE = rf"(?P<average>{'|'.join(AVERAGES)})(?:[-_ ](?:averaged?|avg))?"
 _NAMES = [
     re.compile(form, re.IGNORECASE | re.ASCII)
     for form in (rf"{_AVERAGE}[-_ ]?{_METRIC}", rf"{_METRIC}[-_ ]{_AVERAGE}")
@@ -87,10 +89,10 @@ def _figure(claim: str, printed: str) -> tuple[int | None, int]:
 def question_of(claim: Claim, scored: Scored) -> Question:
     where = f"the claim {quoted(claim.text)}"
     if claim.metric in ("precision", "recall"):
-        metric = Metric(claim.metric, claim.metric)
+        metric = Measure(claim.metric, claim.metric)
     else:
         squared = beta_squared(claim.beta or scored.options.beta, where)
-        metric = Metric(claim.metric, "f-score", squared)
+        metric = Measure(claim.metric, "f-score", squared)
     if claim.average is None:
         known = {*map(str, scored.macro.counts), *map(str, scored.macro.labels)}
         return scored.question(metric, "binary", known_label(str(claim.label), known, where))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from f1spec.reading.problems import printable
+from f1spec.text import printable
 
 _ABSENT = object()
 # Wording, citations, and an estimate whose method may change.

@@ -7,10 +7,11 @@ from functools import cache
 
 from f1spec.audit.figures import LabelScores
 from f1spec.audit.result import Result
-from f1spec.audit.scoring import AVERAGE_CLAUSES, METRIC_CLAUSES
+from f1spec.audit.scoring import METRIC_CLAUSES
 from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.notation import write_fraction
 from f1spec.reference import Exact, Score
+from f1spec.spec import AVERAGE_CLAUSES
 
 VERSION = 1
 _MOST_DIGITS = 10**1000
@@ -92,14 +93,13 @@ def _alternative(each: Alternative) -> Document:
 
 def _claim(verdict: Verdict) -> Document:
     claim, metric = verdict.claim, METRIC_CLAUSES[verdict.figure.question.metric]
-    average = AVERAGE_CLAUSES[claim.average] if claim.average else "AVG-NONE"
     return {
         "claim": claim.text,
         "claimed": _score(claim.value),
         "decimals": claim.decimals,
         "computed": _score(verdict.figure.value),
         "verdict": "reproduced" if verdict.is_reproduced else "not-reproduced",
-        "clauses": ["COUNT-LABEL", metric, average, "ROUND-PRINTED"],
+        "clauses": ["COUNT-LABEL", metric, AVERAGE_CLAUSES[claim.average], "ROUND-PRINTED"],
         "explanations": [
             _alternative(each) | {"clause": each.convention.clause} for each in verdict.explanations
         ],

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 
 from f1spec import reference
-from f1spec.audit.scoring import FILLS, Metric, Scored
+from f1spec.audit.scoring import FILLS, Measure, Scored
 from f1spec.conventions import Question, figure
 from f1spec.reference import Average, Counts, Exact, Ratio, Score
 
@@ -50,16 +50,16 @@ class Undefined:
     """An average that met 0/0. [ZERO-UNDEFINED] [ZERO-DIVISION] [ZERO-NAN]"""
 
     average: Average
-    metric: Metric
+    metric: Measure
     count: Exact  # how many labels, or for `samples` what weight of rows, gave 0/0
     values: dict[str, Score]  # under each --zero-division
 
 
-Labels = dict[str, LabelScores]
-Averages = dict[Average, dict[Metric, Figure]]
+ScoresByLabel = dict[str, LabelScores]
+Averages = dict[Average, dict[Measure, Figure]]
 
 
-def label_scores(scored: Scored) -> Labels:
+def label_scores(scored: Scored) -> ScoresByLabel:
     questions = {metric.name: scored.question(metric, None) for metric in scored.metrics}
 
     @cache
@@ -74,7 +74,7 @@ def label_scores(scored: Scored) -> Labels:
     return {str(label): scores_of(scored.macro.of(label)) for label in scored.macro.labels}
 
 
-def undefined_in(averages: Averages, labels: Labels) -> list[Undefined]:
+def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:
     found = []
     for average, figures in averages.items():
         for metric, each in figures.items():

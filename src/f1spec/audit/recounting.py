@@ -9,14 +9,15 @@ import polars as pl
 from f1spec import reference
 from f1spec.audit.scoring import Scored, asked_of, grouped
 from f1spec.conventions import Question
-from f1spec.reading.problems import MAX_FOLD_SCORES, Problem, counted
-from f1spec.reading.rows import Rows
+from f1spec.reading.problems import MAX_FOLD_SCORES, Problem
+from f1spec.reading.rows import PairedRows
+from f1spec.text import counted
 
 
 class Recounter:
     """The audit's `RowSource`, where the methods are described."""
 
-    def __init__(self, scored: Scored, rows: Rows) -> None:
+    def __init__(self, scored: Scored, rows: PairedRows) -> None:
         self.scored, self.rows = scored, rows
         self.labels_are_listed = bool(scored.options.labels)
         self.dropped_labels: Collection[str] = scored.dropped_labels

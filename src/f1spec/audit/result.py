@@ -9,21 +9,29 @@ from functools import cached_property
 from pathlib import Path
 
 from f1spec.audit.claims import read_claim
-from f1spec.audit.figures import Averages, Figure, Labels, Undefined, label_scores, undefined_in
+from f1spec.audit.figures import (
+    Averages,
+    Figure,
+    ScoresByLabel,
+    Undefined,
+    label_scores,
+    undefined_in,
+)
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.scoring import AVERAGE_CLAUSES, METRIC_CLAUSES, Scored, score
+from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
 from f1spec.audit.signature import signature_of
 from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import check_files, read_rows
 from f1spec.reading.options import ROLES
-from f1spec.reading.problems import counted, listed
 from f1spec.reading.tables import Progress
 from f1spec.reference import SPEC_VERSION
+from f1spec.spec import AVERAGE_CLAUSES
+from f1spec.text import counted, listed
 
 
 @dataclass(frozen=True)
-class Input:
+class HashedFile:
     role: str
     path: Path
     sha256: str
@@ -32,9 +40,9 @@ class Input:
 @dataclass(frozen=True)
 class Result:
     spec_version: str
-    inputs: list[Input]
+    inputs: list[HashedFile]
     scored: Scored
-    labels: Labels
+    labels: ScoresByLabel
     averages: Averages
     undefined: list[Undefined]
     notes: list[str]
@@ -78,7 +86,7 @@ def run(
     with ThreadPoolExecutor(1) as pool:  # hashing takes a fifth of the time, so it runs alongside
         hashes = pool.map(sha256, paths)
         scored = score(read_rows(paths, options, progress, options.pos_label), options)
-    inputs = list(map(Input, ROLES if len(paths) == 2 else ["both"], paths, hashes))
+    inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
     labels = label_scores(scored)
     averages = {
         average: {metric: Figure(scored.question(metric, average)) for metric in scored.metrics}

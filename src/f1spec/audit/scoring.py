@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
-from typing import cast
+from typing import cast, get_args
 
 import polars as pl
 
@@ -13,23 +13,18 @@ from f1spec import reference
 from f1spec.audit.options import AuditOptions
 from f1spec.conventions import Question
 from f1spec.reading.cells import BOOLEANS, INTEGER, default_positive, find, label_of, number_of
-from f1spec.reading.problems import MAX_LABELS, Problem, listed, quoted
-from f1spec.reading.rows import Rows
+from f1spec.reading.problems import MAX_LABELS, Problem
+from f1spec.reading.rows import PairedRows
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
+from f1spec.text import listed, quoted
 
 FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
-AVERAGE_CLAUSES: dict[Average, str] = {
-    "binary": "AVG-BINARY",
-    "micro": "AVG-MICRO",
-    "macro": "AVG-MACRO",
-    "weighted": "AVG-WEIGHTED",
-    "samples": "AVG-SAMPLES",
-}
+AVERAGES: tuple[Average, ...] = get_args(Average)
 METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
 
 
 @dataclass(frozen=True)
-class Metric:
+class Measure:
     name: str  # as in the JSON
     formula: str  # as in the reference
     beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
@@ -38,18 +33,18 @@ class Metric:
 @dataclass(frozen=True)
 class Scored:
     options: AuditOptions
-    all_rows: Rows  # before --drop-rows-of
+    all_rows: PairedRows  # before --drop-rows-of
     dropped_labels: list[str]
-    rows: Rows
+    rows: PairedRows
     only_predicted: list[str]  # labels that no gold row has
     macro: Question  # other questions are derived from it
     positive: str | None  # if the binary average applies
-    metrics: list[Metric]
+    metrics: list[Measure]
 
     @property
     def averages(self) -> list[Average]:
         applies = {"binary": self.positive is not None, "samples": self.rows.multilabel}
-        return [average for average in AVERAGE_CLAUSES if applies.get(average, True)]
+        return [average for average in AVERAGES if applies.get(average, True)]
 
     @property
     def left_out(self) -> set[str]:
@@ -61,7 +56,7 @@ class Scored:
         counts = {k: n for k, n in asdict(self.rows.account).items() if isinstance(n, int)}
         return counts | {"dropped_by_label": self.all_rows.frame.height - self.rows.frame.height}
 
-    def question(self, metric: Metric, average: Average | None, label: str = "") -> Question:
+    def question(self, metric: Measure, average: Average | None, label: str = "") -> Question:
         """One label's score is asked for as the binary score of that label."""
         question = replace(
             self.macro, metric=metric.formula, beta_squared=metric.beta_squared, average=average
@@ -71,7 +66,7 @@ class Scored:
         return question
 
 
-def score(all_rows: Rows, options: AuditOptions) -> Scored:
+def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     gold_labels = set().union(*all_rows.truth) if options.drop_rows_of else set()
     dropped = [known_label(text, gold_labels, "--drop-rows-of") for text in options.drop_rows_of]
     rows = all_rows.without(dropped)
@@ -86,12 +81,12 @@ def score(all_rows: Rows, options: AuditOptions) -> Scored:
     labels = _labels(present, dropped, options)
     macro = Question("f-score", "macro", {}, labels, 0, fill=FILLS[options.zero_division])
     metrics = [
-        Metric("precision", "precision"),
-        Metric("recall", "recall"),
-        Metric("f1", "f-score"),
+        Measure("precision", "precision"),
+        Measure("recall", "recall"),
+        Measure("f1", "f-score"),
     ]
     if (squared := beta_squared(options.beta, "--beta")) != Ratio(1, 1):
-        metrics.append(Metric("fbeta", "f-score", squared))
+        metrics.append(Measure("fbeta", "f-score", squared))
     positive = _positive(present, rows, options)
     unseen = set().union(*data.predicted).difference(*data.truth)
     only_predicted = [label for label in present if label in unseen]
@@ -99,7 +94,7 @@ def score(all_rows: Rows, options: AuditOptions) -> Scored:
     return Scored(options, all_rows, dropped, rows, only_predicted, macro, positive, metrics)
 
 
-def grouped(rows: Rows, by: str | None = None) -> list[reference.Data]:
+def grouped(rows: PairedRows, by: str | None = None) -> list[reference.Data]:
     """The rows for each value of column `by`. Equal rows become one, of their total weight."""
     part, weight = pl.col(by) if by else pl.lit(0), pl.col("weight") if rows.weights else pl.lit(0)
     groups = rows.frame.lazy().group_by("gold", "predictions", part=part, weight=weight).len()
@@ -109,7 +104,7 @@ def grouped(rows: Rows, by: str | None = None) -> list[reference.Data]:
     return [_data(rows, pairs) for pairs in parts.values()]
 
 
-def _data(rows: Rows, pairs: dict[tuple[int, int], Exact]) -> reference.Data:
+def _data(rows: PairedRows, pairs: dict[tuple[int, int], Exact]) -> reference.Data:
     truth = [rows.truth[code] for code, _ in pairs]
     predicted = [rows.predicted[code] for _, code in pairs]
     others = set().union(*truth, *predicted).difference(rows.columns)  # [WEIGHT-ZERO]
@@ -176,7 +171,7 @@ def _labels(present: Collection[str], dropped: list[str], options: AuditOptions)
     return labels
 
 
-def _positive(present: Collection[str], rows: Rows, options: AuditOptions) -> str | None:
+def _positive(present: Collection[str], rows: PairedRows, options: AuditOptions) -> str | None:
     """The positive label, if there is one and the data is binary. [AVG-BINARY]"""
     is_binary = not rows.multilabel and len(present) <= 2
     if options.pos_label is None:

@@ -8,8 +8,9 @@ from urllib.parse import quote, unquote
 
 from f1spec.audit.options import AuditOptions
 from f1spec.reading.options import key
-from f1spec.reading.problems import Problem, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
+from f1spec.text import quoted
 
 VERSION = 1
 _STATED_ALWAYS = ("zero_division", "beta")  # a reader should not need to know their defaults

@@ -17,7 +17,8 @@ from f1spec.audit.options import AuditOptions
 from f1spec.audit.signature import options_from
 from f1spec.cli.common import Format, could_not_run
 from f1spec.reading.options import key
-from f1spec.reading.problems import Problem, printable
+from f1spec.reading.problems import Problem
+from f1spec.text import printable
 
 _EXTRA = ("polars", "fastexcel", "jinja2")
 PROGRESS_EVERY = 2.0  # seconds

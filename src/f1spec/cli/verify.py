@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from f1spec.cli.scoring import running
-from f1spec.reading.problems import counted, printable
+from f1spec.text import counted, printable
 
 _MOST_SHOWN = 40
 

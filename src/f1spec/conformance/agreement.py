@@ -11,17 +11,11 @@ from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, METRICS
 from f1spec.conformance.cases.judging import Observation, Standard
+from f1spec.conformance.cases.writing import map_leaves
+from f1spec.conformance.subjects.capabilities import Capabilities, FunctionName
 from f1spec.notation import Call, write_call, write_value
+from f1spec.text import printable
 
-Function = Literal[
-    "f1_score",
-    "precision_score",
-    "recall_score",
-    "fbeta_score",
-    "precision_recall_fscore_support",
-    "multilabel_confusion_matrix",
-]
-_PRECISION = {64: 53, 32: 24}
 _LONGEST_LINE = 2000
 
 
@@ -41,7 +35,7 @@ def assert_agrees(
     y_true: reference.Rows,
     y_pred: reference.Rows,
     *,
-    function: Function = "f1_score",
+    function: FunctionName = "f1_score",
     float_bits: Literal[32, 64] = 64,
     **options: Unpack[Keywords],
 ) -> None:
@@ -53,16 +47,15 @@ def assert_agrees(
     __tracebackhide__ = True  # pytest then shows the caller's line
     if function not in METRICS:
         raise ValueError(f"function is {function!r}; choose one of {', '.join(METRICS)}")
-    if float_bits not in _PRECISION:
-        raise ValueError(f"float_bits is {float_bits!r}; pass 64 or 32")
+    standard = Standard(Capabilities(float_bits=float_bits).precision)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exact = getattr(reference, function)(y_true, y_pred, **options)
     observation = Observation(
         _case(function, y_true, y_pred, options),
         Outcome("result", _plain(exact)),
-        Outcome("result", _exact(_plain(got))),
-        Standard(_PRECISION[float_bits]),
+        Outcome("result", map_leaves(_exact, _plain(got))),
+        standard,
     )
     if observation.symptom is None:
         return
@@ -74,10 +67,7 @@ def assert_agrees(
         "Tolerance": f"{_tolerance(observation)}, for {float_bits}-bit floats [ROUND-TOLERANCE]",
     }
     fault = "has the wrong type or shape" if observation.symptom == "shape" else "is wrong"
-    lines = (
-        f"  {name:<9}  {text[:_LONGEST_LINE]}{'...' * (len(text) > _LONGEST_LINE)}"
-        for name, text in facts.items()
-    )
+    lines = (f"  {name:<9}  {printable(text, _LONGEST_LINE)}" for name, text in facts.items())
     raise AssertionError("\n".join([f"The value {fault}.", *lines]))
 
 
@@ -103,9 +93,7 @@ def _plain(value: object) -> object:
 
 
 def _exact(value: object) -> object:
-    """Each number at its exact value. A bool is no score, so it becomes text, which fails."""
-    if isinstance(value, list):
-        return [_exact(item) for item in value]
+    """A number at its exact value. A bool is no score, so it becomes text, which fails."""
     if isinstance(value, bool):
         return str(value)
     number = reference.read_number(value)

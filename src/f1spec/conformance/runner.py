@@ -159,7 +159,7 @@ def _bears_on(exchange: Exchange, observation: Observation) -> Iterator[str]:
     yield from (features.FUNCTION_CLAUSES[case.function], features.FORM_CLAUSES[reading.data.form])
     yield from ("ROUND-TOLERANCE", "DEF-FUNCTIONS")
     if case.function != CONFUSION:
-        yield features.AVERAGE_CLAUSES[reading.options.average]
+        yield spec.AVERAGE_CLAUSES[reading.options.average]
         if warns:
             yield "ZERO-WARNING"
     if isinstance(exchange.expected.value, list) and reading.options.metrics[1:]:

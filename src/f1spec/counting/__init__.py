@@ -18,7 +18,7 @@ from f1spec.counting.entries import Entries, from_sets, from_sparse
 from f1spec.counting.integers import Array, roomy, to_array
 from f1spec.counting.single import count_single
 from f1spec.counting.tables import LabelTable, RowTable, each, group, join, merge_rows
-from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts, Form
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class _Single:
     predicted: Array | list[Any]
     form: Form = "1-D"
 
-    def by_label(self, weights: Weights) -> LabelTable:
+    def by_label(self, weights: RowWeights) -> LabelTable:
         return count_single(self.truth, self.predicted, weights)
 
 
@@ -51,7 +51,7 @@ class Input:
     def by_row(self, labels: Any, *, whole: bool = True) -> RowTable:
         """The kinds of row, over `labels`. Unless `whole`, the rows are a batch. [LAW-SPLIT]"""
 
-        def count(route: _Route, weights: Weights) -> RowTable:
+        def count(route: _Route, weights: RowWeights) -> RowTable:
             reference.check_average("samples", None, route.form)
             tables: list[RowTable] = []
             parts, _ = _row_counts(route, weights, labels, whole)
@@ -65,10 +65,10 @@ class Input:
 
         return self._count(count)
 
-    def each_row(self, labels: Any) -> tuple[Counts[Array], Array, Weights]:
+    def each_row(self, labels: Any) -> tuple[Counts[Array], Array, RowWeights]:
         """Every row's counts times its weight, and the sum of its four counts. [COUNT-MATRIX]"""
 
-        def count(route: _Route, weights: Weights) -> tuple[Counts[Array], Array, Weights]:
+        def count(route: _Route, weights: RowWeights) -> tuple[Counts[Array], Array, RowWeights]:
             reference.check_samplewise(True, route.form)
             parts, size = _row_counts(route, weights, labels, whole=True)
             row_weights = roomy(weights.each(), weights.total * size)
@@ -77,16 +77,16 @@ class Input:
 
         return self._count(count)
 
-    def _count(self, count: Callable[[_Route, Weights], T]) -> T:
+    def _count(self, count: Callable[[_Route, RowWeights], T]) -> T:
         names = reference.column_names(self.y_true), reference.column_names(self.y_pred)
         reference.check_columns(*names, "y_pred.columns")
         try:
             route, rows = _route(self.y_true, self.y_pred)
-            return count(route, Weights(self.sample_weight, rows))
+            return count(route, RowWeights(self.sample_weight, rows))
         except Unproven:
             pass
         data = reference.read_data(self.y_true, self.y_pred, self.sample_weight)
-        weights = Weights(None if self.sample_weight is None else data.weights, len(data.truth))
+        weights = RowWeights(None if self.sample_weight is None else data.weights, len(data.truth))
         if data.form == "1-D":
             truth, predicted = ([x for (x,) in side] for side in (data.truth, data.predicted))
             return count(_Single(truth, predicted), weights)
@@ -110,7 +110,7 @@ def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
 
 
 def _row_counts(
-    route: _Route, weights: Weights, labels: Any, whole: bool
+    route: _Route, weights: RowWeights, labels: Any, whole: bool
 ) -> tuple[Iterator[Counts[Array]], int]:
     """The rows' counts, a block at a time, and the number of labels that they are taken over."""
     assert not isinstance(route, _Single)

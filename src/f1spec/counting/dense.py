@@ -8,7 +8,7 @@ import numpy as np
 from f1spec.counting.containers import Unproven
 from f1spec.counting.integers import Array
 from f1spec.counting.tables import LabelTable, from_totals
-from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts, Form, Label
 
 _CELLS = 2**16  # at a time: as int64 they stay in the cache between the check and the narrowing
@@ -35,7 +35,7 @@ class Dense:
         self._width = truth.shape[1]
         self.present: Sequence[Label] = range(self._width)
 
-    def by_label(self, weights: Weights) -> LabelTable:
+    def by_label(self, weights: RowWeights) -> LabelTable:
         sums = [Sums(self._width, weights) for _ in range(3)]
         for block, sides in self._blocks(slice(None)):
             for power, limb in weights.limbs(block):

@@ -13,7 +13,7 @@ from f1spec.counting.containers import Unproven, is_sparse
 from f1spec.counting.dense import as_bits
 from f1spec.counting.integers import Array, distinct
 from f1spec.counting.tables import LabelTable, from_totals, locate
-from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts, Form, Label
 
 _JOINED_LABELS = 2**12
@@ -42,7 +42,7 @@ class Entries:
     def present(self) -> Sequence[Label]:
         return range(self.width) or self.labels.tolist()
 
-    def by_label(self, weights: Weights) -> LabelTable:
+    def by_label(self, weights: RowWeights) -> LabelTable:
         sums = [Sums(len(self.labels), weights) for _ in self.sides]
         for block in blocks(weights.rows, merged=1 if weights.given else 8):
             for power, limb in weights.limbs(block):

@@ -8,7 +8,7 @@ from f1spec.counting.codes import Code, number_codes, object_codes
 from f1spec.counting.containers import Unproven
 from f1spec.counting.integers import Array
 from f1spec.counting.tables import LabelTable, each, from_totals
-from f1spec.counting.weights import Sums, Weights, blocks
+from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts
 
 _BYTE_LABELS = 16  # up to here, a pair of codes fits in a byte
@@ -21,7 +21,7 @@ class _Uncoded(Exception):
 
 
 def count_single(
-    truth: Array | list[Any], predicted: Array | list[Any], weights: Weights
+    truth: Array | list[Any], predicted: Array | list[Any], weights: RowWeights
 ) -> LabelTable:
     if isinstance(truth, np.ndarray) and isinstance(predicted, np.ndarray):
         for code in number_codes(truth, predicted):
@@ -35,10 +35,12 @@ def count_single(
     return _table(true_codes, predicted_codes, Code(labels, lambda codes: codes), weights)
 
 
-def _table(truth: Array, predicted: Array, code: Code, weights: Weights) -> LabelTable:
+def _table(truth: Array, predicted: Array, code: Code, weights: RowWeights) -> LabelTable:
     counts = _count(truth, predicted, code, weights)
     # A label is present even if its rows weigh nothing. [WEIGHT-ZERO]
-    rows = _count(truth, predicted, code, Weights(None, len(truth))) if weights.has_zero else counts
+    rows = (
+        _count(truth, predicted, code, RowWeights(None, len(truth))) if weights.has_zero else counts
+    )
     seen = (rows.tp | rows.fp | rows.fn) != 0
     labels = code.labels
     if not seen.all():
@@ -46,7 +48,7 @@ def _table(truth: Array, predicted: Array, code: Code, weights: Weights) -> Labe
     return LabelTable("1-D", labels, counts, weights.total, weights.scale, weights.given)
 
 
-def _count(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
+def _count(truth: Array, predicted: Array, code: Code, weights: RowWeights) -> Counts[Array]:
     size = len(code.labels)
     if size == 2 and not weights.given:
         return _count_two(truth, predicted, code)
@@ -102,7 +104,7 @@ def _count_bytes(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
     return _from_pairs(table.reshape(size, size))
 
 
-def _count_pairs(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
+def _count_pairs(truth: Array, predicted: Array, code: Code, weights: RowWeights) -> Counts[Array]:
     """Few labels: one table of (true, predicted) pairs needs only one scatter."""
     size = len(code.labels)
     pairs = Sums(size * size, weights)
@@ -118,7 +120,7 @@ def _from_pairs(table: Array) -> Counts[Array]:
     return from_totals(table.diagonal(), table.sum(axis=1), table.sum(axis=0))
 
 
-def _count_many(truth: Array, predicted: Array, code: Code, weights: Weights) -> Counts[Array]:
+def _count_many(truth: Array, predicted: Array, code: Code, weights: RowWeights) -> Counts[Array]:
     """Many labels: each true label has a cell for misses and one for hits."""
     size = len(code.labels)
     outcomes, guesses = Sums(2 * size, weights), Sums(size, weights)

@@ -26,7 +26,7 @@ def blocks(rows: int, size: int = 0, *, merged: int = 1) -> Iterator[slice]:
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
-class Weights:
+class RowWeights:
     """The rows' weights. Every sum of them comes out as an integer, to be divided by `scale`."""
 
     def __init__(self, sample_weight: Any, rows: int) -> None:
@@ -96,7 +96,7 @@ def _read(sample_weight: Any, rows: int) -> tuple[Array, int]:
 class Sums:
     """A table of exact sums of weights."""
 
-    def __init__(self, size: int, weights: Weights) -> None:
+    def __init__(self, size: int, weights: RowWeights) -> None:
         self._size, self._weights = size, weights
         self._limbs: dict[int, Array] = {}
 

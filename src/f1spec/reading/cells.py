@@ -8,9 +8,9 @@ from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 
-from f1spec.reading.problems import MAX_LABEL_LENGTH, Problem, quoted
+from f1spec.reading.problems import MAX_LABEL_LENGTH, Problem
 from f1spec.reference import Exact
-from f1spec.text import loose
+from f1spec.text import loose, quoted
 
 NESTED = "\0"  # stands in a cell for a value that is neither a label nor a flat list
 
@@ -30,7 +30,7 @@ _SCALAR = re.compile(
 _ITEMS = re.compile(rf"\s*+(?:{_ITEM.pattern}(?:\s*+,\s*+|\s++|\Z))*+")
 
 
-class Number(str):
+class JsonNumber(str):
     """A number of a JSON file, as it was written."""
 
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from f1spec.reading.problems import listed, quoted
 from f1spec.reading.tables import CellTable
-from f1spec.text import loose
+from f1spec.text import listed, loose, quoted
 
 LABEL_FLAGS = ("--true-column", "--pred-column")
 _INDEX = re.compile(r"|Unnamed: [0-9.]+|__index_level_[0-9]+__")  # a data frame's index

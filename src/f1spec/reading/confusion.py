@@ -8,18 +8,18 @@ from f1spec.reading.cells import NUMBER, amount_of, find, items_of, label_of
 from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.loading import check_amounts
-from f1spec.reading.problems import Problem, listed
-from f1spec.reading.rows import Account, Rows
+from f1spec.reading.problems import Problem
+from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
-from f1spec.text import loose
+from f1spec.text import listed, loose
 
 _MOST_ROWS = 2_000
 _MARGINS = ("all", "sum", "total", "totals")
 NumberedRows = list[tuple[int, list[str]]]
 
 
-def read_confusion(source: InputFile) -> Rows:
+def read_confusion(source: InputFile) -> PairedRows:
     with opened(source) as table:
         grid = _grid(table)
     across, down, body = _split(table, grid)
@@ -60,7 +60,7 @@ def read_confusion(source: InputFile) -> Rows:
     account = Account(paired_by="confusion-matrix")
     if not all(isinstance(weight, int) for weight in weights):
         account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
-    return Rows(frame, sets, sets, weights, labels, False, account)
+    return PairedRows(frame, sets, sets, weights, labels, False, account)
 
 
 def _refuse_totals(table: CellTable, what: str) -> None:

@@ -10,9 +10,10 @@ from f1spec.reading.loading import SPARE, Loaded, load
 from f1spec.reading.matching import Side, match
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing import paired
-from f1spec.reading.problems import Problem, quoted
-from f1spec.reading.rows import Account, Rows
+from f1spec.reading.problems import Problem
+from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import InputFile, Progress
+from f1spec.text import quoted
 
 
 def check_files(paths: Sequence[Path]) -> None:
@@ -24,7 +25,7 @@ def check_files(paths: Sequence[Path]) -> None:
 
 def read_rows(
     paths: Sequence[Path], options: ReadingOptions, progress: Progress, pos_label: str | None
-) -> Rows:
+) -> PairedRows:
     """`pos_label` is the label that a high score means, if there is one column of scores."""
     sources = [InputFile(path, side, options, progress) for side, path in enumerate(paths)]
     if options.confusion_matrix and len(sources) == 1:
@@ -51,7 +52,7 @@ def read_rows(
     match(ours, theirs, pos_label, account.notes)
     frame = paired(gold, predicted, account).drop("blank", f"^{SPARE}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
-    return Rows(
+    return PairedRows(
         frame.with_columns(pl.col("predictions").fill_null(len(theirs.sets))),
         ours.sets,
         [*theirs.sets, frozenset()],  # a missing prediction predicts nothing

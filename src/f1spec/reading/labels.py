@@ -9,8 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from f1spec.reading.cells import NUMBER, items_of, label_of, mixes_kinds
-from f1spec.reading.problems import MAX_LABELS, Problem, quoted
+from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
+from f1spec.text import quoted
 
 T = TypeVar("T")
 Codes = NDArray[np.uint32]

@@ -13,9 +13,10 @@ from f1spec.reading.formats import opened
 from f1spec.reading.labels import Coder, LabelCoder, vector_of
 from f1spec.reading.matrices import MatrixCoder
 from f1spec.reading.options import ROLES
-from f1spec.reading.problems import Problem, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
+from f1spec.text import quoted
 
 Labeller = LabelCoder | MatrixCoder
 SPARE = "hash of "

@@ -10,9 +10,9 @@ from f1spec.reading.formats.layout import no_header
 from f1spec.reading.loading import Loaded
 from f1spec.reading.matrices import MatrixCoder
 from f1spec.reading.options import ROLES
-from f1spec.reading.problems import Problem, counted, listed, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW
-from f1spec.text import loose
+from f1spec.text import counted, listed, loose, quoted
 
 
 class Side:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from f1spec.reading.cells import NUMBER, find, label_of
 from f1spec.reading.columns import LABEL_FLAGS
 from f1spec.reading.labels import Codes, Meaning, vector_of
-from f1spec.reading.problems import Problem, counted, listed, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
+from f1spec.text import counted, listed, quoted
 
 
 class MatrixCoder:

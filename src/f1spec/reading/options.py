@@ -4,7 +4,8 @@ import re
 from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
-from f1spec.reading.problems import Problem, quoted
+from f1spec.reading.problems import Problem
+from f1spec.text import quoted
 
 ROLES = ("gold", "predictions")
 Value = str | bool | tuple[str, ...] | None

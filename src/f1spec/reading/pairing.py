@@ -6,9 +6,10 @@ import polars as pl
 
 from f1spec.reading.loading import SPARE, Loaded
 from f1spec.reading.options import ROLES
-from f1spec.reading.problems import Problem, counted, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reading.rows import PREDICTED_ROW, Account
 from f1spec.reading.tables import ROW
+from f1spec.text import counted, quoted
 
 PREDICTIONS = ROLES[1]
 _SETTLE_MISSING = "Pass --missing wrong to count such rows as wrong, or --missing drop."

@@ -7,9 +7,10 @@ import polars as pl
 
 from f1spec.reading.columns import position_of
 from f1spec.reading.formats import opened
-from f1spec.reading.problems import Problem, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, InputFile, text_of
 from f1spec.reference import Exact
+from f1spec.text import quoted
 
 PREDICTED_ROW = "predicted row"
 
@@ -28,7 +29,7 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Rows:
+class PairedRows:
     """The frame's columns "gold", "predictions", "weight" and "fold" index the lists below.
 
     Unless the file is a confusion matrix, the frame also has each row's keys: its place in the gold
@@ -50,7 +51,7 @@ class Rows:
         codes = [code for code, truth in enumerate(self.truth) if not truth.isdisjoint(labels)]
         return pl.col("gold").is_in(codes)
 
-    def without(self, labels: Collection[str]) -> "Rows":
+    def without(self, labels: Collection[str]) -> "PairedRows":
         return replace(self, frame=self.frame.filter(~self.is_true(labels))) if labels else self
 
     def column(self, name: str) -> pl.Series:

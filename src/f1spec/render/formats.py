@@ -39,15 +39,12 @@ def _text(block: Heading | Paragraph | Banner | Code | Facts | Grid) -> str:
 
 
 def _aligned(lines: Sequence[Sequence[str]], kinds: Sequence[Kind]) -> str:
-    def shown(cell: str, kind: Kind) -> str:
-        is_long = kind is Kind.LABEL and len(cell) > _LABEL_WIDTH
-        return printable(cell[:_LABEL_WIDTH] + "..." if is_long else cell)
-
     def padded(cell: str, width: int, kind: Kind) -> str:
         padding = " " * (width - cell_len(cell))
         return padding + cell if kind is Kind.NUMBER else cell + padding
 
-    rows = [list(map(shown, line, kinds)) for line in lines]
+    limits = [_LABEL_WIDTH if kind is Kind.LABEL else None for kind in kinds]
+    rows = [list(map(printable, line, limits)) for line in lines]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(padded, row, widths, kinds)).rstrip() for row in rows)
 

@@ -13,7 +13,7 @@ from f1spec.counting import Input
 from f1spec.counting.tables import each
 from f1spec.reference import (
     METRICS,
-    Array,
+    ArrayLike,
     Average,
     Counts,
     Exact,
@@ -35,7 +35,7 @@ from f1spec.tally.state import State, add, table_of
 
 __all__ = ["Tally"]
 
-Counted = Number | Listed[Number] | Array  # one label's count, or each label's
+Counted = Number | Listed[Number] | ArrayLike  # one label's count, or each label's
 
 
 class Tally:
@@ -98,7 +98,7 @@ class Tally:
     @classmethod
     def from_confusion_matrix(
         cls,
-        matrix: Listed[Listed[Number] | Array] | Array,
+        matrix: Listed[Listed[Number] | ArrayLike] | ArrayLike,
         *,
         rows: Literal["true", "predicted"],
         labels: Labels = None,

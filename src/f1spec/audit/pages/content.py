@@ -8,10 +8,10 @@ from f1spec.audit.document import as_json, document_of
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
 from f1spec.audit.result import Result
-from f1spec.audit.scoring import AVERAGE_CLAUSES, FILLS, Scored
-from f1spec.reading.problems import counted, printable
+from f1spec.audit.scoring import FILLS, Scored
 from f1spec.render import Bar, Block, Chart, Code, Grid, Heading, Kind, Paragraph, render
-from f1spec.spec import clauses
+from f1spec.spec import AVERAGE_CLAUSES, clauses
+from f1spec.text import counted, printable
 
 _FATES = {
     "missing_counted_wrong": "without a prediction counted as wrong",

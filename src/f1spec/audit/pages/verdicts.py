@@ -6,9 +6,9 @@ from fractions import Fraction
 from f1spec.audit.claims import Claim
 from f1spec.audit.pages.working import COLUMNS, decimal, steps
 from f1spec.audit.verdicts import Alternative, Verdict
-from f1spec.reading.problems import counted, printable
 from f1spec.reference import Score
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Mark, Paragraph
+from f1spec.text import counted, printable
 
 
 def _printed(claim: Claim | None, value: Score, more: int = 0) -> str:

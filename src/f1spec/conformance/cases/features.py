@@ -10,15 +10,8 @@ from typing import Any
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading
 from f1spec.conformance.cases.rows import is_compact
+from f1spec.spec import AVERAGE_CLAUSES
 
-AVERAGE_CLAUSES = {
-    "binary": "AVG-BINARY",
-    None: "AVG-NONE",
-    "micro": "AVG-MICRO",
-    "macro": "AVG-MACRO",
-    "weighted": "AVG-WEIGHTED",
-    "samples": "AVG-SAMPLES",
-}
 FUNCTION_CLAUSES = {
     "f1_score": "DEF-F",
     "fbeta_score": "DEF-F",

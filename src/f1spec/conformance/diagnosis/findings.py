@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from f1spec import spec
 from f1spec.conformance.cases import BREAKDOWNS, Case, Failure, with_options
 from f1spec.conformance.cases import features as traits
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
@@ -214,7 +215,7 @@ class Investigator:
 
 
 def _average_clause(observation: Observation) -> str:
-    return traits.AVERAGE_CLAUSES[observation.reading.options.average]
+    return spec.AVERAGE_CLAUSES[observation.reading.options.average]
 
 
 def _is_coincidence(variant: Variant, wrong: list[tuple[Observation, tuple[Variant, ...]]]) -> bool:

@@ -1,7 +1,7 @@
 """A report as text, Markdown, one HTML page or JSON."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib.metadata import version
 
 from f1spec import spec
@@ -13,6 +13,7 @@ from f1spec.conformance.report.snippets import snippet
 from f1spec.reference import SPEC_VERSION
 from f1spec.render import Banner, Block, Code, Facts, Grid, Heading, Kind, Mark, Paragraph, Row
 from f1spec.render import render as render_blocks
+from f1spec.text import counted, listed
 
 _MARKS = {"fail": Mark.BAD, "unchecked": Mark.FAINT}
 _LONGEST_CALL, _MOST_LISTED = 400, 6
@@ -53,20 +54,16 @@ def _title(clause: str) -> str:
     return spec.clauses()[clause].title.replace("`", "")
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _verdict(report: Report) -> Banner:
-    parts = [f"{_count(report.checked, 'case')} checked"]
+    parts = [f"{counted(report.checked, 'case')} checked"]
     parts.append(f"{sum(report.unsupported.values())} unsupported")
     if report.findings:
         broken = ", ".join(dict.fromkeys(finding.clause for finding in report.findings))
-        parts.append(f"{_count(len(report.findings), 'finding')} ({broken})")
+        parts.append(f"{counted(len(report.findings), 'finding')} ({broken})")
     if report.known:
-        parts.append(f"{_count(len(report.known), 'known deviation')} allowed")
+        parts.append(f"{counted(len(report.known), 'known deviation')} allowed")
     if report.stale:
-        parts.append(f"{_count(len(report.stale), 'record')} out of date")
+        parts.append(f"{counted(len(report.stale), 'record')} out of date")
     if not report.valid:
         parts.append("no valid input was checked")
     word, mark = ("conforms", Mark.GOOD) if report.conforms else ("deviates", Mark.BAD)
@@ -102,7 +99,7 @@ def _known(report: Report) -> Iterator[Block]:
         yield Heading(f"Known {deviation.kind} {deviation.id}: {deviation.clause}")
         yield Paragraph(deviation.summary)
         facts = [("Case", _call(witness.case)), ("Got", writing.describe(witness.observed))]
-        yield Facts([*facts, ("Excuses", _count(cases, "case")), ("Source", deviation.source)])
+        yield Facts([*facts, ("Excuses", counted(cases, "case")), ("Source", deviation.source)])
     for review in report.stale:
         yield Heading(f"Out of date, {review.deviation.id}: {review.deviation.clause}")
         passes = review.status == "passes"
@@ -119,12 +116,7 @@ def _call(case: Case) -> str:
     text = writing.call(case.function, writing.sources(case)[1])
     if len(text) <= _LONGEST_CALL:
         return text
-    return f"{case.function} on {_count(len(case.y_true), 'row')}, written out below"
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+    return f"{case.function} on {counted(len(case.y_true), 'row')}, written out below"
 
 
 def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
@@ -136,11 +128,13 @@ def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
         ("Case", _call(witness.case)),
         ("Expected", writing.describe(witness.expected, warnings)),
         ("Got", writing.describe(witness.got, warnings)),
-        ("Seen in", _count(len(finding.failures), "case")),
+        ("Seen in", counted(len(finding.failures), "case")),
     ]
     for variant, cases in finding.conventions.items():
-        reproduces = f"which reproduces {_count(cases, 'wrong answer')}"
+        reproduces = f"which reproduces {counted(cases, 'wrong answer')}"
         facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
     lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
-    yield Facts(facts + [(name, _listed(names)) for name, names in lists if names])
+    yield Facts(
+        facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids]
+    )
     yield code

@@ -11,8 +11,9 @@ from f1spec.reading.formats.jsons import read_json
 from f1spec.reading.formats.npy import read_npy
 from f1spec.reading.formats.parquet import read_parquet
 from f1spec.reading.formats.xlsx import read_xlsx
-from f1spec.reading.problems import Problem, printable
+from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
+from f1spec.text import printable
 
 _TYPED = {".parquet": read_parquet, ".pq": read_parquet, ".npy": read_npy, ".xlsx": read_xlsx}
 _JSON = (".json", ".jsonl", ".ndjson")

@@ -17,8 +17,9 @@ import polars as pl
 
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
-from f1spec.reading.problems import MAX_LINE_LENGTH, Problem, counted, quoted
+from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, numbered
+from f1spec.text import counted, quoted
 
 BLOCK = 4_000_000  # characters
 _SPANS = "quoted cells that span lines, as from line"

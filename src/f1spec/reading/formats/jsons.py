@@ -3,12 +3,12 @@
 import json
 from typing import Any, TextIO
 
-from f1spec.reading.cells import Number, cell_of, is_nested
+from f1spec.reading.cells import JsonNumber, cell_of, is_nested
 from f1spec.reading.formats.delimited import lines_of
 from f1spec.reading.formats.layout import HEADER_WORDS
-from f1spec.reading.problems import MAX_NESTING, Problem, quoted
+from f1spec.reading.problems import MAX_NESTING, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
-from f1spec.text import loose
+from f1spec.text import loose, quoted
 
 _TOO_DEEP = f"values are nested past the limit of {MAX_NESTING} levels."
 
@@ -23,9 +23,9 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(
-    parse_int=Number,
-    parse_float=Number,
-    parse_constant=lambda name: None if name == "NaN" else Number(name),
+    parse_int=JsonNumber,
+    parse_float=JsonNumber,
+    parse_constant=lambda name: None if name == "NaN" else JsonNumber(name),
     object_pairs_hook=without_repeats,
 )
 

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from f1spec.reading.cells import NUMBER, number_of
-from f1spec.reading.problems import Problem, listed, quoted
+from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
-from f1spec.text import loose
+from f1spec.text import listed, loose, quoted
 
 HEAD = 200  # the lines that the layout is judged from
 _MOST_TITLES = 10

@@ -12,8 +12,9 @@ import polars as pl
 
 from f1spec.reading.cells import find
 from f1spec.reading.formats.layout import HEAD, Line, layout_of, trimmed
-from f1spec.reading.problems import MAX_SHEET_CELLS, Problem, listed
+from f1spec.reading.problems import MAX_SHEET_CELLS, Problem
 from f1spec.reading.tables import ROW, CellTable, InputFile, numbered
+from f1spec.text import listed
 
 _EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 
