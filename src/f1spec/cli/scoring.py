@@ -20,7 +20,7 @@ from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.text import printable
 
-_EXTRA = ("polars", "fastexcel", "jinja2")
+_EXTRA = ("polars", "fastexcel")
 PROGRESS_EVERY = 2.0  # seconds
 
 Files = Annotated[

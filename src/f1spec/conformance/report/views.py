@@ -134,7 +134,5 @@ def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
         reproduces = f"which reproduces {counted(cases, 'wrong answer')}"
         facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
     lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
-    yield Facts(
-        facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids]
-    )
+    yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
     yield code
