@@ -92,7 +92,6 @@ def test_long_input():
         *[[1.0], (1.0,), np.ones(1), np.ones((1, 1)), [], {"f1": 1.0}, np.ma.masked, pd.NA],
         *[math.nan, math.inf, Decimal("nan"), 100, np.ndarray],
     ],
-    ids=repr,
 )
 def test_what_is_not_the_number_fails(got):
     assert_agrees(1, *PERFECT)
