@@ -7,7 +7,8 @@ from tests.conformance.support import briefly
 
 
 def test_the_public_names():
-    assert f1spec.conformance.__all__ == ["Case", "Outcome", "assert_conforms", "open_subject"]
+    names = ["Case", "Outcome", "assert_agrees", "assert_conforms", "open_subject"]
+    assert f1spec.conformance.__all__ == names
 
 
 def test_a_wrong_function_fails_with_its_finding():
