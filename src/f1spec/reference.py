@@ -40,17 +40,19 @@ class Listed(Protocol[N]):  # a list, tuple or range, but no string: its `in` ta
     def __contains__(self, value: object, /) -> bool: ...
 
 
-class ArrayLike(Protocol):  # an array, series, data frame or tensor of any library
+class Convertible(Protocol):  # an array, series, data frame or tensor of any library
     def __array__(self) -> object: ...
     def __len__(self) -> int: ...
 
 
-class Sparse(Protocol):  # a SciPy sparse matrix or array
-    def tocoo(self) -> object: ...
+class Shaped(Protocol):  # a sparse matrix, or the `values` of a pandas series
+    @property
+    def shape(self) -> tuple[int] | tuple[int, int]: ...
 
 
+ArrayLike = Convertible | Shaped
 Number = SupportsFloat  # Python's and NumPy's numbers, fractions and decimals
-Rows = Listed[str | Number | Set[str | Number] | Listed[str | Number]] | ArrayLike | Sparse
+Rows = Listed[str | Number | Set[str | Number] | Listed[str | Number]] | ArrayLike
 Labels = Listed[str | Number] | ArrayLike | None
 Weights = Listed[Number] | ArrayLike | None
 PosLabel = str | Number | None
@@ -293,11 +295,10 @@ def _plain(value: Any) -> Any:  # duck-typed, since it imports none of these lib
         return value
     if hasattr(kind, "dtype") and getattr(value.dtype, "kind", None) in ("m", "M"):
         return value  # dates and durations, which `tolist` could pass off as integers
-    for method in ("tolist", "to_list", "toarray", "__array__"):
-        if hasattr(kind, method):
-            result = getattr(value, method)()
-            return result if method == "tolist" else _plain(result)
-    return value
+    for method in ("to_list", "toarray", "__array__"):
+        if hasattr(kind, method) and not hasattr(kind, "tolist"):
+            return _plain(getattr(value, method)())
+    return value.tolist() if hasattr(kind, "tolist") else value
 
 
 def read_number(value: object) -> Exact | float | None:
@@ -350,22 +351,22 @@ def _is_one(cell: object, name: str, i: int, j: int) -> bool:
     return number == 1
 
 
-def _read_side(value: Any, name: str) -> tuple[Form, list[set[Label]], int]:
-    """One input's form, the labels of each row, and its columns (0 unless it is a matrix)."""
+def _read_side(value: Any, name: str) -> tuple[list[set[Label]], Form, int]:
+    """One input's labels in each row, its form, and its columns (0 unless it is a matrix)."""
     if hasattr(type(value), "tocoo") and len(value.shape) == 2 and value.shape[1] > 1:
         cells = value.tocoo(copy=True)  # [INPUT-SPARSE]
         cells.sum_duplicates()
         ones: list[set[Label]] = [set() for _ in range(value.shape[0])]
         for i, j, cell in zip(*map(_plain, (cells.row, cells.col, cells.data)), strict=True):
             ones[i] |= {j} if _is_one(cell, name, i, j) else set()
-        return "matrix", ones, value.shape[1]
+        return ones, "matrix", value.shape[1]
     rows = list(enumerate(map(_plain, read_sequence(value, name, "INPUT-PAIRING"))))
     first = rows[0][1] if rows else None
     if isinstance(first, set | frozenset):  # [INPUT-SETS]
         for i, row in rows:
             if not isinstance(row, set | frozenset):
                 raise refuse("INPUT-PAIRING", f"{name}[{i}]", row, "make it a set, as row 0 is")
-        return "label sets", [{read_label(x, name, i) for x in row} for i, row in rows], 0
+        return [{read_label(x, name, i) for x in row} for i, row in rows], "label sets", 0
     if isinstance(first, list | tuple):
         width = len(first)
         for i, row in rows:
@@ -374,9 +375,9 @@ def _read_side(value: Any, name: str) -> tuple[Form, list[set[Label]], int]:
                 raise refuse("INPUT-MATRIX", f"{name}[{i}]", row, advice)
         if width > 1:
             ones = [{j for j in range(width) if _is_one(r[j], name, i, j)} for i, r in rows]
-            return "matrix", ones, width
+            return ones, "matrix", width
         rows = [(i, row[0]) for i, row in rows]  # [INPUT-COLUMN]
-    return "1-D", [{read_label(row, name, i)} for i, row in rows], 0  # [INPUT-1D]
+    return [{read_label(row, name, i)} for i, row in rows], "1-D", 0  # [INPUT-1D]
 
 
 def column_names(value: object) -> list[object]:
@@ -408,13 +409,12 @@ def check_total(total: Exact) -> None:
 def read_data(y_true: object, y_pred: object, sample_weight: object) -> Data:
     """Both inputs as one set of labels per row, paired by position. [INPUT-PAIRING]"""
     check_columns(column_names(y_true), column_names(y_pred), "y_pred.columns")
-    form, truth, width = _read_side(y_true, "y_true")
-    other_form, predicted, other_width = _read_side(y_pred, "y_pred")
+    truth, form, width = _read_side(y_true, "y_true")
+    predicted, *other = _read_side(y_pred, "y_pred")
     if not truth:
         raise refuse("INPUT-EMPTY", "len(y_true)", 0, "pass at least one row")
-    pairs = (len(truth), len(predicted)), (form, other_form), (width, other_width)
-    names = "number of rows", "form", "number of columns"
-    for what, (ours, theirs) in zip(names, pairs, strict=True):
+    names, own = ("number of rows", "form", "number of columns"), (len(truth), form, width)
+    for what, ours, theirs in zip(names, own, (len(predicted), *other), strict=True):
         if ours != theirs:
             advice = f"make it match that of y_true, which is {ours!r}"
             raise refuse("INPUT-PAIRING", f"the {what} of y_pred", theirs, advice)

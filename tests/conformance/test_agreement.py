@@ -124,7 +124,7 @@ def test_each_part_of_a_tuple_counts(got):
     ("options", "error", "message"),
     [
         ({"function": "score_counts"}, ValueError, "choose one of f1_score"),
-        ({"float_bits": 16}, ValueError, "pass 64 or 32"),
+        ({"float_bits": 16}, ValueError, "must be 32 or 64"),
         ({"averge": "macro"}, TypeError, "averge"),
         ({"beta": 1}, TypeError, "beta"),
         ({"function": "fbeta_score"}, TypeError, "beta"),
@@ -152,3 +152,8 @@ def test_the_message():
         "  Got        0.6",
         "  Tolerance  1.4e-15, for 64-bit floats [ROUND-TOLERANCE]",
     ]
+
+
+def test_a_float32_is_named():
+    with pytest.raises(AssertionError, match="pass float_bits=32"):
+        assert_agrees(np.float32(2 / 3), [0, 1, 1], [0, 1, 0])

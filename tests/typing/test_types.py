@@ -42,7 +42,7 @@ INPUTS = [
     "[Fraction(1), Decimal(0)]", "np.array(y)", "np.array(names)", "np.eye(2)", "pd.Series(y)",
     "pd.Series(names)", "pd.Categorical(names)", "pd.Index(y)", "pd.DataFrame(matrix)",
     "pl.Series(y)", "pl.DataFrame(matrix)", "sparse.csr_matrix(np.eye(2))",
-    "sparse.coo_array(np.eye(2))",
+    "sparse.coo_array(np.eye(2))", "pd.DataFrame(matrix)[0].values",
 ]  # fmt: skip
 NOT_INPUTS = ["5", "None", "'ab'", "{0, 1}", "{0: 1}", "iter(y)", "[None]", "np.int64(5)"]
 OPTIONS = [

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, TypedDict, Unpack
 
@@ -67,6 +68,11 @@ def assert_agrees(
         "Tolerance": f"{_tolerance(observation)}, for {float_bits}-bit floats [ROUND-TOLERANCE]",
     }
     fault = "has the wrong type or shape" if observation.symptom == "shape" else "is wrong"
+    if (
+        replace(observation, standard=Standard(Capabilities(float_bits=32).precision)).symptom
+        is None
+    ):
+        fault = "is only as precise as a float32; if that is meant, pass float_bits=32"
     lines = (f"  {name:<9}  {printable(text, _LONGEST_LINE)}" for name, text in facts.items())
     raise AssertionError("\n".join([f"The value {fault}.", *lines]))
 
