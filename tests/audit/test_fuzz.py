@@ -17,7 +17,7 @@ from f1spec.audit.options import AuditOptions
 from f1spec.audit.pages import content
 from f1spec.audit.record import verify
 from f1spec.audit.result import run
-from f1spec.audit.signature import read_signature, signature_of
+from f1spec.audit.signature import Signature, read_signature
 from f1spec.reading.problems import Problem
 from tests.audit.support import DEFAULTS, NOT_COMPARED, VALIDATOR, lines, write
 from tests.support import ROOT
@@ -73,7 +73,7 @@ def damaged(draw, original, pieces=TEXTS):
 def survives(names, options, claims=("micro-f1=0.3",)):
     paths = [Path(name) for name in names[: 1 if options.confusion_matrix else 2]]
     with suppress(Problem):
-        result = run(paths, options, claims, lambda *_: None)
+        result = run(paths, Signature(options), claims, lambda *_: None)
         VALIDATOR.validate(json.loads(content.report(result, "json")))
         for form in ("text", "markdown", "html"):
             assert content.report(result, form).replace("\n", "").isprintable()
@@ -126,12 +126,12 @@ def test_signatures(data):
     name = data.draw(
         st.sampled_from(["labels", "beta", "threshold", "delimiter", "encoding", "id"])
     )
-    sound = f"{signature_of(data.draw(OPTIONS))},{name}=1".replace("beta=1,", "")
+    sound = f"{Signature(data.draw(OPTIONS))},{name}=1".replace("beta=1,", "")
     text = data.draw(damaged(sound) | TEXTS.map(sound.__add__))
     with suppress(Problem):
-        options, _ = read_signature(text)
-        assert read_signature(signature_of(options))[0] == options
-        survives([write("f.csv", TEXT_FILES["flags.csv"])] * 2, options)
+        signature = read_signature(text)
+        assert read_signature(str(signature)) == signature
+        survives([write("f.csv", TEXT_FILES["flags.csv"])] * 2, signature.options)
 
 
 @given(st.sampled_from(["macro-f1=77.12%", "f0.5[a]=0.870"]).flatmap(damaged))

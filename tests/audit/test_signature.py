@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.signature import read_signature, signature_of
+from f1spec.audit.signature import Signature, read_signature
 from f1spec.reading.problems import Problem
 from tests.support import ROOT
 
@@ -19,13 +19,13 @@ def test_every_option_changes_the_signature_and_comes_back(option):
     value = True if option.default is False else (text,) if option.default == () else text
     base = {"threshold": ("0.5",)} if option.name == "inclusive" else {}
     options = AuditOptions(**base, **{option.name: value})
-    assert signature_of(options) != signature_of(AuditOptions(**base))
-    assert read_signature(signature_of(options)) == (options, "1.0")
+    assert str(Signature(options)) != str(Signature(AuditOptions(**base)))
+    assert read_signature(str(Signature(options))) == Signature(options)
 
 
 @given(st.lists(st.text(min_size=1) | st.sampled_from(["$(x)", "a,beta=2", "%41", "'", " "])))
 def test_labels_stay_text_and_need_no_quotes_in_a_shell(labels):
-    signature = signature_of(options := AuditOptions(labels=tuple(labels)))
+    signature = str(Signature(options := AuditOptions(labels=tuple(labels))))
     assert shlex.quote(signature.replace("~", "")) == signature.replace("~", "")
     assert read_signature(signature)[0] == options
 
@@ -42,15 +42,15 @@ def test_the_frozen_sample_of_version_1():
         inclusive=True,
         missing="wrong",
     )
-    assert read_signature(text) == (options, "1.0")
-    assert signature_of(options, "1.0") == text.strip()
+    assert read_signature(text) == (options, 1, "1.0")
+    assert str(Signature(options, 1, "1.0")) == text.strip()
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "",
-        "f1spec=2,spec=1.0",
+        "f1spec=3,spec=1.0",
         "f1spec=1,spec=2.0",
         "f1spec=1,spec=1.99",
         "f1spec=1,spec=1.0,colour=red",

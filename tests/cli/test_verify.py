@@ -206,8 +206,8 @@ def test_another_layout_of_the_same_json_is_no_edit(record):
 @pytest.mark.parametrize(
     ("old", "new", "part"),
     [
-        ('"version": 1', '"version": 2', "version 2"),
-        ('"version": 1', '"version": 1, "labels": []', "twice"),
+        ('"version": 2', '"version": 3', "version 3"),
+        ('"version": 2', '"version": 2, "labels": []', "twice"),
         ("f1spec-report", "other", "no f1spec record"),
         ("request_sha256", "x", "--record"),
     ],

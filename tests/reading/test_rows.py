@@ -17,7 +17,7 @@ def rows():
     lines("g.csv", "id,label,site", "a,x,north", "", "b,y,south", "c,x,east", "d,z,west")
     lines("p.csv", "id,label,site,seed", "c,x,?,3", "a,y,?,1", "d,z,?,4")
     options = ReadingOptions(true_column=("label",), pred_column=("label",), missing="wrong")
-    return read_rows([Path("g.csv"), Path("p.csv")], options, lambda *_: None, None)
+    return read_rows([Path("g.csv"), Path("p.csv")], options, lambda *_: None, None, 2)
 
 
 def test_keys(rows):

@@ -8,7 +8,7 @@ from f1spec.text import printable
 
 _ABSENT = object()
 # Wording, citations, and an estimate whose method may change.
-_NOT_COMPARED = {"notes", "detail", "clause", "clauses", "chance"}
+_NOT_COMPARED = {"notes", "doubts", "reading", "detail", "clause", "clauses", "chance"}
 # A record must have a field of one of these names wherever recomputing gives it. It may lack
 # any other field, since that may be newer than the record.
 _REQUIRED = """

@@ -13,7 +13,7 @@ from f1spec.notation import write_fraction
 from f1spec.reference import Exact, Score
 from f1spec.spec import AVERAGE_CLAUSES
 
-VERSION = 1
+VERSION = 2  # it only adds fields to version 1
 _MOST_DIGITS = 10**1000
 Document = dict[str, object]
 
@@ -27,8 +27,8 @@ def document_of(result: Result) -> Document:
     document: Document = {
         "format": "f1spec-report",
         "version": VERSION,
-        "spec_version": result.spec_version,
-        "signature": result.signature,
+        "spec_version": result.signature.spec_version,
+        "signature": str(result.signature),
         "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
         "options": asdict(scored.options),
         "rows": {
@@ -53,6 +53,10 @@ def document_of(result: Result) -> Document:
                 "zero_division": {name: _score(value) for name, value in each.values.items()},
             }
             for each in result.undefined
+        ],
+        "doubts": [
+            {"doubt": each.doubt.name, "evidence": each.evidence, "accepted": each.is_accepted}
+            for each in scored.rows.doubts
         ],
         "notes": result.notes,
         "clauses": result.clauses,

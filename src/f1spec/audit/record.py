@@ -12,7 +12,7 @@ from f1spec.audit.differences import differences
 from f1spec.audit.document import VERSION, Document, as_json, document_of
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.result import Result, run, sha256
-from f1spec.audit.signature import read_signature
+from f1spec.audit.signature import Signature, read_signature
 from f1spec.audit.verdicts import Verdict
 from f1spec.files import write_atomically
 from f1spec.reading.formats.jsons import without_repeats
@@ -28,14 +28,14 @@ class Verification(NamedTuple):
 
 def run_and_record(
     paths: Sequence[Path],
-    options: AuditOptions,
+    signature: Signature,
     claims: Sequence[str],
     progress: Progress,
     record: Path | None,
 ) -> Result:
     if record:
         _check_destination(record, paths)
-    result = run(paths, options, claims, progress)
+    result = run(paths, signature, claims, progress)
     if record:
         folder = record.resolve().parent
         names = [os.path.relpath(path.parent.resolve() / path.name, folder) for path in paths]
@@ -51,13 +51,13 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
     if "request_sha256" not in record:
         raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
     (signature,), names, claims, conventions = request = _request(path, record)
-    options, spec_version = read_signature(signature)
+    parsed = read_signature(signature)
     if files and len(files) != len(names):
         raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
     paths = list(files) or [_located(path, name) for name in names]
     check_files(paths)
     try:
-        result = run(paths, options, claims, progress, conventions, spec_version)
+        result = run(paths, parsed, claims, progress, conventions)
     except Problem as error:
         pairs = zip(paths, _each(record["inputs"], "sha256"), strict=True)
         changed = [
@@ -70,6 +70,8 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         record["options"] = asdict(AuditOptions()) | stated  # an absent option has its default
     # The hash covers the signature's text, which a later release may write differently.
     found = _document(result, names) | {"signature": signature, "request_sha256": _hash(request)}
+    if parsed.version == 1:
+        found["version"] = record["version"]
     return Verification(list(differences(record, found)), result.verdicts)
 
 
@@ -120,10 +122,10 @@ def _read(path: Path) -> Document:
         raise Problem(f"{path}: it is not valid JSON ({error}).") from None
     if not isinstance(record, dict) or record.get("format") != "f1spec-report":
         raise Problem(f"{path}: it is no f1spec record.")
-    if record.get("version") != VERSION:
+    if type(version := record.get("version")) is not int or not 1 <= version <= VERSION:
         raise Problem(
-            f"{path}: the record has version {record.get('version')!r:.40}, and this f1spec reads "
-            f"version {VERSION}. Install the f1spec that wrote it."
+            f"{path}: the record has version {version!r:.40}, and this f1spec reads "
+            f"versions 1 to {VERSION}. Install the f1spec that wrote it."
         )
     return record
 

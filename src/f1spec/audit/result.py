@@ -17,15 +17,13 @@ from f1spec.audit.figures import (
     label_scores,
     undefined_in,
 )
-from f1spec.audit.options import AuditOptions
 from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
-from f1spec.audit.signature import signature_of
+from f1spec.audit.signature import Signature
 from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import check_files, read_rows
 from f1spec.reading.options import ROLES
 from f1spec.reading.tables import Progress
-from f1spec.reference import SPEC_VERSION
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, listed
 
@@ -39,7 +37,7 @@ class HashedFile:
 
 @dataclass(frozen=True)
 class Result:
-    spec_version: str
+    signature: Signature
     inputs: list[HashedFile]
     scored: Scored
     labels: ScoresByLabel
@@ -48,10 +46,6 @@ class Result:
     notes: list[str]
     conventions: list[Convention]  # those on offer to explain a claim
     verdicts: list[Verdict]
-
-    @property
-    def signature(self) -> str:
-        return signature_of(self.scored.options, self.spec_version)
 
     @property
     def is_reproduced(self) -> bool:
@@ -74,18 +68,19 @@ class Result:
 
 def run(
     paths: Sequence[Path],
-    options: AuditOptions,
+    signature: Signature,
     claims: Sequence[str],
     progress: Progress,
     only: Collection[str] | None = None,
-    spec_version: str = SPEC_VERSION,
 ) -> Result:
-    """A record is run again with its own version, and `only` the conventions that it names."""
+    """A record is run again with `only` the conventions that it names."""
+    options = signature.options
     parsed = [read_claim(text) for text in claims]
     check_files(paths)
     with ThreadPoolExecutor(1) as pool:  # hashing takes a fifth of the time, so it runs alongside
         hashes = pool.map(sha256, paths)
-        scored = score(read_rows(paths, options, progress, options.pos_label), options)
+        rows = read_rows(paths, options, progress, options.pos_label, signature.version)
+        scored = score(rows, options)
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
     labels = label_scores(scored)
     averages = {
@@ -95,9 +90,10 @@ def run(
     offered = in_scope(Scope.GENERAL, Scope.AUDIT)
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
     verdicts = [judge(claim, scored, conventions) for claim in parsed]
-    undefined, notes = undefined_in(averages, labels), scored.rows.account.notes + _notes(scored)
+    undefined = undefined_in(averages, labels)
+    notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored)]
     return Result(
-        spec_version, inputs, scored, labels, averages, undefined, notes, conventions, verdicts
+        signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from f1spec.audit.options import AuditOptions
@@ -12,30 +12,35 @@ from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
 from f1spec.text import quoted
 
-VERSION = 1
+VERSION = 2  # version 1 has the same form, and is older than most doubts, so it takes them as notes
 _STATED_ALWAYS = ("zero_division", "beta")  # a reader should not need to know their defaults
 _FORM = re.compile(r"f1spec=([0-9]{1,4}),spec=([0-9]{1,4})\.([0-9]{1,4})((?:,[^,]+)*)")
 
 
-def signature_of(options: AuditOptions, spec_version: str = SPEC_VERSION) -> str:
-    parts = [f"f1spec={VERSION}", f"spec={spec_version}"]
-    for option in fields(options):
-        value = getattr(options, option.name)
-        if value is True:
-            parts.append(key(option.name))
-        elif value != option.default or option.name in _STATED_ALWAYS:
-            texts = value if isinstance(value, tuple) else [value]
-            parts += [f"{key(option.name)}={quote(text, safe='=')}" for text in texts]
-    return ",".join(parts)
+class Signature(NamedTuple):
+    options: AuditOptions
+    version: int = VERSION
+    spec_version: str = SPEC_VERSION
+
+    def __str__(self) -> str:
+        parts = [f"f1spec={self.version}", f"spec={self.spec_version}"]
+        for option in fields(self.options):
+            value = getattr(self.options, option.name)
+            if value is True:
+                parts.append(key(option.name))
+            elif value != option.default or option.name in _STATED_ALWAYS:
+                texts = value if isinstance(value, tuple) else [value]
+                parts += [f"{key(option.name)}={quote(text, safe='=')}" for text in texts]
+        return ",".join(parts)
 
 
-def read_signature(text: str) -> tuple[AuditOptions, str]:
-    """The options and the version of the specification that a signature names."""
+def read_signature(text: str) -> Signature:
     form = _FORM.fullmatch("".join(text.split()))  # a page may have wrapped the line
     if form is None:
-        raise Problem(f"{quoted(text)} is no signature; one begins with f1spec=1,spec=")
+        example = Signature(AuditOptions())
+        raise Problem(f"{quoted(text)} is no signature; one begins like {example}")
     major, minor = map(int, SPEC_VERSION.split("."))
-    if int(form[1]) != VERSION or int(form[2]) != major or int(form[3]) > minor:
+    if not 1 <= int(form[1]) <= VERSION or int(form[2]) != major or int(form[3]) > minor:
         raise Problem(
             f"the signature has version {form[1]} and names specification {form[2]}.{form[3]}; "
             f"this f1spec has {VERSION} and {SPEC_VERSION}. Install the f1spec that wrote it."
@@ -54,12 +59,12 @@ def read_signature(text: str) -> tuple[AuditOptions, str]:
             raise Problem(f"the signature states {name} twice.")
         else:
             values[option.name] = value if equals else True
-    return AuditOptions(**values), f"{form[2]}.{form[3]}"
+    return Signature(AuditOptions(**values), int(form[1]), f"{form[2]}.{form[3]}")
 
 
-def options_from(given: Mapping[str, Any], signature: str | None) -> AuditOptions:
-    """The options given one by one, or those of a signature, which they may only repeat."""
-    options = AuditOptions(**given) if signature is None else read_signature(signature)[0]
-    if replace(options, **given) != options:
+def signature_from(given: Mapping[str, Any], text: str | None) -> Signature:
+    """That of the options given one by one, or a stated one, which they may only repeat."""
+    signature = Signature(AuditOptions(**given)) if text is None else read_signature(text)
+    if replace(signature.options, **given) != signature.options:
         raise Problem("--signature states every option, and another given here differs from it.")
-    return options
+    return signature

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from f1spec.cli.common import Format
-from f1spec.cli.scoring import Files, FormatFlag, Record, Signature, report, with_options
+from f1spec.cli.scoring import Files, FormatFlag, Record, SignatureFlag, report, with_options
 
 _CLAIM = "A figure as printed, such as macro-f1=77.12% or 'f1[AF]=0.870'; may be repeated."
 
@@ -16,7 +16,7 @@ def audit(
     claim: Annotated[list[str], typer.Option(metavar="NAME=FIGURE", help=_CLAIM)],
     form: FormatFlag = Format.TEXT,
     record: Record = None,
-    signature: Signature = None,
+    signature: SignatureFlag = None,
     **flags: Any,
 ) -> None:
     """Say whether the files reproduce each reported figure, and if not, what would."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from f1spec.cli.common import Format
-from f1spec.cli.scoring import Files, FormatFlag, Record, Signature, report, with_options
+from f1spec.cli.scoring import Files, FormatFlag, Record, SignatureFlag, report, with_options
 
 
 @with_options
@@ -11,7 +11,7 @@ def score(
     files: Files,
     form: FormatFlag = Format.TEXT,
     record: Record = None,
-    signature: Signature = None,
+    signature: SignatureFlag = None,
     **flags: Any,
 ) -> None:
     """Score a file of predictions against gold labels, exactly."""

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.signature import options_from
+from f1spec.audit.signature import Signature, signature_from
 from f1spec.cli.common import Format, could_not_run
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
@@ -33,7 +33,7 @@ FormatFlag = Annotated[Format, typer.Option("--format", help="The form of the re
 Record = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a record for `f1spec verify`.")
 ]
-Signature = Annotated[
+SignatureFlag = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Take every option below from a signature.")
 ]
 
@@ -113,7 +113,7 @@ def report(
 
 def _parsed(
     words: Sequence[str], flags: dict[str, Any], signature: str | None
-) -> tuple[list[Path], AuditOptions]:
+) -> tuple[list[Path], Signature]:
     given: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in flags.items()
@@ -126,4 +126,4 @@ def _parsed(
         may_be_one = "true_column" in given or "confusion_matrix" in given
         count = 1 if may_be_one and not os.path.isfile("".join(words[1:2])) else 2
         words, given["labels"] = words[:count][::step], (*given["labels"], *words[count:][::step])
-    return [Path(word) for word in words], options_from(given, signature)
+    return [Path(word) for word in words], signature_from(given, signature)

@@ -1,11 +1,13 @@
 """The stages of reading, in order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from f1spec.reading.confusion import read_confusion
+from f1spec.reading.doubts import Stage, WhatWasRead, examine
 from f1spec.reading.loading import SPARE, Loaded, load
 from f1spec.reading.matching import Side, match
 from f1spec.reading.options import ReadingOptions
@@ -24,9 +26,16 @@ def check_files(paths: Sequence[Path]) -> None:
 
 
 def read_rows(
-    paths: Sequence[Path], options: ReadingOptions, progress: Progress, pos_label: str | None
+    paths: Sequence[Path],
+    options: ReadingOptions,
+    progress: Progress,
+    pos_label: str | None,
+    version: int,
 ) -> PairedRows:
-    """`pos_label` is the label that a high score means, if there is one column of scores."""
+    """`pos_label` is the label that a high score means, if there is one column of scores.
+
+    `version` is that of the signature, which decides whether a doubt stops the run.
+    """
     sources = [InputFile(path, side, options, progress) for side, path in enumerate(paths)]
     if options.confusion_matrix and len(sources) == 1:
         return read_confusion(sources[0])
@@ -49,8 +58,12 @@ def read_rows(
             raise gold.table.problem(None, f"there is no column {quoted(name)} for {flag}.")
     account = Account(notes=_notes(gold, predicted, options))
     ours, theirs = Side(gold, 0), Side(predicted, 1)
+    read = WhatWasRead(options, ours, theirs, pl.DataFrame())
+    doubts = list(examine(read, Stage.LOADED, version))
     match(ours, theirs, pos_label, account.notes)
-    frame = paired(gold, predicted, account).drop("blank", f"^{SPARE}.*$")
+    frame = paired(gold, predicted, account)
+    doubts += examine(replace(read, pairs=frame), Stage.PAIRED, version)
+    frame = frame.drop("blank", f"^{SPARE}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
     return PairedRows(
         frame.with_columns(pl.col("predictions").fill_null(len(theirs.sets))),
@@ -62,6 +75,7 @@ def read_rows(
         account,
         folds.meanings if folds else [],
         sources,
+        doubts,
     )
 
 

@@ -56,6 +56,7 @@ class ReadingOptions:
     spelling: str | None = one(
         "same|distinct", "How to take labels that differ only by case or Unicode form."
     )
+    accept: tuple[str, ...] = many("DOUBT", "Go on despite this doubt about the files.")
 
     header: bool = switch("The first row holds column names.")
     no_header: bool = switch("The first row holds data.")

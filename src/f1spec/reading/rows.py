@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -11,6 +12,9 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, InputFile, text_of
 from f1spec.reference import Exact
 from f1spec.text import quoted
+
+if TYPE_CHECKING:
+    from f1spec.reading.doubts import Raised
 
 PREDICTED_ROW = "predicted row"
 
@@ -45,6 +49,7 @@ class PairedRows:
     account: Account
     folds: Sequence[str] = ()
     files: Sequence[InputFile] = ()
+    doubts: Sequence["Raised"] = ()  # those that did not stop the run
 
     def is_true(self, labels: Collection[str]) -> pl.Expr:
         """Whether a row has any of these gold labels."""

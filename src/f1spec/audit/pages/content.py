@@ -57,7 +57,7 @@ def _sections(result: Result) -> Iterator[Block]:
     yield Heading("Audit of reported figures" if verdicts else "Precision, recall and F", 1)
     yield Paragraph(
         f"Computed exactly by f1spec {version('f1spec')}, to specification "
-        f"{result.spec_version}. Decimals are rounded once, from the exact fractions."
+        f"{result.signature.spec_version}. Decimals are rounded once, from the exact fractions."
     )
     if verdicts:
         yield from summary(verdicts)
@@ -67,7 +67,7 @@ def _sections(result: Result) -> Iterator[Block]:
     yield _rows(scored)
     yield from (Paragraph(f"Note: {note}") for note in result.notes)
     yield Paragraph("To repeat the run, give this signature to --signature:")
-    yield Code(result.signature)
+    yield Code(str(result.signature))
     for number, verdict in enumerate(verdicts, 1):
         yield Heading(f"Claim {number}: {verdict.claim.text}")
         yield from claim_in_full(verdict, scored.positive)

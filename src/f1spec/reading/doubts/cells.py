@@ -1,0 +1,1 @@
+"""Doubts about cells: they may hold something other than labels."""

@@ -1,0 +1,1 @@
+"""Doubts about labels: merged, split, or no class at all."""

@@ -1,0 +1,1 @@
+"""Doubts about rows: they may be paired with the wrong ones."""
