@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
@@ -19,6 +19,48 @@ if TYPE_CHECKING:
 PREDICTED_ROW = "predicted row"
 
 
+class LineCounts(NamedTuple):
+    """What became of a file's lines, down to its last row: `read` is the sum of the other three."""
+
+    unit: str  # "line", "row" or "item"
+    read: int
+    above: int  # the header, titles, and empty lines before the first row
+    skipped: int  # blank, or the rest of a quoted cell that spans lines
+    rows: int  # each is scored, or dropped for a reason that the account gives
+
+
+@dataclass(frozen=True)
+class FileReading:
+    """A column is given by its name or, if it has none, as "column 2"."""
+
+    path: str
+    format: str  # such as "CSV" or "Parquet"
+    header: tuple[str, ...]  # empty if none was taken
+    labels: dict[str, tuple[str, ...]]  # the columns of "gold", of "predictions", or of both
+    id: tuple[str, ...]  # empty unless the rows were joined on it
+    weight: str | None
+    fold: str | None
+    unused: tuple[str, ...]
+    lines: LineCounts
+
+
+class Pair(NamedTuple):
+    place: str  # such as "id 7" or "line 2"
+    gold: tuple[str, ...]
+    predicted: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the files were read, for a report to show."""
+
+    files: tuple[FileReading, ...]
+    paired_by: str  # "id", "position" or "row"
+    gold_form: str  # such as "one label a row" or "3 columns of 0/1"
+    predicted_form: str
+    first_pairs: tuple[Pair, ...]
+
+
 @dataclass
 class Account:
     """How the rows were paired, and what became of those that could not be."""
@@ -30,6 +72,7 @@ class Account:
     duplicates_dropped: int = 0
     unlabelled_dropped: int = 0
     notes: list[str] = field(default_factory=list)
+    lines: list[LineCounts] = field(default_factory=list)  # for each file
 
 
 @dataclass(frozen=True)
@@ -50,6 +93,7 @@ class PairedRows:
     folds: Sequence[str] = ()
     files: Sequence[InputFile] = ()
     doubts: Sequence["Raised"] = ()  # those that did not stop the run
+    reading: Reading | None = None  # None for a confusion matrix
 
     def is_true(self, labels: Collection[str]) -> pl.Expr:
         """Whether a row has any of these gold labels."""
