@@ -28,9 +28,9 @@ def test_the_length_of_a_line():
     stops(f"{write('g.csv', 'x' * (problems.MAX_LINE_LENGTH + 1))} g.csv", "10,000,000")
 
 
-@pytest.mark.parametrize("depth", [problems.MAX_NESTING + 2, 100_000])
+@pytest.mark.parametrize("depth", [102, 100_000])
 def test_nesting(depth):
-    stops(f"{write('g.json', '[' * depth + ']' * depth)} g.json", "100 levels")
+    stops(f"{write('g.json', '[' * depth + ']' * depth)} g.json", "item 1", "nested")
 
 
 def test_the_number_of_columns():

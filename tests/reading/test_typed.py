@@ -110,7 +110,8 @@ def test_columns_that_are_not_scored_may_hold_anything():
         ("p.parquet", "a\nb\n", ["cannot be read"]),
         ("p.xlsx", "a\nb\n", ["damaged"]),
         ("p.npy", "a\nb\n", ["damaged"]),
-        ("p.csv.gz", "a\nb\n", ["unpack"]),
+        ("p.csv.gz", "a\nb\n", ["no gzip file"]),
+        ("p.csv.xz", "a\nb\n", ["unpack"]),
     ],
 )
 def test_a_file_that_is_not_what_it_seems_stops(name, content, parts):
@@ -118,7 +119,7 @@ def test_a_file_that_is_not_what_it_seems_stops(name, content, parts):
 
 
 def test_a_decoder_that_aborts_is_a_refusal(monkeypatch):
-    monkeypatch.setattr(parquet, "_DECODE_PARQUET", "import os; os.kill(os.getpid(), 9)")
+    monkeypatch.setattr(parquet, "_DECODER", ["-c", "import os; os.kill(os.getpid(), 9)"])
     FRAME.to_parquet("p.parquet")
     stops("p.parquet p.parquet", "p.parquet", "damaged")
 

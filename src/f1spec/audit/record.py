@@ -11,13 +11,13 @@ from typing import NamedTuple, cast
 from f1spec.audit.differences import differences
 from f1spec.audit.document import VERSION, Document, as_json, document_of
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.result import Result, run, sha256
+from f1spec.audit.result import Result, run
 from f1spec.audit.signature import Signature, read_signature
 from f1spec.audit.verdicts import Verdict
 from f1spec.files import write_atomically
 from f1spec.reading.formats.jsons import without_repeats
-from f1spec.reading.inputs import check_files
 from f1spec.reading.problems import Problem
+from f1spec.reading.sources import STANDARD_INPUT, check_file, sources_of
 from f1spec.reading.tables import Progress
 
 
@@ -35,10 +35,16 @@ def run_and_record(
 ) -> Result:
     if record:
         _check_destination(record, paths)
-    result = run(paths, signature, claims, progress)
+    sources = sources_of(paths)
+    result = run(sources, signature, claims, progress)
     if record:
         folder = record.resolve().parent
-        names = [os.path.relpath(path.parent.resolve() / path.name, folder) for path in paths]
+        names = [
+            "-"
+            if name == STANDARD_INPUT
+            else os.path.relpath(name.parent.resolve() / name.name, folder)
+            for name in (source.name for source in sources)
+        ]
         document = _document(result, names)
         document["request_sha256"] = _hash(_request(record, document))
         write_atomically(record, as_json(document).encode())
@@ -55,13 +61,16 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
     if files and len(files) != len(names):
         raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
     paths = list(files) or [_located(path, name) for name in names]
-    check_files(paths)
+    sources = sources_of(paths)
+    for source, name in zip(sources, map(Path, names), strict=True):
+        if STANDARD_INPUT in (name, source.name):
+            source.name = name  # so that the bytes are read in the same format as they were
     try:
-        result = run(paths, parsed, claims, progress, conventions)
+        result = run(sources, parsed, claims, progress, conventions)
     except Problem as error:
-        pairs = zip(paths, _each(record["inputs"], "sha256"), strict=True)
+        pairs = zip(sources, _each(record["inputs"], "sha256"), strict=True)
         changed = [
-            f"{file}: its sha256 differs" for file, stated in pairs if sha256(file) != stated
+            f"{file.path}: its sha256 differs" for file, stated in pairs if file.sha256() != stated
         ]
         if not changed:
             raise
@@ -107,6 +116,8 @@ def _check_destination(path: Path, inputs: Sequence[Path]) -> None:
         raise Problem(f"--record {path}: there is no folder {path.parent}.")
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise Problem(f"--record {path} is one of the input files; choose another name.")
+    if any(each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in inputs):
+        raise Problem(f"--record {path} is inside an input folder; choose another place.")
     try:
         if path.exists() and not (path.is_file() and path.stat().st_size == 0):
             _read(path)
@@ -115,7 +126,7 @@ def _check_destination(path: Path, inputs: Sequence[Path]) -> None:
 
 
 def _read(path: Path) -> Document:
-    check_files([path])
+    check_file(path)
     try:
         record = json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
@@ -132,7 +143,9 @@ def _read(path: Path) -> Document:
 
 def _located(record: Path, name: str) -> Path:
     folder = record.resolve().parent
+    if Path(name) == STANDARD_INPUT and not (folder / name).is_file():
+        raise Problem(f"{record}: it is of a pipe's content. Name the files after the record.")
     for candidate in (folder / name, folder / Path(name).name):
-        if candidate.is_file():
+        if candidate.is_file() or candidate.is_dir():
             return candidate
     raise Problem(f"{record}: its file {name} is not there. Name the files after the record.")

@@ -1,6 +1,5 @@
 """All that a run finds, computed once. JSON, records and pages are views of a `Result`."""
 
-import hashlib
 import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,8 +20,9 @@ from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
 from f1spec.audit.signature import Signature
 from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge
 from f1spec.conventions import Convention, Scope, in_scope
-from f1spec.reading.inputs import check_files, read_rows
+from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES
+from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import Progress
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, listed
@@ -67,7 +67,7 @@ class Result:
 
 
 def run(
-    paths: Sequence[Path],
+    files: Sequence[Path | Source],
     signature: Signature,
     claims: Sequence[str],
     progress: Progress,
@@ -76,10 +76,11 @@ def run(
     """A record is run again with `only` the conventions that it names."""
     options = signature.options
     parsed = [read_claim(text) for text in claims]
-    check_files(paths)
+    sources = sources_of(files)
+    paths = [source.path for source in sources]
     with ThreadPoolExecutor(1) as pool:  # hashing takes a fifth of the time, so it runs alongside
-        hashes = pool.map(sha256, paths)
-        rows = read_rows(paths, options, progress, options.pos_label, signature.version)
+        hashes = pool.map(Source.sha256, sources)
+        rows = read_rows(sources, options, progress, options.pos_label, signature.version)
         scored = score(rows, options)
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
     labels = label_scores(scored)
@@ -95,11 +96,6 @@ def run(
     return Result(
         signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts
     )
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _notes(scored: Scored) -> list[str]:

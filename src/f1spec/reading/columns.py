@@ -32,7 +32,7 @@ def columns_of(table: CellTable, sides: Sequence[int]) -> Columns:
     taken = {weight, fold, *(j for chosen in labels.values() for j in chosen)}
     row_id = _id(table, taken)
     unnamed = [j for j, n in enumerate(table.names) if any(table.names) and _INDEX.fullmatch(n)]
-    rest = [j for j in range(len(table.names)) if j not in {row_id, *taken, *unnamed}]
+    rest = [j for j in range(len(table.names)) if j not in {row_id, *taken, *unnamed, *table.index}]
     for side in sides:
         labels[side] = labels[side] or rest
         if not labels[side]:
@@ -70,8 +70,8 @@ def position_of(table: CellTable, name: str | None) -> int | None:
             raise table.problem(None, f"{len(found)} columns are named {quoted(name)}; rename one.")
         if found:
             return found[0]
-    is_number = re.fullmatch(r"[1-9][0-9]{0,5}", name) and int(name) <= len(table.names)
-    return int(name) - 1 if is_number else None
+    j = int(name) - 1 - table.skipped_columns if re.fullmatch(r"[1-9][0-9]{0,5}", name) else -1
+    return j if 0 <= j < len(table.names) else None
 
 
 def _required(table: CellTable, name: str, flag: str) -> int:
@@ -84,4 +84,5 @@ def _required(table: CellTable, name: str, flag: str) -> int:
 def _known(table: CellTable) -> str:
     if any(table.names):
         return f"The columns are {listed(table.names)}."
-    return f"It has no header, so its columns are numbered 1 to {len(table.names)}."
+    first, last = table.skipped_columns + 1, table.skipped_columns + len(table.names)
+    return f"It has no header, so its columns are numbered {first} to {last}."

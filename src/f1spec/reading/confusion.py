@@ -8,13 +8,12 @@ from f1spec.reading.cells import NUMBER, amount_of, find, items_of, label_of
 from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.loading import check_amounts
-from f1spec.reading.problems import Problem
+from f1spec.reading.problems import MAX_CLASSES, Problem
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
 from f1spec.text import listed, loose
 
-_MOST_ROWS = 2_000
 _MARGINS = ("all", "sum", "total", "totals")
 NumberedRows = list[tuple[int, list[str]]]
 
@@ -23,6 +22,7 @@ def read_confusion(source: InputFile) -> PairedRows:
     with opened(source) as table:
         grid = _grid(table)
     across, down, body = _split(table, grid)
+    _check_classes(table, max(len(across), len(down)))
     down = [label_of(label) for label in down]
     across = [find(label_of(label), down) or label_of(label) for label in across]
     for labels in (down, across):
@@ -34,6 +34,7 @@ def read_confusion(source: InputFile) -> PairedRows:
         both = f"its rows are {listed(down)} and its columns {listed(across)}"
         raise table.problem(None, f"{both}; give each class one name on both sides.")
     labels = list(dict.fromkeys(down + across))
+    _check_classes(table, len(labels))
     codes = {label: code for code, label in enumerate(labels)}
     weights: list[Exact] = []
     cells, matrix = [], []
@@ -65,11 +66,17 @@ def read_confusion(source: InputFile) -> PairedRows:
 
 def _refuse_totals(table: CellTable, what: str) -> None:
     if table.options.cells != "labels":
-        advice = "Remove them, or pass --cells labels if they are a class."
+        advice = "Pass --cells labels if they are a class; if not, score a copy without them."
         raise table.problem(None, f"{what} look like totals. {advice}")
 
 
+def _check_classes(table: CellTable, count: int) -> None:
+    if count > MAX_CLASSES:
+        raise table.problem(None, f"a confusion matrix has at most {MAX_CLASSES:,} classes.")
+
+
 def _grid(table: CellTable) -> NumberedRows:
+    _check_classes(table, len(table.names) - 1)  # one column and one row may hold labels
     grid: NumberedRows = [(0, table.names)] if any(table.names) else []
     for batch in table.batches:
         for row, *cells in zip(batch[ROW], *map(text_of, batch.drop(ROW)), strict=True):
@@ -77,8 +84,7 @@ def _grid(table: CellTable) -> NumberedRows:
                 cells = items_of(cells[0]) or re.split(r"[\s,]+", cells[0].strip(" [],"))
             if cells := trimmed(cells):
                 grid.append((row, cells))
-            if len(grid) > _MOST_ROWS + 1:
-                raise table.problem(row, f"a confusion matrix has at most {_MOST_ROWS:,} rows.")
+            _check_classes(table, max(len(grid), len(cells)) - 1)
     if not grid:
         raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
     return grid

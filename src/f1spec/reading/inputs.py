@@ -14,19 +14,13 @@ from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing import paired
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import Account, PairedRows
+from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import InputFile, Progress
 from f1spec.text import quoted
 
 
-def check_files(paths: Sequence[Path]) -> None:
-    for path in paths:
-        if not path.is_file():
-            fault = "it is not a regular file" if path.exists() else "there is no such file"
-            raise Problem(f"{path}: {fault}.")
-
-
 def read_rows(
-    paths: Sequence[Path],
+    paths: Sequence[Path | Source],
     options: ReadingOptions,
     progress: Progress,
     pos_label: str | None,
@@ -36,7 +30,8 @@ def read_rows(
 
     `version` is that of the signature, which decides whether a doubt stops the run.
     """
-    sources = [InputFile(path, side, options, progress) for side, path in enumerate(paths)]
+    origins = sources_of(paths)
+    sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
     if options.confusion_matrix and len(sources) == 1:
         return read_confusion(sources[0])
     if len(sources) == 1 and options.true_column and (options.pred_column or options.has_scores):

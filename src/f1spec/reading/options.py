@@ -5,6 +5,7 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 from f1spec.reading.problems import Problem
+from f1spec.reading.sources import FORMATS
 from f1spec.text import quoted
 
 ROLES = ("gold", "predictions")
@@ -62,6 +63,10 @@ class ReadingOptions:
     no_header: bool = switch("The first row holds data.")
     header_only_in: str | None = one("|".join(ROLES), "This file has a header; the other, none.")
     delimiter: tuple[str, ...] = many("TEXT", "One character, tab or space.", per_file=True)
+    plain_quotes: bool = switch("Quotes are text; they do not wrap cells.")
+    input_format: tuple[str, ...] = many(
+        "|".join(FORMATS), "The format, whatever the file's name says.", per_file=True
+    )
     encoding: tuple[str, ...] = many("NAME", "Such as cp1252 or utf-16.", per_file=True)
     sheet: tuple[str, ...] = many("NAME", "The sheet of a workbook.", per_file=True)
 

@@ -4,9 +4,21 @@ MAX_LABELS = 100_000
 MAX_LABEL_LENGTH = 1_000
 MAX_COLUMNS = 20_000
 MAX_LINE_LENGTH = 10_000_000
-MAX_SHEET_CELLS = 100_000_000
-MAX_NESTING = 100
+MAX_ROWS = 100_000_000
+MAX_JSON_VALUES = 20_000_000  # lines, or commas in a document
+MAX_PIPED_BYTES = 4_000_000_000
+MAX_CLASSES = 2_000  # in a confusion matrix
 MAX_FOLD_SCORES = 200_000  # folds times labels
+
+
+def most_unpacked(packed: int) -> int:
+    """The bytes that a gzip file or a workbook of this size may hold."""
+    return max(100_000_000, 100 * packed)
+
+
+def most_sheet_cells(filled: int) -> int:
+    """The cells from A1 to the far corner of a sheet that has this many values."""
+    return min(max(5_000_000, 20 * filled), 100_000_000)
 
 
 class Problem(ValueError):

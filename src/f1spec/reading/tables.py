@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
+from uuid import UUID
 
 import numpy as np
 import polars as pl
 
 from f1spec.reading.cells import NESTED, cell_of
 from f1spec.reading.options import ReadingOptions
-from f1spec.reading.problems import MAX_COLUMNS, Problem
+from f1spec.reading.problems import MAX_COLUMNS, MAX_ROWS, Problem
+from f1spec.reading.sources import Source
 
 ROW = "row"  # the column of line or row numbers; a cell's column is named by its position
 BATCH_CELLS = 1_000_000
@@ -24,10 +27,19 @@ Progress = Callable[[Path, int], None]  # told the number of rows read so far
 class InputFile:
     """A file and how to read it. Side 0 is the gold file, or the only one."""
 
-    path: Path
+    origin: Source
     side: int
     options: ReadingOptions
     progress: Progress
+
+    @property
+    def path(self) -> Path:
+        """Its name, for messages."""
+        return self.origin.path
+
+    @property
+    def content(self) -> Path:
+        return self.origin.content
 
     def own(self, values: tuple[str, ...]) -> str | None:
         """This file's value of an option that is given once for both files, or once for each."""
@@ -39,6 +51,26 @@ class InputFile:
         o = self.options
         names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column]
         return [name for name in names if name]
+
+
+@dataclass
+class OddCells:
+    """The cells of one column that hold an error, or a formula without its result."""
+
+    count: int = 0
+    first: str = ""  # in words, for a message
+    last_row: int = 0
+
+    def add(self, row: int, described: str) -> None:
+        self.count, self.first, self.last_row = self.count + 1, self.first or described, row
+
+
+class JoinedLines(NamedTuple):
+    """Lines that quotes make one row, though alone they have as many cells as a row."""
+
+    first: int
+    last: int
+    rows: list[list[str]]
 
 
 @dataclass
@@ -55,6 +87,14 @@ class CellTable:
     delimiter: str = ""
     floats: dict[int, type[np.floating]] = field(default_factory=dict)  # the columns of floats
     notes: list[str] = field(default_factory=list)
+    # What the reader saw, for the choice of columns and for the doubts.
+    index: list[int] = field(default_factory=list)  # the columns that were a pandas index
+    counted_index: str | None = None  # the name of one that only Parquet's metadata held
+    partitioned_by: list[str] = field(default_factory=list)
+    skipped_columns: int = 0  # a sheet's empty columns to the left of the table
+    errors: dict[int, OddCells] = field(default_factory=dict)
+    uncomputed: dict[int, OddCells] = field(default_factory=dict)
+    joined_lines: list[JoinedLines] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         check_width(self.source, len(self.names))
@@ -73,6 +113,11 @@ def check_width(source: InputFile, width: int) -> None:
         raise Problem(f"{source.path}: {width:,} columns are over the limit of {MAX_COLUMNS:,}.")
 
 
+def check_height(source: InputFile, height: int) -> None:
+    if height > MAX_ROWS:
+        raise Problem(f"{source.path}: it has more rows than the limit of {MAX_ROWS:,}.")
+
+
 def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterator[pl.DataFrame]:
     """Numbered rows of `width` cells each."""
     rest = iter(rows)
@@ -87,9 +132,12 @@ def table_of(source: InputFile, frame: pl.DataFrame, names: list[str]) -> CellTa
     frame.columns = [str(j) for j in range(frame.width)]
     size = BATCH_CELLS // max(frame.width, 1)
     batches = (numbered(part, i * size + 1) for i, part in enumerate(frame.iter_slices(size)))
+    return CellTable(source, names, batches, floats=floats_in(frame))
+
+
+def floats_in(frame: pl.DataFrame) -> dict[int, type[np.floating]]:
     kinds = [getattr(kind, "inner", kind).base_type() for kind in frame.dtypes]
-    floats = {j: _FLOATS[kind] for j, kind in enumerate(kinds) if kind in _FLOATS}
-    return CellTable(source, names, batches, floats=floats)
+    return {j: _FLOATS[kind] for j, kind in enumerate(kinds) if kind in _FLOATS}
 
 
 def text_of(column: pl.Series) -> pl.Series:
@@ -97,13 +145,23 @@ def text_of(column: pl.Series) -> pl.Series:
     kind = column.dtype
     if isinstance(kind, pl.List | pl.Array) and not kind.inner.is_temporal():
         return pl.Series(map(cell_of, column.to_list()), dtype=pl.String)
-    if kind.is_nested() or kind in (pl.Binary, pl.Duration):
+    if kind == pl.Binary:
+        return pl.Series(map(_text_of_bytes, column.fill_null(b"").to_list()), dtype=pl.String)
+    if kind.is_nested() or kind == pl.Duration:
         return pl.repeat(NESTED, len(column), eager=True)
     if kind.is_float():
         wide = column.cast(pl.Float64).fill_nan(None)
         whole = wide.cast(pl.Int128, strict=False).cast(pl.String)
         column = whole.zip_with((wide == wide.floor()) & whole.is_not_null(), wide.cast(pl.String))
     return (column.cast(pl.UInt8) if kind == pl.Boolean else column).cast(pl.String).fill_null("")
+
+
+def _text_of_bytes(value: bytes) -> str:
+    """The text that they spell, or else a UUID if there are 16, or else hexadecimal digits."""
+    text = value.decode(errors="surrogateescape")
+    return (
+        text if text.isprintable() else str(UUID(bytes=value)) if len(value) == 16 else value.hex()
+    )
 
 
 def numbered(frame: pl.DataFrame, first: int) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Opening a file as a table, by the ending of its name."""
+"""Opening a file as a table, in the format that its name or the options say."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import fastexcel
 import polars as pl
 
+from f1spec.reading.formats.choice import format_of
 from f1spec.reading.formats.delimited import open_text, read_delimited
 from f1spec.reading.formats.jsons import read_json
 from f1spec.reading.formats.npy import read_npy
@@ -15,23 +16,21 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
 from f1spec.text import printable
 
-_TYPED = {".parquet": read_parquet, ".pq": read_parquet, ".npy": read_npy, ".xlsx": read_xlsx}
-_JSON = (".json", ".jsonl", ".ndjson")
-_UNREAD = ".gz .bz2 .xz .zst .zip .npz .pkl .pickle .pt .xls .ods .feather .arrow .h5"
-
 
 @contextmanager
 def opened(source: InputFile) -> Iterator[CellTable]:
     """The table, whose batches can be read while the block lasts."""
-    path, suffix = source.path, source.path.suffix.lower()
-    if suffix in _UNREAD.split():
-        raise Problem(f"{path}: {suffix} files are not read; unpack it, or save it as CSV.")
+    path, kind = source.path, format_of(source)
     try:
-        if suffix in _TYPED:
-            yield _TYPED[suffix](source)
+        if kind == "parquet":
+            with read_parquet(source) as table:
+                yield table
+        elif kind in ("npy", "xlsx"):
+            yield (read_npy if kind == "npy" else read_xlsx)(source)
         else:
             with open_text(source) as file:
-                yield (read_json if suffix in _JSON else read_delimited)(source, file)
+                read = read_json if kind in ("json", "jsonl") else read_delimited
+                yield read(source, file, kind)
     except UnicodeError:
         encoding = source.own(source.options.encoding) or "UTF-8"
         raise Problem(
@@ -44,4 +43,4 @@ def opened(source: InputFile) -> Iterator[CellTable]:
         fastexcel.FastExcelError,
     ) as error:
         cause = printable(str(error).partition("\n")[0], 200)
-        raise Problem(f"{path}: it cannot be read as a {suffix} file ({cause}).") from None
+        raise Problem(f"{path}: it cannot be read as a .{kind} file ({cause}).") from None

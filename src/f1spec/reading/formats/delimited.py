@@ -18,35 +18,47 @@ import polars as pl
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
 from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
-from f1spec.reading.tables import CellTable, InputFile, batches_of, numbered
+from f1spec.reading.tables import (
+    CellTable,
+    InputFile,
+    JoinedLines,
+    batches_of,
+    check_height,
+    numbered,
+)
 from f1spec.text import counted, quoted
 
 BLOCK = 4_000_000  # characters
+_MOST_JOINED = 10_000  # rows of several lines that are kept as evidence
 _SPANS = "quoted cells that span lines, as from line"
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
 _QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a line as R writes it
 
 
-def open_text(source: InputFile) -> TextIO:
+def open_text(source: InputFile) -> io.TextIOWrapper:
     encoding = source.own(source.options.encoding) or "utf-8"
     try:
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        return source.path.open(encoding="utf-8-sig" if is_utf8 else encoding)
+        return source.content.open(encoding="utf-8-sig" if is_utf8 else encoding)
     except (LookupError, ValueError):
         raise Problem(f"--encoding is {quoted(encoding)}, which is no text encoding.") from None
 
 
 def lines_of(source: InputFile, file: TextIO) -> Iterator[str]:
     while line := file.readline(MAX_LINE_LENGTH + 1):
-        if len(line) > MAX_LINE_LENGTH:
-            raise Problem(f"{source.path}: a line is over the limit of {MAX_LINE_LENGTH:,}.")
+        _check_length(source, len(line) - line.endswith("\n"))
         yield line
 
 
-def read_delimited(source: InputFile, file: TextIO) -> CellTable:
+def _check_length(source: InputFile, length: int) -> None:
+    if length > MAX_LINE_LENGTH:
+        limit = f"the limit of {MAX_LINE_LENGTH:,} characters"
+        raise Problem(f"{source.path}: a line is over {limit}.")
+
+
+def read_delimited(source: InputFile, file: TextIO, kind: str) -> CellTable:
     csv.field_size_limit(MAX_LINE_LENGTH)
-    suffix = source.path.suffix.lower()
-    is_table = suffix in (".csv", ".tsv")
+    is_table = kind in ("csv", "tsv")
     head = list(islice(lines_of(source, file), HEAD))
     if any("\0" in line for line in head):
         raise UnicodeError
@@ -55,8 +67,9 @@ def read_delimited(source: InputFile, file: TextIO) -> CellTable:
     if not re.fullmatch(r"[\t !#-~]", delimiter):
         raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
     if is_table and not stated:
-        delimiter = _delimiter(source, head, "\t" if suffix == ".tsv" else ",")
+        delimiter = _delimiter(source, head, "\t" if kind == "tsv" else ",")
     quotes = is_table or delimiter != "\t" or all(map(_QUOTED.fullmatch, head))
+    quotes &= not source.options.plain_quotes
     table, skip = layout_of(source, _head(head, delimiter, quotes), is_table)
     table.unit, table.delimiter = "line", delimiter
     table.batches = _batches(table, "".join(head[skip:]), file, skip + 1, quotes)
@@ -95,7 +108,7 @@ def _delimiter(source: InputFile, head: list[str], usual: str) -> str:
     """The delimiter that splits the header, and the most rows as it does the header."""
 
     def fitting(delimiter: str) -> int:
-        lines = _head(head, delimiter, quotes=True)
+        lines = _head(head, delimiter, quotes=not source.options.plain_quotes)
         lines = lines[header_index(source, lines) :] if lines else []
         widths = [len(line.cells) for line in lines]
         return sum(width <= widths[0] for width in widths) if widths and widths[0] > 1 else 0
@@ -116,9 +129,13 @@ def _batches(
     table: CellTable, block: str, file: TextIO, first: int, quotes: bool
 ) -> Iterator[pl.DataFrame]:
     rest = lines_of(table.source, file)
-    while block := block + file.read(BLOCK) + next(rest, ""):
+    while block := block + file.read(BLOCK):
+        begun, end = len(block) - block.rfind("\n") - 1, next(rest, "")
+        _check_length(table.source, begun + len(end) - end.endswith("\n"))
+        block += end
         block += "\n" * (not block.endswith("\n"))
         count = block.count("\n")
+        check_height(table.source, first + count - 2)  # but for a header
         frame = _read_quickly(block, count, table, quotes)
         if frame is not None:
             yield numbered(frame, first)
@@ -158,23 +175,34 @@ def _read_carefully(
 ) -> tuple[list[tuple[int, list[str]]], int]:
     """The rows that begin in the next `count` lines, and the number of lines that they take."""
     width, rows, done, spanning = len(table.names), [], 0, None
+    blank = [""] * width
     try:
         for start, done, cells in _parsed(lines, table.delimiter, quotes):
             row = first + start - 1
-            spanning = spanning or (row if done > start else None)
+            if done > start:
+                spanning = spanning or row
+                _note_joined(table, row, first + done - 1, cells)
             if len(cells) == width:
                 rows.append((row, cells))
-            elif width == 1 or trimmed(cells):
-                rows.append((row, _fitted(cells, table, row)))
+            else:
+                rows.append((row, _fitted(cells, table, row) if trimmed(cells) else blank))
             if done >= count:
                 break
-    except csv.Error:
-        advice = 'Put the whole cell in quotes, and write a quote inside it as "".'
-        advice += " If quotes are plain text, name the file .txt." * (table.delimiter == "\t")
-        raise table.problem(first + done, f"a quote does not end its cell. {advice}") from None
+    except csv.Error as error:
+        within = f" within {MAX_LINE_LENGTH:,} characters" * ("limit" in str(error))
+        fault = f"a quote does not end its cell{within}. Pass --plain-quotes if quotes are text."
+        raise table.problem(first + done, fault) from None
     if spanning and not any(note.startswith(_SPANS) for note in table.notes):
         table.notes.append(f"{_SPANS} {spanning}, were each read as one cell")
     return rows, done
+
+
+def _note_joined(table: CellTable, first: int, last: int, cells: list[str]) -> None:
+    lines = [line for line in table.delimiter.join(cells).split("\n") if line.strip()]
+    rows = [line.split(table.delimiter) for line in lines]
+    rows = [[cell.strip() for cell in row] for row in rows if len(row) == len(table.names)]
+    if len(rows) > max(1, len(lines) / 2) and len(table.joined_lines) < _MOST_JOINED:
+        table.joined_lines.append(JoinedLines(first, last, rows))
 
 
 def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:
@@ -185,5 +213,6 @@ def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:
     raise table.problem(
         row,
         f"the row has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}. "
-        f"Correct it, or pass --delimiter if {quoted(table.delimiter)} is not the delimiter.",
+        f"Pass --delimiter if {quoted(table.delimiter)} is not the delimiter, or --plain-quotes if "
+        "quotes are text.",
     )

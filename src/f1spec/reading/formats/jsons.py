@@ -1,59 +1,85 @@
 """JSON and JSON Lines. Numbers keep their digits, however many; true and false are 1 and 0."""
 
 import json
+import re
 from typing import Any, TextIO
 
 from f1spec.reading.cells import JsonNumber, cell_of, is_nested
-from f1spec.reading.formats.delimited import lines_of
+from f1spec.reading.formats.delimited import BLOCK, lines_of
 from f1spec.reading.formats.layout import HEADER_WORDS
-from f1spec.reading.problems import MAX_NESTING, Problem
+from f1spec.reading.problems import MAX_JSON_VALUES, MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
 from f1spec.text import loose, quoted
 
-_TOO_DEEP = f"values are nested past the limit of {MAX_NESTING} levels."
+_DEEPEST = 10
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for name, value in pairs:
         if name in found:
-            raise Problem(f"the key {quoted(name)} occurs twice in one object; keep one.")
+            raise Problem(f"the key {quoted(name)} occurs twice in one object.")
         found[name] = value
     return found
+
+
+class _Repeating(dict[str, Any]):
+    """An object with a key that occurs twice, which is a fault only if the object is read."""
+
+    pairs: list[tuple[str, Any]]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        found = _Repeating(found)
+        found.pairs = pairs
+    return found
+
+
+def _check_keys(source: InputFile, value: object, place: str = "") -> None:
+    try:
+        if isinstance(value, _Repeating):
+            without_repeats(value.pairs)
+    except Problem as error:
+        raise Problem(f"{source.path}{place}: {error}") from None
 
 
 _DECODER = json.JSONDecoder(
     parse_int=JsonNumber,
     parse_float=JsonNumber,
     parse_constant=lambda name: None if name == "NaN" else JsonNumber(name),
-    object_pairs_hook=without_repeats,
+    object_pairs_hook=_object,
 )
 
 
 def _decoded(source: InputFile, text: str, line: int | None) -> Any:
     try:
-        level = [value := _DECODER.decode(text)]
-        if text.count("[") + text.count("{") <= MAX_NESTING:
-            return value
-        for _ in range(MAX_NESTING + 1):
-            held = (v.values() if isinstance(v, dict) else v for v in level if is_nested(v))
-            level = [inner for values in held for inner in values]
-        if not level:
-            return value
-        fault = _TOO_DEEP
+        try:
+            return _DECODER.decode(text)
+        except RecursionError:
+            return _DECODER.decode(_shallow(text))
     except json.JSONDecodeError as error:
-        line = line or error.lineno
         fault = f"this is not valid JSON ({error.msg}, at character {error.colno})."
-    except RecursionError:
-        fault = _TOO_DEEP
-    except Problem as error:
-        fault = str(error)
-    raise Problem(f"{source.path}{f', line {line}' if line else ''}: {fault}")
+        raise Problem(f"{source.path}, line {line or error.lineno}: {fault}") from None
 
 
-def read_json(source: InputFile, file: TextIO) -> CellTable:
+def _shallow(text: str) -> str:
+    """The text without what lies too deep to be a label, so that Python can decode it."""
+    kept, depth, start = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[0] in "[{":
+            if (depth := depth + 1) == _DEEPEST:
+                kept.append(text[start : token.end()])
+        elif token[0] in "]}" and (depth := depth - 1) == _DEEPEST - 1:
+            start = token.start()
+    return "".join(kept) + text[start:] * (depth < _DEEPEST)
+
+
+def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
     """Either ending may hold one document or one value a line, as exporters mix them up."""
-    if source.path.suffix.lower() != ".json" or _has_a_value_a_line(source, file):
+    if kind == "jsonl" or _has_a_value_a_line(source, file):
+        _check_size(source, file, "\n", "lines")
         values = []
         for number, line in enumerate(lines_of(source, file), 1):
             if line.strip():
@@ -61,16 +87,28 @@ def read_json(source: InputFile, file: TextIO) -> CellTable:
             if number % 10_000 == 0:
                 source.progress(source.path, number)
         return _table(source, values, "line")
+    _check_size(source, file, ",", "values")
     document = _decoded(source, file.read(), None)
     if isinstance(document, dict):
+        _check_keys(source, document)
         document = _records(source, document)
     if not isinstance(document, list):
         raise Problem(f"{source.path}: it holds one value, not a list of rows.")
     return _table(source, list(enumerate(document, 1)), "item")
 
 
+def _check_size(source: InputFile, file: TextIO, mark: str, things: str) -> None:
+    """JSON is loaded whole, at some hundred bytes a value, so the values are counted first."""
+    count = 0
+    while block := file.read(BLOCK):
+        if (count := count + block.count(mark)) > MAX_JSON_VALUES:
+            limit = f"the limit of {MAX_JSON_VALUES:,} {things} for JSON"
+            raise Problem(f"{source.path}: it is over {limit}. Score a copy in CSV or Parquet.")
+    file.seek(0)
+
+
 def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:
-    first, rest = file.readline(), file.read(1000)
+    first, rest = file.readline(MAX_LINE_LENGTH + 1), file.read(1000)
     file.seek(0)
     try:
         return bool(rest.strip()) and _decoded(source, first, 1) is not None
@@ -98,6 +136,8 @@ def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
             "column names. Pass --id id, or name the columns with --true-column and --pred-column."
         )
     name = source.own(source.options.id) or "id"
+    for value in nested:
+        _check_keys(source, value)
     return [
         (value if isinstance(value, dict) else {"label": value}) | {name: row_id}
         for row_id, value in document.items()
@@ -105,6 +145,8 @@ def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
 
 
 def _columns(source: InputFile, columns: dict[str, Any]) -> list[dict[str, Any]]:
+    for column in columns.values():
+        _check_keys(source, column)
     keyed = {n: c if isinstance(c, dict) else dict(enumerate(c)) for n, c in columns.items()}
     first = next(iter(keyed.values()))
     if any(column.keys() != first.keys() for column in keyed.values()):
@@ -117,6 +159,8 @@ def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellT
     table = CellTable(source, [""], (), unit)
     is_keyed = bool(values) and isinstance(values[0][1], dict)
     for number, value in values:
+        if isinstance(value, _Repeating):
+            _check_keys(source, value, f", {unit} {number}")
         if isinstance(value, dict) != is_keyed:
             raise table.problem(number, "some rows are objects and some are not.")
     if is_keyed:
@@ -125,9 +169,15 @@ def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellT
     rows = (
         (
             number,
-            [cell_of(value.get(name)) for name in table.names] if is_keyed else [cell_of(value)],
+            [_cell(value.get(name)) for name in table.names] if is_keyed else [_cell(value)],
         )
         for number, value in values
     )
     table.batches = batches_of(rows, len(table.names))
     return table
+
+
+def _cell(value: object) -> str:
+    """Half of a surrogate pair, as where text was cut short, is spelled out as in the file."""
+    cell = cell_of(value)
+    return cell if cell.isascii() else cell.encode(errors="backslashreplace").decode()

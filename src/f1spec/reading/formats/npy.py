@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from f1spec.reading.problems import Problem
-from f1spec.reading.tables import CellTable, InputFile, check_width, table_of
+from f1spec.reading.tables import CellTable, InputFile, check_height, check_width, table_of
 
 
 def read_npy(source: InputFile) -> CellTable:
     try:
-        array = np.lib.format.open_memmap(source.path, mode="r")  # which never loads a pickle
+        array = np.lib.format.open_memmap(source.content, mode="r")  # never loads a pickle
     except (ValueError, SyntaxError, TypeError, OverflowError, tokenize.TokenError):
         raise Problem(
             f"{source.path}: it is damaged, or holds pickled objects, which could run code. "
@@ -26,6 +26,7 @@ def read_npy(source: InputFile) -> CellTable:
         )
     grid = array.reshape(len(array), -1)
     check_width(source, grid.shape[1])
+    check_height(source, len(grid))
     grid = np.char.decode(grid, "utf-8") if kind == "S" else grid
     native = grid.dtype.newbyteorder("=")
     frame = pl.DataFrame({str(j): np.array(column, native) for j, column in enumerate(grid.T)})

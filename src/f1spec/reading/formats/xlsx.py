@@ -1,69 +1,98 @@
 """Excel workbooks."""
 
 import io
-import re
 import zipfile
 import zlib
-from functools import reduce
 from typing import Literal
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 import fastexcel
 import polars as pl
 
 from f1spec.reading.cells import find
 from f1spec.reading.formats.layout import HEAD, Line, layout_of, trimmed
-from f1spec.reading.problems import MAX_SHEET_CELLS, Problem
-from f1spec.reading.tables import ROW, CellTable, InputFile, numbered
+from f1spec.reading.formats.sheets import Survey, column_letters, surveys_of
+from f1spec.reading.problems import Problem, most_sheet_cells, most_unpacked
+from f1spec.reading.tables import ROW, CellTable, InputFile, check_width, numbered
 from f1spec.text import listed
 
-_EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
-
-
-def _check_extent(source: InputFile, content: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far away would exhaust memory."""
-    with zipfile.ZipFile(io.BytesIO(content)) as book:
-        for name in book.namelist():
-            with book.open(name) as part:
-                extent = _EXTENT.search(part.read(4000))
-            if extent:
-                width = reduce(lambda n, letter: 26 * n + letter - 64, extent[1], 0)
-                if width * int(extent[2]) > MAX_SHEET_CELLS:
-                    raise Problem(
-                        f"{source.path}: a sheet reaches cell {(extent[1] + extent[2]).decode()}, "
-                        f"over the limit of {MAX_SHEET_CELLS:,} cells. Copy the data to a new file."
-                    )
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError)
 
 
 def read_xlsx(source: InputFile) -> CellTable:
+    content = source.content.read_bytes()
+    name, survey = _chosen_sheet(source, content)
+    frame, skipped = _cells(content, name)
+    rows = enumerate(map(trimmed, frame.head(HEAD).iter_rows()), 1)
+    lines = [Line(row, row, cells) for row, cells in rows if cells]
+    table, skip = layout_of(source, lines, header_is_usual=True)
+    body, beyond = numbered(frame, 1).slice(skip), frame.columns[len(table.names) :]
+    table.batches, table.skipped_columns = [body.drop(beyond)], skipped
+    table.errors, table.uncomputed = (
+        {j - skipped - 1: cells for j, cells in found.items() if cells.last_row > skip}
+        for found in (survey.errors, survey.uncomputed)
+    )
+    for column in beyond:
+        if (is_filled := body[column].str.strip_chars() != "").any():
+            letters = column_letters(skipped + int(column) + 1)
+            _pass_over(table, letters, body[ROW].filter(is_filled)[0], column == beyond[0])
+            break
+    return table
+
+
+def _chosen_sheet(source: InputFile, content: bytes) -> tuple[str, Survey]:
+    most = most_unpacked(len(content))
     try:
-        _check_extent(source, content := source.path.read_bytes())
-    except Problem:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        with zipfile.ZipFile(io.BytesIO(content)) as book:
+            size = sum(part.file_size for part in book.infolist())
+            surveys = surveys_of(book) if size <= most else None
+    except (*_DAMAGE, ExpatError, ParseError):
         raise Problem(f"{source.path}: it is damaged, locked or no .xlsx workbook.") from None
-    book = fastexcel.read_excel(content)
-
-    def load(name: str, kind: Literal["string", "float"]) -> pl.DataFrame:
-        return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
-
-    filled = [name for name in book.sheet_names if book.load_sheet(name, n_rows=1).width]
+    if surveys is None:
+        raise Problem(f"{source.path}: it unpacks to over {most:,} bytes, the limit for its size.")
+    filled = [name for name, survey in surveys.items() if survey.filled]
     stated = source.own(source.options.sheet)
     name = find(stated, filled) if stated else filled[0] if len(filled) == 1 else None
     if name is None:
         sheets = listed(filled) or "none"
         raise Problem(f"{source.path}: its sheets with data are {sheets}; name one with --sheet.")
+    survey = surveys[name]
+    check_width(source, survey.width)
+    # A sheet is loaded as a full rectangle, so one stray cell far away would exhaust memory.
+    if survey.width * survey.height > (most := most_sheet_cells(survey.filled)):
+        raise Problem(
+            f"{source.path}: the sheet reaches cell {column_letters(survey.width)}{survey.height}, "
+            f"over the limit of {most:,} cells for one with {survey.filled:,} values. "
+            "Score a copy that holds only the table."
+        )
+    return name, survey
+
+
+def _cells(content: bytes, name: str) -> tuple[pl.DataFrame, int]:
+    """The cells as text, from the first column that has any; and the columns to the left of it."""
+    book = fastexcel.read_excel(content)
+
+    def load(kind: Literal["string", "float"]) -> tuple[pl.DataFrame, int]:
+        sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
+        return sheet.to_polars(), min((c.absolute_index for c in sheet.selected_columns), default=0)
+
+    (texts, skipped), (numbers, _) = load("string"), load("float")
     columns = []
-    for j, (text, number) in enumerate(zip(load(name, "string"), load(name, "float"), strict=True)):
+    for j, (text, number) in enumerate(zip(texts, numbers, strict=True)):
         # As text a number is cut to nine decimals; as a number, the text 007 is 7.
         is_cut = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
         columns.append(number.cast(pl.String).zip_with(is_cut, text).fill_null("").alias(str(j)))
-    frame = pl.DataFrame(columns)
-    rows = enumerate(map(trimmed, frame.head(HEAD).iter_rows()), 1)
-    lines = [Line(row, row, cells) for row, cells in rows if cells]
-    table, skip = layout_of(source, lines, header_is_usual=True)
-    body, beyond = numbered(frame, 1).slice(skip), frame.columns[len(table.names) :]
-    table.batches = [body.drop(beyond)]
-    for column in beyond:
-        for row in body.filter(pl.col(column).str.strip_chars() != "")[ROW].head(1):
-            raise table.problem(row, "a cell lies beyond the header's last name; name or clear it.")
-    return table
+    return pl.DataFrame(columns), skipped
+
+
+def _pass_over(table: CellTable, letters: str, row: int, touches_table: bool) -> None:
+    """A cell beside the table is left out, unless it could be one more column of labels."""
+    stated = (table.options.true_column, table.options.pred_column)[table.source.side]
+    if touches_table and not stated:
+        raise table.problem(
+            row,
+            f"cell {letters}{row} lies beyond the header's last name. Name the columns of "
+            "labels with --true-column and --pred-column.",
+        )
+    table.notes.append(f"cells beside the table, such as {letters}{row}, were not read")

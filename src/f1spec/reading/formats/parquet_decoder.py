@@ -1,0 +1,75 @@
+"""A program that decodes Parquet, since one damaged byte can make Polars abort its process.
+
+It reads a JSON request, and writes messages that each begin with their length: first a JSON list
+that describes each part, then batches of rows in Arrow's stream format. It imports only Polars.
+"""
+
+import json
+import sys
+from typing import BinaryIO
+
+import polars as pl
+
+BATCH_CELLS = 1_000_000
+ROW_INDEX = "\0row"  # no column has this name
+
+
+def send(message: bytes) -> None:
+    sys.stdout.buffer.write(len(message).to_bytes(8) + message)
+    sys.stdout.buffer.flush()
+
+
+def plain(position: int, kind: pl.DataType) -> pl.Expr:
+    """The column in a type that can be sent. What could be no label or id is left undecoded."""
+    column = pl.nth(position)
+    if isinstance(kind, pl.BaseExtension):
+        column, kind = column.ext.storage(), kind.ext_storage()  # type: ignore[assignment]
+    inner = kind.inner if isinstance(kind, pl.List | pl.Array) else kind
+    is_odd = inner.is_nested() or isinstance(inner, pl.BaseExtension)
+    is_wide = isinstance(inner, pl.Decimal) and (inner.precision or 0) > 38
+    if is_odd or is_wide or (kind.is_nested() and inner.is_temporal()):
+        return pl.struct(undecoded=pl.col(ROW_INDEX).is_null())
+    if isinstance(kind, pl.Datetime) and kind.time_zone and not is_known(kind.time_zone):
+        return column.to_physical().cast(pl.Datetime(kind.time_unit, "UTC"))
+    return column
+
+
+def is_known(zone: str) -> bool:
+    try:
+        pl.Series([0]).cast(pl.Datetime("us", zone)).cast(pl.String)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return False
+    return True
+
+
+def described(file: BinaryIO) -> dict[str, object]:
+    scan = pl.scan_parquet(file)
+    return {
+        "rows": scan.select(pl.len()).collect().item(),
+        "names": scan.collect_schema().names(),
+        "pandas": pl.read_parquet_metadata(file).get("pandas"),
+    }
+
+
+def send_rows(file: BinaryIO) -> None:
+    scan = pl.scan_parquet(file, row_index_name=ROW_INDEX)
+    _, *kinds = scan.collect_schema().dtypes()
+    rows = scan.select(plain(j + 1, kind).alias(str(j)) for j, kind in enumerate(kinds))
+    for batch in rows.collect_batches(chunk_size=BATCH_CELLS // len(kinds)):
+        send(batch.write_ipc_stream(None).getvalue())
+
+
+def main() -> None:
+    paths, parts = json.load(sys.stdin), []
+    for path in paths:
+        with open(path, "rb") as file:  # given a name, Polars would expand patterns and URLs
+            parts.append(described(file))
+    send(json.dumps(parts).encode())
+    for path, part in zip(paths, parts, strict=True):
+        if part["rows"]:
+            with open(path, "rb") as file:
+                send_rows(file)
+
+
+if __name__ == "__main__":
+    main()
