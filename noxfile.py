@@ -47,7 +47,7 @@ def types(session: nox.Session) -> None:
 
 def run_tests(session: nox.Session, *pins: str) -> None:
     session.install("-e", ".[audit,dask]", *group("test"), *pins)
-    session.run("pytest", "-n", "auto", "-m", "not node", *session.posargs)
+    session.run("pytest", "-n", "auto", "-m", "not node and not slow", *session.posargs)
 
 
 @nox.session
@@ -59,6 +59,13 @@ def tests(session: nox.Session) -> None:
         "coverage", "run", "--branch", "--include=*/reference.py", "-m", "pytest", "-q", *own
     )
     session.run("coverage", "report", "--show-missing", "--fail-under=100")
+
+
+@nox.session
+def slow_tests(session: nox.Session) -> None:
+    """The tests that take seconds each: fuzzing, and whole runs of the kit."""
+    session.install("-e", ".[audit,dask]", *group("test"))
+    session.run("pytest", "-n", "auto", "-m", "slow", *session.posargs)
 
 
 @nox.session

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from sklearn import metrics
 from sklearn.datasets import make_classification
@@ -76,3 +77,16 @@ def test_importing_the_package_loads_numpy_alone():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert set(loaded.stdout.split()) - {"numpy"} == {"f1spec"}
+
+
+@pytest.mark.parametrize("module", [f1spec, f1spec.reference])
+def test_arrow_tables_are_frames(module):
+    """[INPUT-FRAMES] [INPUT-COLUMN]"""
+    truth, guess = pa.table({"a": [1, 0], "b": [1, 1]}), pa.table({"a": [1, 1], "b": [True, False]})
+    assert float(module.f1_score(truth, guess, average="micro")) == 2 / 3
+    names = pa.table({"label": ["x", "y"]})
+    assert module.f1_score(names, names, average="macro") == 1
+    with pytest.raises(f1spec.Refusal, match="INPUT-FRAMES"):
+        module.f1_score(truth, guess.select(["b", "a"]), average="micro")
+    with pytest.raises(f1spec.Refusal, match="INPUT-MATRIX"):
+        module.f1_score(truth, pa.table({"a": [1, None], "b": [1, 1]}), average="micro")

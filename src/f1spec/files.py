@@ -1,22 +1,25 @@
 """Writing a file without ever leaving half of one."""
 
 import os
+import secrets
 import shutil
-import tempfile
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace the file whole, or leave it as it was. A link is followed and a mode is kept."""
     path = path.resolve()
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".f1spec-") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as file:
+    if path.exists() and not path.is_file():
+        raise OSError(f"{path} is not a regular file")
+    # Not from `tempfile`, whose files and folders only their owner may read.
+    draft = path.with_name(f".f1spec-{secrets.token_hex(8)}")
+    try:
+        with draft.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
-            if not path.is_file():
-                raise OSError(f"{path} is not a regular file")
             shutil.copymode(path, draft)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -381,7 +381,8 @@ def _read_side(value: Any, name: str) -> tuple[list[set[Label]], Form, int]:
 
 
 def column_names(value: object) -> list[object]:
-    return list(getattr(value, "columns", ())) if hasattr(type(value), "columns") else []
+    field = "column_names" if hasattr(type(value), "column_names") else "columns"  # Arrow, or not
+    return list(getattr(value, field)) if hasattr(type(value), field) else []
 
 
 def check_columns(first: Sequence[object], second: Sequence[object], where: str) -> None:
@@ -445,9 +446,8 @@ def count_labels(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
 
 def count_rows(data: Data, labels: Sequence[Label]) -> Iterator[Counts[Exact]]:
     """Each row's counts: numbers of scored labels. [COUNT-ROW]"""
-    scored = set(labels)
-    rows = ((t & scored, p & scored) for t, p in zip(data.truth, data.predicted, strict=True))
-    return (Counts(len(t & p), len(p - t), len(t - p)) for t, p in rows)
+    scored, rows = set(labels), zip(data.truth, data.predicted, strict=True)
+    return (Counts(*(len(scored & each) for each in (t & p, p - t, t - p))) for t, p in rows)
 
 
 def _evaluate(data: Data, labels: object, pos_label: object, options: Options) -> Sequence[object]:

@@ -52,7 +52,9 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet():
 
 def test_too_many_folds():
     lines("g.txt", *range(500))
-    assert "200,000" in refusal("audit g.txt g.txt --batch-size 1 --claim macro-f1=0.5")
+    found = report("audit g.txt g.txt --batch-size 1 --claim macro-f1=0.5", status=1)
+    assert any("mean-over-batches was not tried" in n and "200,000" in n for n in found["notes"])
+    assert found["claims"][0]["tried"]
 
 
 def test_free_text_taken_for_labels_is_pointed_out_briefly():

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -15,6 +16,7 @@ from f1spec.audit.result import Result, run
 from f1spec.audit.signature import Signature, read_signature
 from f1spec.audit.verdicts import Verdict
 from f1spec.files import write_atomically
+from f1spec.reading.doubts.catalogue import Effect
 from f1spec.reading.formats.jsons import without_repeats
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, check_file, sources_of
@@ -38,14 +40,7 @@ def run_and_record(
     sources = sources_of(paths)
     result = run(sources, signature, claims, progress)
     if record:
-        folder = record.resolve().parent
-        names = [
-            "-"
-            if name == STANDARD_INPUT
-            else os.path.relpath(name.parent.resolve() / name.name, folder)
-            for name in (source.name for source in sources)
-        ]
-        document = _document(result, names)
+        document = _document(result, [_name(source.name, record) for source in sources])
         document["request_sha256"] = _hash(_request(record, document))
         write_atomically(record, as_json(document).encode())
     return result
@@ -81,7 +76,22 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
     found = _document(result, names) | {"signature": signature, "request_sha256": _hash(request)}
     if parsed.version == 1:
         found["version"] = record["version"]
-    return Verification(list(differences(record, found)), result.verdicts)
+    found_differences = list(differences(record, found))
+    if found_differences and parsed.version == 1:
+        doubts = result.scored.rows.doubts
+        corrected = (each for each in doubts if each.doubt.effect is Effect.CORRECTION)
+        found_differences[:0] = (f"f1spec 1.0 misread these files: {each}" for each in corrected)
+    return Verification(found_differences, result.verdicts)
+
+
+def _name(path: Path, record: Path) -> str:
+    if path == STANDARD_INPUT:
+        return "-"
+    whole = path.parent.resolve() / path.name
+    try:
+        return os.path.relpath(whole, record.resolve().parent)
+    except ValueError:  # on Windows, there is no way from one drive to another
+        return str(whole)
 
 
 def _document(result: Result, names: list[str]) -> Document:
@@ -118,11 +128,11 @@ def _check_destination(path: Path, inputs: Sequence[Path]) -> None:
         raise Problem(f"--record {path} is one of the input files; choose another name.")
     if any(each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in inputs):
         raise Problem(f"--record {path} is inside an input folder; choose another place.")
-    try:
-        if path.exists() and not (path.is_file() and path.stat().st_size == 0):
-            _read(path)
-    except Problem:
-        raise Problem(f"--record {path} exists and is no record; choose another name.") from None
+    if path.exists() and not (path.is_file() and path.stat().st_size == 0):
+        with suppress(Problem):
+            if path.is_file() and "request_sha256" in _read(path):
+                return
+        raise Problem(f"--record {path} exists and is no record; choose another name.")
 
 
 def _read(path: Path) -> Document:

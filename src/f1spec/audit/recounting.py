@@ -9,9 +9,13 @@ import polars as pl
 from f1spec import reference
 from f1spec.audit.scoring import Scored, asked_of, grouped
 from f1spec.conventions import Question
-from f1spec.reading.problems import MAX_FOLD_SCORES, Problem
+from f1spec.reading.problems import MAX_FOLD_SCORES
 from f1spec.reading.rows import PairedRows
 from f1spec.text import counted
+
+
+class TooCostly(Exception):
+    """A convention would take too long to try on these rows. The message says why."""
 
 
 class Recounter:
@@ -42,9 +46,9 @@ class Recounter:
         rows = replace(self.rows, frame=self.rows.frame.with_columns(fold=part))
         number = rows.frame["fold"].n_unique()
         if number * len(q.counts) > MAX_FOLD_SCORES:
-            raise Problem(
+            raise TooCostly(
                 f"{number:,} folds or batches times {counted(len(q.counts), 'label')} are over the "
-                f"limit of {MAX_FOLD_SCORES:,}; check --fold-column or --batch-size."
+                f"limit of {MAX_FOLD_SCORES:,}"
             )
         return [asked_of(data, q) for data in grouped(rows, "fold") if any(data.weights)]
 

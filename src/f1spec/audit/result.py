@@ -18,7 +18,7 @@ from f1spec.audit.figures import (
 )
 from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
 from f1spec.audit.signature import Signature
-from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge
+from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge, with_integer_labels
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES
@@ -63,7 +63,8 @@ class Result:
         """The first claim's figure, or else the usual F, and what conventions make of it."""
         usual = self.averages.get("binary", self.averages["macro"])[self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
-        return main, list(alternatives(main.question, main.value, in_scope(Scope.GENERAL).values()))
+        q, general = with_integer_labels(main.question), in_scope(Scope.GENERAL).values()
+        return main, [each for c in general for each in alternatives(q, main.value, c)]
 
 
 def run(
@@ -93,6 +94,7 @@ def run(
     verdicts = [judge(claim, scored, conventions) for claim in parsed]
     undefined = undefined_in(averages, labels)
     notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored)]
+    notes += dict.fromkeys(note for verdict in verdicts for note in verdict.notes)
     return Result(
         signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts
     )

@@ -1,13 +1,13 @@
 """Judging a claim and, if it is not reproduced, finding the conventions that would give it."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from f1spec.audit.claims import Claim, question_of
 from f1spec.audit.figures import Figure
-from f1spec.audit.recounting import Recounter
+from f1spec.audit.recounting import Recounter, TooCostly
 from f1spec.audit.scoring import Scored
 from f1spec.conventions import Convention, Question, Scope, figure
 from f1spec.conventions.printing import FLOAT_ERROR
@@ -35,6 +35,7 @@ class Verdict:
     tried: list[Alternative]
     explanations: list[Alternative]  # those tried that give the claim
     chance: Fraction | None  # None if the claim is reproduced
+    notes: Sequence[str] = ()  # on the conventions that were too costly to try
 
     @property
     def outcome(self) -> str:
@@ -46,26 +47,29 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
     if claim.is_met_by(exact.value):
         return Verdict(claim, exact, True, [], [], None)
     asked = replace(exact.question, source=Recounter(scored, scored.rows), decimals=claim.decimals)
-    tried = list(alternatives(asked, exact.value, conventions))
-    explanations = [each for each in tried if claim.is_met_by(each.value, each.error)]
-    return Verdict(claim, exact, False, tried, explanations, _chance(claim, exact.value, tried))
-
-
-def alternatives(
-    q: Question, exact: Score, conventions: Collection[Convention]
-) -> Iterator[Alternative]:
-    numbered = _with_integer_labels(q)
+    tried: list[Alternative] = []
+    notes = []
+    numbered = with_integer_labels(asked)
     for convention in conventions:
-        for detail, changed in convention.variants(
-            q if convention.scope is Scope.AUDIT else numbered
-        ):
-            value, error = figure(changed), changed.error
-            if error is None:  # a variant that changes nothing must not explain the last digits
-                error = FLOAT_ERROR["binary64"] * (value != exact)
-            yield Alternative(convention, detail, value, error)
+        question = asked if convention.scope is Scope.AUDIT else numbered
+        try:
+            tried += alternatives(question, exact.value, convention)
+        except TooCostly as reason:
+            notes.append(f"The explanation {convention.name} was not tried: {reason}.")
+    explanations = [each for each in tried if claim.is_met_by(each.value, each.error)]
+    chance = _chance(claim, exact.value, tried)
+    return Verdict(claim, exact, False, tried, explanations, chance, notes)
 
 
-def _with_integer_labels(q: Question) -> Question:
+def alternatives(q: Question, exact: Score, convention: Convention) -> Iterator[Alternative]:
+    for detail, changed in convention.variants(q):
+        value, error = figure(changed), changed.error
+        if error is None:  # a variant that changes nothing must not explain the last digits
+            error = FLOAT_ERROR["binary64"] * (value != exact)
+        yield Alternative(convention, detail, value, error)
+
+
+def with_integer_labels(q: Question) -> Question:
     """A file's labels are text, but some conventions apply only to numbered classes."""
     if not all(INTEGER.fullmatch(str(label)) for label in [*q.counts, *q.labels]):
         return q

@@ -1,14 +1,48 @@
 """The `f1spec` command. Exit status: 0 agrees, 1 a finding, 2 could not run."""
 
+import io
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.metadata import version as installed_version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from f1spec.cli import audit, check, score, spec, vectors, vendor, verify
 from f1spec.reference import SPEC_VERSION
 
+
+@contextmanager
+def _output_may_fail() -> Iterator[None]:
+    """A full disk or a closed pipe is status 2, where the default of 1 would mean a finding."""
+    try:
+        yield
+    except OSError as error:
+        with suppress(OSError):
+            cause = error.strerror or error
+            typer.echo(f"f1spec: cannot write the output: {cause}.", err=True)
+        for stream in (sys.stdout, sys.stderr):  # or Python would try to flush them again at exit
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise typer.Exit(2) from None
+
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _output_may_fail():  # --help and --version print here
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _output_may_fail():
+            return super().invoke(ctx)
+
+
 app = typer.Typer(
+    cls=_Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -43,4 +77,14 @@ def _root(
 
 
 def main() -> None:
-    app(prog_name="f1spec")
+    if sys.stdout is None:
+        typer.echo("f1spec: cannot write the output: standard output is closed.", err=True)
+        sys.exit(2)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal may lack a name's characters
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="f1spec")
+    except Exception:  # a fault of ours is no finding either
+        traceback.print_exc()
+        sys.exit(2)

@@ -61,6 +61,8 @@ def _numeric_array(value: Any) -> Array | None:
         array = value.toarray()  # a single column
     elif hasattr(type(value), "columns") and hasattr(type(value), "to_numpy"):
         array = np.asarray(value.to_numpy())
+    elif hasattr(type(value), "column_names") and hasattr(type(value), "__array__"):
+        array = np.asarray(value)  # an Arrow table
     elif hasattr(type(value), "dtype") and _NUMERIC.fullmatch(str(value.dtype)):
         try:
             array = np.asarray(value)

@@ -9,6 +9,7 @@ from f1spec.conformance.cases import Case, writing
 from f1spec.conformance.cases.expectation import CONFUSION, average_of
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import ADAPTERS, Subject, wire
+from f1spec.conformance.subjects.python import split_target
 from f1spec.render import Code
 
 
@@ -66,7 +67,8 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
 
 def _import(name: str, function: str) -> tuple[list[str], str]:
     """The lines that bring the function in, and the name by which to call it."""
-    module, _, attribute = name.rpartition(":") if ":" in name else (name, "", function)
+    module, attribute = split_target(name)
+    attribute = attribute or function
     if name == "sklearn":
         module = "sklearn.metrics"
     lines = []

@@ -7,6 +7,7 @@ import inspect
 import io
 import pickle
 import platform
+import re
 import reprlib
 import sys
 import warnings
@@ -162,6 +163,12 @@ def _snapshot(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, hash(value.tobytes())
     return repr(value) if isinstance(value, list) else None
+
+
+def split_target(target: str) -> tuple[str, str | None]:
+    """The module or file, and the name after it. The colon of a drive, as in C:\\m.py, is none."""
+    module, colon, name = target.rpartition(":")
+    return (module, name) if colon and not re.search(r"[\\/]|\.py$", name) else (target, None)
 
 
 def in_process(

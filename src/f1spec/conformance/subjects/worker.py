@@ -18,7 +18,7 @@ def load(target: str, declared: Capabilities | None) -> Subject:
     """The subject that an adapter's name, MODULE or MODULE:FUNCTION stands for."""
     if target in adapters.ADAPTERS:
         return adapters.load(target, declared)
-    name, colon, attribute = target.rpartition(":") if ":" in target else (target, "", "")
+    name, attribute = python.split_target(target)
     folder = os.getcwd()
     if name.endswith(".py") and os.path.isfile(name):
         folder, name = os.path.split(os.path.abspath(name.removesuffix(".py")))
@@ -30,7 +30,7 @@ def load(target: str, declared: Capabilities | None) -> Subject:
         if isinstance(error, ModuleNotFoundError) and error.name == name.partition(".")[0]:
             advice = f"; pass MODULE, MODULE:FUNCTION or one of {', '.join(adapters.ADAPTERS)}"
         raise SubjectError(f"cannot import {name}: {python.describe(error)}{advice}") from None
-    if colon:
+    if attribute is not None:
         function: Any = module
         for part in attribute.split("."):
             function = getattr(function, part, None)
