@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from f1spec.reading import problems
-from tests.audit.support import counts, lines, refusal, run, stops, write
+from tests.audit.support import counts, lines, refusal, report, run, stops, write
 
 
 def test_too_many_labels_stop_before_the_rest_is_read():

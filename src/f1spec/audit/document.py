@@ -10,6 +10,7 @@ from f1spec.audit.result import Result
 from f1spec.audit.scoring import METRIC_CLAUSES
 from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.notation import write_fraction
+from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
 from f1spec.spec import AVERAGE_CLAUSES
 
@@ -38,6 +39,7 @@ def document_of(result: Result) -> Document:
             "paired_by": scored.rows.account.paired_by,
             **scored.fates,
         },
+        "reading": scored.rows.reading and _reading(scored.rows.reading),
         "labels": [{"label": label, **entry_of(each)} for label, each in result.labels.items()],
         "positive_label": scored.positive,
         "only_in_predictions": scored.only_predicted,
@@ -65,6 +67,13 @@ def document_of(result: Result) -> Document:
         document["conventions"] = [each.name for each in result.conventions]
         document["claims"] = list(map(_claim, result.verdicts))
     return document
+
+
+def _reading(reading: Reading) -> Document:
+    return asdict(reading) | {
+        "files": [asdict(file) | {"lines": file.lines._asdict()} for file in reading.files],
+        "first_pairs": [pair._asdict() for pair in reading.first_pairs],
+    }
 
 
 def _exactly(value: Score | Exact) -> str | None:

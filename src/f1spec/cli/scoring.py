@@ -1,6 +1,7 @@
 """What `score`, `audit` and `verify` share."""
 
 import inspect
+import math
 import os
 import sys
 import time
@@ -70,10 +71,11 @@ def running() -> Iterator[Callable[[Path, int], None]]:
             f"this command needs {', '.join(missing)}. In a clone of f1spec, run: "
             'pip install ".[audit]"'
         )
-    due = time.monotonic() + PROGRESS_EVERY
+    due = math.inf
 
     def progress(path: Path, rows: int) -> None:
         nonlocal due
+        due = min(due, time.monotonic() + PROGRESS_EVERY)  # from the first rows, not from start-up
         if time.monotonic() >= due:
             due = time.monotonic() + PROGRESS_EVERY
             typer.echo(f"Reading {printable(str(path))}: {rows:,} rows so far", err=True)
@@ -103,12 +105,20 @@ def report(
 
         result = run_and_record(*_parsed(files, flags, signature), claims, progress, record)
         text = content.report(result, form)
-    for note in result.notes:
+    for note in () if form is Format.TEXT and _is_one_stream() else result.notes:
         typer.echo(f"Note: {note}", err=True)
     encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
     typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
     if not result.is_reproduced:
         raise typer.Exit(1)
+
+
+def _is_one_stream() -> bool:
+    """Whether standard output and error go to one place, where a note would then show twice."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except OSError:
+        return False
 
 
 def _parsed(

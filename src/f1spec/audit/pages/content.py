@@ -5,6 +5,7 @@ from importlib.metadata import version
 from itertools import islice
 
 from f1spec.audit.document import as_json, document_of
+from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
 from f1spec.audit.result import Result
@@ -33,10 +34,11 @@ def report(result: Result, form: str) -> str:
 
 
 def _in_brief(result: Result) -> Iterator[Block]:
-    yield _rows(result.scored)
+    yield from _rows(result.scored)
     yield from _labels(result, most=50)
     yield from _averages(result, cite=False)
     yield from map(claim_in_brief, result.verdicts)
+    yield from _notes(result)
     yield Code(f"Signature: {result.signature}")
 
 
@@ -61,11 +63,11 @@ def _sections(result: Result) -> Iterator[Block]:
     )
     if verdicts:
         yield from summary(verdicts)
+    yield from _notes(result)
     yield Heading("Data")
     files = [[each.role, each.path.as_posix(), each.sha256] for each in result.inputs]
     yield Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
-    yield _rows(scored)
-    yield from (Paragraph(f"Note: {note}") for note in result.notes)
+    yield from _rows(scored)
     yield Paragraph("To repeat the run, give this signature to --signature:")
     yield Code(str(result.signature))
     for number, verdict in enumerate(verdicts, 1):
@@ -88,7 +90,11 @@ def _sections(result: Result) -> Iterator[Block]:
     yield _label_chart(result)
 
 
-def _rows(scored: Scored) -> Paragraph:
+def _notes(result: Result) -> Iterator[Block]:
+    return (Paragraph(f"Note: {note}") for note in result.notes)
+
+
+def _rows(scored: Scored) -> Iterator[Block]:
     rows, weight = scored.rows, amount(scored.macro.total)
     if scored.options.confusion_matrix:
         text = f"A confusion matrix whose counts sum to {weight}"
@@ -99,7 +105,9 @@ def _rows(scored: Scored) -> Paragraph:
     text += f" and {len(scored.left_out):,} left out" * bool(scored.left_out)
     text += ", any number a row" * rows.multilabel
     fates = [f" {counted(n, 'row')} {_FATES[name]}." for name, n in scored.fates.items() if n]
-    return Paragraph(f"{text}.{''.join(fates)}")
+    yield Paragraph(f"{text}.{''.join(fates)}")
+    if rows.reading:
+        yield how_read(rows.reading)
 
 
 def _metric_columns(result: Result) -> list[tuple[str, Kind]]:

@@ -1,0 +1,34 @@
+"""What a report says of how the files were read."""
+
+from collections.abc import Sequence
+
+from f1spec.reading.rows import FileReading, Reading
+from f1spec.render import Facts
+from f1spec.text import counted, listed, printable
+
+
+def how_read(reading: Reading) -> Facts:
+    facts = [(printable(file.path, 40), _file(file)) for file in reading.files]
+    forms = dict.fromkeys([reading.gold_form, reading.predicted_form])
+    pairs = (
+        f"{pair.place}: {_labels(pair.gold)} -> {_labels(pair.predicted)}"
+        for pair in reading.first_pairs
+    )
+    return Facts([*facts, ("Form", " against ".join(forms)), ("First pairs", "; ".join(pairs))])
+
+
+def _file(file: FileReading) -> str:
+    lines = file.lines
+    parts = [f"{file.format} with {'a' if file.header else 'no'} header"]
+    parts.append(f"{counted(lines.rows, 'row')} in {counted(lines.read, lines.unit)}")
+    if lines.skipped:
+        parts[-1] += f" ({lines.skipped:,} blank or within a cell)"
+    roles = {**file.labels, "id": file.id, "weight": [file.weight or ""], "fold": [file.fold or ""]}
+    for role, columns in (roles | {"unused": file.unused}).items():
+        if any(columns):
+            parts.append(f"{role} {listed(columns, 4)}")
+    return "; ".join(parts)
+
+
+def _labels(labels: Sequence[str]) -> str:
+    return listed(labels, 3) or "none"
