@@ -31,3 +31,25 @@ def test_a_spare_column_follows_the_pairing_and_the_rows_that_are_left(rows):
     assert rows.without(["x"]).column("site").to_list() == ["south", "west"]
     with pytest.raises(Problem, match="no file has a column 'fold'"):
         rows.column("fold")
+
+
+def test_the_reading(rows):
+    gold, predicted = rows.reading.files
+    assert (gold.format, gold.labels, gold.id) == ("CSV", {"gold": ("label",)}, ("id",))
+    assert (predicted.unused, rows.reading.gold_form) == (("site", "seed"), "one label a row")
+    assert rows.reading.first_pairs[:2] == (("id a", ("x",), ("x",)), ("id b", ("y",), ()))
+
+
+def test_every_line_is_accounted_for():
+    gold = ["My results", "id,label", "a,x", "", "b,", ",", "a,y", "c,x", "d,z", ","]
+    predicted = ["id,label", "a,x", "b,x", "", "e,x", "c,y"]
+    paths = [Path(lines("g.csv", *gold)), Path(lines("p.csv", *predicted))]
+    options = ReadingOptions(
+        missing="drop", drop_extra=True, drop_unlabelled=True, duplicates="first"
+    )
+    rows = read_rows(paths, options, lambda *_: None, None, 2)
+    account = rows.account
+    assert account.lines == [("line", len(gold), 2, 3, 5), ("line", len(predicted), 1, 1, 4)]
+    in_both = rows.frame.height + account.unlabelled_dropped
+    assert in_both + account.missing_dropped + account.duplicates_dropped == account.lines[0].rows
+    assert in_both + account.extra_dropped == account.lines[1].rows

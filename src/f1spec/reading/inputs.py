@@ -6,15 +6,18 @@ from pathlib import Path
 
 import polars as pl
 
+from f1spec.reading.columns import known
 from f1spec.reading.confusion import read_confusion
 from f1spec.reading.doubts import Stage, WhatWasRead, examine
-from f1spec.reading.loading import SPARE, Loaded, load
+from f1spec.reading.keys import KEY
+from f1spec.reading.loading import Loaded, load, settle_ids
 from f1spec.reading.matching import Side, match
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing import paired
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.sources import Source, sources_of
+from f1spec.reading.summary import reading_of
 from f1spec.reading.tables import InputFile, Progress
 from f1spec.text import quoted
 
@@ -34,7 +37,7 @@ def read_rows(
     sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
     if options.confusion_matrix and len(sources) == 1:
         return read_confusion(sources[0])
-    if len(sources) == 1 and options.true_column and (options.pred_column or options.has_scores):
+    if len(sources) == 1:
         gold = predicted = load(sources[0], (0, 1))
     elif len(sources) == 2 and not options.confusion_matrix:
         gold = load(sources[0], (0,))
@@ -44,13 +47,15 @@ def read_rows(
             "give a gold file and a file of predictions; or one file, with --true-column and "
             "--pred-column or with --confusion-matrix."
         )
+    settle_ids(gold, predicted)
     weights, folds = gold.weights or predicted.weights, gold.folds or predicted.folds
     for flag, name, found in (
         ("--weight-column", options.weight_column, weights),
         ("--fold-column", options.fold_column, folds),
     ):
         if name and not found:
-            raise gold.table.problem(None, f"there is no column {quoted(name)} for {flag}.")
+            fault = f"there is no column {quoted(name)} for {flag}."
+            raise gold.table.problem(None, f"{fault} {known(gold.table)}")
     account = Account(notes=_notes(gold, predicted, options))
     ours, theirs = Side(gold, 0), Side(predicted, 1)
     read = WhatWasRead(options, ours, theirs, pl.DataFrame())
@@ -58,7 +63,7 @@ def read_rows(
     match(ours, theirs, pos_label, account.notes)
     frame = paired(gold, predicted, account)
     doubts += examine(replace(read, pairs=frame), Stage.PAIRED, version)
-    frame = frame.drop("blank", f"^{SPARE}.*$")
+    frame = frame.drop("blank", f"^{KEY}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
     return PairedRows(
         frame.with_columns(pl.col("predictions").fill_null(len(theirs.sets))),
@@ -71,6 +76,7 @@ def read_rows(
         folds.meanings if folds else [],
         sources,
         doubts,
+        reading=reading_of(ours, theirs, frame, account.paired_by, account.lines),
     )
 
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import polars as pl
 
 from f1spec.reading.cells import amount_of, label_of, number_of
 from f1spec.reading.columns import Columns, columns_of
 from f1spec.reading.formats import opened
+from f1spec.reading.ids import comparable, stored
+from f1spec.reading.keys import KEY, SAMPLE, Key, candidates, hashed, key_text
 from f1spec.reading.labels import Coder, LabelCoder, vector_of
 from f1spec.reading.matrices import MatrixCoder
 from f1spec.reading.options import ROLES
@@ -19,26 +22,45 @@ from f1spec.reference import Exact
 from f1spec.text import quoted
 
 Labeller = LabelCoder | MatrixCoder
-SPARE = "hash of "
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SAMPLE = 200  # the distinct cells that tell what a column holds
 
 
 @dataclass
 class Loaded:
-    """`frame` has ROW, "blank", and any of: the two ROLES, "id", "weight", "fold", SPARE..."""
+    """`frame` has ROW, "blank", and any of: the two ROLES, "id", "weight", "fold", KEY..."""
 
     table: CellTable
     columns: Columns
+    head: pl.DataFrame  # the first rows, as cells
     frame: pl.DataFrame = field(default_factory=pl.DataFrame)
     labellers: dict[int, Labeller] = field(default_factory=dict)
     weights: Coder[Exact] | None = None
     folds: Coder[str] | None = None
+    hashed: dict[int, str] = field(default_factory=dict)  # a column's hashes, by name in `frame`
+    blank_rows: pl.Series = field(default_factory=lambda: pl.Series(ROW, [], pl.UInt32))  # left out
+    twin_ids: list[str] = field(default_factory=list)  # such as 1 and 1.0
+
+    def keys(self, rows: pl.DataFrame) -> list[Key]:
+        """The columns that could be keys, at these rows of the frame or of the pairs."""
+        filled = self.frame.filter(~pl.col("blank")) if self.frame["blank"].any() else self.frame
+        return [
+            Key(self.table, j, key_text(self.head[str(j)]), filled[name], rows[name])
+            for j, name in self.hashed.items()
+        ]
 
 
 def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) -> Loaded:
     with opened(source) as table:
-        loaded = Loaded(table, columns := columns_of(table, sides))
+        batches = (batch for batch in table.batches if batch.height)
+        if (first := next(batches, None)) is None:
+            raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
+        head = first.head(SAMPLE)
+        if table.laid_out and not (is_blank := _is_blank(head)).all():
+            head = head.filter(~is_blank)
+        loaded = Loaded(table, columns := columns_of(table, sides, head), head)
+        if len(sides) == 1 and not table.options.by_position:
+            loaded.hashed = {j: f"{KEY}{sides[0]} {j}" for j in candidates(columns.spare, head)}
         if columns.weight is not None:
             read = partial(amount_of, is_float=columns.weight in table.floats)
             loaded.weights = Coder(table, columns.weight, read)
@@ -46,7 +68,7 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
             loaded.folds = Coder(table, columns.fold, _fold_of)
         parts: list[pl.DataFrame] = []
         rows = 0
-        for batch in table.batches:
+        for batch in chain([first], batches):
             batch = _without_blank_rows(batch, loaded)
             if batch.height:
                 for side in sides if not parts else ():
@@ -59,6 +81,21 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
         check_amounts(table, list(loaded.weights.codes))
     loaded.frame = pl.concat(parts, rechunk=False)
     return loaded
+
+
+def settle_ids(gold: Loaded, predicted: Loaded) -> None:
+    """Give each frame one column "id", spelled alike in both, if the rows are to pair by it."""
+    files, options = [gold] if gold is predicted else [gold, predicted], gold.table.options
+    widths = [len(file.columns.id) for file in files]
+    if all(widths) and len(set(widths)) > 1:
+        raise Problem(f"--id names {widths[0]} and {widths[1]} columns; name as many in each file.")
+    is_used = options.id if gold is predicted else not options.by_position
+    for group in [files] if all(widths) else [[file] for file in files if file.columns.id]:
+        names = [f"id {i}" for i in range(len(group[0].columns.id))]
+        ids, twins = comparable([file.frame[names].get_columns() for file in group])
+        for file, column in zip(group, ids, strict=True):
+            file.frame = file.frame.drop(names).with_columns(column)
+            file.twin_ids = twins if is_used and all(widths) else []
 
 
 def check_amounts(table: CellTable, texts: Sequence[str]) -> None:
@@ -74,8 +111,12 @@ def check_amounts(table: CellTable, texts: Sequence[str]) -> None:
 
 def _fold_of(cell: str) -> str:
     if not cell.strip():
-        raise Problem("the fold is empty; fill it in, or leave out --fold-column.")
+        raise Problem("the fold is empty; choose another --fold-column, or leave it out.")
     return label_of(cell)
+
+
+def _is_blank(batch: pl.DataFrame) -> pl.Series:
+    return batch.select(pl.all_horizontal(pl.exclude(ROW).str.strip_chars() == "")).to_series()
 
 
 def _without_blank_rows(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
@@ -83,10 +124,13 @@ def _without_blank_rows(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
     table = loaded.table
     if not table.laid_out or not (batch["0"] < "!").any():  # a quick way to rule them out
         return batch.with_columns(blank=False)
-    batch = batch.with_columns(blank=pl.all_horizontal(pl.exclude(ROW).str.strip_chars() == ""))
+    batch = batch.with_columns(blank=_is_blank(batch))
     labelled = sum(map(len, loaded.columns.labels.values()))
     holds_only_lists = table.options.separator and len(table.names) == labelled == 2
-    return batch if len(table.names) == 1 or holds_only_lists else batch.filter(~pl.col("blank"))
+    if len(table.names) == 1 or holds_only_lists:
+        return batch
+    loaded.blank_rows.append(batch[ROW].filter(batch["blank"]))
+    return batch.filter(~pl.col("blank"))
 
 
 def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | None) -> Labeller:
@@ -116,14 +160,8 @@ def _encoded(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
         if coder is not None:
             coded[name] = coder.encode(batch)
     columns = [pl.Series(name, codes) for name, codes in coded.items()]
-    if loaded.columns.id is not None:
-        columns.append(_ids(batch[str(loaded.columns.id)]).alias("id"))
-    for name, j in loaded.columns.spare.items():
-        if not batch[str(j)].dtype.is_nested():
-            hashes = _ids(batch[str(j)]).hash().cast(pl.UInt32, wrap_numerical=True)
-            columns.append(hashes.alias(SPARE + name))
+    is_needed = loaded.table.options.id or loaded.hashed
+    for i, j in enumerate(loaded.columns.id):
+        columns.append((stored if is_needed else key_text)(batch[str(j)]).alias(f"id {i}"))
+    columns += [hashed(key_text(batch[str(j)])).alias(name) for j, name in loaded.hashed.items()]
     return batch.select(ROW, "blank", *columns)
-
-
-def _ids(column: pl.Series) -> pl.Series:
-    return text_of(column).str.strip_chars().str.replace(r"^(0|-?[1-9][0-9]*)[.,]0+$", "${1}")

@@ -32,7 +32,9 @@ class ReadingOptions:
 
     true_column: tuple[str, ...] = many("COLUMN", "The gold column; repeat it for 0/1 columns.")
     pred_column: tuple[str, ...] = many("COLUMN", "The predicted column; may be repeated.")
-    id: tuple[str, ...] = many("COLUMN", "Join the files on this column.", per_file=True)
+    id: tuple[str, ...] = many(
+        "COLUMN", "Join the files on this column, or on several: doc,sentence.", per_file=True
+    )
     by_position: bool = switch("Pair rows by position, even if the files have ids.")
     weight_column: str | None = one("COLUMN", "The weight of each row.")
     fold_column: str | None = one("COLUMN", "Folds, to try the mean over them on a claim.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
-from f1spec.reading.columns import position_of
+from f1spec.reading.columns import known, position_of
 from f1spec.reading.formats import opened
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, InputFile, text_of
@@ -108,10 +108,12 @@ class PairedRows:
 
         The column is read only now, so one that nobody asks for costs nothing and fails no run.
         """
+        columns = []
         for file, place in zip(self.files, (ROW, PREDICTED_ROW), strict=False):
             with opened(file) as table:
                 if (j := position_of(table, name)) is not None:
                     parts = [b.select(ROW, cell=text_of(b[str(j)])) for b in table.batches]
                     rows = self.frame.select(pl.col(place).alias(ROW))
                     return rows.join(pl.concat(parts), ROW, "left", maintain_order="left")["cell"]
-        raise Problem(f"no file has a column {quoted(name)}.")
+                columns.append(f"{file.path}: {known(table)}")
+        raise Problem(" ".join([f"no file has a column {quoted(name)}.", *columns]))

@@ -50,6 +50,7 @@ class InputFile:
         """The columns that the options name."""
         o = self.options
         names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column]
+        names += [part.strip() for name in o.id if "," in name for part in name.split(",")]
         return [name for name in names if name]
 
 

@@ -1,0 +1,83 @@
+"""What was read, in the few facts that let a reader see a misreading."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from f1spec.reading.columns import column_number
+from f1spec.reading.ids import BETWEEN
+from f1spec.reading.loading import Loaded
+from f1spec.reading.matching import Side
+from f1spec.reading.options import ROLES
+from f1spec.reading.rows import PREDICTED_ROW, FileReading, LineCounts, Pair, Reading
+from f1spec.reading.tables import ROW
+from f1spec.text import counted
+
+_FORMATS = {".csv": "CSV", ".tsv": "TSV", ".json": "JSON", ".xlsx": "Excel", ".npy": "NumPy"}
+_FORMATS |= {
+    ".jsonl": "JSON Lines",
+    ".ndjson": "JSON Lines",
+    ".parquet": "Parquet",
+    ".pq": "Parquet",
+}
+
+
+def lines_of(loaded: Loaded, rows: int) -> LineCounts:
+    """`rows` is how many of its lines went into the pairing."""
+    numbers = [*loaded.frame[ROW].gather([0, -1]), *loaded.blank_rows.head(1)]
+    numbers += loaded.blank_rows.tail(1).to_list()
+    above, read = min(numbers) - 1, max(numbers)
+    return LineCounts(loaded.table.unit, read, above, max(read - above - rows, 0), rows)
+
+
+def reading_of(
+    gold: Side, predicted: Side, pairs: pl.DataFrame, paired_by: str, lines: Sequence[LineCounts]
+) -> Reading:
+    files = [gold.loaded] if gold.loaded is predicted.loaded else [gold.loaded, predicted.loaded]
+    has_ids = paired_by == "id" or (paired_by == "row" and bool(gold.table.options.id))
+    first = []
+    for row in pairs.head(3).iter_rows(named=True):
+        place = f"{gold.table.unit} {row[ROW]}"
+        if has_ids:
+            place = f"id {row['id'].replace(BETWEEN, ', ')}"
+        elif row[PREDICTED_ROW] != row[ROW]:
+            place += f" with {predicted.table.unit} {row[PREDICTED_ROW]}"
+        theirs = () if row[ROLES[1]] is None else predicted.sets[row[ROLES[1]]]
+        first.append(Pair(place, tuple(sorted(gold.sets[row[ROLES[0]]])), tuple(sorted(theirs))))
+    read = (_file(each, files[0], n, has_ids) for each, n in zip(files, lines, strict=True))
+    return Reading(tuple(read), paired_by, _form(gold), _form(predicted), tuple(first))
+
+
+def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> FileReading:
+    table, columns = loaded.table, loaded.columns
+    names = [name or f"column {column_number(table, j)}" for j, name in enumerate(table.names)]
+    ids = columns.id if has_ids else []
+    # The gold file's weights and folds come before those of the predictions.
+    weight = columns.weight if loaded is gold or gold.weights is None else None
+    fold = columns.fold if loaded is gold or gold.folds is None else None
+    used = {weight, fold, *ids, *(j for chosen in columns.labels.values() for j in chosen)}
+    endings = map(str.lower, table.source.path.suffixes[::-1])
+    return FileReading(
+        str(table.source.path),
+        next((_FORMATS[ending] for ending in endings if ending in _FORMATS), "text"),
+        tuple(table.names) if any(table.names) else (),
+        {ROLES[side]: tuple(names[j] for j in chosen) for side, chosen in columns.labels.items()},
+        tuple(names[j] for j in ids),
+        None if weight is None else names[weight],
+        None if fold is None else names[fold],
+        tuple(name for j, name in enumerate(names) if j not in used),
+        lines,
+    )
+
+
+def _form(side: Side) -> str:
+    matrix, options = side.matrix, side.table.options
+    if matrix is None:
+        return "a list of labels a row" if side.labeller.multilabel else "one label a row"
+    if not matrix.has_scores:
+        return f"{counted(matrix.width, 'column')} of 0/1"
+    scores = f"{counted(matrix.width, 'score')} a row"
+    if options.argmax:
+        return f"{scores}, of which the highest is predicted"
+    above = "at or above" if options.inclusive else "above"
+    return f"{scores}, predicted if {above} {', '.join(options.threshold)}"

@@ -1,0 +1,41 @@
+"""Columns with the usual names need no flags, and an error about columns lists them."""
+
+import pytest
+
+from tests.audit.support import counts, lines, stops
+
+COUNTS = {"a": (1, 0, 1), "b": (1, 1, 0)}
+
+
+@pytest.mark.parametrize(
+    "names", ["y_true,y_pred", "Gold,PRED", "label,prediction", "True Label,predictedLabel"]
+)
+def test_one_file(names):
+    lines("b.csv", f"id,id,{names}", "1,1,a,a", "2,2,a,b", "3,3,b,b")
+    assert counts("b.csv") == counts("b.csv --pred-column 4") == COUNTS
+
+
+def test_two_files():
+    lines("g.csv", "text,label", "one,a", "two,a", "three,b")
+    lines("p.csv", "label,prediction,confidence", "a,a,.9", "a,b,.8", "b,b,.7")
+    assert counts("g.csv p.csv") == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("files", "header", "rows"),
+    [
+        ("b.csv", "gold,pred,prediction", ["a,a,b", "b,b,b"]),
+        ("b.csv", "first,second", ["a,a", "b,b"]),
+        ("g.csv b.csv", "label,output", ["a,b", "b,a", "a,a"]),
+        ("b.csv g.csv", "text,target,insult", ["x,1,0", "y,0,1", "z,0,0"]),
+    ],
+)
+def test_where_several_could_be_meant_they_are_listed(files, header, rows):
+    lines("g.csv", "label", *"aba")
+    lines("b.csv", header, *rows)
+    stops(files, "-column", *(f"'{name}'" for name in header.split(",")))
+
+
+def test_columns_of_0_and_1_stay_a_matrix_whatever_their_names():
+    lines("g.csv", "label,other", "1,0", "1,1")
+    assert counts("g.csv g.csv") == {"label": (2, 0, 0), "other": (1, 0, 0)}
