@@ -88,7 +88,7 @@ def test_ids_in_another_order_under_another_name_stop():
 @pytest.mark.parametrize(
     ("gold", "predicted", "note"),
     [
-        ([",y", "r,a", "s,b"], [",y", "s,b", "t,a"], "number their rows differently"),
+        ([",y", "r,a", "s,b"], [",y", "t,b", "u,a"], "number their rows differently"),
         (["y", "a", '""', "b"], ["y", "a", '""', "a"], "Skipped 1 line"),
         (["y", "Cat", "cat"], ["y", "cat", "Cat"], "'Cat', 'cat' differ only by case"),
         (["y", '"a', 'b"'], ["y", "a"], "from line 2"),

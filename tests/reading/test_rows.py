@@ -37,7 +37,7 @@ def test_the_reading(rows):
     gold, predicted = rows.reading.files
     assert (gold.format, gold.labels, gold.id) == ("CSV", {"gold": ("label",)}, ("id",))
     assert (predicted.unused, rows.reading.gold_form) == (("site", "seed"), "one label a row")
-    assert rows.reading.first_pairs[:2] == (("id a", ("x",), ("x",)), ("id b", ("y",), ()))
+    assert rows.reading.first_pairs[:2] == (("id a", ("x",), ("y",)), ("id b", ("y",), ()))
 
 
 def test_every_line_is_accounted_for():

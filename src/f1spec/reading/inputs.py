@@ -38,7 +38,7 @@ def read_rows(
     if options.confusion_matrix and len(sources) == 1:
         return read_confusion(sources[0])
     if len(sources) == 1:
-        gold = predicted = load(sources[0], (0, 1))
+        gold = predicted = _load_both(sources[0])
     elif len(sources) == 2 and not options.confusion_matrix:
         gold = load(sources[0], (0,))
         predicted = load(sources[1], (1,), gold.labellers[0])
@@ -78,6 +78,15 @@ def read_rows(
         doubts,
         reading=reading_of(ours, theirs, frame, account.paired_by, account.lines),
     )
+
+
+def _load_both(source: InputFile) -> Loaded:
+    try:
+        return load(source, (0, 1))
+    except Problem as error:
+        if source.options.true_column or "--no-header" not in str(error):
+            raise
+        raise Problem(f"{error} If it is a square of counts, pass --confusion-matrix.") from None
 
 
 def _notes(gold: Loaded, predicted: Loaded, options: ReadingOptions) -> list[str]:
