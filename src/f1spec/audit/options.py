@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from f1spec.reading.cells import form_of
 from f1spec.reading.options import ReadingOptions, many, one
 
 
@@ -18,3 +19,7 @@ class _ScoringOptions:
 @dataclass(frozen=True)
 class AuditOptions(ReadingOptions, _ScoringOptions):
     """The bases are in this order so that the scoring options come first in a signature."""
+
+    def deals_with(self, label: str) -> bool:
+        named = [*self.exclude_label, *self.drop_rows_of, self.pos_label or ""]
+        return bool(self.labels) or form_of(label) in map(form_of, named)

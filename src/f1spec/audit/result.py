@@ -1,6 +1,5 @@
 """All that a run finds, computed once. JSON, records and pages are views of a `Result`."""
 
-import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -25,7 +24,7 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import Progress
 from f1spec.spec import AVERAGE_CLAUSES
-from f1spec.text import counted, listed
+from f1spec.text import listed
 
 
 @dataclass(frozen=True)
@@ -101,26 +100,9 @@ def run(
 
 
 def _notes(scored: Scored) -> list[str]:
-    notes, macro, height = [], scored.macro, scored.rows.frame.height
+    notes, macro = [], scored.macro
     if scored.only_predicted:
         notes.append(f"Labels that occur only in the predictions: {listed(scored.only_predicted)}.")
     if absent := [str(label) for label in macro.labels if label not in macro.counts]:
         notes.append(f"Listed labels that occur on neither side: {listed(absent)}.")
-    if scored.options.confusion_matrix:
-        return notes
-    if not scored.rows.columns and len(macro.counts) > 0.9 * height and height >= 10:
-        notes.append(
-            f"There are {counted(len(macro.counts), 'label')} in {counted(height, 'row')}. "
-            "If they are ids or free text, see --true-column, --pred-column and --delimiter."
-        )
-    joined = [str(label) for label in macro.counts if _may_be_list(str(label), macro.counts)]
-    if joined and not scored.rows.multilabel and not scored.options.cells:
-        notes.append(f"If {listed(joined, 3)} are lists of labels, pass --separator.")
     return notes
-
-
-def _may_be_list(label: str, labels: Collection[object]) -> bool:
-    parts, words = re.split("[,;|]", label), label.split()
-    return (len(parts) > 1 and any(part.strip() in labels for part in parts)) or (
-        len(words) > 1 and all(word in labels for word in words)
-    )

@@ -12,7 +12,15 @@ import polars as pl
 from f1spec import reference
 from f1spec.audit.options import AuditOptions
 from f1spec.conventions import Question
-from f1spec.reading.cells import BOOLEANS, INTEGER, default_positive, find, label_of, number_of
+from f1spec.reading.cells import (
+    BOOLEANS,
+    INTEGER,
+    default_positive,
+    find,
+    form_of,
+    label_of,
+    number_of,
+)
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
@@ -140,13 +148,25 @@ def beta_squared(text: str, where: str) -> Ratio[int]:
     return Ratio(beta.numerator**2, beta.denominator**2)
 
 
+def _as_typed(text: str, known: Collection[str]) -> str:
+    """250.0 is 250, unless --spelling distinct has kept it as a label of its own."""
+    return text.strip() if text.strip() in known else label_of(text)
+
+
 def _resolved(text: str, known: Collection[str]) -> str:
-    label = label_of(text)
+    label = _as_typed(text, known)
     return find(label, known) or find(BOOLEANS.get(label.lower(), label), known) or label
 
 
-def known_label(text: str, known: Collection[str], where: str) -> str:
+def _in_any_spelling(text: str, known: Collection[str]) -> str:
+    """Also finds 1 for +1, if no other label is that number."""
     label = _resolved(text, known)
+    alike = [] if label in known else [x for x in known if form_of(x) == form_of(label)]
+    return alike[0] if len(alike) == 1 else label
+
+
+def known_label(text: str, known: Collection[str], where: str) -> str:
+    label = _in_any_spelling(text, known)
     if label not in known:
         raise Problem(f"{where} names {quoted(text)}, but the labels are {listed(sorted(known))}.")
     return label
@@ -154,8 +174,8 @@ def known_label(text: str, known: Collection[str], where: str) -> str:
 
 def _labels(present: Collection[str], dropped: list[str], options: AuditOptions) -> Sequence[Label]:
     """The labels to score. Leaving one out drops no rows. [LABELS-GIVEN] [LABELS-VALID]"""
-    is_exact = options.spelling == "distinct"
-    chosen = [label_of(t) if is_exact else _resolved(t, present) for t in options.labels]
+    look_up = {None: _resolved, "distinct": _as_typed, "same": _in_any_spelling}[options.spelling]
+    chosen = [look_up(text, present) for text in options.labels]
     if len(set(chosen)) < len(chosen) or "" in chosen:
         raise Problem(f"--labels has an empty or repeated label: {listed(chosen)}. [LABELS-VALID]")
     if chosen and present and not any(label in present for label in chosen):

@@ -65,6 +65,13 @@ def label_of(text: str) -> str:
     return text
 
 
+def form_of(label: str) -> str | Fraction:
+    """What is equal for all spellings of a label, such as Cat and cat, or +1, 01, 1e0 and true."""
+    text = loose(label)
+    number = number_of(BOOLEANS.get(text, text))
+    return text if number is None else number
+
+
 def find(text: str, known: Collection[str]) -> str | None:
     """The name meant: the same text, or else the only one that differs just by case or form."""
     if text in known:
@@ -83,8 +90,11 @@ def default_positive(labels: Collection[str]) -> str | None:
     return "1" if len(labels) == 1 and all(map(INTEGER.fullmatch, labels)) else None
 
 
-def items_of(cell: str) -> list[str] | None:
-    """The items of a list as JSON, Python or NumPy print one; None if the cell is no list."""
+def items_of(cell: str, *, any_tuple: bool = False) -> list[str] | None:
+    """The items of a list as JSON, Python or NumPy print one; None if the cell is no list.
+
+    "(1, 2)" is as likely one label, so it is a list only under `any_tuple`.
+    """
     cell = cell.strip()
     if cell in ("set()", "()"):
         return []
@@ -92,7 +102,7 @@ def items_of(cell: str) -> list[str] | None:
     inside = (
         _SCALAR.sub(lambda item: item[1] or item[2] or item[0], inside) if "np." in cell else inside
     )
-    is_tuple = brackets == "()" and inside[0] in "'\""  # "(1, 2)" is as likely one label
+    is_tuple = brackets == "()" and (any_tuple or inside[0] in "'\"")
     if not (brackets in ("[]", "{}") or is_tuple) or not _ITEMS.fullmatch(inside):
         return None
     try:

@@ -1,6 +1,7 @@
 """Cells as small integers, so that the meaning of each distinct value is worked out once."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
@@ -8,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from f1spec.reading.cells import NUMBER, items_of, label_of, mixes_kinds
+from f1spec.reading.cells import NUMBER, items_of, label_of
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
 from f1spec.text import quoted
@@ -16,8 +17,6 @@ from f1spec.text import quoted
 T = TypeVar("T")
 Codes = NDArray[np.uint32]
 Meaning = frozenset[str] | None  # a row's labels; None if its cell is empty
-# A list whose items have no quotes, or a vector as R prints it.
-_ODD_LIST = re.compile(r'\s*+(\[(?!\s*-?[0-9])[^],]*+,[^]]*+\]|c\(".*)\s*+')
 
 
 class Coder(Generic[T]):
@@ -54,47 +53,39 @@ class LabelCoder(Coder[Meaning]):
     def __init__(self, table: CellTable, column: int, sample: Sequence[str]) -> None:
         super().__init__(table, column, self._meaning)
         self.options = options = table.options
-        self.seen: set[str] = set()
+        self.spellings: dict[str, str] = {}  # each label as it was typed, and what it was read as
+        self.typed: list[tuple[str, ...]] = []  # by code: the items as typed, in their order
+        self.is_list: list[bool] = []  # by code: whether the cell is written as a list
         all_lists = bool(sample) and all(items_of(cell) is not None for cell in sample)
         self.multilabel = bool(options.separator) or (options.cells or all_lists) in ("lists", True)
 
     def _meaning(self, cell: str) -> Meaning:
+        separator = self.options.separator
+        items = items_of(cell, any_tuple=bool(separator) or self.options.cells == "lists")
+        self.is_list.append(items is not None)
         if not cell.strip():
-            return frozenset() if self.options.separator else None
-        items, separator = items_of(cell), self.options.separator
-        is_plainly_list = items is not None and (len(items) > 1 or re.search("['\"]", cell))
-        is_odd = (items is None) if self.multilabel else is_plainly_list
-        if is_odd and not self.options.cells and not separator:
-            raise Problem(
-                f"some cells hold lists and some do not, as at {quoted(cell)}. "
-                "Pass --cells lists or --cells labels."
-            )
-        if items is None and not (self.options.cells or separator) and _ODD_LIST.fullmatch(cell):
-            raise Problem(
-                f"{quoted(cell)} looks like a list. Pass --separator with the items plain, as in "
-                "a,b or [a,b], or pass --cells labels."
-            )
-        if self.multilabel and items and not self.options.cells and mixes_kinds(cell):
-            raise Problem(
-                f"{quoted(cell)} mixes numbers and text, as a row of a table would. Save the "
-                "columns with names, or pass --cells lists. [INPUT-KIND]"
-            )
+            self.typed.append(())
+            return frozenset() if separator else None
         if not self.multilabel:
             items = [cell]
         elif items is None:
             items = _split(cell, separator)
-        labels = frozenset(map(label_of, items))
-        if "" in labels:
-            raise Problem(f"the list {quoted(cell)} has an empty item; remove it.")
-        if len(labels) < len(items) and labels <= {"0", "1"}:
-            raise Problem(f"{quoted(cell)} looks like a row of 0/1 values among lists of labels.")
-        self.seen |= labels
-        if len(self.seen) > MAX_LABELS:
+        self.typed.append(typed := tuple(sys.intern(item.strip()) for item in items))
+        for item in typed:
+            if item not in self.spellings:
+                self.spellings[item] = label_of(item)
+        if "" in typed:
+            raise Problem(
+                f"the list {quoted(cell)} has an empty item, which is no label. Choose another "
+                "column, or pass --cells labels to take each cell as one label."
+            )
+        if len(self.spellings) > MAX_LABELS:
             raise Problem(
                 f"there are more than {MAX_LABELS:,} distinct labels, which is the limit. If they "
-                "are ids or free text, see --true-column and --pred-column; if scores, --threshold."
+                "are ids or free text, see --true-column, --pred-column and --delimiter; if "
+                "scores, --threshold."
             )
-        return labels
+        return frozenset(map(self.spellings.__getitem__, typed))
 
 
 def _split(cell: str, separator: str | None) -> list[str]:

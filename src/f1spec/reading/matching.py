@@ -1,16 +1,25 @@
-"""Making the two sides' labels comparable, and stopping where they only seem to differ."""
+"""Making the two sides' labels comparable."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 
-from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, default_positive, find, label_of
-from f1spec.reading.formats.layout import no_header
+from f1spec.reading.cells import (
+    BOOLEANS,
+    INTEGER,
+    NUMBER,
+    default_positive,
+    find,
+    form_of,
+    label_of,
+)
+from f1spec.reading.labels import LabelCoder
 from f1spec.reading.loading import Loaded
 from f1spec.reading.matrices import MatrixCoder
 from f1spec.reading.options import ROLES
-from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW
 from f1spec.text import counted, listed, loose, quoted
 
@@ -22,29 +31,54 @@ class Side:
         self.loaded, self.table, self.number = loaded, loaded.table, number
         self.labeller = loaded.labellers[number]
         self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
-        self.columns = list(self.matrix.names) if self.matrix else []
-        self.sets = [meaning or frozenset() for meaning in self.labeller.meanings]
+        self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
+        self.merged: dict[str, str] = {}  # what --spelling same renamed
+        sets = [meaning or frozenset() for meaning in self.labeller.meanings]
+        self.relabel(list(self.matrix.names) if self.matrix else [], sets)
 
-    @property
-    def labels(self) -> set[str]:
-        return set(self.columns).union(*self.sets)
+    def relabel(self, columns: list[str], sets: list[frozenset[str]]) -> None:
+        self.columns, self.sets = columns, sets
+        self.labels = set(columns).union(*sets)
 
     def rename(self, names: Mapping[str, str]) -> None:
-        if all(old == new for old, new in names.items()):
-            return
-        self.columns = [names.get(label, label) for label in self.columns]
-        self.sets = [frozenset(names.get(label, label) for label in each) for each in self.sets]
+        if any(old != new for old, new in names.items()):
+            self.relabel(
+                [names.get(label, label) for label in self.columns],
+                [frozenset(names.get(label, label) for label in each) for each in self.sets],
+            )
 
-    def problem(self, label: str, message: str) -> Problem:
-        """A problem at the first row that has this label."""
-        codes = [code for code, labels in enumerate(self.sets) if label in labels]
-        rows = self.loaded.frame.filter(pl.col(ROLES[self.number]).is_in(codes))[ROW]
-        return self.table.problem(rows[0] if len(rows) else None, message)
+    @cached_property
+    def codes(self) -> pl.Series:
+        """The code of each row that is not blank, in the order of the file."""
+        frame = self.loaded.frame
+        return frame[ROLES[self.number]].filter(~frame["blank"])
+
+    @cached_property
+    def times(self) -> list[int]:
+        """The number of rows that have each code."""
+        return list(map(int, np.bincount(self.codes.to_numpy(), minlength=len(self.sets))))
+
+    @cached_property
+    def collapsed(self) -> dict[str, list[str]]:
+        """The labels that this side spells in several ways, such as 250 and 250.0."""
+        spellings = defaultdict(list)
+        for typed, label in self.coder.spellings.items() if self.coder else ():
+            spellings[label].append(typed)
+        return {label: sorted(ways) for label, ways in spellings.items() if len(ways) > 1}
+
+    def at(self, codes: Iterable[int], message: str) -> str:
+        """The message, after the place of the first row that has one of these codes."""
+        rows = self.loaded.frame.filter(pl.col(ROLES[self.number]).is_in(list(codes)))[ROW]
+        return str(self.table.problem(rows[0] if len(rows) else None, message))
+
+    def at_label(self, label: str, message: str) -> str:
+        return self.at((code for code, each in enumerate(self.sets) if label in each), message)
 
 
 def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
-    for side in (gold, predicted):
-        _check_header(side, gold.labels | predicted.labels)
+    spelling = gold.table.options.spelling
+    if spelling == "distinct":
+        _keep_spellings(gold, predicted)
     if predicted.matrix and predicted.matrix.width == 1:
         _name_one_score(gold, predicted, pos_label, notes)
     elif gold.matrix and predicted.matrix:
@@ -52,38 +86,25 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
     else:
         _match_booleans(gold, predicted, notes)
         _match_decimal_marks(gold, predicted)
-        _match_spelling(gold, predicted, gold.table.options.spelling, notes)
-        _check_scores(gold, predicted)
-        for side, other in ((gold, predicted), (predicted, gold)):
-            _check_column_labels(side, other)
+        if spelling == "same":
+            _merge_spellings(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.ties:
         ties = counted(predicted.matrix.ties, "row")
         notes.append(f"The highest score is tied in {ties}; the first such column was taken.")
 
 
-def _check_header(side: Side, labels: set[str]) -> None:
-    """Stop if the row that was taken for a header seems to be data."""
-    table = side.table
-    if table.laid_out and table.options.has_header(table.source.side) is None:
-        names = [table.names[j] for j in side.loaded.columns.labels[side.number]]
-        if not any(names) or (not table.names[0] and names[0] == "0"):  # as a data frame has it
-            return
-        if side.matrix:
-            if len(names) > 1 and set(names) <= {"0", "1"} and not side.matrix.has_scores:
-                raise no_header(table.source, table.names)
-        elif (name := label_of(names[0])) in side.labels:
-            raise side.problem(
-                name,
-                f"the header {quoted(name)} recurs here as a label. Pass --no-header if the first "
-                "row is data, or --header if this is a label; remove a header that is repeated.",
-            )
-        elif name in labels or names[0] in side.labeller.codes:
-            raise no_header(table.source, table.names)
+def _keep_spellings(gold: Side, predicted: Side) -> None:
+    """Where a side spells a number in several ways, both sides keep it as typed."""
+    apart = gold.collapsed.keys() | predicted.collapsed.keys()
+    for side in (gold, predicted):
+        if apart and side.coder:
+            names = {x: x if y in apart else y for x, y in side.coder.spellings.items()}
+            side.relabel([], [frozenset(names[x] for x in typed) for typed in side.coder.typed])
 
 
 def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
     """One score a row decides between the positive label and the other one."""
-    stated = pos_label and label_of(pos_label)
+    stated = pos_label and (pos_label if pos_label in gold.labels else label_of(pos_label))
     positive = (find(stated, gold.labels) or stated) if stated else default_positive(gold.labels)
     others = gold.labels - {positive}
     if positive is None or len(others) > 1 or gold.labeller.multilabel:
@@ -93,11 +114,11 @@ def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: l
             f"high score means. The labels are {listed(sorted(gold.labels))}.",
         )
     negative = others.pop() if others else "0" if positive == "1" else f"not {positive}"
-    predicted.columns = []
-    predicted.sets = [
+    sets = [
         frozenset(() if meaning is None else [positive if meaning else negative])
         for meaning in predicted.labeller.meanings
     ]
+    predicted.relabel([], sets)
     notes.append(f"A high score was read as {quoted(positive)}, a low one as {quoted(negative)}.")
 
 
@@ -137,56 +158,14 @@ def _match_decimal_marks(gold: Side, predicted: Side) -> None:
         side.rename({x: y for x, y in points.items() if y in others and y not in own})
 
 
-def _match_spelling(gold: Side, predicted: Side, spelling: str | None, notes: list[str]) -> None:
-    ours, theirs = gold.labels, predicted.labels
-    if spelling == "same":
-        usual = {loose(label): label for label in [*sorted(theirs)[::-1], *sorted(ours)[::-1]]}
-        names = {x: usual[loose(x)] for x in sorted(ours | theirs) if usual[loose(x)] != x}
-        gold.rename(names)
-        predicted.rename(names)
-        if names:
-            notes.append(f"{listed(names)} were merged with labels of another case or form.")
-    elif spelling is None:
-        for side, own, other in ((predicted, theirs, ours), (gold, ours, theirs)):
-            spelled = {loose(label): label for label in sorted(other)}
-            for label in sorted(own - other):
-                if twin := spelled.get(loose(label)):
-                    raise side.problem(
-                        label,
-                        f"the label {label[:60]!a} differs from the other side's {twin[:60]!a} "
-                        "only by case or Unicode form. Pass --spelling same or distinct.",
-                    )
-        forms = Counter(map(loose, ours | theirs))
-        if len(forms) < len(ours | theirs):
-            twins = listed(sorted(label for label in ours | theirs if forms[loose(label)] > 1))
-            notes.append(
-                f"{twins} differ only by case or form, and were kept apart; see --spelling."
-            )
-
-
-def _check_scores(gold: Side, predicted: Side) -> None:
-    def fractions(side: Side) -> list[str]:
-        numbers = filter(NUMBER.fullmatch, side.labels)
-        return sorted(label for label in numbers if not label.lstrip("+-").isdecimal())
-
-    if gold.table.options.cells is None:
-        for side, other in ((predicted, gold), (gold, predicted)):
-            if (found := fractions(side)) and not fractions(other):
-                raise side.problem(
-                    found[0],
-                    f"{quoted(found[0])} looks like a score. Give the gold file first and pass "
-                    "--threshold or --argmax, or pass --cells labels if it is one. [INPUT-LABEL]",
-                )
-
-
-def _check_column_labels(side: Side, other: Side) -> None:
-    """Columns must stand for the labels that the other side names."""
-    if side.matrix:
-        unknown = sorted(other.labels - set(side.columns))
-        if unknown and not (side.matrix.is_named and len(unknown) < len(other.labels)):
-            kind = "numbered from 0" if INTEGER.fullmatch(side.columns[0]) else "named"
-            raise side.table.problem(
-                None,
-                f"its columns are {kind} ({listed(side.columns)}), and none is for "
-                f"{listed(unknown)}. Name them in a header, or in order with --column-label.",
-            )
+def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """The spelling that stays is a plain integer, or else the gold file's."""
+    labels = sorted(gold.labels | predicted.labels)
+    ranked = sorted(labels, key=lambda x: (not INTEGER.fullmatch(x), x not in gold.labels))
+    usual = {form_of(label): label for label in reversed(ranked)}
+    names = {x: kept for x in labels if (kept := usual[form_of(x)]) != x}
+    for side in (gold, predicted):
+        side.merged = {old: new for old, new in names.items() if old in side.labels}
+        side.rename(side.merged)
+    if cased := [old for old, new in names.items() if loose(old) == loose(new)]:
+        notes.append(f"{listed(cased)} were merged with labels of another case or form.")

@@ -40,7 +40,7 @@ class MatrixCoder:
         self.names = [label_of(name) for name in names]
         name, times = Counter(self.names).most_common(1)[0]
         if times > 1:
-            advice = "Rename one, or pass --no-header if the first row is data."
+            advice = "Choose columns by number, or pass --no-header if the first row is data."
             raise table.problem(None, f"{times} columns are named {quoted(name)}. {advice}")
         if self.has_scores and options.argmax and width == 1:
             raise table.problem(None, "--argmax needs a score for each label; see --threshold.")

@@ -57,7 +57,7 @@ class ReadingOptions:
     drop_unlabelled: bool = switch("Drop rows whose gold cell is empty.")
     duplicates: str | None = one("first|last", "Which row of a repeated id to keep.")
     spelling: str | None = one(
-        "same|distinct", "How to take labels that differ only by case or Unicode form."
+        "same|distinct", "How to take labels like Cat and cat, +1 and 1, or 250.0 and 250.00."
     )
     accept: tuple[str, ...] = many("DOUBT", "Go on despite this doubt about the files.")
 
@@ -89,6 +89,10 @@ class ReadingOptions:
     @property
     def has_scores(self) -> bool:
         return bool(self.threshold or self.argmax)
+
+    def deals_with(self, label: str) -> bool:
+        """Whether the options say what to do with this label. Those for reading never do."""
+        return False
 
     def has_header(self, side: int) -> bool | None:
         """Whether the file of this side has a header, if the options say."""

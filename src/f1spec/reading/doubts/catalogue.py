@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
 
 from f1spec.reading.matching import Side
-from f1spec.reading.options import ReadingOptions
+from f1spec.reading.options import ROLES, ReadingOptions
 from f1spec.reading.problems import Problem
 from f1spec.text import listed
 
@@ -32,6 +33,16 @@ class WhatWasRead:
     gold: Side
     predicted: Side
     pairs: pl.DataFrame
+
+    @property
+    def sides(self) -> tuple[tuple[Side, Side], tuple[Side, Side]]:
+        """Each side, with the other one."""
+        return (self.gold, self.predicted), (self.predicted, self.gold)
+
+    @cached_property
+    def distinct_pairs(self) -> list[tuple[int, int, int]]:
+        """A gold code, a predicted code, and the number of rows that have the two."""
+        return self.pairs.group_by(*ROLES).len().drop_nulls().sort(*ROLES).rows()
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,295 @@
-"""Doubts about labels: merged, split, or no class at all."""
+"""Doubts about labels: two classes may be merged, or one split in two."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, label_of
+from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
+from f1spec.reading.doubts.classes import is_marker
+from f1spec.reading.matching import Side
+from f1spec.text import listed, loose, quoted
+
+_SPELLING = "Pass --spelling same or --spelling distinct."
+_SAME_NAMES = "Choose columns that name the classes alike with --true-column and --pred-column."
+_FEW_ROWS = 4  # fewer fall into any pattern by chance
+_MANY_ROWS = 20  # a model that predicts several labels hits a gold one somewhere in so many
+
+
+def _is_formatting(read: WhatWasRead, side: Side) -> bool:
+    """Whether integers were written partly as floats, in one style, with no code like 401.9."""
+    typed = [x for ways in side.collapsed.values() for x in ways if not INTEGER.fullmatch(x)]
+    styles = {"e" if "e" in x else x.lstrip("-0123456789") for x in typed}
+    labels = read.gold.labels | read.predicted.labels
+    has_codes = any(re.search("[0-9][.,][0-9]", label) for label in labels)
+    return len(styles) == 1 and styles.isdisjoint({",000", ".000"}) and not has_codes
+
+
+def _collapsed(read: WhatWasRead) -> Iterator[tuple[Side, str, str]]:
+    for side in (read.gold, read.predicted):
+        for label, ways in list(side.collapsed.items())[:1]:
+            yield side, label, listed(ways)
+
+
+@doubt(
+    "merged-numbers",
+    "One file spells a number in several ways, such as 250.0 and 250.00, which may be codes.",
+    Effect.STOP,
+    _SPELLING,
+    Stage.LOADED,
+)
+def _merged_numbers(read: WhatWasRead) -> Iterator[str]:
+    for side, label, ways in () if read.options.spelling else _collapsed(read):
+        if not _is_formatting(read, side):
+            yield side.at_label(label, f"{ways} were all read as the label {quoted(label)}.")
+
+
+@doubt(
+    "integers-and-floats",
+    "One file writes an integer both as 1 and as 1.0.",
+    Effect.NOTE,
+    "If they are different classes, pass --spelling distinct.",
+    Stage.LOADED,
+)
+def _integers_and_floats(read: WhatWasRead) -> Iterator[str]:
+    for side, _, ways in () if read.options.spelling else _collapsed(read):
+        if _is_formatting(read, side):
+            yield f"{ways} were read as one label."
+
+
+@doubt(
+    "numbers-kept-apart",
+    "--spelling distinct kept apart spellings of a number, which release 1.0 merged.",
+    Effect.CORRECTION,
+    "",
+    Stage.LOADED,
+)
+def _numbers_kept_apart(read: WhatWasRead) -> Iterator[str]:
+    for _, _, ways in _collapsed(read) if read.options.spelling == "distinct" else ():
+        yield f"{ways} were kept apart, as --spelling distinct asks."
+
+
+@doubt(
+    "numbers-made-same",
+    "--spelling same merged spellings of a number, which release 1.0 kept apart.",
+    Effect.CORRECTION,
+    "",
+    Stage.PAIRED,
+)
+def _numbers_made_same(read: WhatWasRead) -> Iterator[str]:
+    for old, new in (read.gold.merged | read.predicted.merged).items():
+        if loose(old) != loose(new):
+            yield f"{quoted(old)} was read as {quoted(new)}, as --spelling same asks."
+
+
+def _are_compared(read: WhatWasRead) -> bool:
+    """Whether the sides' labels meet by their text. Columns are matched by name or position."""
+    scores = read.predicted.matrix
+    return not (scores and (scores.width == 1 or read.gold.matrix))
+
+
+@doubt(
+    "label-case",
+    "A label differs from one of the other side only by case or Unicode form.",
+    Effect.STOP,
+    _SPELLING,
+    Stage.PAIRED,
+    since=1,
+)
+def _label_case(read: WhatWasRead) -> Iterator[str]:
+    for side, other in read.sides[::-1] if _are_compared(read) else ():
+        spelled = {} if read.options.spelling else {loose(x): x for x in sorted(other.labels)}
+        for label in sorted(side.labels - other.labels):
+            if twin := spelled.get(loose(label)):
+                yield side.at_label(
+                    label,
+                    f"the label {label[:60]!a} differs from the other side's {twin[:60]!a} "
+                    "only by case or Unicode form.",
+                )
+
+
+@doubt(
+    "score-as-label",
+    "One side holds fractions, and the other none.",
+    Effect.STOP,
+    "Give the gold file first and pass --threshold or --argmax, or --cells labels if it is one.",
+    Stage.PAIRED,
+    since=1,
+)
+def _score_as_label(read: WhatWasRead) -> Iterator[str]:
+    def fractions(side: Side) -> list[str]:
+        numbers = filter(NUMBER.fullmatch, side.labels)
+        return sorted(x for x in numbers if not label_of(x).lstrip("+-").isdecimal())
+
+    for side, other in read.sides[::-1] if _are_compared(read) and not read.options.cells else ():
+        if (found := fractions(side)) and not fractions(other):
+            known = set(map(form_of, other.labels))
+            for label in (x for x in found if form_of(x) not in known):
+                yield side.at_label(label, f"{quoted(label)} looks like a score. [INPUT-LABEL]")
+
+
+@doubt(
+    "split-number",
+    "A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1.",
+    Effect.STOP,
+    _SPELLING,
+    Stage.PAIRED,
+)
+def _split_number(read: WhatWasRead) -> Iterator[str]:
+    unseen = sorted(read.predicted.labels - read.gold.labels)
+    if unseen and not read.options.spelling and _are_compared(read):
+        spelled = {form_of(label): label for label in sorted(read.gold.labels)}
+        for label in unseen:
+            if (twin := spelled.get(form_of(label))) and loose(twin) != loose(label):
+                fault = f"{quoted(label)} and the gold {quoted(twin)} were read as two labels."
+                yield read.predicted.at_label(label, fault)
+
+
+@doubt(
+    "similar-labels",
+    "Labels that differ only in spelling were kept apart.",
+    Effect.NOTE,
+    "If they are one class, pass --spelling same.",
+    Stage.PAIRED,
+)
+def _similar_labels(read: WhatWasRead) -> Iterator[str]:
+    if not read.options.spelling and _are_compared(read):
+        forms = {label: form_of(label) for label in read.gold.labels | read.predicted.labels}
+        times = Counter(forms.values())
+        if twins := sorted(label for label, form in forms.items() if times[form] > 1):
+            yield f"{listed(twins)} differ only by case or form, and were kept apart."
+
+
+@doubt(
+    "quoted-label",
+    "A label of one side is the other side's, but for quotes around it.",
+    Effect.STOP,
+    "Pass --delimiter , to read the quotes of a text file as CSV does, or --cells labels.",
+    Stage.PAIRED,
+)
+def _quoted_label(read: WhatWasRead) -> Iterator[str]:
+    for side, other in read.sides if read.options.cells != "labels" else ():
+        for label in sorted(side.labels - other.labels):
+            if label[0] in "'\"" and label.strip("'\"") in other.labels:  # 5' is a label
+                yield side.at_label(label, f"the quotes of {quoted(label)} were read as text.")
+
+
+def _unknown_to_columns(read: WhatWasRead) -> Iterator[tuple[Side, set[str], list[str]]]:
+    """A side of columns, the other side's labels, and those of them that have no column."""
+    for side, other in read.sides if _are_compared(read) else ():
+        if side.matrix and (unknown := sorted(other.labels - set(side.columns))):
+            yield side, other.labels, unknown
+
+
+@doubt(
+    "label-without-column",
+    "The columns of one side do not stand for the labels of the other.",
+    Effect.STOP,
+    "Name the predicted columns in order with --column-label.",
+    Stage.PAIRED,
+    since=1,
+)
+def _label_without_column(read: WhatWasRead) -> Iterator[str]:
+    for side, labels, unknown in _unknown_to_columns(read):
+        if not (side.matrix and side.matrix.is_named and len(unknown) < len(labels)):
+            kind = "numbered from 0" if INTEGER.fullmatch(side.columns[0]) else "named"
+            columns = f"its columns are {kind} ({listed(side.columns)})"
+            yield side.at([], f"{columns}, and none is for {listed(unknown)}.")
+
+
+@doubt(
+    "columns-from-zero",
+    "The columns of one side are numbered from 0, and the labels of the other from 1.",
+    Effect.STOP,
+    "Name the predicted columns in order with --column-label.",
+    Stage.PAIRED,
+)
+def _columns_from_zero(read: WhatWasRead) -> Iterator[str]:
+    for side, labels, unknown in () if read.options.column_label else _unknown_to_columns(read):
+        width = len(side.columns)
+        is_numbered = side.columns == [str(j) for j in range(width)]
+        if is_numbered and str(width) in unknown and "0" not in labels:
+            other = f"the other side has {width} and no 0"
+            yield side.at([], f"its columns are numbered 0 to {width - 1}, but {other}.")
+
+
+def _both(read: WhatWasRead) -> str:
+    ours, theirs = (listed(sorted(side.labels), 4) for side in (read.gold, read.predicted))
+    return f"the gold labels are {ours}, and the predicted ones {theirs}."
+
+
+@doubt(
+    "other-numbering",
+    "The sides number the classes differently: from 0 and from 1, or as 0/1 and -1/1.",
+    Effect.STOP,
+    _SAME_NAMES,
+    Stage.PAIRED,
+)
+def _other_numbering(read: WhatWasRead) -> Iterator[str]:
+    if read.pairs.height < _FEW_ROWS or read.predicted.matrix:
+        return
+    for zero, other in read.sides:
+        low, high = ({x for x in side.labels if not is_marker(x)} for side in (zero, other))
+        if "0" not in low or "0" in high or not all(map(INTEGER.fullmatch, low | high)):
+            continue
+        if (low, high) == ({"0", "1"}, {"-1", "1"}):
+            names = {"0": "-1"}
+        elif min(len(low), len(high)) > 1 and max(map(int, low)) < max(map(int, high)):
+            names = {label: str(int(label) + 1) for label in low}
+        else:
+            continue
+        as_read = renamed = 0
+        for *codes, times in read.distinct_pairs:
+            ours, theirs = (side.sets[codes[side.number]] for side in (zero, other))
+            as_read += times * (ours == theirs)
+            renamed += times * ({names.get(label, label) for label in ours} == theirs)
+        is_exact = len(low) > 2 and set(names.values()) == high
+        if renamed > as_read and (is_exact or 2 * renamed > read.pairs.height):
+            yield (
+                f"The sides seem to number the classes differently: {_both(read)} As they are, "
+                f"{as_read:,} rows agree; with 0 read as {names['0']} and so on, {renamed:,} do."
+            )
+
+
+def _share_nothing(read: WhatWasRead) -> bool:
+    ours, theirs = read.gold.labels, read.predicted.labels
+    return bool(ours and theirs) and ours.isdisjoint(theirs) and not read.predicted.matrix
+
+
+def _are_unlike(read: WhatWasRead) -> bool:
+    """Whether the labels are of different kinds, or too many for a model to miss them all."""
+    ours, theirs = (
+        {
+            (bool(NUMBER.fullmatch(x)), bool(re.search("[0-9]", x)), x.lower() in BOOLEANS)
+            for x in side.labels
+            if not is_marker(x)
+        }
+        for side in (read.gold, read.predicted)
+    )
+    fewest = min(len(read.gold.labels), len(read.predicted.labels))
+    is_large = fewest > 1 and read.pairs.height >= _MANY_ROWS
+    return is_large or (bool(ours and theirs) and ours.isdisjoint(theirs))
+
+
+@doubt(
+    "unlike-labels",
+    "The sides share no label, and seem to name the classes differently.",
+    Effect.STOP,
+    _SAME_NAMES,
+    Stage.PAIRED,
+)
+def _unlike_labels(read: WhatWasRead) -> Iterator[str]:
+    if _share_nothing(read) and _are_unlike(read):
+        yield f"The sides share no label: {_both(read)}"
+
+
+@doubt(
+    "no-shared-label",
+    "The sides share no label, though their labels are of one kind.",
+    Effect.NOTE,
+    "If that is unexpected, see --true-column and --pred-column.",
+    Stage.PAIRED,
+)
+def _no_shared_label(read: WhatWasRead) -> Iterator[str]:
+    if _share_nothing(read) and not _are_unlike(read):
+        yield f"The sides share no label: {_both(read)}"

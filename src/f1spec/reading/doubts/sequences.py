@@ -1,0 +1,166 @@
+"""Doubts about lists: each is scored as a set of labels, which loses its order and its repeats."""
+
+import re
+from collections.abc import Iterator
+
+from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
+from f1spec.reading.doubts.classes import is_marker
+from f1spec.reading.labels import LabelCoder
+from f1spec.reading.matching import Side
+from f1spec.text import counted, quoted
+
+_AS_SETS = "Lists are scored as sets, without order or repeats; pass --cells lists to do so."
+_TAG = re.compile(r"O|[BIESLUM](?:[-_].+)?|.+-[BIES]|X|\[(?:CLS|SEP)\]")
+_FEW_ROWS = 4  # fewer fall into any pattern by chance
+
+
+def _lists(read: WhatWasRead) -> list[tuple[Side, LabelCoder]]:
+    """The sides that hold lists, unless --cells says what the cells are."""
+    sides = () if read.options.cells else (read.gold, read.predicted)
+    return [(side, side.coder) for side in sides if side.coder and side.coder.multilabel]
+
+
+def _repeating(side: Side, coder: LabelCoder) -> list[int]:
+    """The codes of the lists that hold a label twice."""
+    pairs = enumerate(zip(coder.typed, side.sets, strict=True))
+    return [code for code, (typed, labels) in pairs if len(labels) < len(typed)]
+
+
+def _shown(coder: LabelCoder, code: int) -> str:
+    return quoted(list(coder.codes)[code].strip())
+
+
+def _lengths_agree(read: WhatWasRead) -> bool:
+    """Whether every gold list is as long as its prediction, and some hold several items."""
+    if len(lists := _lists(read)) < 2:
+        return False
+    ours, theirs = (list(map(len, coder.typed)) for _, coder in lists)
+    return max(ours) > 1 and all(ours[i] == theirs[j] for i, j, _ in read.distinct_pairs)
+
+
+@doubt("tag-sequences", "Cells hold sequences of tags.", Effect.STOP, _AS_SETS, Stage.LOADED)
+def _tag_sequences(read: WhatWasRead) -> Iterator[str]:
+    for side, coder in _lists(read):
+        if _are_tags(side.labels):
+            for code in (code for code, typed in enumerate(coder.typed) if len(typed) > 1):
+                yield side.at([code], f"{_shown(coder, code)} is a sequence of tags.")
+
+
+@doubt(
+    "tags-as-label",
+    "A cell holds a sequence of tags, and was read as one label.",
+    Effect.STOP,
+    "Pass --cells labels to score each whole sequence as right or wrong.",
+    Stage.LOADED,
+)
+def _tags_as_label(read: WhatWasRead) -> Iterator[str]:
+    for side in () if read.options.cells else (read.gold, read.predicted):
+        spaced = [label for label in side.labels if " " in label]
+        if spaced and _are_tags({word for label in side.labels for word in label.split()}):
+            yield side.at_label(min(spaced), f"{quoted(min(spaced))} is a sequence of tags.")
+
+
+def _are_tags(labels: set[str]) -> bool:
+    """S-class and E-class are not, nor are the letters B and E alone."""
+    if not all(_TAG.fullmatch(label) or is_marker(label) for label in labels):
+        return False
+    begins = any(re.match("[BI][-_]|.+-[BI]$", label) for label in labels)
+    has_pair = any(label[0] == "B" and f"I{label[1:]}" in labels for label in labels)
+    return (begins or has_pair) if "O" in labels else begins and has_pair
+
+
+@doubt(
+    "one-list",
+    "A file is a single list, which was read as one row.",
+    Effect.STOP,
+    "A file named .json has a row for each item. For one set of labels, pass --cells lists.",
+    Stage.LOADED,
+)
+def _one_list(read: WhatWasRead) -> Iterator[str]:
+    gold = read.gold
+    width = gold.matrix.width if gold.matrix and len(gold.matrix.columns) == 1 else 0
+    if width >= _FEW_ROWS and len(gold.codes) == 1:
+        yield gold.at([], f"its {width:,} values of 0 or 1 were read as one row.")
+    for side, coder in _lists(read):
+        for code in _repeating(side, coder) if len(side.codes) == 1 else ():
+            if (length := len(coder.typed[code])) >= _FEW_ROWS:
+                yield side.at([], f"its {counted(length, 'label')} were read as one row.")
+
+
+@doubt(
+    "flags-among-lists",
+    "A list of labels looks like a row of 0/1 values.",
+    Effect.STOP,
+    _AS_SETS,
+    Stage.LOADED,
+    since=1,
+)
+def _flags_among_lists(read: WhatWasRead) -> Iterator[str]:
+    for side, coder in _lists(read):
+        for code in _repeating(side, coder):
+            if side.sets[code] <= {"0", "1"}:
+                fault = "looks like a sequence or a row of 0/1 values among lists of labels."
+                yield side.at([code], f"{_shown(coder, code)} {fault}")
+
+
+@doubt(
+    "id-in-list",
+    "Each list is a pair of an id and a label.",
+    Effect.STOP,
+    "Pass --cells lists if both items are labels.",
+    Stage.LOADED,
+)
+def _id_in_list(read: WhatWasRead) -> Iterator[str]:
+    lists = _lists(read)
+    if len(lists) < 2 or any(set(map(len, coder.typed)) - {0} != {2} for _, coder in lists):
+        return
+    (gold, coder), rows = lists[0], len(read.gold.codes)
+    ours, theirs = ([typed for typed in each.typed if typed] for _, each in lists)
+    for at in (0, 1) if rows >= _FEW_ROWS else ():
+        ids, labels = {pair[at] for pair in ours}, {pair[1 - at] for pair in ours}
+        if len(labels) < len(ids) == rows and ids >= {pair[at] for pair in theirs}:
+            yield gold.at([], f"each list, such as {_shown(coder, 0)}, is an id and a label.")
+
+
+def _are_sequences(read: WhatWasRead) -> bool:
+    """Repeats are common on both sides, or not rare in lists whose lengths agree."""
+    repeats = [sum(side.times[i] for i in _repeating(side, each)) for side, each in _lists(read)]
+    rows = read.pairs.height
+    if len(repeats) < 2 or max(repeats) < 2:
+        return False
+    return 2 * min(repeats) > rows or (4 * max(repeats) >= rows and _lengths_agree(read))
+
+
+@doubt(
+    "sequences",
+    "Many lists repeat a label, as sequences do.",
+    Effect.STOP,
+    _AS_SETS,
+    Stage.PAIRED,
+)
+def _sequences(read: WhatWasRead) -> Iterator[str]:
+    for side, coder in _lists(read) if _are_sequences(read) else ():
+        for code in _repeating(side, coder):
+            fault = "many lists repeat a label, as sequences do"
+            yield side.at([code], f"{fault}; one is {_shown(coder, code)}.")
+
+
+@doubt("repeated-label", "A list holds a label twice.", Effect.NOTE, _AS_SETS, Stage.PAIRED)
+def _repeated_label(read: WhatWasRead) -> Iterator[str]:
+    for side, coder in _lists(read):
+        if (codes := _repeating(side, coder)) and not _are_sequences(read):
+            yield f"The list {_shown(coder, codes[0])} repeats a label, which was counted once."
+
+
+@doubt(
+    "equal-lengths",
+    "Every predicted list is as long as its gold list, as with sequences or the top k labels.",
+    Effect.NOTE,
+    _AS_SETS,
+    Stage.PAIRED,
+)
+def _equal_lengths(read: WhatWasRead) -> Iterator[str]:
+    if _lengths_agree(read):
+        (_, ours), (_, theirs) = _lists(read)
+        if any(ours.typed[i] != theirs.typed[j] for i, j, _ in read.distinct_pairs):
+            yield "Every predicted list is as long as its gold list, as sequences would be."
