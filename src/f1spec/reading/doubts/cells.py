@@ -219,7 +219,7 @@ def _id_in_label(read: WhatWasRead) -> Iterator[str]:
         for at, rest in ((0, slice(1, None)), (-1, slice(-1))):
             ids, labels = {row[at] for row in rows}, {tuple(row[rest]) for row in rows}
             are_ids = len(ids) == len(rows) and all(re.search("[0-9./_]", each) for each in ids)
-            if are_ids and () not in labels and len(labels) <= 0.75 * len(rows):
+            if are_ids and () not in labels and 1 < len(labels) <= 0.75 * len(rows):
                 yield side.at([], f"each row, such as {quoted(cells[0])}, has an id and a label.")
 
 
