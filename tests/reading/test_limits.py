@@ -1,12 +1,17 @@
 """Past a limit a file is refused; short of one, ids taken for labels flood nothing."""
 
+import gzip
 import json
+import re
+import zipfile
 
 import numpy as np
+import polars as pl
 import pytest
 import xlsxwriter
 
-from f1spec.reading import problems
+from f1spec.reading import problems, tables
+from f1spec.reading.formats import jsons
 from tests.audit.support import counts, lines, refusal, report, run, stops, write
 
 
@@ -28,6 +33,12 @@ def test_the_length_of_a_line():
     stops(f"{write('g.csv', 'x' * (problems.MAX_LINE_LENGTH + 1))} g.csv", "10,000,000")
 
 
+@pytest.mark.parametrize("name", ["g.csv", "g.txt", "g.jsonl", "g.json"])
+def test_the_length_of_a_line_far_down_the_file(name):
+    write(name, '"a"\n' * 300 + "x" * (problems.MAX_LINE_LENGTH + 1) + "\n")
+    stops(f"{name} {name} --no-header", "a line is over", "10,000,000")
+
+
 @pytest.mark.parametrize("depth", [102, 100_000])
 def test_nesting(depth):
     stops(f"{write('g.json', '[' * depth + ']' * depth)} g.json", "item 1", "nested")
@@ -42,12 +53,61 @@ def test_the_number_of_columns():
         stops(f"{name} {name}", "20,000")
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet():
+@pytest.mark.parametrize("corner", ["XFD1048576", "CV999999"])
+def test_a_stray_cell_in_the_far_corner_of_a_sheet(corner):
     with xlsxwriter.Workbook("g.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_column("A1", ["label", "a"])
-        sheet.write("XFD1048576", "x")
-    stops("g.xlsx g.xlsx", "XFD1048576")
+        sheet.write(corner, "x")
+    with zipfile.ZipFile("g.xlsx") as old, zipfile.ZipFile("bare.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<dimension [^>]*>", b"", old.read(name)))
+    for name in ("g.xlsx", "bare.xlsx"):
+        stops(f"{name} {name}", corner, "5,000,000")
+
+
+def test_files_that_unpack_to_far_more_than_their_size():
+    write("g.txt.gz", gzip.compress(b"a\n" * 500_000) * 101)
+    with zipfile.ZipFile("g.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/sharedStrings.xml", b" " * 100_000_001)
+    for name in ("g.txt.gz", "g.xlsx"):
+        stops(f"{name} {name}", "unpacks to over 100,000,000 bytes")
+
+
+def test_the_number_of_rows(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROWS", 5)
+    monkeypatch.setattr(jsons, "MAX_JSON_VALUES", 5)
+    np.save("g.npy", np.arange(7))
+    pl.DataFrame({"label": range(7)}).write_parquet("g.parquet")
+    write("g.json", json.dumps([1] * 7))
+    for name in (
+        "g.npy",
+        "g.parquet",
+        "g.json",
+        lines("g.txt", *"a" * 7),
+        lines("g.jsonl", *"1" * 7),
+    ):
+        stops(f"{name} {name}", "limit of 5")
+
+
+@pytest.mark.parametrize("shape", [(2, 2002), (2002, 2)])
+def test_the_classes_of_a_confusion_matrix(shape):
+    np.save("m.npy", matrix := np.ones(shape, int))
+    np.savetxt("m.txt", matrix, "%d")
+    np.savetxt("m.csv", matrix, "%d", ",")
+    write("m.json", json.dumps(matrix.tolist()))
+    pl.DataFrame(matrix).write_parquet("m.parquet")
+    for name in ("m.npy", "m.txt", "m.csv", "m.json", "m.parquet"):
+        stops(f"{name} --confusion-matrix true-rows", "at most 2,000 classes")
+
+
+def test_the_classes_of_both_sides_of_a_confusion_matrix_count():
+    lines(
+        "m.csv",
+        ",".join(["", *(f"c{j}" for j in range(2000))]),
+        *(n + ",1" * 2000 for n in ("c0", "x")),
+    )
+    stops("m.csv --confusion-matrix true-rows", "at most 2,000 classes")
 
 
 def test_too_many_folds():

@@ -127,10 +127,12 @@ def _without_blank_rows(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
     batch = batch.with_columns(blank=_is_blank(batch))
     labelled = sum(map(len, loaded.columns.labels.values()))
     holds_only_lists = table.options.separator and len(table.names) == labelled == 2
-    if len(table.names) == 1 or holds_only_lists:
+    if len(table.names) == 1:
         return batch
-    loaded.blank_rows.append(batch[ROW].filter(batch["blank"]))
-    return batch.filter(~pl.col("blank"))
+    # Two empty lists still have a delimiter between them.
+    is_no_row = batch[ROW].is_in(table.empty_lines) if holds_only_lists else batch["blank"]
+    loaded.blank_rows.append(batch[ROW].filter(is_no_row))
+    return batch.filter(~is_no_row)
 
 
 def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | None) -> Labeller:

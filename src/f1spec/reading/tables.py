@@ -95,6 +95,7 @@ class CellTable:
     skipped_columns: int = 0  # a sheet's empty columns to the left of the table
     errors: dict[int, OddCells] = field(default_factory=dict)
     uncomputed: dict[int, OddCells] = field(default_factory=dict)
+    empty_lines: list[int] = field(default_factory=list)  # blank, and without a row's delimiters
     joined_lines: list[JoinedLines] = field(default_factory=list)
 
     def __post_init__(self) -> None:

@@ -19,7 +19,7 @@ def _label_columns(file: Loaded) -> list[int]:
 
 
 def _in_used_columns(file: Loaded, found: dict[int, OddCells]) -> list[OddCells]:
-    used = [*_label_columns(file), file.columns.id, file.columns.weight, file.columns.fold]
+    used = [*_label_columns(file), *file.columns.id, file.columns.weight, file.columns.fold]
     return [cells for j, cells in found.items() if j in used]
 
 

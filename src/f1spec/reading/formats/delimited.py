@@ -184,8 +184,11 @@ def _read_carefully(
                 _note_joined(table, row, first + done - 1, cells)
             if len(cells) == width:
                 rows.append((row, cells))
+            elif trimmed(cells):
+                rows.append((row, _fitted(cells, table, row)))
             else:
-                rows.append((row, _fitted(cells, table, row) if trimmed(cells) else blank))
+                rows.append((row, blank))
+                table.empty_lines.append(row)
             if done >= count:
                 break
     except csv.Error as error:

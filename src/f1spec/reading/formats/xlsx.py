@@ -37,6 +37,9 @@ def read_xlsx(source: InputFile) -> CellTable:
         if (is_filled := body[column].str.strip_chars() != "").any():
             letters = column_letters(skipped + int(column) + 1)
             _pass_over(table, letters, body[ROW].filter(is_filled)[0], column == beyond[0])
+            is_row = pl.any_horizontal(pl.exclude(ROW, *beyond) != "")
+            last = body.filter(is_row)[ROW].max() or 0  # the table ends here, whatever is beside it
+            table.batches = [body.drop(beyond).filter(pl.col(ROW) <= last)]
             break
     return table
 

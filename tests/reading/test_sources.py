@@ -1,0 +1,112 @@
+"""gzip, pipes and folders of Parquet parts, and records of them."""
+
+import gzip
+import hashlib
+import io
+import os
+import sys
+import threading
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+from f1spec.reading import sources
+from tests.audit.support import COUNTS, GOLD, PREDICTED, counts, lines, refusal, report, run, stops
+
+BOTH = pd.DataFrame({"t": GOLD, "p": PREDICTED})
+NAMED = "--true-column t --pred-column p"
+WRITERS = {
+    "b.csv": lambda name: BOTH.to_csv(name, index=False),
+    "b.tsv": lambda name: BOTH.to_csv(name, index=False, sep="\t"),
+    "b.json": lambda name: BOTH.to_json(name, orient="records", indent=1),
+    "b.jsonl": lambda name: BOTH.to_json(name, orient="records", lines=True),
+    "b.parquet": BOTH.to_parquet,
+    "b.xlsx": BOTH.to_excel,
+}
+
+
+@pytest.fixture
+def pipe(monkeypatch):
+    def feed(content):
+        stdin = SimpleNamespace(buffer=io.BytesIO(content))
+        monkeypatch.setattr(sources, "sys", SimpleNamespace(stdin=stdin))
+
+    return feed
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_any_format_may_be_packed_or_piped(name, pipe):
+    WRITERS[name](name)
+    Path(f"{name}.gz").write_bytes(packed := gzip.compress(Path(name).read_bytes()))
+    assert counts(f"{name}.gz {NAMED}") == COUNTS
+    pipe(packed)
+    assert counts(f"- {NAMED}") == COUNTS
+
+
+@pytest.mark.parametrize("head", ["", "label\n"])
+def test_one_column_in_a_pipe(head, pipe):
+    pipe((head + "\n".join(PREDICTED)).encode())
+    assert counts(f"{lines('g.txt', *GOLD)} -") == COUNTS
+
+
+def test_a_separator_in_a_pipe_is_no_delimiter(pipe):
+    pipe(b"a,b\nb\n")
+    assert counts(f"{lines('g.txt', 'a', 'b')} - --separator ,") == {"a": (1, 0, 0), "b": (1, 1, 0)}
+
+
+def test_a_format_may_be_stated():
+    BOTH.to_csv("b.dat")
+    assert counts(f"b.dat {NAMED} --input-format csv") == COUNTS
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no FIFOs")
+def test_a_named_pipe():
+    os.mkfifo("b")
+    threading.Thread(target=Path("b").write_text, args=[BOTH.to_csv()], daemon=True).start()
+    assert counts(f"b {NAMED}") == COUNTS
+
+
+def test_a_pipe_is_read_once_and_has_a_limit(pipe, monkeypatch):
+    stops("- -", "only once")
+    monkeypatch.setattr(sources, "MAX_PIPED_BYTES", 10)
+    pipe(b"a\n" * 6)
+    stops(f"- {NAMED}", "limit of 10 bytes")
+
+
+def test_a_record_of_a_pipe_verifies_against_the_file_by_any_name(pipe):
+    BOTH.to_csv("saved.out")
+    pipe(Path("saved.out").read_bytes())
+    report(f"score - {NAMED} --record r.json")
+    assert "Name the files" in refusal("verify r.json")
+    assert run("verify r.json saved.out").exit_code == 0
+    BOTH[1:].to_csv("saved.out")
+    assert run("verify r.json saved.out").exit_code == 1
+
+
+def test_a_gzip_file_that_is_cut_short():
+    Path("b.csv.gz").write_bytes(gzip.compress(BOTH.to_csv().encode())[:-9])
+    stops(f"b.csv.gz {NAMED}", "cut short")
+
+
+def test_parts_are_in_natural_order_and_have_one_hash():
+    Path("p").mkdir()
+    names = ["part.2.parquet", "part.10.parquet"]
+    for name, rows in zip(names, (PREDICTED[:4], PREDICTED[4:]), strict=True):
+        pd.DataFrame({"label": rows}).to_parquet(f"p/{name}")
+    lines("p/_SUCCESS")
+    lines("p/.part.2.parquet.crc", "x")
+    document = report(f"score {lines('g.txt', *GOLD)} p --record r.json")
+    assert counts("g.txt p") == COUNTS
+    each = (f"{hashlib.sha256(Path('p', n).read_bytes()).hexdigest()}  {n}\n" for n in names)
+    assert document["inputs"][1]["sha256"] == hashlib.sha256("".join(each).encode()).hexdigest()
+    assert run("verify r.json").exit_code == 0
+    lines("p/more.csv", "label", "cat")
+    stops("g.txt p", "more.csv", "no Parquet file")
+
+
+def test_partitions_are_columns_and_do_not_keep_the_order_of_rows():
+    BOTH.to_parquet("b", partition_cols=["p"])
+    assert counts(f"b {NAMED}") == COUNTS
+    stops(f"{lines('g.txt', *GOLD)} b --pred-column p", "grouped by 'p'", "--id")
