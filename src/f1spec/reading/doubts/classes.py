@@ -101,7 +101,8 @@ def _header_as_class(read: WhatWasRead) -> Iterator[str]:
         label = _lone_label(side, 0) if _is_unstated(side) and not any(side.table.names) else None
         if label and not NUMBER.fullmatch(label) and not read.options.deals_with(label):
             do_others_recur = 2 * (len(side.labels) - 1) <= len(side.codes)
-            if _COLUMN_NAME.fullmatch(label) or (do_others_recur and _lone_label(other, 0)):
+            is_name = _COLUMN_NAME.fullmatch(label) and not re.search("[0-9]", label)
+            if (is_name or do_others_recur) and _lone_label(other, 0):
                 yield f"{quoted(label)} was scored as a class, but may be a header."
 
 

@@ -139,10 +139,10 @@ def _split_number(read: WhatWasRead) -> Iterator[str]:
     unseen = sorted(read.predicted.labels - read.gold.labels)
     if unseen and not read.options.spelling and _are_compared(read):
         spelled = {form_of(label): label for label in sorted(read.gold.labels)}
-        for label in unseen:
-            if (twin := spelled.get(form_of(label))) and loose(twin) != loose(label):
-                fault = f"{quoted(label)} and the gold {quoted(twin)} were read as two labels."
-                yield read.predicted.at_label(label, fault)
+        twins = {x: spelled.get(form_of(x), x) for x in unseen}
+        if split := {x: twin for x, twin in twins.items() if loose(twin) != loose(x)}:
+            fault = f"the predicted {listed(split)} and the gold {listed(split.values())}"
+            yield read.predicted.at_label(min(split), f"{fault} were read as different labels.")
 
 
 @doubt(
