@@ -1,5 +1,6 @@
 """Columns with the usual names need no flags, and an error about columns lists them."""
 
+import polars as pl
 import pytest
 
 from tests.audit.support import counts, lines, stops
@@ -39,3 +40,17 @@ def test_where_several_could_be_meant_they_are_listed(files, header, rows):
 def test_columns_of_0_and_1_stay_a_matrix_whatever_their_names():
     lines("g.csv", "label,other", "1,0", "1,1")
     assert counts("g.csv g.csv") == {"label": (2, 0, 0), "other": (1, 0, 0)}
+
+
+def test_an_unused_column_fails_no_run():
+    numbers = pl.Series([1, 2**62, 3])
+    spare = {
+        "zoned": numbers.cast(pl.Datetime("us", "UTC")),
+        "far": numbers.cast(pl.Datetime("ms")),
+        "took": numbers.cast(pl.Duration("us")),
+        "bytes": [b"\xff", None, b"a"],
+        "nested": [{"a": [1]}] * 3,
+    }
+    pl.DataFrame({"label": list("aab"), **spare}).write_parquet("g.parquet")
+    pl.DataFrame({"pred": list("abb"), **spare}).write_parquet("p.parquet")
+    assert counts("g.parquet p.parquet") == COUNTS

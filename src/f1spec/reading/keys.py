@@ -31,7 +31,7 @@ def key_text(column: pl.Series) -> pl.Series:
     try:
         if not kind.is_nested():
             return without_zeros(as_text(stored(column)))
-    except pl.exceptions.PolarsError:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         pass
     return pl.repeat("", len(column), eager=True)
 
