@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 
 from f1spec.reading.cells import NUMBER, label_of, number_of
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
@@ -100,7 +101,7 @@ def _header_as_class(read: WhatWasRead) -> Iterator[str]:
     for side, other in read.sides:
         label = _lone_label(side, 0) if _is_unstated(side) and not any(side.table.names) else None
         if label and not NUMBER.fullmatch(label) and not read.options.deals_with(label):
-            do_others_recur = 2 * (len(side.labels) - 1) <= len(side.codes)
+            do_others_recur = 2 * (len(read.gold.labels) - 1) <= len(read.gold.codes)
             is_name = _COLUMN_NAME.fullmatch(label) and not re.search("[0-9]", label)
             if (is_name or do_others_recur) and _lone_label(other, 0):
                 yield f"{quoted(label)} was scored as a class, but may be a header."
@@ -116,7 +117,9 @@ def _sums_up(side: Side, label: str) -> bool:
         return False
     count, total = sum(times for _, times in above), sum(n * times for n, times in above)
     if value.denominator > 1:
-        return all(n.denominator == 1 for n, _ in above) and abs(value - total / count) < 0.05
+        return (
+            all(n.denominator == 1 for n, _ in above) and abs(value - Fraction(total, count)) < 0.05
+        )
     return value in (count, total) and value > max(above)[0] + 1
 
 
