@@ -120,7 +120,7 @@ def test_too_many_folds():
 def test_free_text_taken_for_labels_is_pointed_out_briefly():
     lines("g.txt", *(f"sentence {i} {'word ' * 50}" for i in range(3000)))
     lines("p.txt", *(f"answer {i}" for i in range(3000)))
-    result = run("audit g.txt p.txt --claim macro-f1=0.5")
+    result = run("audit g.txt p.txt --claim macro-f1=0.5 --accept unlike-labels")
     assert "6,000 labels in 3,000 rows" in result.stderr
     assert len(result.output.splitlines()) < 100
     assert len(result.output) < 10_000
