@@ -8,6 +8,7 @@ from typer.main import get_command
 from f1spec import spec
 from f1spec.cli import app
 from f1spec.conformance.suites.laws import LAWS
+from f1spec.reading.doubts.catalogue import CATALOGUE, Effect
 from tools import trace
 
 NOTICE = "<!-- Written by `python -m tools.pages`. -->"
@@ -33,6 +34,19 @@ LAWS_ABOUT = {
     "ZERO-NAN": ["LAW-MACRO-MEAN", "LAW-WEIGHTED-MEAN"],
     "LABELS-GIVEN": ["LAW-LABEL-ORDER", "LAW-RELABEL"],
     "WEIGHT-ZERO": ["LAW-REPEAT"],
+}
+
+EFFECTS = {
+    Effect.STOP: (
+        "Stops",
+        "A wrong figure is likelier than a right one, so the exit status is 2. `--accept DOUBT` scores\n"
+        "the files as they were read; it enters the signature, and the evidence becomes a note.",
+    ),
+    Effect.NOTE: ("Notes", "The run goes on, and the report has a note beside its verdict."),
+    Effect.CORRECTION: (
+        "Corrections",
+        "Notes on what release 1.0 read in another way. `verify` names one if a record differs.",
+    ),
 }
 
 
@@ -101,7 +115,28 @@ def commands_page() -> str:
     return "\n\n".join(parts) + "\n"
 
 
-PAGES = {"docs/clauses.md": clauses_page, "docs/commands.md": commands_page}
+def doubts_page() -> str:
+    parts = [
+        "# Doubts",
+        NOTICE,
+        "A doubt is a named test of what `f1spec score` or `audit` read from [the files](files.md).",
+    ]
+    for effect, (heading, about) in EFFECTS.items():
+        rows = [
+            f"| `{each.name}` | {_as_text(each.meaning)} {_as_text(each.settled_by)} |"
+            for each in CATALOGUE.values()
+            if each.effect is effect
+        ]
+        table = "\n".join(["| Doubt | What was seen, and what settles it |", "|---|---|", *rows])
+        parts += [f"## {heading}", about, table]
+    return "\n\n".join(parts) + "\n"
+
+
+PAGES = {
+    "docs/clauses.md": clauses_page,
+    "docs/commands.md": commands_page,
+    "docs/doubts.md": doubts_page,
+}
 
 if __name__ == "__main__":
     for path, page in PAGES.items():

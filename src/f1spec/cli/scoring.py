@@ -19,6 +19,7 @@ from f1spec.audit.signature import Signature, signature_from
 from f1spec.cli.common import Format, could_not_run
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
+from f1spec.reading.sources import format_named
 from f1spec.text import printable
 
 _EXTRA = ("polars", "fastexcel")
@@ -121,6 +122,14 @@ def _is_one_stream() -> bool:
         return False
 
 
+def _is_input(word: str) -> bool:
+    """A folder counts only if it holds Parquet parts, since one is often named after a label."""
+    path = Path(word)
+    if os.path.isdir(word):
+        return any(path.glob("*.parquet")) or any(path.glob("*=*/"))
+    return word == "-" or os.path.exists(word)
+
+
 def _parsed(
     words: Sequence[str], flags: dict[str, Any], signature: str | None
 ) -> tuple[list[Path], Signature]:
@@ -131,9 +140,9 @@ def _parsed(
     }
     if len(given.get("labels", ())) == 1:
         # In `--labels a b c` the flag takes one value, and the rest arrive beside the files.
-        step = -1 if os.path.isfile(words[-1]) and not os.path.isfile(words[0]) else 1
+        step = -1 if _is_input(words[-1]) and not _is_input(words[0]) else 1
         words = words[::step]
-        may_be_one = "true_column" in given or "confusion_matrix" in given
-        count = 1 if may_be_one and not os.path.isfile("".join(words[1:2])) else 2
+        is_named_as_file = format_named(Path(second := "".join(words[1:2])))
+        count = 2 if _is_input(second) or is_named_as_file else 1
         words, given["labels"] = words[:count][::step], (*given["labels"], *words[count:][::step])
     return [Path(word) for word in words], signature_from(given, signature)

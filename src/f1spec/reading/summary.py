@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from f1spec.reading.columns import column_number
+from f1spec.reading.formats.choice import format_of
 from f1spec.reading.ids import BETWEEN
 from f1spec.reading.loading import Loaded
 from f1spec.reading.matching import Side
@@ -13,13 +14,10 @@ from f1spec.reading.rows import PREDICTED_ROW, FileReading, LineCounts, Pair, Re
 from f1spec.reading.tables import ROW
 from f1spec.text import counted
 
-_FORMATS = {".csv": "CSV", ".tsv": "TSV", ".json": "JSON", ".xlsx": "Excel", ".npy": "NumPy"}
-_FORMATS |= {
-    ".jsonl": "JSON Lines",
-    ".ndjson": "JSON Lines",
-    ".parquet": "Parquet",
-    ".pq": "Parquet",
-}
+_FORMATS = {
+    "csv": "CSV", "tsv": "TSV", "txt": "text", "json": "JSON", "jsonl": "JSON Lines",
+    "parquet": "Parquet", "xlsx": "Excel", "npy": "NumPy",
+}  # fmt: skip
 
 
 def lines_of(loaded: Loaded, rows: int) -> LineCounts:
@@ -56,10 +54,9 @@ def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> Fil
     weight = columns.weight if loaded is gold or gold.weights is None else None
     fold = columns.fold if loaded is gold or gold.folds is None else None
     used = {weight, fold, *ids, *(j for chosen in columns.labels.values() for j in chosen)}
-    endings = map(str.lower, table.source.path.suffixes[::-1])
     return FileReading(
         str(table.source.path),
-        next((_FORMATS[ending] for ending in endings if ending in _FORMATS), "text"),
+        _FORMATS[format_of(table.source)],
         tuple(table.names) if any(table.names) else (),
         {ROLES[side]: tuple(names[j] for j in chosen) for side, chosen in columns.labels.items()},
         tuple(names[j] for j in ids),

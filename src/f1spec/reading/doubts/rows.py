@@ -14,7 +14,6 @@ from f1spec.reading.tables import ROW
 from f1spec.text import listed
 
 _BY_POSITION = "If the rows are in the right order, pass --by-position."
-_FEW_ROWS = 20  # in which all labels may well differ
 
 
 def _complete(read: WhatWasRead) -> pl.DataFrame:
@@ -276,34 +275,18 @@ def key_as_score(read: WhatWasRead) -> Iterator[str]:
             yield str(side.table.problem(None, f"{fault} {known(side.table)}"))
 
 
-def _ids_as_labels(read: WhatWasRead, *, is_named_so: bool) -> Iterator[str]:
-    for side in (read.gold, read.predicted):
-        rows, table = side.loaded.frame.height, side.table
-        if side.matrix or side.labeller.multilabel or len(side.sets) < rows:
-            continue
-        (j,) = side.loaded.columns.labels[side.number]
-        is_id = is_id_name(table.names[j]) and bool(_unchosen(read, side))
-        if is_id == is_named_so and rows > (2 if is_id else _FEW_ROWS):
-            fault = (
-                f"{title_of(table, j)} was read as labels, but differs in every row, like an id."
-            )
-            yield str(table.problem(None, f"{fault} {known(table)}"))
-
-
-_CHOOSE = f"Choose the labels with {' and '.join(LABEL_FLAGS)}."
-
-
 @doubt(
     "key-as-label",
     "The column that is read as labels is named like an id, and differs in every row.",
     Effect.STOP,
-    _CHOOSE,
+    f"Choose the labels with {' and '.join(LABEL_FLAGS)}.",
     Stage.LOADED,
 )
 def key_as_label(read: WhatWasRead) -> Iterator[str]:
-    yield from _ids_as_labels(read, is_named_so=True)
-
-
-@doubt("labels-all-differ", "No label occurs twice in a file.", Effect.NOTE, _CHOOSE, Stage.LOADED)
-def labels_all_differ(read: WhatWasRead) -> Iterator[str]:
-    yield from _ids_as_labels(read, is_named_so=False)
+    for side in (read.gold, read.predicted):
+        rows, table = side.loaded.frame.height, side.table
+        if side.matrix or side.labeller.multilabel or not 2 < rows <= len(side.sets):
+            continue
+        for j in (j for j in _unchosen(read, side) if is_id_name(table.names[j])):
+            fault = "was read as labels, but differs in every row, like an id."
+            yield str(table.problem(None, f"{title_of(table, j)} {fault} {known(table)}"))
