@@ -63,7 +63,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def slow_tests(session: nox.Session) -> None:
-    """The tests that take seconds each: fuzzing, and whole runs of the kit."""
+    """The tests that take seconds each: the laws, fuzzing, and whole runs of the kit."""
     session.install("-e", ".[audit,dask]", *group("test"))
     session.run("pytest", "-n", "auto", "-m", "slow", *session.posargs)
 

@@ -39,8 +39,8 @@ LAWS_ABOUT = {
 EFFECTS = {
     Effect.STOP: (
         "Stops",
-        "A wrong figure is likelier than a right one, so the exit status is 2. `--accept DOUBT` scores\n"
-        "the files as they were read; it enters the signature, and the evidence becomes a note.",
+        "A wrong figure is likelier than a right one, so the exit status is 2. With\n"
+        "`--accept DOUBT`, which enters the signature, the files are scored as read, with a note.",
     ),
     Effect.NOTE: ("Notes", "The run goes on, and the report has a note beside its verdict."),
     Effect.CORRECTION: (
@@ -119,7 +119,7 @@ def doubts_page() -> str:
     parts = [
         "# Doubts",
         NOTICE,
-        "A doubt is a named test of what `f1spec score` or `audit` read from [the files](files.md).",
+        "A doubt is a named test of what `score` or `audit` read from [the files](files.md).",
     ]
     for effect, (heading, about) in EFFECTS.items():
         rows = [

@@ -22,6 +22,8 @@ from f1spec.reading.problems import Problem
 from tests.audit.support import DEFAULTS, NOT_COMPARED, VALIDATOR, lines, write
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 PIECES = [
     *",;\t\n\r\"'[]{}:=%-. \0\\|01a", "\ufeff", "é", "1.0", "0,5", "1e999", "9" * 5000,
     "nan", "inf", "null", "true", "id", "label", "[]", "{}", "\\ud800", "\n\n",

@@ -105,6 +105,7 @@ def is_verified(record):
         return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

@@ -81,6 +81,7 @@ def cases_of(clause, form):
     return cases(functions, [mode for mode in LAWS[clause].modes if mode[0] == form])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("clause", "form"),
     sorted({(law.clause, form) for law in LAWS.values() for form, _ in law.modes}),
