@@ -345,7 +345,7 @@ HAZARDS = [
     Hazard(a_name_a_space_and_a_label, r"--delimiter", "--delimiter TEXT"),
     Hazard(sequences_of_tags, SEQUENCE),
     Hazard(a_file_that_is_one_list, SEQUENCE, "--cells sequences"),
-    Hazard(pairs_of_id_and_label, r"\bids?\b|column", note_is_enough=True),
+    Hazard(pairs_of_id_and_label, r"\bids?\b|row of a table", note_is_enough=True),
     Hazard(arrays_that_numpy_shortened, r"\.\.\."),
     Hazard(tuples_or_sets_in_cells, r"--cells", "--cells lists"),
     Hazard(formulas_never_computed, r"formula"),
@@ -355,7 +355,7 @@ HAZARDS = [
     Hazard(a_header_in_a_text_file, r"header", "--header", note_is_enough=True),
     Hazard(a_table_without_a_header, r"header", "--no-header", note_is_enough=True),
     Hazard(a_row_of_totals, r"total|last row", note_is_enough=True),
-    Hazard(markers_of_missing_values, r"\b(N/?A|nan|NULL|None)'", note_is_enough=True),
+    Hazard(markers_of_missing_values, r"\b(N/?A|nan|NULL|None)>?'", note_is_enough=True),
     Hazard(padding, r"-100", "--drop-rows-of LABEL", note_is_enough=True),
 ]
 
