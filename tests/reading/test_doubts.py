@@ -1,8 +1,13 @@
 """The mechanism of doubts: stopping, accepting, and what was stored before there were any."""
 
+import json
+import re
+
+import pytest
+
 from f1spec.reading.doubts import CATALOGUE
 from f1spec.reading.doubts.catalogue import Effect
-from tests.audit.support import folder, refusal, report, run  # noqa: F401
+from tests.audit.support import GOLD, PREDICTED, folder, lines, refusal, report, run  # noqa: F401
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests/samples"
@@ -53,3 +58,74 @@ def test_a_report_shows_how_the_files_were_read():
     text = run(f"score {CODES} --spelling same").stdout
     assert "CSV with a header; 4 rows in 5 lines; gold 'gold'; predictions 'pred'" in text
     assert "line 2: '250' -> '250'" in text
+
+
+def table(name, header, *columns):
+    return lines(name, header, *(",".join(map(str, row)) for row in zip(*columns, strict=True)))
+
+
+def raised(line):
+    result = run(f"score {line} --format json")
+    if result.exit_code:
+        return re.findall(r"--accept ([\w-]+)", result.stderr) or result.stderr
+    return [each["doubt"] for each in json.loads(result.stdout)["doubts"]]
+
+
+BITS, OTHER_BITS, ORDER = [1, 0, 1, 1, 0, 0], [1, 1, 1, 0, 0, 0], [3, 0, 5, 1, 2, 4]
+NAMED = "--true-column label --pred-column label"
+
+
+def moved(values):
+    return [values[i] for i in ORDER]
+
+
+@pytest.mark.parametrize(
+    ("gold", "predictions", "options", "doubts"),
+    [
+        (("y_true,y_pred", BITS, OTHER_BITS),) * 2 + ("", ["labels-among-flags"]),
+        (("label,is_test", BITS, OTHER_BITS),) * 2 + ("", ["labels-among-flags"]),
+        (("true,false", BITS, OTHER_BITS),) * 2 + ("", []),
+        (("label", GOLD), ("label,pred", moved(GOLD), PREDICTED), "", ["gold-copy-out-of-step"]),
+        (("label", GOLD), ("label,pred", GOLD, PREDICTED), "", []),
+        (("label", GOLD), (",label", ORDER, PREDICTED), "", ["shuffled-index"]),
+        (
+            ("file,label", [f"img{i}.jpg" for i in range(6)], GOLD),
+            ("path,label", [f"test/img{i}" for i in ORDER], PREDICTED),
+            NAMED,
+            ["keys-spelled-differently"],
+        ),
+        (
+            ("file,label", [f"img{i}.jpg" for i in ORDER], GOLD),
+            ("path,label", [f"test/img{i}" for i in ORDER], PREDICTED),
+            NAMED,
+            [],
+        ),
+        (
+            ("id,label", range(1, 7), GOLD),
+            ("id,label", range(6), PREDICTED),
+            "--missing drop --drop-extra",
+            ["ids-off-by-one"],
+        ),
+        (("row,label", range(6), GOLD), ("confidence_rank,label", ORDER, PREDICTED), NAMED, []),
+        (("PassengerId,Survived", ORDER, BITS), ("PassengerId,Survived", ORDER, BITS), "", []),
+        (("label", BITS), ("score", [90, 9, 70, 55, 3, 8]), "--threshold 0.5", ["threshold-scale"]),
+        (("label", BITS), ("score", [90, 9, 70, 55, 3, 8]), "--threshold 50", []),
+        (("label", BITS), ("0,1,label", [0.3] * 6, [0.7] * 6, BITS), "--argmax --header", ["key-as-score"]),
+        (("label", [0, 1, 2, -1, 1, 0]), ("label", [0, 1, 2, 2, 1, 0]), "", ["marker-as-class"]),
+        (("label", [0, 1, -1, -1, 1, 0]), ("label", [0, 1, -1, 0, 1, 0]), "", []),
+        (("label", [*GOLD[1:], "cat."]), ("label", PREDICTED), "", ["punctuated-label"]),
+        (("label", "ababab"), ("label", ["a|b", "b|a"] * 3), "--separator |", ["ranked-lists"]),
+    ],
+)  # fmt: skip
+def test_two_files(gold, predictions, options, doubts):
+    assert raised(f"{table('g.csv', *gold)} {table('p.csv', *predictions)} {options}") == doubts
+
+
+def test_one_file():
+    assert raised(table("b.csv", "idx,gold,pred", ORDER, GOLD, PREDICTED)) == []
+    repeats = table("b.csv", "idx,gold,pred", [0, 1, 2, 3, 0, 1], GOLD, PREDICTED)
+    assert raised(repeats) == ["repeated-ids"]
+    counts = table("b.csv", "gold,pred,count", "aabb", "abab", [9, 1, 2, 7])
+    assert raised(counts) == ["counts-ignored"]
+    assert raised(f"{counts} --weight-column count") == []
+    assert raised(f"{table('g.csv', 'label', GOLD)} g.csv") == ["same-file"]

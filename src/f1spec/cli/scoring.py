@@ -106,10 +106,10 @@ def report(
 
         result = run_and_record(*_parsed(files, flags, signature), claims, progress, record)
         text = content.report(result, form)
-    for note in () if form is Format.TEXT and _is_one_stream() else result.notes:
-        typer.echo(f"Note: {note}", err=True)
     encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
     typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
+    for note in () if form is Format.TEXT and _is_one_stream() else result.notes:
+        typer.echo(f"Note: {note}", err=True)
     if not result.is_reproduced:
         raise typer.Exit(1)
 

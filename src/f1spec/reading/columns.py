@@ -71,6 +71,12 @@ def is_id_name(name: str) -> bool:
     return bool(_ID.search(words)) and not re.search("label|class|categ|pred|true|gold", words)
 
 
+def has_usual_name(name: str, side: int | None = None) -> bool:
+    """Whether people name a column of labels so: those of this side, or of either."""
+    patterns = [*_USUAL] if side is None else [_USUAL[side]]
+    return plain(name) in ("label", "labels") or any(p.fullmatch(plain(name)) for p in patterns)
+
+
 def _unstated(
     table: CellTable, side: int, rest: list[int], head: pl.DataFrame, holds_both: bool
 ) -> list[int]:
@@ -91,7 +97,8 @@ def _unstated(
             table.notes.append(f"the labels were taken from {title_of(table, found[0])}")
         return found
     if not found and not holds_both:
-        return rest  # and the first cell that is not 0 or 1 stops the run
+        no_ids = [j for j in rest if not is_id_name(table.names[j])]
+        return no_ids if len(no_ids) == 1 else rest  # a cell that is not 0 or 1 then stops the run
     what, flag = ("gold labels", "predictions")[side], LABEL_FLAGS[side]
     if found:
         names = listed([table.names[j] for j in found])

@@ -60,8 +60,11 @@ def read_rows(
     ours, theirs = Side(gold, 0), Side(predicted, 1)
     read = WhatWasRead(options, ours, theirs, pl.DataFrame())
     doubts = list(examine(read, Stage.LOADED, version))
-    match(ours, theirs, pos_label, account.notes)
-    frame = paired(gold, predicted, account)
+    try:
+        match(ours, theirs, pos_label, account.notes)
+        frame = paired(gold, predicted, account)
+    except Problem as error:  # whose cause may be what a note says
+        raise Problem(" Note: ".join([str(error), *(d.evidence for d in doubts)])) from None
     doubts += examine(replace(read, pairs=frame), Stage.PAIRED, version)
     frame = frame.drop("blank", f"^{KEY}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel

@@ -9,7 +9,7 @@ from itertools import chain
 import polars as pl
 
 from f1spec.reading.cells import amount_of, label_of, number_of
-from f1spec.reading.columns import Columns, columns_of
+from f1spec.reading.columns import Columns, columns_of, is_id_name
 from f1spec.reading.formats import opened
 from f1spec.reading.ids import comparable, stored
 from f1spec.reading.keys import KEY, SAMPLE, Key, candidates, hashed, key_text
@@ -61,6 +61,9 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
         loaded = Loaded(table, columns := columns_of(table, sides, head), head)
         if len(sides) == 1 and not table.options.by_position:
             loaded.hashed = {j: f"{KEY}{sides[0]} {j}" for j in candidates(columns.spare, head)}
+        elif len(sides) == 2 and not table.options.id and not table.options.by_position:
+            ids = [j for j in columns.spare if is_id_name(table.names[j])]
+            loaded.hashed = {j: f"{KEY}0 {j}" for j in ids[:2]}
         if columns.weight is not None:
             read = partial(amount_of, is_float=columns.weight in table.floats)
             loaded.weights = Coder(table, columns.weight, read)

@@ -148,6 +148,10 @@ def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
         if values and all(values.values()) and digits.labels <= {"0", "1"}:
             words.rename(values)
             notes.append("One file has true and false, which were read as the other's 1 and 0.")
+    spelled = {label.lower(): label for label in gold.labels}  # pandas writes True, and Polars true
+    are_words = {label.lower() for label in gold.labels | predicted.labels} <= BOOLEANS.keys()
+    if are_words and len(spelled) == len(gold.labels) and not gold.table.options.spelling:
+        predicted.rename({label: spelled.get(label.lower(), label) for label in predicted.labels})
 
 
 def _match_decimal_marks(gold: Side, predicted: Side) -> None:

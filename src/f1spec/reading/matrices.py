@@ -29,6 +29,7 @@ class MatrixCoder:
         self.codes: dict[bytes, int] = {}
         self.meanings: list[Meaning] = [None]
         self.ties = 0
+        self.extremes: list[float] = []  # the lowest and highest score of each batch
         names = [table.names[j] for j in columns] if len(columns) > 1 else []
         if side == 1 and options.column_label:
             names = list(options.column_label)
@@ -80,6 +81,8 @@ class MatrixCoder:
             name = self.table.names[self.columns[j % len(self.columns)]] or self.names[j]
             fault = self._fault(self._cells(batch[i])[j].strip(), name)
             raise self.table.problem(batch[ROW][i], fault)
+        if self.thresholds is not None and not is_empty.all():
+            self.extremes += [float(np.nanmin(values)), float(np.nanmax(values))]
         packed = np.ascontiguousarray(np.packbits(self._decide(values), axis=1))
         rows, inverse = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_inverse=True)
         codes = np.array([self._code(row.tobytes()) for row in rows], np.uint32)[inverse]

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from f1spec.reading.cells import items_of, mixes_kinds
+from f1spec.reading.columns import has_usual_name
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.matching import Side
 from f1spec.text import counted, listed, quoted
 
 _OTHER_COLUMN = "Choose the labels with --true-column and --pred-column"
+_CLASS = re.compile("true|truth|gold|actual|expected|reference|prediction", re.IGNORECASE)
 _SHORTENED = re.compile(r"[\[(](?:[^\[(]*[\s,])?(?:\.\.\.|…)[\s,\])]")
 # A list whose items have no quotes, or a vector as R prints it.
 _ODD_LIST = re.compile(r'\[(?!\s*-?[0-9])[^],]*+,[^]]*+\]|c\(".*')
@@ -37,6 +39,42 @@ def _cells(read: WhatWasRead) -> Iterator[tuple[Side, int, str, bool]]:
 
 def _is_stated(read: WhatWasRead) -> bool:
     return bool(read.options.cells or read.options.separator)
+
+
+@doubt(
+    "labels-among-flags",
+    "A column named like the labels, such as y_true, was read as one of several 0/1 columns.",
+    Effect.STOP,
+    f"{_OTHER_COLUMN}, repeated if each column is a class.",
+    Stage.LOADED,
+)
+def _labels_among_flags(read: WhatWasRead) -> Iterator[str]:
+    for side, stated in zip(
+        (read.gold, read.predicted),
+        (read.options.true_column, read.options.pred_column),
+        strict=True,
+    ):
+        if side.matrix and not side.matrix.has_scores and not stated:
+            # Beside other words, true or expected may well be a class.
+            names = list(filter(has_usual_name, side.columns))
+            if len(names) == len(side.columns) or not all(map(_CLASS.fullmatch, names)):
+                fault = f"the columns {listed(side.columns)} were read as one class each"
+                yield side.at([], f"{fault}, but {quoted(names[0])} is a usual name for labels.")
+
+
+@doubt(
+    "threshold-scale",
+    "The threshold lies between 0 and 1, and some scores do not.",
+    Effect.NOTE,
+    "For percentages or logits, give --threshold on the same scale.",
+    Stage.LOADED,
+)
+def _threshold_scale(read: WhatWasRead) -> Iterator[str]:
+    scores = read.predicted.matrix
+    if scores and scores.thresholds is not None and scores.extremes:
+        low, high = min(scores.extremes), max(scores.extremes)
+        if (low < 0 or high > 1) and all(0 < each < 1 for each in scores.thresholds):
+            yield f"The scores run from {low:g} to {high:g}, so they are no probabilities."
 
 
 @doubt(

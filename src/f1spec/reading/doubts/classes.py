@@ -11,6 +11,7 @@ from f1spec.text import listed, quoted
 
 _MARKER = re.compile(
     r"NA|None|\\N|-100|-9999?|(?i:n/a|nan|nat|null|undefined|<na>|<pad>|\[pad\]|_+pad_+)|PAD"
+    r"|:?---+:?"  # the rule of a Markdown table
 )
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum|mean|average|avg|overall")
 _COLUMN_NAME = re.compile(
@@ -153,5 +154,8 @@ def _total_as_class(read: WhatWasRead) -> Iterator[str]:
 )
 def _marker_as_class(read: WhatWasRead) -> Iterator[str]:
     labels = set[str]().union(*(side.labels for side, _ in read.sides if side.coder))
-    if found := sorted(x for x in labels if is_marker(x) and not read.options.deals_with(x)):
+    markers = set(filter(is_marker, labels))
+    if len(labels) > 2 and read.gold.coder:  # these are often classes, unless none is predicted
+        markers |= {"-1", "-", "?"} & (read.gold.labels - read.predicted.labels)
+    if found := sorted(x for x in markers if not read.options.deals_with(x)):
         yield f"What may mark a missing value or padding was scored as a class: {listed(found)}."

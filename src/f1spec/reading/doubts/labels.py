@@ -161,6 +161,19 @@ def _similar_labels(read: WhatWasRead) -> Iterator[str]:
 
 
 @doubt(
+    "punctuated-label",
+    "A label is another one with punctuation after it.",
+    Effect.NOTE,
+    "",
+    Stage.PAIRED,
+)
+def _punctuated_label(read: WhatWasRead) -> Iterator[str]:
+    labels = read.gold.labels | read.predicted.labels
+    for label in sorted(x for x in labels if x[-1:] in ".!,;:" and x.rstrip(".!,;:") in labels):
+        yield f"{quoted(label)} and {quoted(label.rstrip('.!,;:'))} were scored as two classes."
+
+
+@doubt(
     "quoted-label",
     "A label of one side is the other side's, but for quotes around it.",
     Effect.STOP,

@@ -145,6 +145,21 @@ def _sequences(read: WhatWasRead) -> Iterator[str]:
             yield side.at([code], f"{fault}; one is {_shown(coder, code)}.")
 
 
+@doubt(
+    "ranked-lists",
+    "Every predicted list holds the same labels in another order, as a ranking would.",
+    Effect.STOP,
+    _AS_SETS,
+    Stage.LOADED,
+)
+def _ranked_lists(read: WhatWasRead) -> Iterator[str]:
+    for side, coder in _lists(read):
+        is_same = side is read.predicted and len(set(side.sets)) == 1
+        is_same &= not _repeating(side, coder)
+        if is_same and len(set(coder.typed)) > 1 and len(side.codes) >= _FEW_ROWS:
+            yield side.at([], f"every list holds the labels {_shown(coder, 0)}, in some order.")
+
+
 @doubt("repeated-label", "A list holds a label twice.", Effect.NOTE, _AS_SETS, Stage.PAIRED)
 def _repeated_label(read: WhatWasRead) -> Iterator[str]:
     for side, coder in _lists(read):

@@ -133,7 +133,8 @@ def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
     if is_grid and not source.options.id:
         raise Problem(
             f"{source.path}: its keys, such as {quoted(next(iter(document)))}, may be ids or "
-            "column names. Pass --id id, or name the columns with --true-column and --pred-column."
+            "column names. Pass --id with the other file's name for its ids (or with id), or name "
+            "the columns with --true-column and --pred-column."
         )
     name = source.own(source.options.id) or "id"
     for value in nested:
