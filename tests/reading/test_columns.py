@@ -39,7 +39,10 @@ def test_where_several_could_be_meant_they_are_listed(files, header, rows):
 
 def test_columns_of_0_and_1_stay_a_matrix_if_that_is_accepted():
     lines("g.csv", "label,other", "1,0", "1,1")
-    assert counts("g.csv g.csv --accept labels-among-flags") == {"label": (2, 0, 0), "other": (1, 0, 0)}
+    assert counts("g.csv g.csv --accept labels-among-flags") == {
+        "label": (2, 0, 0),
+        "other": (1, 0, 0),
+    }
 
 
 def test_an_unused_column_fails_no_run():
