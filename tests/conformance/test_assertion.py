@@ -33,7 +33,7 @@ def test_what_is_declared_is_what_is_checked():
     ("subject", "options", "error", "message"),
     [
         (f1spec, {"suite": "cor"}, ValueError, "core, edge, scale"),
-        (f1spec, {"averages": "macro"}, ValueError, "a list"),
+        (f1spec, {"averages": "marco"}, ValueError, "a list"),
         (f1spec, {"average": ["macro"]}, TypeError, "average"),
         ("sklearn", {}, TypeError, "the module itself"),
     ],

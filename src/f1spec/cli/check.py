@@ -50,6 +50,10 @@ def check(
     deviations: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Allow the deviations in this file.")
     ] = None,
+    convention: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME[:DETAIL]", help="Accept this convention; may be repeated."),
+    ] = None,
     write_deviations: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record the findings in this new file.")
     ] = None,
@@ -63,7 +67,25 @@ def check(
     label_types: Annotated[
         list[str] | None, _supported("--label-types", "types of label (integer, string)")
     ] = None,
-    float_bits: Annotated[int, typer.Option(help="The width of its floats, 32 or 64.")] = 64,
+    label_values: Annotated[
+        str | None,
+        typer.Option(
+            metavar="0/1|indices|any",
+            help="The labels that it takes: 0 and 1, whole numbers from 0, or any.",
+        ),
+    ] = None,
+    float_bits: Annotated[
+        int | None,
+        typer.Option(
+            help="The width of its floats, 32 or 64. Without it: the subject's own, or 64."
+        ),
+    ] = None,
+    refusal: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CLASS", help="An exception that it refuses with, besides ValueError."
+        ),
+    ] = None,
     warning: Annotated[
         str | None,
         typer.Option(metavar="CLASS", help="Its warning about an undefined score, or none."),
@@ -83,23 +105,22 @@ def check(
     if schema:
         typer.echo((DATA / "report.schema.json").read_text(encoding="utf-8"), nl=False)
         return
-    lists = {
+    options = {
         "functions": functions, "averages": averages, "forms": forms, "keywords": keywords,
-        "zero_division": zero_division, "label_types": label_types,
+        "zero_division": zero_division, "label_types": label_types, "label_values": label_values,
+        "float_bits": float_bits, "refusal": refusal, "warning": warning, "max_rows": max_rows,
     }  # fmt: skip
-    declared: dict[str, Any] = {name: _words(words) for name, words in lists.items() if words}
-    if warning is not None:
-        declared["warning"] = None if warning.lower() == "none" else warning
     try:
         conforms = kit.check(
             target,
             command,
-            declared | {"float_bits": float_bits, "max_rows": max_rows},
+            {name: value for name, value in options.items() if value is not None},
             suites=suite or [Suite.CORE],
             seed=seed,
             timeout=timeout,
             shipped=known,
             files=deviations or [],
+            conventions=convention or [],
             record_in=write_deviations,
             track=_with_progress,
             # As bytes, since a terminal's own encoding may lack a subject's characters.
@@ -108,12 +129,6 @@ def check(
     except (SubjectError, DeviationError) as error:
         could_not_run(printable(str(error)))
     raise typer.Exit(0 if conforms else 1)
-
-
-def _words(lists: list[str]) -> list[str | None]:
-    spellings = {"none": None, "1-d": "1-D", "1d": "1-D", "sets": "label sets"}
-    words = (word.strip().lower() for each in lists for word in each.split(","))
-    return [spellings.get(word, word) for word in words if word]
 
 
 def _with_progress(tasks: Sequence[T]) -> Iterable[T]:

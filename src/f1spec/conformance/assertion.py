@@ -7,12 +7,17 @@ from typing import Literal, SupportsFloat, get_args
 
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.deviations import load
+from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.report.views import failure_message
 from f1spec.conformance.runner import check
-from f1spec.conformance.subjects import Capabilities, in_process
 from f1spec.conformance.subjects import capabilities as can
+from f1spec.conformance.subjects import in_process
+from f1spec.conformance.subjects.declaring import declare
 from f1spec.conformance.suites.vectors import SUITES
 from f1spec.reference import Average, Form
+
+_AVERAGES = (*get_args(Average), None)
+_Refusal = type[Exception] | str
 
 
 def assert_conforms(
@@ -21,21 +26,30 @@ def assert_conforms(
     suite: Literal["core", "edge", "scale", "all"] = "core",
     seed: int = 0,
     deviations: Path | str | None = None,
-    functions: Collection[can.FunctionName] = can.FUNCTIONS,
-    averages: Collection[Average | None] = (*get_args(Average), None),
-    forms: Collection[Form] = can.FORMS,
-    keywords: Collection[can.Keyword] = can.KEYWORDS,
-    zero_division: Collection[can.ZeroDivisionName | SupportsFloat] = can.ZERO_DIVISION,
-    label_types: Collection[can.LabelType] = can.LABEL_TYPES,
+    convention: str | Collection[str] = (),
+    functions: str | Collection[can.FunctionName] = can.FUNCTIONS,
+    averages: str | Collection[Average | Literal["none"] | None] | None = _AVERAGES,
+    forms: str | Collection[Form | Literal["1d", "1-d", "sets"]] = can.FORMS,
+    keywords: str | Collection[can.Keyword] | None = can.KEYWORDS,
+    zero_division: str
+    | float
+    | Collection[can.ZeroDivisionName | SupportsFloat] = can.ZERO_DIVISION,
+    label_types: str | Collection[can.LabelType] = can.LABEL_TYPES,
+    label_values: can.LabelValues = "any",
     float_bits: Literal[32, 64] = 64,
-    warning: str | EllipsisType | None = ...,
+    refusal: _Refusal | Collection[_Refusal] = (),
+    warning: str | type[Warning] | EllipsisType | None = ...,
     max_rows: int | None = None,
 ) -> None:
     """Raise `AssertionError`, with the findings, unless the function or module conforms.
 
-    `deviations` is a file of known deviations, and the keywords after it say what the function
-    supports. `warning` names the class of its warning about an undefined score, or is None; if it
-    is left out, warnings are checked only if the function raises an `UndefinedMetricWarning`.
+    `deviations` is a file of known deviations, and `convention` names conventions to accept. The
+    keywords after those say what the function supports, as lists or as the command spells them.
+    `refusal` is what it raises for bad input, besides `ValueError`. `warning` is the class of its
+    warning about an undefined score, or None; if it is left out, warnings are checked only if the
+    function raises an `UndefinedMetricWarning`.
+
+    Raises `TypeError`, with a wrapper to write, if it needs other arguments or returns no score.
     It is called in this process, so only `f1spec check` can survive a hang or a crash.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
@@ -43,12 +57,15 @@ def assert_conforms(
         raise ValueError(f"suite is {suite!r}; it must be all or one of {', '.join(SUITES)}")
     if not callable(function) and not isinstance(function, ModuleType):
         raise TypeError(f"pass the function or the module itself, not a {type(function).__name__}")
-    declared = Capabilities(
-        functions, averages, forms, keywords, zero_division, label_types, float_bits,
-        WARNING if isinstance(warning, EllipsisType) else warning, max_rows,
+    declared = declare(
+        functions=functions, averages=averages, forms=forms, keywords=keywords,
+        zero_division=zero_division, label_types=label_types, label_values=label_values,
+        float_bits=float_bits, refusal=refusal, max_rows=max_rows,
+        warning=WARNING if warning is ... else warning,
     )  # fmt: skip
+    accepted = read_conventions([convention] if isinstance(convention, str) else convention)
     subject = in_process(function, declared)
     allowed = [] if deviations is None else load(deviations)
-    report = check(subject, [suite], seed, allowed, declares_warning=warning is not ...)
+    report = check(subject, [suite], seed, allowed, warning is not ..., conventions=accepted)
     if not report.conforms:
         raise AssertionError(failure_message(report))

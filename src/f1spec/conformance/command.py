@@ -7,8 +7,10 @@ from typing import Any
 
 from f1spec.conformance import deviations, runner
 from f1spec.conformance.deviations import DeviationError
+from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.report import Report
-from f1spec.conformance.subjects import ADAPTERS, Capabilities, SubjectError, open_subject
+from f1spec.conformance.subjects import ADAPTERS, SubjectError, open_subject
+from f1spec.conformance.subjects.declaring import declare
 from f1spec.files import write_atomically
 
 
@@ -22,6 +24,7 @@ def check(
     timeout: float,
     shipped: bool,
     files: Sequence[Path],
+    conventions: Sequence[str] = (),
     record_in: Path | None,
     track: runner.Track,
     show: Callable[[Report], object],
@@ -34,15 +37,16 @@ def check(
     if record_in and (record_in.exists() or not record_in.parent.is_dir()):
         raise DeviationError(f"cannot write {record_in}: name a new file in a folder that exists.")
     try:
-        start = partial(open_subject, target, command, Capabilities(**declared), timeout)
+        start = partial(open_subject, target, command, declare(**declared), timeout)
     except ValueError as error:
         raise SubjectError(error) from None
+    accepted = read_conventions(conventions)
     allowed = deviations.shipped(target or "a command") if shipped else []
     allowed += [each for path in files for each in deviations.load(path)]
     reopen = None if target in ADAPTERS else start  # a library is slow to start
     with start() as subject:
         warns = "warning" in declared
-        report = runner.check(subject, suites, seed, allowed, warns, reopen, track)
+        report = runner.check(subject, suites, seed, allowed, warns, reopen, track, accepted)
     show(report)  # first, so that a file that cannot be written does not lose it
     try:
         if record_in:

@@ -19,6 +19,7 @@ from f1spec.conformance.suites.laws import Law
 from f1spec.conformance.suites.tasks import Task, tasks
 from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
 from f1spec.conformance.suites.vectors import SUITES
+from f1spec.conventions import Variant
 
 Track = Callable[[Sequence[Task]], Iterable[Task]]
 
@@ -31,6 +32,7 @@ def check(
     declares_warning: bool = False,
     reopen: Reopen | None = None,
     track: Track = iter,
+    conventions: Sequence[Variant] = (),
 ) -> Report:
     """`reopen` starts a fresh copy of the subject. `track` may show the progress of the tasks."""
     suites = [name for name in SUITES if name in suites or "all" in suites]
@@ -45,6 +47,7 @@ def check(
     answered = [each for each in examiner.exchanges.values() if each.got.kind != "unsupported"]
     warns = _has_warnings(subject, answered, declares_warning)
     seen = {each: _observation(each, subject, warns) for each in answered}
+    accepted = known.accept(conventions, seen.values())
     excuses = {each: known.excuse(each) for each in seen.values()}
     unexcused = [each for each in seen.values() if not excuses[each]]
     findings = _findings(subject, examiner.put, known, reopen, list(seen.values()), unexcused)
@@ -80,6 +83,7 @@ def check(
         findings=findings,
         known=[(deviation, excused[deviation]) for deviation in known.deviations],
         stale=stale,
+        conventions={variant: excused[each] for variant, each in accepted.items()},
     )
 
 

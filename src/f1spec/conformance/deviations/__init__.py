@@ -5,10 +5,9 @@ that its rule predicts where its conditions hold. Another fault under the same c
 found. A witness whose outcome has changed, or that has started to pass, fails the run.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations
 from typing import Any, Literal
 
 from packaging.specifiers import SpecifierSet
@@ -19,6 +18,7 @@ from f1spec.conformance.cases import Outcome
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import rules
+from f1spec.conformance.deviations.accepting import as_deviation, fitted
 from f1spec.conformance.deviations.conditions import all_hold
 from f1spec.conformance.deviations.files import (
     Deviation,
@@ -31,12 +31,11 @@ from f1spec.conformance.deviations.files import (
     shipped,
 )
 from f1spec.conformance.subjects import Subject
+from f1spec.conventions import Variant
 
 __all__ = ["Deviation", "DeviationError", "Known", "Review", "Witness", "draft", "load", "shipped"]
 
 Status = Literal["holds", "changed", "passes", "unchecked"]
-_MOST_AT_ONCE = 3
-_RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
 _LAST_PLACES = 4  # by which a recorded float may differ on another machine
 
 
@@ -71,6 +70,15 @@ class Known:
         held -= {review.deviation for review in self.reviews if review.stale}
         self._held = [each for each in self.deviations if each in held]
 
+    def accept(
+        self, conventions: Sequence[Variant], observations: Iterable[Observation]
+    ) -> dict[Variant, Deviation]:
+        """Let these conventions excuse cases too, each as a rule that needs no witness."""
+        others = [each.rule for each in self._held if each.rule not in ("", rules.AS_WITNESS)]
+        accepted = {each: as_deviation(each) for each in fitted(conventions, others, observations)}
+        self._held += accepted.values()
+        return accepted
+
     def _review(self, deviation: Deviation, witness: Witness, outcome: Outcome) -> Review:
         standard = Standard(self._precision, warns=witness.warns is not None, strict=True)
         status: Status = "holds" if self._repeats(witness, outcome) else "changed"
@@ -100,19 +108,16 @@ class Known:
                 for witness in deviation.witnesses
             ):
                 return (deviation,)
-        if observation.expected.kind == "refusal" or observation.symptom not in _RULED:
+        if not rules.can_excuse(observation):
             return ()
         ruled = [each for each in self._held if each.rule and all_hold(each.when, observation)]
         for deviation in (each for each in ruled if each.rule == rules.AS_WITNESS):
             like = (_spread(witness, observation.expected) for witness in deviation.witnesses)
             if any(self._repeats(witness, observation.got) for witness in like):
                 return (deviation,)
-        formulas = dict.fromkeys(each.rule for each in ruled if each.rule != rules.AS_WITNESS)
-        for size in range(1, _MOST_AT_ONCE + 1):
-            for chosen in combinations(formulas, size):
-                if rules.predict(chosen, observation):
-                    return tuple(each for each in ruled if each.rule in chosen)
-        return ()
+        formulas = [each.rule for each in ruled if each.rule != rules.AS_WITNESS]
+        chosen = rules.excusing(formulas, observation)
+        return tuple(each for each in ruled if each.rule in chosen)
 
 
 def _applies(deviation: Deviation, subject: Subject) -> bool:

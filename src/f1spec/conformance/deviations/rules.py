@@ -2,16 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
 from f1spec.conformance.cases.judging import Observation
 from f1spec.conventions import Variant, answer, under
 
 AS_WITNESS = "as-witness"  # not a convention: matching cases give the same outcome as a witness
+_MOST_AT_ONCE = 3
+_RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
 
 
 def is_rule(rule: str) -> bool:
     return rule == AS_WITNESS or Variant.read(rule) is not None
+
+
+def can_excuse(seen: Observation) -> bool:
+    """Whether this is the kind of wrong outcome that a rule can speak of."""
+    return seen.expected.kind != "refusal" and seen.symptom in _RULED
+
+
+def excusing(rules: Sequence[str], seen: Observation) -> tuple[str, ...]:
+    """The fewest of these conventions that together excuse a wrong answer; empty if none do."""
+    sizes = range(1, _MOST_AT_ONCE + 1) if can_excuse(seen) else ()
+    subsets = (each for size in sizes for each in combinations(dict.fromkeys(rules), size))
+    return next((each for each in subsets if predict(each, seen)), ())
 
 
 def predict(rules: Sequence[str], seen: Observation) -> bool:

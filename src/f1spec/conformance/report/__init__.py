@@ -1,12 +1,13 @@
 """What a run found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from f1spec.conformance.deviations import Deviation, Review
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject
+from f1spec.conventions import Variant
 
 
 class ClauseResult(NamedTuple):
@@ -28,6 +29,8 @@ class Report:
     findings: Sequence[Finding]
     known: Sequence[tuple[Deviation, int]]  # each with the failing cases that it excused
     stale: Sequence[Review]
+    # Those accepted by name, each with the failing cases that it excused: 0 if it was unused.
+    conventions: Mapping[Variant, int] = field(default_factory=dict)
 
     @property
     def conforms(self) -> bool:

@@ -39,6 +39,8 @@ def open_subject(
     if target is not None and command is None:
         subject = Worker(target, declared, timeout, startup)
     elif command is not None and target is None:
+        if declared and declared.refusal:
+            raise SubjectError('--refusal is for Python code; a program replies with "refusal"')
         subject = Program(_words(command), declared, timeout, startup)
     else:
         raise SubjectError("name either a subject, as in `f1spec check sklearn`, or a --command")

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields, replace
+from numbers import Number
 from typing import Any, Literal, SupportsFloat, get_args
 
 from f1spec import reference
@@ -21,9 +22,11 @@ Keyword = Literal[
 ]  # fmt: skip
 ZeroDivisionName = Literal["warn", "0", "1", "nan"]
 LabelType = Literal["integer", "string"]
+LabelValues = Literal["0/1", "indices", "any"]
+LABEL_VALUES = get_args(LabelValues)  # each includes those before it
 FUNCTIONS, FORMS, KEYWORDS = get_args(FunctionName), get_args(reference.Form), get_args(Keyword)
 ZERO_DIVISION, LABEL_TYPES = get_args(ZeroDivisionName), get_args(LabelType)
-_CHOICES: dict[str, tuple[Any, ...]] = {
+CHOICES: dict[str, tuple[Any, ...]] = {
     "functions": FUNCTIONS,
     "averages": reference.AVERAGES,
     "forms": FORMS,
@@ -38,7 +41,8 @@ class Capabilities:
     """The part of the specification that a subject claims. The default is all of it.
 
     `warning` is the class name of its warning about an undefined score, or None if it has no
-    warnings. `float_bits` is the width of the floats that it computes in. [PROTOCOL-CAPABILITIES]
+    warnings. `float_bits` is the width of the floats that it computes in. `refusal` names the
+    exceptions that Python code refuses input with, besides `ValueError`. [PROTOCOL-CAPABILITIES]
     """
 
     functions: Collection[str] = FUNCTIONS
@@ -50,9 +54,11 @@ class Capabilities:
     float_bits: int = 64
     warning: str | None = WARNING
     max_rows: int | None = None
+    label_values: str = "any"
+    refusal: Collection[str] = ()
 
     def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
+        for name, choices in CHOICES.items():
             given = getattr(self, name)
             if not isinstance(given, list | tuple | set | frozenset):
                 raise _invalid(name, given, f"a list of any of {choices}")
@@ -66,6 +72,14 @@ class Capabilities:
             raise _invalid("warning", self.warning, "a class name, or none")
         if self.max_rows is not None and (type(self.max_rows) is not int or self.max_rows < 1):
             raise _invalid("max_rows", self.max_rows, "a positive integer, or none")
+        if self.label_values not in LABEL_VALUES:
+            raise _invalid("label_values", self.label_values, f"one of {', '.join(LABEL_VALUES)}")
+        for name in self.refusal:
+            if not (isinstance(name, str) and name.isidentifier()):
+                raise _invalid("refusal", name, "an exception's class, or its name")
+            if name in ("Exception", "BaseException"):
+                raise _invalid("refusal", name, "a narrower class, or every crash would pass")
+        object.__setattr__(self, "refusal", tuple(self.refusal))
 
     @property
     def precision(self) -> int:
@@ -74,12 +88,17 @@ class Capabilities:
 
     def narrowed(self, declared: "Capabilities | None") -> "Capabilities":
         """What both offer. A declared float width, warning or row limit replaces the subject's."""
+        if declared is None:
+            return self
         changes: dict[str, Any] = {}
-        for field in fields(self) if declared else ():
-            value = getattr(declared, field.name)
-            if field.name in _CHOICES:
-                changes[field.name] = [x for x in getattr(self, field.name) if x in value]
-            elif value != field.default:
+        stated = declared.stated if isinstance(declared, Declared) else ()
+        for field in fields(Capabilities):
+            own, value = getattr(self, field.name), getattr(declared, field.name)
+            if field.name in CHOICES:
+                changes[field.name] = [x for x in own if x in value]
+            elif field.name == "label_values":
+                changes[field.name] = min(own, value, key=LABEL_VALUES.index)
+            elif value != field.default or field.name in stated:
                 changes[field.name] = value
         return replace(self, **changes)
 
@@ -102,11 +121,42 @@ class Capabilities:
             needs.append(("form", "forms", form_of(rows)))
             needs += [("label type", "label_types", kind) for kind in _label_types(rows)]
         for noun, name, value in needs:
-            if value in _CHOICES[name] and value not in getattr(self, name):
+            if value in CHOICES[name] and value not in getattr(self, name):
                 return f"{noun} {value}"
         if self.max_rows is not None and row_count(case) > self.max_rows:
             return f"more than {self.max_rows} rows"
+        return self._lacks_labels(case)
+
+    def _lacks_labels(self, case: Case) -> str:
+        if self.label_values == "any":
+            return ""
+        given = [[case.options.get("pos_label")]]
+        if form_of(truth := distinct_rows(case, "y_true")) != "matrix":  # whose labels are columns
+            given += [truth, distinct_rows(case, "y_pred"), case.options.get("labels")]
+        binary = self.label_values == "0/1"
+        for label in {label for each in given for label in _labels(each)}:
+            number = None if isinstance(label, str) else reference.read_number(label)
+            outside = isinstance(number, int) and (number < 0 or (binary and number > 1))
+            if outside or isinstance(label, str):
+                return f"labels other than {'0 and 1' if binary else 'whole numbers from 0'}"
         return ""
+
+
+@dataclass(frozen=True)
+class Declared(Capabilities):
+    """Capabilities that a user gave. Those that were `stated` count even at their default."""
+
+    stated: frozenset[str] = frozenset()
+
+
+def _labels(rows: object) -> Iterator[object]:
+    """The strings and numbers in input of any depth, valid or not."""
+    if isinstance(rows, list | tuple | set | frozenset):
+        for row in rows:
+            if isinstance(row, int | str | Number):
+                yield row
+            else:
+                yield from _labels(row)
 
 
 def _invalid(name: str, value: Any, wanted: str) -> ValueError:

@@ -11,7 +11,7 @@ import re
 import reprlib
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
@@ -30,8 +30,8 @@ _DEFAULTS = {
 }  # fmt: skip
 
 
-def observe(call: Callable[[], Any], warning: str | None) -> Outcome:
-    """What a call does. Only a `ValueError` is a refusal. [INPUT-REFUSAL]"""
+def observe(call: Callable[[], Any], warning: str | None, refusal: Collection[str] = ()) -> Outcome:
+    """What a call does. A refusal is a `ValueError`, or of a class that is named. [INPUT-REFUSAL]"""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -39,14 +39,25 @@ def observe(call: Callable[[], Any], warning: str | None) -> Outcome:
                 value = _numbers(call())
         except KeyboardInterrupt:
             raise
-        except (NotImplementedError, containers.Unavailable) as error:
-            return Outcome("unsupported", detail=str(error)[:200] or "not implemented")
-        except ValueError as error:
-            return Outcome("refusal", detail=describe(error))
         except BaseException as error:  # SystemExit too
-            return Outcome("failure", detail=describe(error), failure=Failure.ERROR)
+            return _raised(error, refusal)
     names = [[base.__name__ for base in each.category.__mro__] for each in caught]
     return Outcome("result", value, tuple(str(warning) if warning in n else n[0] for n in names))
+
+
+def _raised(error: BaseException, refusal: Collection[str]) -> Outcome:
+    if isinstance(error, _NoNumber):  # ours, so never the subject's refusal
+        return Outcome("failure", detail=f"TypeError: {error}"[:500], failure=Failure.ERROR)
+    named = any(base.__name__ in refusal for base in type(error).__mro__)
+    if isinstance(error, NotImplementedError | containers.Unavailable):
+        return Outcome("unsupported", detail=str(error)[:200] or "not implemented")
+    if named or isinstance(error, ValueError):
+        return Outcome("refusal", detail=describe(error))
+    return Outcome("failure", detail=describe(error), failure=Failure.ERROR)
+
+
+class _NoNumber(TypeError):
+    """A result holds something else."""
 
 
 def describe(error: BaseException) -> str:
@@ -65,7 +76,7 @@ def _numbers(value: Any) -> Any:
         return None if value is None else float(value)
     number = reference.read_number(value)
     if number is None:
-        raise TypeError(f"the result holds {reprlib.repr(value)}, which is no number")
+        raise _NoNumber(f"the result holds {reprlib.repr(value)}, which is no number")
     return number
 
 
@@ -146,6 +157,7 @@ class Functions(Subject):
         outcome = observe(
             lambda: function.call(given["y_true"], given["y_pred"], **options),
             self.capabilities.warning,
+            self.capabilities.refusal,
         )
         for name, value in given.items():
             if outcome.kind == "result" and _snapshot(value) != before[name]:

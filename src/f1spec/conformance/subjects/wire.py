@@ -23,6 +23,8 @@ _KINDS: dict[str, Any] = {
 }  # fmt: skip
 _MAX_DIGITS = 100_000  # above or below the line, since longer numbers are slow to read
 _MAX_DEPTH = 8
+# A program says in each reply whether it refuses, so it names no class.
+CAPABILITIES = [field.name for field in fields(Capabilities) if field.name != "refusal"]
 Handshake = tuple[str, dict[str, str], Capabilities]  # name, versions and capabilities
 
 
@@ -97,7 +99,7 @@ def read_handshake(message: dict[str, Any]) -> Handshake:
     offered = message.get("capabilities")
     if not isinstance(offered, dict):
         raise Garbled("capabilities must be an object")
-    _only(offered, [field.name for field in fields(Capabilities)])
+    _only(offered, CAPABILITIES)
     try:
         return name, versions, Capabilities(**{"max_rows": PLAIN_ROWS, **offered})
     except ValueError as error:

@@ -6,7 +6,6 @@ import json
 import os
 import pickle
 import sys
-from dataclasses import asdict
 from typing import Any
 
 from f1spec.conformance.subjects import adapters, python, wire
@@ -64,7 +63,8 @@ def main(target: str) -> None:
             send({"error": str(error)})
             return
         about = {"name": subject.name, "versions": dict(subject.versions)}
-        about |= {"required": dict(subject.required), "capabilities": asdict(subject.capabilities)}
+        offered = {key: getattr(subject.capabilities, key) for key in wire.CAPABILITIES}
+        about |= {"required": dict(subject.required), "capabilities": offered}
         send({"protocol": wire.VERSION, **about})
         for line in requests:
             number, case = _unpickled(line)

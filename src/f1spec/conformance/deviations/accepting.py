@@ -1,0 +1,78 @@
+"""Conventions that are accepted by name, with no file and no witness."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.deviations import rules
+from f1spec.conformance.deviations.files import Deviation, DeviationError
+from f1spec.conventions import CATALOGUE, Scope, Variant, in_scope
+
+_EPSILONS = [f"1e-{power}" for power in range(2, 21)]
+_MOST_EVIDENCE = 120
+
+
+def read_conventions(names: Iterable[str]) -> list[Variant]:
+    """Each of NAME or NAME:DETAIL. Raises `DeviationError` if it is no such convention."""
+    offered = in_scope(Scope.GENERAL, Scope.LIBRARY)
+    found = []
+    # A detail may hold a comma, as in "other-average:binary, positive label 0".
+    parts = (part.strip() for each in names for part in re.split(r",(?!\s*positive label)", each))
+    for text in dict.fromkeys(parts):
+        name = text.partition(":")[0]
+        if name not in offered:
+            raise DeviationError(
+                f"there is no convention {name!r}; choose from {', '.join(offered)}"
+            )
+        variant = Variant(name) if text == name else Variant.read(text)
+        if variant is None:
+            advice = f"write it as in {name}:1e-7" if offered[name].sized else "leave it out"
+            raise DeviationError(f"cannot use the detail of the convention {text!r}; {advice}")
+        found.append(variant)
+    return found
+
+
+def fitted(
+    named: Sequence[Variant], others: Sequence[str], observations: Iterable[Observation]
+) -> list[Variant]:
+    """Give each convention that has no detail the one that excuses most, for the whole run.
+
+    `others` are the rules of known deviations, with which it may combine.
+    """
+    wrong = [each for each in observations if rules.can_excuse(each)] if named else []
+    chosen = list(named)
+    bare = [i for i, variant in enumerate(named) if not variant.detail]
+    for i in bare * min(len(bare), 2):  # twice, since one may fit only once another has its detail
+        rest = [*others, *(_rule(each) for j, each in enumerate(chosen) if j != i)]
+        left = [each for each in wrong if not rules.excusing(rest, each)]
+        chosen[i] = _best(named[i], rest, left)
+    return list(dict.fromkeys(chosen))
+
+
+def _best(bare: Variant, rest: list[str], wrong: list[Observation]) -> Variant:
+    convention = CATALOGUE[bare.convention]
+    sample = wrong[:: len(wrong) // _MOST_EVIDENCE + 1]
+    for evidence in (sample, wrong):  # the sample may hold none of its cases
+        questions = (q for each in evidence if each.got.kind == "result" for q in each.questions)
+        variants = dict.fromkeys(v for q in questions for v, _ in convention.applied_to(q))
+        if convention.sized:
+            variants = dict.fromkeys(Variant(bare.convention, size) for size in _EPSILONS)
+        if list(variants) == [bare]:
+            break
+        gains = {
+            variant: sum(bool(rules.excusing([*rest, _rule(variant)], x)) for x in evidence)
+            for variant in variants
+        }
+        if any(gains.values()):
+            return max(gains, key=gains.__getitem__)
+    return bare
+
+
+def _rule(variant: Variant) -> str:
+    return ":".join(filter(None, variant))
+
+
+def as_deviation(variant: Variant) -> Deviation:
+    """The deviation that has this convention as its rule, under no conditions."""
+    rule, clause = _rule(variant), CATALOGUE[variant.convention].clause
+    return Deviation(rule, "", "", clause, "convention", variant.meaning, "declared", (), rule)
