@@ -118,7 +118,7 @@ def conformance(session: nox.Session) -> None:
     """The core suite on the current scikit-learn, or on another: `nox -s conformance -- 1.3.0`."""
     release = scikit_learn(session.posargs[0]) if session.posargs else ["scikit-learn"]
     session.install("-e", ".", *release)
-    session.run("f1spec", "check", "sklearn")
+    session.run("f1spec", "check", "sklearn", "--clauses")
 
 
 @nox.session(default=False)

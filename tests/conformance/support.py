@@ -45,13 +45,20 @@ def first_fault(subject, cases, warns=True):
     return None, checked
 
 
+def _is_plain_binary(task):
+    """These are kept, so that a narrow subject gets enough cases to conform."""
+    return task.case.function == "f1_score" and not task.case.options and len(task.case.y_true) < 4
+
+
 @cache
 def _part(step):
     small = set(map(id, by_size()[0]))
     return [
         task
         for i, task in enumerate(core())
-        if task.vector or (i % step == 0 and (task.law or id(task.case) in small))
+        if task.vector
+        or _is_plain_binary(task)
+        or (i % step == 0 and (task.law or id(task.case) in small))
     ]
 
 

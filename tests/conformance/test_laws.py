@@ -7,7 +7,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from random import Random
-from unittest import mock
 
 import pytest
 import sklearn.metrics
@@ -97,10 +96,6 @@ def test_the_law_holds(clause, form, held, data, seed):
         except Inapplicable:
             assume(name != "oracle")
             raise
-    if clause == "LAW-MONOTONE":  # it passes over undefined scores, and so may compare nothing
-        with mock.patch.object(laws, "require") as compared:
-            LAWS[clause].check(TRIALS["oracle"], case, Random(seed))
-        assume(compared.called)
     held.append(case)
 
 

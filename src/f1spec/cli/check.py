@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from f1spec.cli.common import Format, could_not_run
+from f1spec.cli.common import could_not_run
 from f1spec.text import printable
 
 T = TypeVar("T")
@@ -19,6 +19,14 @@ class Suite(StrEnum):
     EDGE = "edge"
     SCALE = "scale"
     ALL = "all"
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    JUNIT = "junit"
 
 
 def _supported(flag: str, what: str) -> Any:
@@ -43,6 +51,9 @@ def check(
     form: Annotated[
         Format, typer.Option("--format", help="How to write the report.")
     ] = Format.TEXT,
+    clauses: Annotated[
+        bool, typer.Option("--clauses", help="Add a table with the result of every clause.")
+    ] = False,
     timeout: Annotated[float, typer.Option(help="Seconds allowed for one case.")] = 10.0,
     known: Annotated[
         bool, typer.Option("--known", help="Allow the deviations shipped for this library.")
@@ -124,7 +135,7 @@ def check(
             record_in=write_deviations,
             track=_with_progress,
             # As bytes, since a terminal's own encoding may lack a subject's characters.
-            show=lambda report: typer.echo(render(report, form).encode(), nl=False),
+            show=lambda report: typer.echo(render(report, form, clauses).encode(), nl=False),
         )
     except (SubjectError, DeviationError) as error:
         could_not_run(printable(str(error)))

@@ -1,18 +1,19 @@
 """One run of the kit: put the cases to a subject, judge the answers, and look into the failures."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-from f1spec import spec
-from f1spec.conformance.cases import Case, Implementation, Outcome, features
-from f1spec.conformance.cases.expectation import CONFUSION, expected
+from f1spec.conformance.cases import Case, Implementation, Outcome
+from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING, Observation, Standard
+from f1spec.conformance.coverage import coverage
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
 from f1spec.conformance.diagnosis.findings import Finding, Investigator
 from f1spec.conformance.diagnosis.naming import find_conventions
-from f1spec.conformance.report import ClauseResult, Report
+from f1spec.conformance.evidence import Evidence
+from f1spec.conformance.report import Report
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.examiner import Examiner, Exchange
 from f1spec.conformance.suites.laws import Law
@@ -69,17 +70,21 @@ def check(
 
     stale = [review for review in known.reviews if review.stale]
     failed |= {review.deviation.clause for review in stale}
-    cases = Counter(clause for pair in seen.items() for clause in set(_bears_on(*pair)))
-    cases.update(law for law, _ in attempts)
+    evidence = Evidence(subject)
+    for exchange, observation in seen.items():
+        if not excuses[observation]:
+            evidence.add_case(observation, exchange.vectors)
+    for law, _ in attempts:
+        evidence.add_trial(law)
     return Report(
         subject=subject,
         suites=suites,
         seed=seed,
         checked=len(answered),
-        valid=sum(each.expected.kind == "result" for each in answered),
+        coverage=coverage(seen.values(), suites),
         unsupported=examiner.unsupported(),
         warnings_checked=warns,
-        clauses=list(_clause_results(cases, failed, allowed)),
+        clauses=list(evidence.results(failed, allowed)),
         findings=findings,
         known=[(deviation, excused[deviation]) for deviation in known.deviations],
         stale=stale,
@@ -149,34 +154,3 @@ def _findings(
     )
     others = investigator.findings()
     return [state, *others] if state else others
-
-
-def _bears_on(exchange: Exchange, observation: Observation) -> Iterator[str]:
-    warns = observation.standard.warns
-    for vector in exchange.vectors:
-        yield from (clause for clause in vector.clauses if warns or clause != "ZERO-WARNING")
-    if exchange.expected.kind == "refusal":
-        yield "INPUT-REFUSAL"
-        return
-    case, reading = exchange.case, observation.reading
-    yield from (clause for clause in observation.features.values() if clause != "ZERO-WARNING")
-    yield from (features.FUNCTION_CLAUSES[case.function], features.FORM_CLAUSES[reading.data.form])
-    yield from ("ROUND-TOLERANCE", "DEF-FUNCTIONS")
-    if case.function != CONFUSION:
-        yield spec.AVERAGE_CLAUSES[reading.options.average]
-        if warns:
-            yield "ZERO-WARNING"
-    if isinstance(exchange.expected.value, list) and reading.options.metrics[1:]:
-        yield from ["COUNT-SUPPORT"] * (reading.options.average is None)
-
-
-def _clause_results(
-    cases: Counter[str], failed: set[str], allowed: set[str]
-) -> Iterator[ClauseResult]:
-    """Every clause that the kit can check of any subject, and any other that was broken."""
-    for clause in spec.clauses():
-        elsewhere = clause.startswith("PROTOCOL-") or clause in ("ROUND-ONCE", "ROUND-PRINTED")
-        if clause in failed or clause in allowed:
-            yield ClauseResult(clause, cases[clause], "fail" if clause in failed else "known")
-        elif not elsewhere:
-            yield ClauseResult(clause, cases[clause], "pass" if cases[clause] else "unchecked")

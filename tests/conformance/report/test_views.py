@@ -32,10 +32,11 @@ def report():
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])
 def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
-    page = render(report, form).replace("\\", "")
+    page = render(report, form, clauses=True).replace("\\", "")
     unsupported = sum(report.unsupported.values())
     for part in (
-        f"subject deviates: {report.checked} cases checked, {unsupported} unsupported, 2 findings",
+        "subject deviates: ",
+        f"; {report.checked} cases checked, {unsupported} unsupported, 2 findings",
         "specification 1.1", "numpy ", "core, with seed 0", "LAW-SPLIT", "ZERO-NAN",
         "one nan makes the whole mean nan", "from subject import f1_score",
     ):  # fmt: skip
@@ -45,7 +46,7 @@ def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
 
 
 def test_the_text_has_a_table_by_clause_and_ends_with_the_verdict(report):
-    lines = render(report).splitlines()
+    lines = render(report, clauses=True).splitlines()
     results = {line.split()[0]: line.split()[1] for line in lines if len(line.split()) > 1}
     assert [results[x] for x in ("ZERO-NAN", "AVG-BINARY", "INPUT-SPARSE")] == [
         "FAIL", "pass", "unchecked",

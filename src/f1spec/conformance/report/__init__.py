@@ -2,18 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
 
+from f1spec.conformance.coverage import Coverage
 from f1spec.conformance.deviations import Deviation, Review
 from f1spec.conformance.diagnosis.findings import Finding
+from f1spec.conformance.evidence import ClauseResult
 from f1spec.conformance.subjects import Subject
 from f1spec.conventions import Variant
-
-
-class ClauseResult(NamedTuple):
-    clause: str
-    cases: int  # the checked cases that bear on it, or the trials of a law
-    status: Literal["pass", "fail", "known", "unchecked"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +17,7 @@ class Report:
     suites: Sequence[str]
     seed: int
     checked: int
-    valid: int  # how many of the checked cases were valid input
+    coverage: Coverage
     unsupported: Mapping[str, int]  # by reason
     warnings_checked: bool
     clauses: Sequence[ClauseResult]
@@ -34,6 +29,5 @@ class Report:
 
     @property
     def conforms(self) -> bool:
-        """Refusals alone prove nothing, so at least one valid case must have been checked."""
         failed = any(each.status == "fail" for each in self.clauses)
-        return self.valid > 0 and not (failed or self.findings or self.stale)
+        return not (failed or self.findings or self.stale or self.coverage.shortfall)

@@ -1,5 +1,6 @@
 """The report as data, which `data/report.schema.json` describes."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -8,9 +9,10 @@ from f1spec.conformance.cases.writing import case_json, outcome_json
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
 from f1spec.conformance.report.snippets import snippet
+from f1spec.conventions import Variant
 from f1spec.reference import SPEC_VERSION
 
-VERSION = 1
+VERSION = 2
 
 
 def record(report: Report) -> dict[str, Any]:
@@ -27,6 +29,8 @@ def record(report: Report) -> dict[str, Any]:
         },
         "suites": list(report.suites),
         "seed": report.seed,
+        "covered": report.coverage.words,
+        "too_little": report.coverage.shortfall or None,
         "checked": report.checked,
         "unsupported": sum(report.unsupported.values()),
         "unsupported_reasons": dict(report.unsupported),
@@ -38,6 +42,7 @@ def record(report: Report) -> dict[str, Any]:
             | {"cases": cases}
             for deviation, cases in report.known
         ],
+        "conventions": _conventions(report.conventions),
         "stale": [
             {
                 "id": review.deviation.id,
@@ -52,6 +57,13 @@ def record(report: Report) -> dict[str, Any]:
     }
 
 
+def _conventions(counts: Mapping[Variant, int]) -> list[dict[str, object]]:
+    return [
+        {**variant._asdict(), "meaning": variant.meaning, "cases": cases}
+        for variant, cases in counts.items()
+    ]
+
+
 def _finding(finding: Finding, report: Report) -> dict[str, Any]:
     witness, code = finding.witness, snippet(finding, report.subject)
     return {
@@ -63,10 +75,7 @@ def _finding(finding: Finding, report: Report) -> dict[str, Any]:
         "got": outcome_json(witness.got),
         "earlier": [case_json(case) for case in finding.earlier],
         "cases": len(finding.failures),
-        "conventions": [
-            {**variant._asdict(), "meaning": variant.meaning, "cases": cases}
-            for variant, cases in finding.conventions.items()
-        ],
+        "conventions": _conventions(finding.conventions),
         "laws": finding.laws,
         "vectors": finding.vectors,
         "snippet": {"language": code.language, "text": code.text},

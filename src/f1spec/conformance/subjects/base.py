@@ -28,6 +28,7 @@ class Subject(ABC):
     # For each function, the keywords that it has no default for, and what they are given.
     required: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
     takes_containers = True  # False if it is given bare values, such as lists for data frames
+    reshapes_input = False  # True if an adapter rewrites the input and picks the labels itself
     command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
 
     def lacks(self, case: Case) -> str:

@@ -122,6 +122,7 @@ class Worker(Program):
             self.stop()
             raise SubjectError(message["error"])
         self.required = message.pop("required", {})
+        self.reshapes_input = message.pop("reshapes_input", False)
         return wire.read_handshake(message)
 
     def _request(self, case: Case) -> dict[str, Any]:

@@ -65,6 +65,7 @@ def main(target: str) -> None:
         about = {"name": subject.name, "versions": dict(subject.versions)}
         offered = {key: getattr(subject.capabilities, key) for key in wire.CAPABILITIES}
         about |= {"required": dict(subject.required), "capabilities": offered}
+        about |= {"reshapes_input": subject.reshapes_input}
         send({"protocol": wire.VERSION, **about})
         for line in requests:
             number, case = _unpickled(line)

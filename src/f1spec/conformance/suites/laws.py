@@ -2,7 +2,8 @@
 
 Each law is a function of three things: the implementation on trial; a valid call of a function that
 returns one metric, in a form and with an average that the law covers; and a random generator for
-the law's permutations and factors.
+the law's permutations and factors. A law does not apply where it would compare nothing, or a call
+with itself.
 """
 
 import math
@@ -76,7 +77,9 @@ def _as(function: str, case: Case) -> Case:
 
 
 def _shuffled(count: int, chance: Random) -> list[int]:
-    return chance.sample(range(count), count)
+    """A permutation that moves something, if there is one."""
+    order = chance.sample(range(count), count)
+    return order[::-1] if order == sorted(order) else order
 
 
 @_law("LAW-SAMPLES-TRANSPOSE", ["samples"])
@@ -95,6 +98,7 @@ def samples_is_the_mean_of_the_transposed_scores(trial: Trial, case: Case, chanc
         transposed = with_options(transposed, labels=numbers)
     scores = trial.scores(replace(transposed, y_true=sides[0], y_pred=sides[1]))
     kept = [i for i in numbers if data.weights[i] > 0]
+    assume(len(kept) > 1)
     agree(trial.scores(case), [mean([scores[i] for i in kept], [data.weights[i] for i in kept])])
 
 
@@ -127,6 +131,7 @@ def all_negative_input_is_undefined(trial: Trial, case: Case, chance: Random) ->
 
 @_law("LAW-MACRO-MEAN", ["macro"])
 def macro_is_the_mean_of_the_labels(trial: Trial, case: Case, chance: Random) -> None:
+    assume(len(read(case).labels) > 1)
     scores = trial.scores(with_options(case, average=None))
     agree(trial.scores(case), [mean(scores, [1] * len(scores))])
 
@@ -134,6 +139,7 @@ def macro_is_the_mean_of_the_labels(trial: Trial, case: Case, chance: Random) ->
 @_law("LAW-WEIGHTED-MEAN", ["weighted"])
 def weighted_is_the_mean_by_support(trial: Trial, case: Case, chance: Random) -> None:
     supports = [reference.support(counts) for counts in read(case).label_counts]
+    assume(len(supports) > 1)
     agree(trial.scores(case), [mean(trial.scores(with_options(case, average=None)), supports)])
 
 
@@ -147,6 +153,7 @@ def binary_is_the_score_of_the_positive_label(trial: Trial, case: Case, chance: 
 def row_order_does_not_matter(trial: Trial, case: Case, chance: Random) -> None:
     rows = rows_of(case)
     reordered = with_rows(case, [rows[i] for i in _shuffled(len(rows), chance)])
+    assume(rows_of(reordered) != rows)
     trial.same(trial.scores(case), trial.scores(reordered))
 
 
@@ -166,6 +173,7 @@ def label_names_do_not_matter(trial: Trial, case: Case, chance: Random) -> None:
         return new[row] if form == "1-D" else {new[label] for label in row}
 
     rows = [Row(renamed(r.truth), renamed(r.predicted), r.weight) for r in rows_of(case)]
+    assume(rows != rows_of(case))
     other, labels = with_rows(case, rows), [new[label] for label in reading.labels]
     if reading.options.average == "binary":
         other = with_options(without_options(other, "labels"), pos_label=labels[0])
@@ -177,6 +185,7 @@ def label_names_do_not_matter(trial: Trial, case: Case, chance: Random) -> None:
 @_law("LAW-LABEL-ORDER", [*_BY_LABEL, "samples"])
 def label_order_only_orders_the_result(trial: Trial, case: Case, chance: Random) -> None:
     reading = read(case)
+    assume(len(reading.labels) > 1)
     order = _shuffled(len(reading.labels), chance)
     scores = trial.scores(with_options(case, labels=reading.labels))
     if reading.options.average is None:
@@ -203,7 +212,7 @@ def an_integer_weight_is_repetition(trial: Trial, case: Case, chance: Random) ->
     binary = reading.options.average == "binary"
     fixed = reading.data.form == "matrix" or ("labels" in case.options and not binary)
     times = [chance.randint(0 if fixed else 1, 4) for _ in range(reading.size)]
-    assume(any(times))
+    assume(max(times) > 1)
     rows = [row for row, count in zip(rows_of(case), times, strict=True) for _ in range(count)]
     repeated = without_options(with_rows(case, rows), "sample_weight")
     trial.same(trial.scores(with_options(case, sample_weight=times)), trial.scores(repeated))
@@ -222,6 +231,7 @@ def scaling_the_weights_changes_nothing(trial: Trial, case: Case, chance: Random
 def swapping_the_inputs_swaps_precision_and_recall(
     trial: Trial, case: Case, chance: Random
 ) -> None:
+    assume(case.y_true != case.y_pred)
     mirror = {"precision_score": "recall_score", "recall_score": "precision_score"}
     function = mirror.get(case.function, case.function)
     swapped = Case(function, case.y_pred, case.y_true, case.options)
@@ -266,6 +276,7 @@ def scores_lie_between_0_and_1(trial: Trial, case: Case, chance: Random) -> None
             ratio = reference.formula(metric, counts, reading.options.beta_squared)
             if not reference.undefined(ratio) and ratio.numerator in (0, ratio.denominator):
                 agree([score], [point(int(counts.tp > 0))])
+    assume(any(score is not None for score in scores))
 
 
 @_law("LAW-BETWEEN", _ONE_SET_OF_COUNTS)
@@ -280,15 +291,19 @@ def f_lies_between_precision_and_recall(trial: Trial, case: Case, chance: Random
 def correcting_a_row_never_lowers_a_score(trial: Trial, case: Case, chance: Random) -> None:
     # Putting a row's prediction right takes errors away and adds true positives, for every label.
     reading, rows = read(case), rows_of(case)
-    i = chance.randrange(len(rows))
+    wrong = [i for i, row in enumerate(rows) if row.weight and row.predicted != row.truth]
+    assume(wrong)
+    i = chance.choice(wrong)
     rows[i] = rows[i]._replace(predicted=rows[i].truth)
     better = with_rows(case, rows)
     if reading.options.average != "binary" and reading.data.form != "matrix":
         better = with_options(better, labels=reading.labels)
     (metric,) = reading.options.metrics
-    gaps = zip(reading.undefined(metric), read(better).undefined(metric), strict=True)
+    both = zip(reading.undefined(metric), read(better).undefined(metric), strict=True)
+    gaps = [any(gap) for gap in both]
+    assume(not all(gaps))
     for gap, *pair in zip(gaps, trial.scores(case), trial.scores(better), strict=True):
-        if not any(gap):
+        if not gap:
             before, after = defined(pair)
             require(before.low <= after.high, f"{before} fell to {after} as a row was put right")
 
@@ -333,7 +348,9 @@ def the_counts_of_batches_add_up(trial: Trial, case: Case, chance: Random) -> No
     for row in rows_of(whole):
         chance.choice(batches).append(row)
     # A batch with no weight adds nothing, and may not be passed alone. [WEIGHT-VALID]
-    parts = [trial.counts(with_rows(whole, b)) for b in batches if any(row.weight for row in b)]
+    batches = [batch for batch in batches if any(row.weight for row in batch)]
+    assume(len(batches) > 1)
+    parts = [trial.counts(with_rows(whole, batch)) for batch in batches]
     sums = [
         Span(sum((x.low for x in cell), Fraction(0)), sum((x.high for x in cell), Fraction(0)))
         for cell in zip(*parts, strict=True)

@@ -85,8 +85,18 @@ def _within_reach(subject: Subject, case: Case) -> Case | None:
     if subject.supports(case):
         return case
     optional = [name for name in case.options if name not in ("average", "beta", "samplewise")]
-    for name in optional:
-        alone = without_options(case, *(other for other in optional if other != name))
-        if not subject.supports(alone):
-            case = without_options(case, name)
-    return case if subject.supports(case) and expected(case).kind == "result" else None
+    if not subject.supports(without_options(case, *optional)):
+        return None
+    lacking = [
+        name
+        for name in optional
+        if not subject.supports(without_options(case, *(x for x in optional if x != name)))
+    ]
+    case = without_options(case, *lacking)
+    # Of these options, only `pos_label` can be needed to make the input valid. [AVG-BINARY]
+    needed = "pos_label" in lacking and average_of(case) == "binary"
+    return (
+        case
+        if subject.supports(case) and not (needed and expected(case).kind == "refusal")
+        else None
+    )

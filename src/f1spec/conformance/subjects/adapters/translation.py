@@ -99,6 +99,7 @@ class Call:
 
 class Translated(Subject):
     takes_containers = False
+    reshapes_input = True
 
     def __init__(
         self,

@@ -1,0 +1,109 @@
+"""What decides each clause's status: the cases that could have broken it, and how they went."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from f1spec import spec
+from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
+from f1spec.conformance.cases.features import FORM_CLAUSES, TINY_WEIGHTS
+from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.subjects import Subject
+from f1spec.conformance.suites.vectors import Vector
+
+Status = Literal["pass", "fail", "known", "unclear", "unchecked"]
+_METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
+# An adapter that rewrites the input and picks the labels itself answers for these in its library's
+# place, as it does for every clause on the forms of input.
+_THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
+
+
+class ClauseResult(NamedTuple):
+    clause: str
+    cases: int  # the answered cases that could have broken it, or the trials of a law
+    status: Status
+
+
+@dataclass
+class Evidence:
+    """For each clause, how many cases and trials could have broken it."""
+
+    subject: Subject
+    cases: Counter[str] = field(default_factory=Counter)
+    _doubted: set[str] = field(default_factory=set)
+
+    def add_case(self, observation: Observation, vectors: Iterable[Vector] = ()) -> None:
+        """Count a case that no deviation excuses. A vector's word alone passes no valid case."""
+        named = {clause for vector in vectors for clause in vector.clauses}
+        if observation.expected.kind == "refusal":
+            clauses = {observation.expected.detail, "INPUT-REFUSAL"}
+        else:
+            clauses = set(_at_stake(observation, self.subject.takes_containers))
+        self.cases.update(filter(self._reaches, clauses))
+        if observation.symptom:
+            self._doubted |= clauses | named
+
+    def add_trial(self, law: str) -> None:
+        self.cases[law] += self._reaches(law)
+
+    def _reaches(self, clause: str) -> bool:
+        hidden = clause.startswith("INPUT-") or clause in _THE_ADAPTERS_WORK
+        return not (hidden and self.subject.reshapes_input)
+
+    def results(self, failed: Collection[str], allowed: Collection[str]) -> Iterator[ClauseResult]:
+        """Every clause that the kit can check of any subject, and any other that was broken."""
+        for clause in spec.clauses():
+            cases = self.cases[clause]
+            elsewhere = clause.startswith("PROTOCOL-") or clause in ("ROUND-ONCE", "ROUND-PRINTED")
+            if clause in failed:
+                yield ClauseResult(clause, cases, "fail")
+            elif cases and clause in self._doubted:
+                yield ClauseResult(clause, cases, "unclear")
+            elif clause in allowed:
+                yield ClauseResult(clause, cases, "known")
+            elif not elsewhere:
+                yield ClauseResult(clause, cases, "pass" if cases else "unchecked")
+
+
+def _at_stake(observation: Observation, takes_containers: bool) -> Iterator[str]:
+    """The clauses that a wrong answer to this valid case could break."""
+    case, reading, has = observation.case, observation.reading, observation.features
+    options, given = reading.options, observation.case.options
+    average, scores = options.average, case.function != CONFUSION
+    wrapped = " ".join(case.containers.values()) if takes_containers else ""
+    # A mean or a pool of one term is that term, however it is taken.
+    several = (reading.size if average == "samples" else len(reading.labels)) > 1
+    # Most wrong formulas agree with the right one where the score is 0 or 1.
+    partly_right = any(counts.tp and (counts.fp or counts.fn) for counts in reading.scored)
+    chosen = given.get("labels") is not None
+    stakes = {
+        "DEF-FUNCTIONS": True,
+        FORM_CLAUSES[reading.data.form]: True,
+        "INPUT-LABEL": "booleans or floats" in has or "strings" in has,
+        "INPUT-COLUMN": "a column" in has,
+        "INPUT-SPARSE": takes_containers and "INPUT-SPARSE" in has.values(),
+        "INPUT-PAIRING": "pandas-series-reversed" in wrapped,
+        "INPUT-FRAMES": "-frame" in wrapped,
+        "LABELS-DEFAULT": average != "binary" and not chosen and len(reading.labels) > 1,
+        "LABELS-GIVEN": average != "binary" and reading.labels != list(reading.data.present),
+        "WEIGHT-VALID": TINY_WEIGHTS in has,
+        "WEIGHT-ZERO": "a weight of 0" in has,
+        "COUNT-ROW" if average == "samples" else "COUNT-LABEL": True,
+        "COUNT-SUPPORT": (case.function == ALL_SCORES and average is None)
+        or (average == "weighted" and several),
+        "COUNT-MATRIX": not scores,
+        **{_METRIC_CLAUSES[metric]: partly_right for metric in options.metrics},
+        "DEF-BETA": "beta at an end" in has,
+        spec.AVERAGE_CLAUSES[average]: scores and (average == "binary" or several),
+        "AVG-POS-LABEL": average != "binary" and "pos_label" in given,
+        "AVG-NO-SUPPORT": "no support" in has,
+        "ZERO-UNDEFINED": scores and ("undefined" in has or "no hits" in has),
+        "ZERO-DIVISION": "undefined" in has or ("zero_division" in has and "no hits" in has),
+        "ZERO-NAN": "nan in a mean" in has,
+        "ZERO-WARNING": scores and observation.standard.warns,
+        "ROUND-EXACT": "large weights" in has or "fractional weights" in has,
+        "ROUND-TOLERANCE": partly_right,
+        "LAW-BOUNDS": scores and observation.standard.strict,
+    }
+    return (clause for clause, at_stake in stakes.items() if at_stake)

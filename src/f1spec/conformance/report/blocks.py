@@ -1,0 +1,136 @@
+"""The parts of a report, as blocks that any format can show."""
+
+from collections import Counter
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from f1spec import spec
+from f1spec.conformance.cases import Case, writing
+from f1spec.conformance.deviations import Review
+from f1spec.conformance.diagnosis.findings import Finding
+from f1spec.conformance.report import Report
+from f1spec.conformance.report.snippets import snippet
+from f1spec.conventions import Variant
+from f1spec.reference import SPEC_VERSION
+from f1spec.render import Banner, Block, Code, Facts, Grid, Heading, Kind, Mark, Paragraph, Row
+from f1spec.text import counted, listed
+
+_MARKS = {"fail": Mark.BAD, "unchecked": Mark.FAINT}
+_LONGEST_CALL, _MOST_LISTED = 400, 6
+
+
+def clauses(report: Report) -> list[Block]:
+    columns = {"Clause": Kind.CLAUSE, "Result": Kind.TEXT, "Cases": Kind.NUMBER, "Title": Kind.TEXT}
+    rows = []
+    for clause, cases, status in report.clauses:
+        cells = [clause, "FAIL" if status == "fail" else status, str(cases), title(clause)]
+        rows.append(Row(cells, _MARKS.get(status, Mark.NONE)))
+    return [Heading("Clauses"), Grid(columns, rows)]
+
+
+def faults(report: Report, clause: str | None = None) -> Iterator[Block]:
+    """The findings and the deviations that are out of date: all, or those that break a clause."""
+    for number, finding in enumerate(report.findings, 1):
+        if clause in (None, finding.clause, *finding.laws):
+            yield from _finding(number, finding, snippet(finding, report.subject))
+    for review in report.stale:
+        if clause in (None, review.deviation.clause):
+            yield from _stale(review)
+
+
+def title(clause: str) -> str:
+    return spec.clauses()[clause].title.replace("`", "")
+
+
+def verdict(report: Report) -> Banner:
+    parts = [f"{counted(report.checked, 'case')} checked"]
+    parts.append(f"{sum(report.unsupported.values())} unsupported")
+    if report.findings:
+        broken = ", ".join(dict.fromkeys(finding.clause for finding in report.findings))
+        parts.append(f"{counted(len(report.findings), 'finding')} ({broken})")
+    if report.known:
+        parts.append(f"{counted(len(report.known), 'known deviation')} allowed")
+    if report.conventions:
+        names = ", ".join(_name(variant) for variant in report.conventions)
+        parts.append(f"{counted(len(report.conventions), 'convention')} accepted ({names})")
+    if report.stale:
+        parts.append(f"{counted(len(report.stale), 'record')} out of date")
+    word, mark = ("conforms", Mark.GOOD) if report.conforms else ("deviates", Mark.BAD)
+    covered, shortfall = report.coverage
+    if shortfall:
+        covered = f"too little was checked ({shortfall})"
+    return Banner(f"{report.subject.name} {word}: {covered}; {', '.join(parts)}.", mark)
+
+
+def _name(variant: Variant) -> str:
+    return f"{variant.convention}={variant.detail}" if variant.detail else variant.convention
+
+
+def run(report: Report) -> Facts:
+    versions = ", ".join(f"{name} {number}" for name, number in report.subject.versions.items())
+    warnings = "checked" if report.warnings_checked else "not checked: none was declared or raised"
+    statuses = Counter(each.status for each in report.clauses)
+    return Facts(
+        [
+            ("Versions", versions or "not given"),
+            ("Kit", f"f1spec {version('f1spec')}, specification {SPEC_VERSION}"),
+            ("Suites", f"{', '.join(report.suites)}, with seed {report.seed}"),
+            ("Floats", f"{report.subject.capabilities.float_bits} bits"),
+            ("Warnings", warnings),
+            ("Clauses", ", ".join(f"{count} {status}" for status, count in statuses.most_common())),
+            ("Unsupported", _unsupported(report)),
+        ]
+    )
+
+
+def _unsupported(report: Report) -> str:
+    reasons = [f"{reason} ({cases})" for reason, cases in report.unsupported.items()]
+    return listed(reasons, _MOST_LISTED, str) or "none"
+
+
+def known(report: Report) -> Iterator[Block]:
+    for variant, cases in report.conventions.items():
+        yield Heading(f"Accepted convention {_name(variant)}")
+        yield Facts([("Meaning", variant.meaning), ("Excuses", counted(cases, "case"))])
+    for deviation, cases in report.known:
+        witness = deviation.witnesses[0]
+        yield Heading(f"Known {deviation.kind} {deviation.id}: {deviation.clause}")
+        yield Paragraph(deviation.summary)
+        facts = [("Case", _call(witness.case)), ("Got", writing.describe(witness.observed))]
+        yield Facts([*facts, ("Excuses", counted(cases, "case")), ("Source", deviation.source)])
+
+
+def _stale(review: Review) -> Iterator[Block]:
+    yield Heading(f"Out of date, {review.deviation.id}: {review.deviation.clause}")
+    passes = review.status == "passes"
+    yield Paragraph(
+        "It now passes; remove it from the file." if passes else "The answer has changed."
+    )
+    recorded, got = (writing.describe(o, True) for o in (review.witness.observed, review.outcome))
+    yield Facts([("Case", _call(review.witness.case)), ("Recorded", recorded), ("Got", got)])
+
+
+def _call(case: Case) -> str:
+    text = writing.call(case.function, writing.sources(case)[1])
+    if len(text) <= _LONGEST_CALL:
+        return text
+    return f"{case.function} on {counted(len(case.y_true), 'row')}, written out below"
+
+
+def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
+    witness = finding.witness
+    yield Heading(f"Finding {number}: {finding.clause}. {title(finding.clause)}")
+    yield Paragraph(f"{finding.summary}.")
+    warnings = witness.symptom == "warning"
+    facts = [
+        ("Case", _call(witness.case)),
+        ("Expected", writing.describe(witness.expected, warnings)),
+        ("Got", writing.describe(witness.got, warnings)),
+        ("Seen in", counted(len(finding.failures), "case")),
+    ]
+    for variant, cases in finding.conventions.items():
+        reproduces = f"which reproduces {counted(cases, 'wrong answer')}"
+        facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
+    lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
+    yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
+    yield code

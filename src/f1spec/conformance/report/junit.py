@@ -1,0 +1,37 @@
+"""A report as JUnit XML: a test case for each clause, and one for the run as a whole."""
+
+from xml.etree import ElementTree
+
+from f1spec.conformance.report import Report, blocks
+from f1spec.render import render
+from f1spec.text import printable
+
+_SKIPPED = {
+    "known": "it has a known deviation",
+    "unclear": "some of its cases failed, in a finding under another clause",
+    "unchecked": "no case that could break it reached the subject",
+}
+
+
+def junit(report: Report) -> str:
+    """All text goes through `printable` or `render`, since XML cannot hold control characters."""
+    name, verdict = printable(report.subject.name), printable(blocks.verdict(report).text)
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(root, "testsuite", name=f"f1spec check: {name}")
+    for clause, _, status in report.clauses:
+        case = ElementTree.SubElement(suite, "testcase", classname=name, name=clause)
+        if status == "fail":
+            failure = ElementTree.SubElement(case, "failure", message=blocks.title(clause))
+            failure.text = render(list(blocks.faults(report, clause))) or verdict
+        elif status != "pass":
+            ElementTree.SubElement(case, "skipped", message=_SKIPPED[status])
+    # A run that checked too little breaks no clause, and must still fail.
+    case = ElementTree.SubElement(suite, "testcase", classname=name, name="verdict")
+    if not report.conforms:
+        ElementTree.SubElement(case, "failure", message=verdict)
+    ElementTree.SubElement(suite, "system-out").text = render([blocks.run(report)]) + verdict
+    totals = {"tests": "testcase", "failures": "*/failure", "skipped": "*/skipped"}
+    suite.attrib |= {key: str(len(suite.findall(path))) for key, path in totals.items()}
+    suite.set("errors", "0")
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
