@@ -63,7 +63,7 @@ def verdict(report: Report) -> Banner:
 
 
 def _name(variant: Variant) -> str:
-    return f"{variant.convention}={variant.detail}" if variant.detail else variant.convention
+    return f"{variant.convention}:{variant.detail}" if variant.detail else variant.convention
 
 
 def run(report: Report) -> Facts:
