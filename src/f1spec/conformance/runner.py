@@ -150,7 +150,7 @@ def _findings(
         [each for each in unexcused if each not in settled],
         is_known=lambda each: bool(known.excuse(each)),
         conventions=[] if state else find_conventions(unexcused),
-        breakdown_clause="PROTOCOL-FAILURE" if subject.command else "INPUT-REFUSAL",
+        breakdown_clause="PROTOCOL-FAILURE" if subject.command else "",
     )
     others = investigator.findings()
     return [state, *others] if state else others

@@ -18,6 +18,7 @@ _MOST_LABELS = 2000  # a variant that scores more is too slow to try on thousand
 
 class Scope(Enum):
     GENERAL = auto()  # tried on libraries and on reported figures alike
+    CODE = auto()  # tried on libraries only: it would explain no reported figure
     AUDIT = auto()  # needs the rows of a file, or the figure as printed
     LIBRARY = auto()  # one library's own arithmetic, which a deviation may name as its rule
 
@@ -81,6 +82,10 @@ class Variant(NamedTuple):
         if found.sized:
             return Variant(name, detail) if re.fullmatch(r"[1-9]e-[0-9]{1,2}", detail) else None
         return None if colon and found.scope is Scope.LIBRARY else Variant(name, detail)
+
+    @property
+    def rule(self) -> str:
+        return f"{self.convention}:{self.detail}" if self.detail else self.convention
 
     @property
     def meaning(self) -> str:

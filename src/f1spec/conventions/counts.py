@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from f1spec import reference
-from f1spec.conventions.catalogue import Variants, convention
-from f1spec.conventions.question import NO_COUNTS, Question, has_both
+from f1spec.conventions.catalogue import Scope, Variants, convention
+from f1spec.conventions.question import NO_COUNTS, Question, has_both, is_defined_zero
 from f1spec.reference import Average, Counts, Exact, Label
 
 
@@ -124,6 +124,23 @@ def undefined_without_hits(q: Question) -> Variants:
 def undefined_with_p_or_r(q: Question) -> Variants:
     if q.metric == "f-score":
         yield "", replace(q, undefined_when="either")
+
+
+@convention(
+    "no-hits-fixed",
+    "ZERO-UNDEFINED",
+    "F is given another value where it is a defined 0, with errors and no true positive",
+    Scope.CODE,
+)
+def no_hits_fixed(q: Question) -> Variants:
+    if q.metric == "f-score" and any(is_defined_zero(counts, q) for counts, _ in q.terms()):
+        yield "nan", replace(q, no_hits=math.nan, nan_spreads=True)
+        yield "1", replace(q, no_hits=Fraction(1))
+
+
+@convention("percentage", "LAW-BOUNDS", "the score is a percentage, from 0 to 100", Scope.CODE)
+def percentage(q: Question) -> Variants:
+    yield "", replace(q, percent=True)
 
 
 @convention("nan-spreads", "ZERO-NAN", "one nan makes the whole mean nan")

@@ -32,6 +32,8 @@ class Question:
     undefined_when: Literal["denominator", "no-hits", "either"] = "denominator"
     nan_spreads: bool = False
     no_support: Score | None = None  # the value of a mean whose weights are all 0
+    no_hits: Score | None = None  # the value of an F that is a defined 0
+    percent: bool = False
     of_averages: bool = False
     epsilon: Exact = 0  # added to the denominator of each score
     weight_epsilon: Exact = 0  # added to the total support under `weighted`
@@ -70,7 +72,8 @@ class RowSource(Protocol):
 
 def answer(q: Question) -> Score | list[Score]:
     """The exact figure, or one for each label if there is no average."""
-    return figure(q) if q.average else [_score(counts, q) for counts, _ in q.terms()]
+    scale = 100 if q.percent else 1
+    return scale * figure(q) if q.average else [scale * _score(c, q) for c, _ in q.terms()]
 
 
 def figure(q: Question) -> Score:
@@ -115,6 +118,8 @@ def _f_of_averages(q: Question) -> Score:
 
 def _score(counts: Counts[Exact], q: Question) -> Score:
     if q.metric == "f-score":
+        if q.no_hits is not None and is_defined_zero(counts, q):
+            return q.no_hits
         if q.other_f is not None:
             return q.other_f(counts, q)
         if q.undefined_when == "no-hits" and counts.tp == 0:
@@ -123,6 +128,10 @@ def _score(counts: Counts[Exact], q: Question) -> Score:
             return q.fill
     ratio = q.ratio(counts)
     return reference.divide(Ratio(ratio.numerator, ratio.denominator + q.epsilon), q.fill)
+
+
+def is_defined_zero(counts: Counts[Exact], q: Question) -> bool:
+    return counts.tp == 0 and not reference.undefined(q.ratio(counts))
 
 
 def has_both(counts: Counts[Exact]) -> bool:

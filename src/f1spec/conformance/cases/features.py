@@ -26,6 +26,29 @@ MANY_ROWS, TINY_WEIGHTS = "many rows", "tiny weights"
 INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
 _SPARSE = ("csr", "csc", "coo", "lil", "dok")
 
+# The features that a finding may state and a deviation may list under `when`, in plain words.
+WORDS = {
+    "undefined": "a score of 0/0",
+    "no hits": "errors and no true positive",
+    "no support": "no true label",
+    "labels that do not count from 0": "labels that do not count from 0",
+    "strings": "string labels",
+    "a column": "a single column",
+    "booleans or floats": "labels that are not plain integers",
+    "a label on one side": "a label on one side only",
+    "weights": "sample_weight",
+    "a weight of 0": "a weight of 0",
+    "fractional weights": "fractional weights",
+    TINY_WEIGHTS: "weights below 0.01",
+    "large weights": "weights above 100",
+    "labels": "labels given",
+    "pos_label": "pos_label given",
+    "zero_division": "zero_division given",
+    "beta": "beta other than 1",
+    MANY_ROWS: "more than 20 rows",
+    "many labels": "more than 8 labels",
+}
+
 Features = dict[str, str]  # each feature with its clause, the most specific first
 
 

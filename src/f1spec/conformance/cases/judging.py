@@ -1,7 +1,7 @@
 """Whether an outcome is the one that the specification demands, and if not, how it differs."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -13,7 +13,7 @@ from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading, read
 from f1spec.conformance.cases.features import Features, features, mode
 from f1spec.conformance.cases.tolerance import Tolerance, tolerance
-from f1spec.conventions import Question
+from f1spec.conventions import Question, Variant, answer, under
 from f1spec.reference import Exact
 
 WARNING = reference.UndefinedMetricWarning.__name__
@@ -89,7 +89,7 @@ class Observation:
             return None
         if self.got.kind != self.expected.kind:
             return "refused" if self.got.kind == "refusal" else "accepted"
-        found = set(self._differences())
+        found = set(self._differences(self.expected.value))
         worst: tuple[Symptom, ...] = ("shape", "value", "rounding", "bounds")
         return next((each for each in worst if each in found), None) or self._warning()
 
@@ -107,8 +107,30 @@ class Observation:
         """Whether `got` is within the tolerance of these scores, be they right or not."""
         return set(_compare(scores, got, self._score)) <= {None, "bounds"}
 
-    def _differences(self) -> Iterator[Symptom | None]:
-        exact, got = self.expected.value, self.got.value
+    def scores_under(self, variants: Sequence[Variant]) -> list[Any]:
+        """What these conventions give for each metric of a valid case."""
+        if (key := tuple(variants)) not in self._scores:
+            self._scores[key] = [answer(under(key, question)) for question in self.questions]
+        return self._scores[key]
+
+    @cached_property
+    def _scores(self) -> dict[tuple[Variant, ...], list[Any]]:
+        return {}
+
+    def follows(self, variants: Sequence[Variant]) -> bool:
+        """Whether these conventions together give the result of a valid case, within the tolerance.
+
+        This one test both names a convention in a finding and excuses a case by a rule.
+        """
+        if self.got.kind != "result" or self.case.function == CONFUSION:
+            return False
+        scores = self.scores_under(variants)
+        # No convention excuses a wrong support.
+        value = [*scores, self.expected.value[3]] if self.case.function == ALL_SCORES else scores[0]
+        return set(self._differences(value)) <= {None, "bounds"}
+
+    def _differences(self, exact: Any) -> Iterator[Symptom | None]:
+        got = self.got.value
         if self.case.function not in (ALL_SCORES, CONFUSION):
             yield from _compare(exact, got, self._score)
         elif not isinstance(got, list):

@@ -20,11 +20,11 @@ from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import rules
 from f1spec.conformance.deviations.accepting import as_deviation, fitted
 from f1spec.conformance.deviations.conditions import all_hold
+from f1spec.conformance.deviations.drafting import draft
 from f1spec.conformance.deviations.files import (
     Deviation,
     DeviationError,
     Witness,
-    draft,
     fingerprint,
     identity,
     load,

@@ -8,13 +8,12 @@ from f1spec.conformance.deviations import rules
 from f1spec.conformance.deviations.files import Deviation, DeviationError
 from f1spec.conventions import CATALOGUE, Scope, Variant, in_scope
 
-_EPSILONS = [f"1e-{power}" for power in range(2, 21)]
 _MOST_EVIDENCE = 120
 
 
 def read_conventions(names: Iterable[str]) -> list[Variant]:
     """Each of NAME or NAME:DETAIL. Raises `DeviationError` if it is no such convention."""
-    offered = in_scope(Scope.GENERAL, Scope.LIBRARY)
+    offered = in_scope(Scope.GENERAL, Scope.CODE, Scope.LIBRARY)
     found = []
     # A detail may hold a comma, as in "other-average:binary, positive label 0".
     parts = (part.strip() for each in names for part in re.split(r",(?!\s*positive label)", each))
@@ -43,7 +42,7 @@ def fitted(
     chosen = list(named)
     bare = [i for i, variant in enumerate(named) if not variant.detail]
     for i in bare * min(len(bare), 2):  # twice, since one may fit only once another has its detail
-        rest = [*others, *(_rule(each) for j, each in enumerate(chosen) if j != i)]
+        rest = [*others, *(each.rule for j, each in enumerate(chosen) if j != i)]
         left = [each for each in wrong if not rules.excusing(rest, each)]
         chosen[i] = _best(named[i], rest, left)
     return list(dict.fromkeys(chosen))
@@ -56,11 +55,11 @@ def _best(bare: Variant, rest: list[str], wrong: list[Observation]) -> Variant:
         questions = (q for each in evidence if each.got.kind == "result" for q in each.questions)
         variants = dict.fromkeys(v for q in questions for v, _ in convention.applied_to(q))
         if convention.sized:
-            variants = dict.fromkeys(Variant(bare.convention, size) for size in _EPSILONS)
+            variants = dict.fromkeys(Variant(bare.convention, size) for size in rules.SIZES)
         if list(variants) == [bare]:
             break
         gains = {
-            variant: sum(bool(rules.excusing([*rest, _rule(variant)], x)) for x in evidence)
+            variant: sum(bool(rules.excusing([*rest, variant.rule], x)) for x in evidence)
             for variant in variants
         }
         if any(gains.values()):
@@ -68,11 +67,7 @@ def _best(bare: Variant, rest: list[str], wrong: list[Observation]) -> Variant:
     return bare
 
 
-def _rule(variant: Variant) -> str:
-    return ":".join(filter(None, variant))
-
-
 def as_deviation(variant: Variant) -> Deviation:
     """The deviation that has this convention as its rule, under no conditions."""
-    rule, clause = _rule(variant), CATALOGUE[variant.convention].clause
+    rule, clause = variant.rule, CATALOGUE[variant.convention].clause
     return Deviation(rule, "", "", clause, "convention", variant.meaning, "declared", (), rule)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from f1spec import reference
+from f1spec.conformance.cases.features import WORDS
 from f1spec.conformance.cases.judging import Observation
 from f1spec.conformance.subjects.capabilities import FORMS, FUNCTIONS
 
@@ -40,7 +41,8 @@ _TESTS: dict[str, Callable[[Observation], bool]] = {
     "a label that is true only at weight 0": _has_weightless_label,
 }
 _FILLS = ("zero_division 0", "zero_division 1", "zero_division nan")
-CONDITIONS = (*FUNCTIONS, *map(str, reference.AVERAGES), *FORMS, *_FILLS, *_TESTS)
+_FEATURES = {words: feature for feature, words in WORDS.items()}
+CONDITIONS = (*FUNCTIONS, *map(str, reference.AVERAGES), *FORMS, *_FILLS, *_TESTS, *_FEATURES)
 
 
 def is_condition(text: object) -> bool:
@@ -50,6 +52,8 @@ def is_condition(text: object) -> bool:
 def _holds(condition: str, o: Observation) -> bool:
     if condition in _TESTS:
         return _TESTS[condition](o)
+    if condition in _FEATURES:
+        return _FEATURES[condition] in o.features
     average, fill = str(o.reading.options.average), f"zero_division {o.reading.options.fill}"
     return condition in (o.case.function, average, o.reading.data.form, fill)
 

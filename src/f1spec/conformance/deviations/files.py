@@ -1,11 +1,11 @@
-"""Deviation files, read and written. `docs/deviations.md` describes the format."""
+"""Reading deviation files. `docs/deviations.md` describes the format."""
 
 import hashlib
 import json
 import re
 import reprlib
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,6 @@ from f1spec.conformance.cases.judging import WARNING, Observation
 from f1spec.conformance.cases.writing import map_leaves
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
-from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS
 
 FORMAT = 1
@@ -226,7 +225,7 @@ def fingerprint(observation: Observation) -> str:
     """A hash of a case and its outcome, which the last digits of a float do not alter."""
     got = observation.got
     parts = [identity(observation.case), got.kind, _digits(got.value), got.warnings.count(WARNING)]
-    return hashlib.sha256(json.dumps([*parts, _gist(got)]).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([*parts, gist(got)]).encode()).hexdigest()[:16]
 
 
 def _digits(value: Any) -> Any:
@@ -235,48 +234,6 @@ def _digits(value: Any) -> Any:
     return f"{value:.12g}" if isinstance(value, float) else notation.write_value(value)
 
 
-def _gist(outcome: Outcome) -> str:
+def gist(outcome: Outcome) -> str:
     """The start of a message, without the addresses, times and paths that vary between runs."""
     return re.split(r"[:;\n]|(?<=within) ", outcome.detail.strip())[0][:60] or outcome.detail[:60]
-
-
-def draft(findings: Iterable[Finding]) -> str:
-    """A file that excuses exactly the failing cases of these findings."""
-    lines = [f"format = {FORMAT}"]
-    for number, finding in enumerate(findings, 1):
-        clause, observations = finding.clause, [finding.witness, *finding.failures]
-        lines += [
-            "",
-            "[[deviation]]",
-            f'id = "{clause.lower()}-{number}"',
-            f'clause = "{clause}"',
-            'kind = "defect"',
-            f"summary = {_quoted(finding.summary)}",
-            'source = "f1spec check"',
-            "cases = [",
-            *(f'    "{each}",' for each in sorted(set(map(fingerprint, observations)))),
-            "]",
-            "",
-            "[[deviation.witness]]",
-            *_witness_lines(finding.witness),
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def _witness_lines(observation: Observation) -> list[str]:
-    case, got = observation.case, observation.got
-    lines = [f"call = {_quoted(write_case(case))}"]
-    if case.containers:
-        pairs = ", ".join(f'{name} = "{kind}"' for name, kind in case.containers.items())
-        lines.append(f"containers = {{ {pairs} }}")
-    if got.kind != "result":
-        return [*lines, f'gives = "{got.kind}"', f"message = {_quoted(_gist(got))}"]
-    lines.append(f'gives = "{notation.write_value(got.value)}"')
-    if observation.symptom == "warning":
-        lines.append(f"warns = {got.warnings.count(WARNING)}")
-    return lines
-
-
-def _quoted(text: str) -> str:
-    """JSON's escapes are TOML's too, but TOML also forbids a bare DEL."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

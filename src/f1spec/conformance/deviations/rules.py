@@ -1,14 +1,13 @@
 """A deviation's `rule`: a convention, as `name` or `name:detail`, that predicts its answers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 
-from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
 from f1spec.conformance.cases.judging import Observation
-from f1spec.conventions import Variant, answer, under
+from f1spec.conventions import Variant
 
 AS_WITNESS = "as-witness"  # not a convention: matching cases give the same outcome as a witness
+SIZES = [f"1e-{power}" for power in range(2, 21)]  # those tried where a rule needs one
 _MOST_AT_ONCE = 3
 _RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
 
@@ -31,12 +30,4 @@ def excusing(rules: Sequence[str], seen: Observation) -> tuple[str, ...]:
 
 def predict(rules: Sequence[str], seen: Observation) -> bool:
     """Whether these rules together give the result of a valid case, within the tolerance."""
-    if seen.got.kind != "result" or seen.case.function == CONFUSION:
-        return False
-    variants = [variant for rule in rules if (variant := Variant.read(rule))]
-    scores = [answer(under(variants, question)) for question in seen.questions]
-    # No rule excuses a wrong support.
-    value = [*scores, seen.expected.value[3]] if seen.case.function == ALL_SCORES else scores[0]
-    predicted = replace(seen.expected, value=value)
-    standard = replace(seen.standard, warns=False, strict=False)
-    return replace(seen, expected=predicted, standard=standard).symptom is None
+    return seen.follows([variant for rule in rules if (variant := Variant.read(rule))])

@@ -1,9 +1,7 @@
 """From hundreds of failing cases to a few findings, one for each cause."""
 
-import re
-import struct
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from f1spec import spec
@@ -11,12 +9,13 @@ from f1spec.conformance.cases import BREAKDOWNS, Case, Failure, with_options
 from f1spec.conformance.cases import features as traits
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
 from f1spec.conformance.cases.judging import Mismatch, Observation
+from f1spec.conformance.diagnosis import naming, signs
 from f1spec.conformance.diagnosis.conditions import Traits, conditions
-from f1spec.conformance.diagnosis.naming import alters, explanation
+from f1spec.conformance.diagnosis.naming import explanation
 from f1spec.conformance.diagnosis.shrinking import shrink
 from f1spec.conventions import CATALOGUE, Variant
 
-_MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS, _MOST_RIVALS = 25, 2, 12, 200
+_MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS = 25, 2, 12
 _CLAUSES: dict[Failure | Mismatch | None, str] = {  # families that always break the same clause
     Mismatch.BOUNDS: "LAW-BOUNDS",
     Mismatch.MORE_WARNINGS: "ZERO-WARNING",
@@ -31,11 +30,25 @@ class Finding:
     summary: str
     witness: Observation  # the smallest case that shows it
     failures: list[Observation] = field(default_factory=list)  # the cases that it accounts for
-    conventions: dict[Variant, int] = field(default_factory=dict)  # and the answers reproduced
+    # As rules, these together excuse all its cases. Each has the number of those that need it.
+    conventions: dict[Variant, int] = field(default_factory=dict)
     earlier: Sequence[Case] = ()  # calls that must come first, if the subject keeps state
     laws: list[str] = field(default_factory=list)  # those that it breaks in passing
     vectors: list[str] = field(default_factory=list)
     conditions: list[Traits] = field(default_factory=list)  # under any of which it shows
+    # For each convention, the averages under which the subject does not follow it.
+    spared: dict[Variant, set[str]] = field(default_factory=dict)
+
+    @property
+    def needs(self) -> list[str]:
+        """In words, the features that the fault needs and that every one of its cases has."""
+        cases = [self.witness, *self.failures]
+        return [
+            words
+            for feature, words in traits.WORDS.items()
+            if any(feature in each for each in self.conditions)
+            if all(feature in each.features for each in cases)
+        ]
 
 
 def _plainness(observation: Observation) -> tuple[int, ...]:
@@ -58,7 +71,7 @@ class Investigator:
     observations: Sequence[Observation]  # right and wrong
     is_known: Callable[[Observation], bool]
     conventions: Sequence[Variant]
-    breakdown_clause: str
+    breakdown_clause: str  # of a hang or a crash, if it is not the one that defines the result
     _found: list[Finding] = field(default_factory=list)
     _settled: set[Observation] = field(default_factory=set)
     _hangs: int = 0
@@ -69,9 +82,13 @@ class Investigator:
         valid = sorted((x for x in failures if x.expected.kind == "result"), key=_plainness)
         self._explained([each for each in valid if each.family is Mismatch.VALUE])
         self._unexplained([each for each in valid if each not in self._settled])
+        for finding in self._found:
+            if not finding.conventions:
+                finding.summary = signs.summary(finding.witness, finding.needs)
         for each in failures:
             if each.expected.kind == "refusal":
-                self._add(each.expected.detail, each, [each])
+                crashed = each.symptom == "failure"
+                self._add("INPUT-REFUSAL" if crashed else each.expected.detail, each, [each])
         return self._found
 
     def _add(
@@ -81,13 +98,17 @@ class Investigator:
         failures: list[Observation],
         needs: Traits | None = None,
     ) -> Finding:
-        """Join a finding with the same clause and family, cause or error; else start a new one."""
-        alike = (x for x in self._found if (x.clause, x.witness.family) == (clause, witness.family))
-        causes = (x for x in self._found if needs is not None and _causes(x, witness, needs))
-        errors = (x for x in self._found if _error(x.witness) == (_error(witness) or None))
+        """Join a finding with the same clause and kind, cause or error; else start a new one.
+
+        A finding that names a convention takes no other cases.
+        """
+        found, kind = [x for x in self._found if not x.conventions], _kind(witness)
+        alike = (x for x in found if (x.clause, _kind(x.witness)) == (clause, kind))
+        causes = (x for x in found if needs is not None and _causes(x, witness))
+        errors = (x for x in found if kind[0] is Failure.ERROR and _kind(x.witness) == kind)
         finding = next(chain(alike, causes, errors), None)
         if finding is None:
-            self._found.append(finding := Finding(clause, _summary(witness), witness))
+            self._found.append(finding := Finding(clause, signs.summary(witness), witness))
         if needs is not None and witness.family == finding.witness.family:
             finding.conditions.append(needs)
         finding.failures += failures
@@ -95,35 +116,47 @@ class Investigator:
         return finding
 
     def _conditions(self, witness: Observation, needed: traits.Features) -> Traits:
-        kind = witness.family
+        kind = _kind(witness)
         evidence = (
             (frozenset(each.features), each.symptom is not None)
             for each in self.observations
-            if each.expected.kind == "result" and each.family in (None, kind)
-            if each not in self._settled
+            if each.expected.kind == "result" and each not in self._settled
+            if each.symptom is None or _kind(each) == kind
         )
         return conditions(frozenset(needed | traits.mode(witness.case, witness.reading)), evidence)
 
     def _explained(self, wrong: list[Observation]) -> None:
-        """Make findings of the wrong answers that the conventions reproduce."""
-        variants = [explanation(each, self.conventions) for each in wrong]
-        pairs = list(zip(wrong, variants, strict=True))
-        sound = [variant for variant in self.conventions if not _is_coincidence(variant, pairs)]
-        if len(sound) < len(self.conventions):
-            self.conventions = sound
-            return self._explained(wrong)
+        """A finding for each convention, with just the cases that it would excuse as a rule.
+
+        The cases that need several at once go by the conventions that have no finding yet.
+        """
+        self.conventions = naming.borne_out(self.conventions, wrong)
+        explained = {x: its for x in wrong if (its := explanation(x, self.conventions))}
         for variant in self.conventions:
-            if own := [each for each, its in pairs if its[:1] == (variant,)]:
-                witness, needed = self._shrunk(own[0], explanation(own[0], self.conventions))
-                clause = CATALOGUE[variant.convention].clause
-                if variant.convention == "other-average":
-                    clause = self._wrong_default(witness) or _average_clause(witness)
-                elif variant.convention == "other-zero-division":
-                    clause = self._wrong_default(witness) or clause
-                finding = self._add(clause, witness, own, self._conditions(witness, needed))
-                if finding.clause == clause:  # otherwise it only mimics a part of that cause
-                    finding.conventions[variant] = sum(variant in its for its in variants)
-        return None
+            if own := {each: (variant,) for each in explained if each.follows([variant])}:
+                self._name(own, variant)
+        named = {variant for finding in self._found for variant in finding.conventions}
+        groups: dict[tuple[Variant, ...], dict[Observation, tuple[Variant, ...]]] = {}
+        for each, its in explained.items():
+            if len(its) > 1:
+                groups.setdefault(tuple(x for x in its if x not in named), {})[each] = its
+        for new, own in groups.items():
+            self._name(own, (new or next(iter(own.values())))[-1])
+
+    def _name(self, own: dict[Observation, tuple[Variant, ...]], chief: Variant) -> None:
+        """`own` has the conventions that each case needs, and `chief` gives the clause."""
+        first = next((x for x in own if explanation(x, self.conventions) == own[x]), None)
+        witness = self._shrunk(first, own[first])[0] if first else next(iter(own))
+        clause = CATALOGUE[chief.convention].clause
+        if chief.convention == "other-average":
+            clause = self._wrong_default(witness) or _average_clause(witness)
+        elif chief.convention == "other-zero-division":
+            clause = self._wrong_default(witness) or clause
+        counts = {x: n for x in self.conventions if (n := sum(x in its for its in own.values()))}
+        summary = signs.summary_of_conventions(list(counts))
+        spared = {variant: naming.spared_averages(variant, self.observations) for variant in counts}
+        self._found.append(Finding(clause, summary, witness, list(own), counts, spared=spared))
+        self._settled.update(own)
 
     def _unexplained(self, left: list[Observation]) -> None:
         """Shrink the plainest failure, set aside all that have its conditions, and go on."""
@@ -158,14 +191,11 @@ class Investigator:
         def still_fails(case: Case) -> bool:
             nonlocal smallest
             failure = self._again(case, first)
-            if failure is None or failure.family != first.family or self.is_known(failure):
+            if failure is None or _kind(failure) != _kind(first) or self.is_known(failure):
                 return False
             if (smallest.symptom, failure.symptom) == ("value", "rounding"):
                 return False
-            if (
-                first.family is Mismatch.VALUE
-                and explanation(failure, self.conventions) != variants
-            ):
+            if explanation(failure, self.conventions) != variants:
                 return False
             smallest = failure
             return True
@@ -193,11 +223,13 @@ class Investigator:
 
     def _blame(self, witness: Observation, needs: Traits, probe: bool) -> str:
         kind, case = witness.family, witness.case
-        if kind in BREAKDOWNS or kind in _CLAUSES:
+        if kind in _CLAUSES or (kind in BREAKDOWNS and self.breakdown_clause):
             return _CLAUSES.get(kind, self.breakdown_clause)
+        if (sign := signs.sign(witness)) and sign.value[0]:
+            return sign.value[0]
         if witness.symptom == "rounding" and traits.MANY_ROWS not in needs:
             return "ROUND-TOLERANCE"
-        if probe and (clause := self._wrong_default(witness)):
+        if probe and kind not in BREAKDOWNS and (clause := self._wrong_default(witness)):
             return clause
         if CONFUSION in needs or (
             kind is Mismatch.SHAPE and case.function in (ALL_SCORES, CONFUSION)
@@ -208,9 +240,8 @@ class Investigator:
         four = case.function == ALL_SCORES and kind is Mismatch.VALUE
         if four and witness.matches(witness.expected.value[:3], witness.got.value[:3]):
             return "COUNT-SUPPORT"
-        plainest = (
-            traits.FUNCTION_CLAUSES[case.function] if kind is Mismatch.VALUE else "INPUT-REFUSAL"
-        )
+        refused = kind is Mismatch.REFUSED
+        plainest = "INPUT-REFUSAL" if refused else traits.FUNCTION_CLAUSES[case.function]
         return next((x for name, x in witness.features.items() if name in needs), plainest)
 
 
@@ -218,62 +249,31 @@ def _average_clause(observation: Observation) -> str:
     return spec.AVERAGE_CLAUSES[observation.reading.options.average]
 
 
-def _is_coincidence(variant: Variant, wrong: list[tuple[Observation, tuple[Variant, ...]]]) -> bool:
-    """Whether the convention fails to explain many of the wrong answers that it would change."""
-    own = [each for each, its in wrong if variant in its]
-    averages = {each.reading.options.average for each in own}
-    rivals = [x for x, its in wrong if not its and x.reading.options.average in averages]
-    step = len(rivals) // _MOST_RIVALS + 1
-    return 3 * step * sum(alters(variant, each) for each in rivals[::step]) > len(own)
+def _kind(seen: Observation) -> signs.Kind:
+    """On invalid input the wording of an error makes no difference."""
+    return signs.kind(seen) if seen.expected.kind == "result" else (seen.family, "invalid input")
 
 
 def _covers(witness: Observation, covers: list[Traits], other: Observation) -> bool:
-    if other.family != witness.family:
+    if _kind(other) != _kind(witness):
         return False
     if witness.symptom == "rounding" and traits.MANY_ROWS not in covers[0]:
         # Beside a tiny weight, a small epsilon has a large effect.
         return other.symptom == "rounding" or traits.TINY_WEIGHTS in other.features
-    if witness.family in (*BREAKDOWNS, Failure.CHANGED_ARGUMENT):
+    if witness.family in (*BREAKDOWNS, Failure.CHANGED_ARGUMENT, Failure.ERROR):
         return True
     return any(cover <= other.features.keys() for cover in covers)
 
 
-def _error(witness: Observation) -> str:
-    """The message of an exception on valid input, apart from its numbers; empty if none."""
-    valid = witness.expected.kind == "result" and witness.family is Failure.ERROR
-    return re.sub(r"\d+", "", witness.got.detail) if valid else ""
-
-
-def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
+def _causes(finding: Finding, witness: Observation) -> bool:
     """Whether a wrong result that was found before accounts for this failure too."""
     if finding.witness.family is not Mismatch.VALUE:
         return False
     if witness.symptom == "warning":  # which comes where zero_division would have set a value
         has = {"zero_division", *witness.features}
         return any(each - {"zero_division"} and each <= has for each in finding.conditions)
-    if any(variant.convention == "epsilon-in-denominator" for variant in finding.conventions):
-        return witness.symptom == "rounding" or traits.TINY_WEIGHTS in needs
+    if _kind(witness) != _kind(finding.witness):
+        return False
     if finding.witness.symptom == "rounding":
         return witness.symptom == "rounding"
-    return witness.family is Mismatch.VALUE and any(
-        each and each <= witness.features.keys() for each in finding.conditions
-    )
-
-
-def _summary(witness: Observation) -> str:
-    valid, got = witness.expected.kind == "result", witness.got.value
-    if witness.symptom == "rounding" and isinstance(got, float) and abs(got) < 2:
-        narrow = replace(witness, standard=replace(witness.standard, float_bits=24))
-        if (got,) == struct.unpack("f", struct.pack("f", got)) and narrow.symptom is None:
-            return "The result is only as precise as a float32; if that is meant, declare 32 bits"
-    extra = witness.family is Mismatch.MORE_WARNINGS
-    return {
-        "failure": "It failed on valid input" if valid else "It failed where it must refuse",
-        "accepted": "It gave a result for input that must be refused",
-        "refused": "It refused valid input. If that is meant, declare what it supports",
-        "shape": "The result has the wrong shape",
-        "value": "The result is wrong",
-        "rounding": "The result is off by more than the tolerance",
-        "bounds": "A score lies outside 0 to 1",
-        "warning": f"It raised {'more' if extra else 'fewer'} warnings than it should",
-    }[witness.symptom or ""]
+    return any(each and each <= witness.features.keys() for each in finding.conditions)

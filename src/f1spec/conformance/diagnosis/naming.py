@@ -6,11 +6,12 @@ from itertools import combinations
 
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
 from f1spec.conformance.cases.judging import Mismatch, Observation
-from f1spec.conventions import CATALOGUE, Scope, Variant, answer, in_scope, under
+from f1spec.conventions import CATALOGUE, Scope, Variant, in_scope
 
 # Small scores often coincide, so one or two matches prove nothing.
 _ENOUGH = 3
 _MOST_EVIDENCE, _MOST_TRIES, _MOST_CONVENTIONS, _MOST_AT_ONCE = 80, 6, 6, 3
+_MOST_RIVALS = 200
 
 
 def _has_scores(seen: Observation) -> bool:
@@ -20,8 +21,7 @@ def _has_scores(seen: Observation) -> bool:
 
 def _reproduces(variants: Sequence[Variant], seen: Observation) -> bool:
     scores = seen.got.value[:3] if seen.case.function == ALL_SCORES else [seen.got.value]
-    pairs = zip(seen.questions, scores, strict=True)
-    return all(seen.matches(answer(under(variants, question)), got) for question, got in pairs)
+    return seen.matches(seen.scores_under(variants), scores)
 
 
 def _fewest(seen: Observation, known: Sequence[Variant]) -> tuple[Variant, ...] | None:
@@ -31,14 +31,50 @@ def _fewest(seen: Observation, known: Sequence[Variant]) -> tuple[Variant, ...] 
 
 
 def explanation(seen: Observation, known: Sequence[Variant]) -> tuple[Variant, ...]:
-    """The fewest of these conventions that reproduce a wrong answer; empty if no set does."""
-    return (_fewest(seen, known) or ()) if known and _has_scores(seen) else ()
+    """The fewest of these conventions that, as rules, excuse a wrong answer; empty if none do."""
+    subsets = (each for n in range(_MOST_AT_ONCE) for each in combinations(known, n + 1))
+    return next(filter(seen.follows, subsets), ()) if seen.family is Mismatch.VALUE else ()
 
 
 def alters(variant: Variant, seen: Observation) -> bool:
     """Whether the convention would change the answer to this case."""
-    questions = seen.questions if _has_scores(seen) else []
-    return not all(seen.matches(answer(q), answer(under([variant], q))) for q in questions)
+    if not _has_scores(seen):
+        return False
+    return not seen.matches(seen.scores_under([]), seen.scores_under([variant]))
+
+
+def borne_out(known: Sequence[Variant], wrong: Sequence[Observation]) -> list[Variant]:
+    """Without the conventions that match only by chance, or that the others make needless."""
+    kept = list(known)
+    while True:
+        explained = {each: explanation(each, kept) for each in wrong}
+        sound = [variant for variant in kept if not _is_coincidence(variant, explained)]
+        if sound == kept:
+            break
+        kept = sound
+    for variant in kept[::-1]:
+        others = [each for each in kept if each != variant]
+        if all(explanation(each, others) for each in wrong if explained[each]):
+            kept = others
+    return kept
+
+
+def _is_coincidence(variant: Variant, wrong: dict[Observation, tuple[Variant, ...]]) -> bool:
+    """Whether the convention fails to explain many of the wrong answers that it would change."""
+    own = [each for each, its in wrong.items() if variant in its]
+    averages = {each.reading.options.average for each in own}
+    rivals = [x for x, its in wrong.items() if not its and x.reading.options.average in averages]
+    step = len(rivals) // _MOST_RIVALS + 1
+    return 3 * step * sum(alters(variant, each) for each in rivals[::step]) > len(own)
+
+
+def spared_averages(variant: Variant, observations: Iterable[Observation]) -> set[str]:
+    """The averages under which a right answer shows that the convention is not followed."""
+    right: dict[str, list[Observation]] = defaultdict(list)
+    for each in observations:
+        if each.symptom is None and _has_scores(each):
+            right[str(each.reading.options.average)].append(each)
+    return {name for name, its in right.items() if any(alters(variant, x) for x in _sample(its))}
 
 
 def find_conventions(observations: Iterable[Observation]) -> list[Variant]:
@@ -70,18 +106,24 @@ def _extend(found: list[Variant], wrong: list[Observation], right: list[Observat
         candidates = dict.fromkeys(
             variant
             for each in wrong[:: len(wrong) // _MOST_TRIES + 1]
-            for convention in in_scope(Scope.GENERAL).values()
+            for convention in in_scope(Scope.GENERAL, Scope.CODE).values()
             for question in each.questions
             for variant, _ in convention.applied_to(question)
             if variant not in found and _fewest(each, [*found, variant])
         )
         gains = {variant: _gain(variant, found, wrong, right) for variant in candidates}
-        # Where leaving a label out and giving it nan explain as much, the first is more likely.
-        ranks = {v: (gain, CATALOGUE[v.convention].is_about_labels) for v, gain in gains.items()}
+        ranks = {variant: (gain, _is_likelier(variant)) for variant, gain in gains.items()}
         best = max(ranks, key=ranks.__getitem__, default=None)
         if best is None or gains[best] < _ENOUGH:
             return
         found.append(best)
+
+
+def _is_likelier(variant: Variant) -> bool:
+    """Of two that explain as much: a label is left out rather than given nan, and the arguments
+    are swapped rather than precision and recall."""
+    name = variant.convention
+    return CATALOGUE[name].is_about_labels or name == "arguments-swapped"
 
 
 def _gain(

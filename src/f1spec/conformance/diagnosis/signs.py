@@ -1,0 +1,100 @@
+"""What a wrong outcome shows of its cause by itself, and how to say that."""
+
+import re
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import Enum
+
+from f1spec.conformance.cases import Failure
+from f1spec.conformance.cases.judging import Mismatch, Observation
+from f1spec.conventions import Variant
+
+
+class Sign(Enum):
+    """A wrong value that has a cause of its own. Each has its clause, if it has one, and words."""
+
+    NAN_FOR_UNDEFINED = "ZERO-DIVISION", "The result is nan where a score is 0/0"
+    NAN_FOR_ZERO = "ZERO-UNDEFINED", "The result is nan where a score is a defined 0"
+    NAN = "", "The result is nan, though every score is defined"
+
+
+Kind = tuple[Failure | Mismatch | None, Sign | str]
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|[\[({].*[\])}]""")
+_HINTS = {
+    "arguments-swapped": "The arguments are swapped, which turns precision into recall and recall "
+    "into precision. The truth comes first, then the prediction",
+    "percentage": "The result is a percentage; divide it by 100",
+    "no-hits-fixed:nan": "F is nan where it is a defined 0. With errors and no true positive, "
+    "2PR/(P+R) divides by 0; 2TP/(2TP+FP+FN) does not",
+}
+
+
+def kind(seen: Observation) -> Kind:
+    """Failures of different kinds have different causes."""
+    if seen.family in (Failure.ERROR, Mismatch.REFUSED):
+        # The class of the error and its first words, without the values that it quotes.
+        text = _QUOTED.sub("", seen.got.detail)
+        words = re.findall(r"^\w+:|\b[a-z]{2,}\b(?![.\d])", text)
+        return seen.family, " ".join(words[:1] if text.startswith("KeyError") else words[:4])
+    return seen.family, sign(seen) or ""
+
+
+def sign(seen: Observation) -> Sign | None:
+    """Under `zero_division=nan` any fault can give a nan, so there it is a sign of nothing."""
+    if seen.family is not Mismatch.VALUE or all(x == x for x in _floats(seen.got.value)):
+        return None
+    if seen.reading.options.fill != seen.reading.options.fill:
+        return None
+    if "undefined" in seen.features:
+        return Sign.NAN_FOR_UNDEFINED
+    return Sign.NAN_FOR_ZERO if "no hits" in seen.features else Sign.NAN
+
+
+def _floats(value: object) -> Iterator[float]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _floats(item)
+    elif isinstance(value, float):
+        yield value
+
+
+def is_float32(seen: Observation) -> bool:
+    """Whether a slight error would be none if 32 bits were declared, and the result fits them."""
+    floats = [x for x in _floats(seen.got.value) if abs(x) < 2.0**127]
+    if seen.symptom != "rounding" or not floats:
+        return False
+    if any((x,) != struct.unpack("f", struct.pack("f", x)) for x in floats):
+        return False
+    narrow = replace(seen, standard=replace(seen.standard, float_bits=24))
+    return narrow.family is not Mismatch.VALUE
+
+
+def summary_of_conventions(variants: Sequence[Variant]) -> str:
+    if len(variants) > 1:
+        return f"These conventions act together: {'; '.join(each.meaning for each in variants)}"
+    meaning = variants[0].meaning
+    is_name = meaning.startswith(("macro", "weighted"))
+    return _HINTS.get(variants[0].rule, meaning if is_name else meaning[0].upper() + meaning[1:])
+
+
+def summary(witness: Observation, needs: Sequence[str] = ()) -> str:
+    """`needs` has the features of the witness without which the fault does not show."""
+    if is_float32(witness):
+        return "The result is only as precise as a float32; if that is meant, use --float-bits 32"
+    valid = witness.expected.kind == "result"
+    extra = witness.family is Mismatch.MORE_WARNINGS
+    words = {
+        "failure": "It failed on valid input" if valid else "It failed where it must refuse",
+        "accepted": "It gave a result for input that must be refused",
+        "refused": "It refused valid input",
+        "shape": "The result has the wrong shape",
+        "value": its.value[1] if (its := sign(witness)) else "The result is wrong",
+        "rounding": "The result is off by more than the tolerance",
+        "bounds": "A score lies outside 0 to 1",
+        "warning": f"It raised {'more' if extra else 'fewer'} warnings than it should",
+    }[witness.symptom or ""]
+    if needs and not its:
+        words += f", in cases with {' and '.join(needs)}"
+    advice = ". If that is meant, declare what it supports"
+    return words + advice * (witness.symptom == "refused")
