@@ -107,6 +107,8 @@ RIGHT = [
     "Tally.from_confusion_matrix(matrix, rows='true')",
     "Tally.from_confusion_matrix(np.eye(2), rows='predicted')",
     "assert_conforms(f1spec)",
+    "assert_conforms(f1spec, averages='macro,none', forms=['1d', 'sets'], label_values='0/1')",
+    "assert_conforms(f1spec, refusal=(KeyError, 'Mine'), convention='nan-spreads')",
     "assert_conforms(f1spec.f1_score, suite='edge', averages=['macro', None], float_bits=32)",
 ]
 WRONG = [
@@ -124,6 +126,7 @@ WRONG = [
     "Tally.from_confusion_matrix(matrix, rows='gold')",
     "Tally.from_confusion_matrix(y, rows='true')",
     "assert_conforms('sklearn')",
+    "assert_conforms(f1spec, label_values='01')",
     "assert_conforms(f1spec, suite='cor')",
     "assert_conforms(f1spec, float_bits='64')",
     "assert_conforms(f1spec, avrages=['macro'])",

@@ -87,15 +87,11 @@ def check(
     ] = None,
     float_bits: Annotated[
         int | None,
-        typer.Option(
-            help="The width of its floats, 32 or 64. Without it: the subject's own, or 64."
-        ),
+        typer.Option(help="The width of its floats, 32 or 64; by default its own, or 64."),
     ] = None,
     refusal: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="CLASS", help="An exception that it refuses with, besides ValueError."
-        ),
+        typer.Option(metavar="CLASS", help="What it refuses input with, besides ValueError."),
     ] = None,
     warning: Annotated[
         str | None,
@@ -111,6 +107,7 @@ def check(
     from f1spec.conformance.deviations import DeviationError
     from f1spec.conformance.report.views import render
     from f1spec.conformance.subjects import SubjectError
+    from f1spec.conformance.subjects.base import Misfit
     from f1spec.conformance.suites.vectors import DATA
 
     if schema:
@@ -137,6 +134,8 @@ def check(
             # As bytes, since a terminal's own encoding may lack a subject's characters.
             show=lambda report: typer.echo(render(report, form, clauses).encode(), nl=False),
         )
+    except Misfit as error:  # which ends in lines of code
+        could_not_run("\n".join(map(printable, str(error).split("\n"))))
     except (SubjectError, DeviationError) as error:
         could_not_run(printable(str(error)))
     raise typer.Exit(0 if conforms else 1)

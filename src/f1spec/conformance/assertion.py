@@ -17,6 +17,7 @@ from f1spec.conformance.suites.vectors import SUITES
 from f1spec.reference import Average, Form
 
 _AVERAGES = (*get_args(Average), None)
+_Fill = str | SupportsFloat
 _Refusal = type[Exception] | str
 
 

@@ -16,6 +16,7 @@ from f1spec.conformance.evidence import Evidence
 from f1spec.conformance.report import Report
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.examiner import Examiner, Exchange
+from f1spec.conformance.suites.fit import require_fit
 from f1spec.conformance.suites.laws import Law
 from f1spec.conformance.suites.tasks import Task, tasks
 from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
@@ -45,6 +46,7 @@ def check(
         elif (calls := _attempt(task.law, task.case, examiner, precision)) is not None:
             attempts.append((task.law.clause, calls))
 
+    require_fit(subject, examiner.exchanges.values())
     answered = [each for each in examiner.exchanges.values() if each.got.kind != "unsupported"]
     warns = _has_warnings(subject, answered, declares_warning)
     seen = {each: _observation(each, subject, warns) for each in answered}

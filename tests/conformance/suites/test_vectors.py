@@ -7,6 +7,7 @@ import pytest
 
 from f1spec import spec
 from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.ordinary import is_ordinary
 from f1spec.conformance.subjects.capabilities import form_of
 from f1spec.conformance.suites.vectors import DATA, export, vectors
 from tests.support import ROOT, comparable
@@ -35,6 +36,7 @@ def test_core_is_valid_input_in_plain_lists():
     for vector in (each for each in VECTORS if each.suite == "core"):
         assert (vector.expected.kind, vector.case.containers) == ("result", {})
         assert form_of(vector.case.y_true) != "label sets"
+        assert is_ordinary(vector.case)
 
 
 @pytest.mark.parametrize("document", [EXPORTED, FROZEN], ids=["today", "frozen"])

@@ -8,6 +8,7 @@ from f1spec import reference
 from f1spec.conformance.cases import Case, with_options, without_options
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, METRICS, Reading, read
 from f1spec.conformance.cases.features import INCIDENTAL, Features, features
+from f1spec.conformance.cases.ordinary import is_ordinary
 from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
 
 # The effort is counted in calls and in rows, not timed, so that a run stays deterministic.
@@ -23,6 +24,7 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> tuple[Case, Featu
     """
     reading = read(case)
     has = needed = features(case, reading)
+    ordinary = is_ordinary(case)
     calls = rows = 0
     tried: set[int] = set()
     improved = not is_compact(case)  # one call on millions of rows can take a minute
@@ -35,6 +37,8 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> tuple[Case, Featu
             if (key := hash(repr(candidate))) in tried:
                 continue
             if (theirs := _read_valid(candidate)) is None:
+                continue
+            if ordinary and not is_ordinary(candidate):
                 continue
             found = features(candidate, theirs)
             allowed = has.keys() | (INCIDENTAL if reading.size > _FEW_ROWS else set())

@@ -16,6 +16,10 @@ class SubjectError(Exception):
     """The subject could not be found or started, so nothing can be checked."""
 
 
+class Misfit(SubjectError, TypeError):
+    """A function needs other arguments or returns no score. The message has a wrapper for it."""
+
+
 class Subject(ABC):
     """An implementation under test. Calling it never raises, whatever the implementation does.
 
@@ -39,6 +43,10 @@ class Subject(ABC):
 
     def supports(self, case: Case) -> bool:
         return not self.lacks(case)
+
+    def wrapper(self, case: Case) -> str:
+        """Advice on wrapping the code, which gave no score for this case; empty if it has none."""
+        return ""
 
     def reset_limits(self) -> None:  # noqa: B027 (most subjects never give up)
         """Try again the modes that were given up after repeated crashes or hangs."""

@@ -10,7 +10,7 @@ from typing import Any
 from f1spec.conformance.cases import Case, Failure, Outcome, containers
 from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.subjects import wire
-from f1spec.conformance.subjects.base import Subject, SubjectError
+from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.process import Process
 from f1spec.conformance.subjects.python import changed_argument
@@ -120,10 +120,19 @@ class Worker(Program):
     def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
         if "error" in message:
             self.stop()
-            raise SubjectError(message["error"])
+            raise (Misfit if message.get("misfit") else SubjectError)(message["error"])
         self.required = message.pop("required", {})
         self.reshapes_input = message.pop("reshapes_input", False)
         return wire.read_handshake(message)
+
+    def wrapper(self, case: Case) -> str:
+        request = wire.write(_pickled((None, case)))
+        try:
+            line = (self._process or self.start()).exchange(request, self._timeout)
+            return str(wire.read_object(line)["wrapper"])
+        except wire.Breakdown:
+            self.stop()
+            return ""
 
     def _request(self, case: Case) -> dict[str, Any]:
         return _pickled((self._asked, case))

@@ -21,9 +21,13 @@ import numpy as np
 from f1spec import reference
 from f1spec.conformance.cases import Case, Failure, Outcome, containers
 from f1spec.conformance.cases.expectation import CONFUSION, average_of
-from f1spec.conformance.subjects.base import Subject, SubjectError
+from f1spec.conformance.subjects import wrappers
+from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS, Capabilities
 
+NO_NUMBER = "which is no number"
+# How Python words a call that does not fit, where a decorator or compiled code hides the signature.
+WRONG_CALL = re.compile(r"TypeError: \S+\(\) (missing .*required|takes .*argument|got multiple)")
 _DEFAULTS = {
     "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None, "samplewise": False,
     "warn_for": list(reference.METRICS), "zero_division": "warn",
@@ -31,7 +35,7 @@ _DEFAULTS = {
 
 
 def observe(call: Callable[[], Any], warning: str | None, refusal: Collection[str] = ()) -> Outcome:
-    """What a call does. A refusal is a `ValueError`, or of a class that is named. [INPUT-REFUSAL]"""
+    """What a call does. A refusal is a `ValueError`, or of a named class. [INPUT-REFUSAL]"""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -76,7 +80,7 @@ def _numbers(value: Any) -> Any:
         return None if value is None else float(value)
     number = reference.read_number(value)
     if number is None:
-        raise _NoNumber(f"the result holds {reprlib.repr(value)}, which is no number")
+        raise _NoNumber(f"the result holds {reprlib.repr(value)}, {NO_NUMBER}")
     return number
 
 
@@ -88,7 +92,7 @@ def versions_of(*distributions: str) -> dict[str, str]:
 class _Function:
     """One function, and the keywords that its signature takes and requires."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], role: str) -> None:
         self.call = function
         self.takes = set(KEYWORDS)
         self.requires: set[str] = set()
@@ -96,16 +100,16 @@ class _Function:
             signature = inspect.signature(function)
         except (TypeError, ValueError):
             return  # compiled code need not have one
-        try:
-            signature.bind_partial(None, None)
-        except TypeError:
-            name = getattr(function, "__name__", "the function")
-            raise SubjectError(f"{name} must take y_true and y_pred by position") from None
         parameters = signature.parameters.values()
         named = [p for p in parameters if p.name in KEYWORDS and p.kind != p.POSITIONAL_ONLY]
         self.requires = {p.name for p in named if p.default is p.empty}
         if all(p.kind != p.VAR_KEYWORD for p in parameters):
             self.takes = {p.name for p in named}
+        try:
+            signature.bind(None, None, **dict.fromkeys(self.requires))
+        except TypeError:
+            if not hasattr(function, "__wrapped__"):  # a decorator may supply the rest
+                raise Misfit(wrappers.for_arguments(function, role)) from None
 
 
 class Functions(Subject):
@@ -119,7 +123,7 @@ class Functions(Subject):
         declared: Capabilities | None,
     ) -> None:
         self.name, self.versions = name, versions
-        self._functions = {key: _Function(function) for key, function in functions.items()}
+        self._functions = {key: _Function(function, key) for key, function in functions.items()}
         keywords = {keyword for each in self._functions.values() for keyword in each.takes}
         offered = Capabilities(functions=list(functions), keywords=keywords)
         self.capabilities = offered.narrowed(declared)
@@ -143,22 +147,30 @@ class Functions(Subject):
                 missing.append("average")
         return f"keyword {missing[0]}" if missing else ""
 
-    def _ask(self, case: Case) -> Outcome:
+    def wrapper(self, case: Case) -> str:
+        function, given = self._functions[case.function].call, containers.arguments(case)
+        returned: list[object] = []
+        observe(lambda: returned.append(self._call(case, copy.deepcopy(given))), None)
+        if returned:
+            return wrappers.for_result(function, case.function, returned[0])
+        return wrappers.for_arguments(function, case.function)
+
+    def _call(self, case: Case, given: Mapping[str, object]) -> object:
         function = self._functions[case.function]
+        defaults = _DEFAULTS | {"average": average_of(case)}
+        options = {key: copy.copy(defaults[key]) for key in function.requires}
+        options |= {key: value for key, value in given.items() if key in function.takes}
+        return function.call(given["y_true"], given["y_pred"], **options)
+
+    def _ask(self, case: Case) -> Outcome:
         try:
             # A copy, since a function that alters its input must not alter the case.
             given = containers.arguments(pickle.loads(pickle.dumps(case)))
         except containers.Unavailable as error:
             return Outcome("unsupported", detail=str(error))
-        defaults = _DEFAULTS | {"average": average_of(case)}
-        options = {key: copy.copy(defaults[key]) for key in function.requires}
-        options |= {key: value for key, value in given.items() if key in function.takes}
         before = {name: _snapshot(value) for name, value in given.items()}
-        outcome = observe(
-            lambda: function.call(given["y_true"], given["y_pred"], **options),
-            self.capabilities.warning,
-            self.capabilities.refusal,
-        )
+        offered = self.capabilities
+        outcome = observe(lambda: self._call(case, given), offered.warning, offered.refusal)
         for name, value in given.items():
             if outcome.kind == "result" and _snapshot(value) != before[name]:
                 return changed_argument(name)

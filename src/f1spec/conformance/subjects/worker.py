@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 from f1spec.conformance.subjects import adapters, python, wire
-from f1spec.conformance.subjects.base import Subject, SubjectError
+from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
 from f1spec.conformance.subjects.capabilities import Capabilities
 
 
@@ -60,7 +60,7 @@ def main(target: str) -> None:
         try:
             subject = load(target, _unpickled(requests.readline()))
         except SubjectError as error:
-            send({"error": str(error)})
+            send({"error": str(error), "misfit": isinstance(error, Misfit)})
             return
         about = {"name": subject.name, "versions": dict(subject.versions)}
         offered = {key: getattr(subject.capabilities, key) for key in wire.CAPABILITIES}
@@ -69,6 +69,9 @@ def main(target: str) -> None:
         send({"protocol": wire.VERSION, **about})
         for line in requests:
             number, case = _unpickled(line)
+            if number is None:
+                send({"wrapper": subject.wrapper(case)})
+                continue
             outcome = subject(case)
             send({"changed": outcome.changed} if outcome.changed else wire.reply(number, outcome))
 

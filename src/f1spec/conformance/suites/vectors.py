@@ -9,6 +9,7 @@ from typing import Any
 from f1spec import reference, spec
 from f1spec.conformance.cases import Case, Outcome, with_options
 from f1spec.conformance.cases.expectation import read
+from f1spec.conformance.cases.ordinary import is_ordinary
 from f1spec.conformance.cases.writing import case_json, outcome_json
 from f1spec.conformance.subjects.capabilities import form_of
 
@@ -60,9 +61,13 @@ def _from_examples() -> Iterator[Vector]:
             matrices = _as_matrices(vector.case)
             clauses = tuple(x.replace("INPUT-SETS", "INPUT-MATRIX") for x in vector.clauses)
             name = f"{vector.id}-as-matrices"
-            yield replace(vector, id=name, suite="core", clauses=clauses, case=matrices)
+            yield replace(vector, id=name, suite=_suite(matrices), clauses=clauses, case=matrices)
         else:
-            yield replace(vector, suite="core")
+            yield replace(vector, suite=_suite(vector.case))
+
+
+def _suite(valid: Case) -> str:
+    return "core" if is_ordinary(valid) else "edge"
 
 
 def _as_matrices(case: Case) -> Case:
