@@ -57,9 +57,10 @@ def test_a_function_of_zeros_and_ones_conforms_once_it_says_so():
             raise ValueError("only 0 and 1")
         return f1(y_true, y_pred)
 
-    assert_conforms(strict, label_values="0/1")
+    with briefly():
+        assert_conforms(strict, label_values="0/1")
     with briefly(), pytest.raises(AssertionError, match="only 0 and 1"):
-        assert_conforms(strict, label_values="indices")
+        assert_conforms(strict)
 
 
 def test_core_asks_only_what_ordinary_callers_pass():
@@ -144,7 +145,7 @@ def test_a_declared_default_overrides_a_handshake():
     offered = {"float_bits": 32, "warning": "Own", "label_values": "0/1"}
     code = (
         "import json; input(); "
-        f"print(json.dumps(dict(protocol=1, name='x', capabilities={offered})), flush=True); input()"
+        f"print(json.dumps(dict(protocol=1, name='x', capabilities={offered})), flush=True)"
     )
     stated = declare(float_bits=64, warning="UndefinedMetricWarning", label_values="any")
     for declared, due in ((declare(), (32, "Own")), (stated, (64, "UndefinedMetricWarning"))):

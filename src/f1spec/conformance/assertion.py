@@ -32,9 +32,7 @@ def assert_conforms(
     averages: str | Collection[Average | Literal["none"] | None] | None = _AVERAGES,
     forms: str | Collection[Form | Literal["1d", "1-d", "sets"]] = can.FORMS,
     keywords: str | Collection[can.Keyword] | None = can.KEYWORDS,
-    zero_division: str
-    | float
-    | Collection[can.ZeroDivisionName | SupportsFloat] = can.ZERO_DIVISION,
+    zero_division: _Fill | Collection[_Fill] = can.ZERO_DIVISION,
     label_types: str | Collection[can.LabelType] = can.LABEL_TYPES,
     label_values: can.LabelValues = "any",
     float_bits: Literal[32, 64] = 64,
