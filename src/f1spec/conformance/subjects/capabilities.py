@@ -130,7 +130,7 @@ class Capabilities:
     def _lacks_labels(self, case: Case) -> str:
         if self.label_values == "any":
             return ""
-        given = [[case.options.get("pos_label")]]
+        given: list[object] = [[case.options.get("pos_label")]]
         if form_of(truth := distinct_rows(case, "y_true")) != "matrix":  # whose labels are columns
             given += [truth, distinct_rows(case, "y_pred"), case.options.get("labels")]
         binary = self.label_values == "0/1"

@@ -62,7 +62,7 @@ def main(target: str) -> None:
         except SubjectError as error:
             send({"error": str(error), "misfit": isinstance(error, Misfit)})
             return
-        about = {"name": subject.name, "versions": dict(subject.versions)}
+        about: dict[str, object] = {"name": subject.name, "versions": dict(subject.versions)}
         offered = {key: getattr(subject.capabilities, key) for key in wire.CAPABILITIES}
         about |= {"required": dict(subject.required), "capabilities": offered}
         about |= {"reshapes_input": subject.reshapes_input}
