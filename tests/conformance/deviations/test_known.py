@@ -281,5 +281,5 @@ def test_a_written_file_excuses_those_findings_and_no_others(tmp_path):
     written = load(path)
     assert run(careless(0.25), written, **options).conforms
     assert not run(careless(0.26), written, **options).conforms
-    witnesses_only = [replace(each, cases=frozenset()) for each in written]
-    assert not run(careless(0.25), witnesses_only, **options).conforms
+    first = [replace(x, rule="", cases=frozenset(), witnesses=x.witnesses[:1]) for x in written]
+    assert not run(careless(0.25), first, **options).conforms

@@ -85,8 +85,12 @@ def assert_true(findings, subject):
         assert finding.witness.family in {each.family for each in own}
         if not named:
             if finding.witness.expected.kind == "result" and finding.clause != "DEF-FUNCTIONS":
-                kinds = {signs.kind(each) for each in own if each.symptom != "warning"}
-                assert kinds <= {signs.kind(finding.witness)}
+                # Beside its own kind, it may hold the warnings and nans that its conditions bring.
+                kind = signs.kind(finding.witness)
+                rest = [each for each in own if signs.kind(each) != kind]
+                assert len(rest) < len(own)
+                assert all(each.symptom == "warning" or signs.sign(each) for each in rest)
+                assert not rest or any(finding.conditions)
             continue
         assert all(rules.excusing(named, each) for each in [finding.witness, *own])
         if len(named) == 1:
@@ -169,11 +173,11 @@ def test_written_rules_need_no_hashes_and_hold_under_another_seed(function, tmp_
 
 def test_a_written_rule_leaves_out_the_averages_that_are_right(tmp_path):
     with briefly():
-        subject = in_process(mutants.module(mutants.source("labels-without-hits-left-out")))
+        subject = in_process(mutants.module(mutants.source("empty-labels-left-out")))
         first, *_ = written(runner.check(subject).findings, tmp_path)
     averages = first.when[0].split(" or ")
-    assert first.rule == "labels-with-hits"
-    assert ("macro" in averages, "micro" in averages) == (True, False)
+    assert first.rule == "labels-seen"
+    assert ("macro" in averages, "None" in averages) == (True, False)
 
 
 def test_a_few_cases_without_a_rule_are_written_as_witnesses(tmp_path):

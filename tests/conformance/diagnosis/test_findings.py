@@ -40,11 +40,10 @@ def pasted(code, text, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "clause", "rows"),
     [
-        ("epsilon-1e-12", "DEF-F", 1),
+        ("percent", "LAW-BOUNDS", 1),
         ("jaccard", "DEF-F", 2),
         ("rounded-to-14-digits", "ROUND-TOLERANCE", 3),
         ("beta-not-squared", "DEF-F", 2),
-        ("undefined-without-hits", "ZERO-DIVISION", 2),
         ("nan-keeps-its-weight", "ZERO-NAN", 2),
         ("no-support-takes-zero-division", "AVG-NO-SUPPORT", 1),
         ("warns-of-a-defined-zero", "ZERO-WARNING", 2),
@@ -69,6 +68,21 @@ def test_one_cause_is_one_finding_whose_snippet_shows_it(name, clause, rows, mon
     )
     assert printed.replace("(", "[").replace(")", "]") == repr(finding.witness.got.value)
     assert finding.witness.symptom != "warning" or raised == len(finding.witness.got.warnings)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "other"),
+    [
+        # Unlike the convention, it has no epsilon where a score is 0/0.
+        ("epsilon-1e-12", "epsilon-in-denominator:1e-12", "ROUND-TOLERANCE"),
+        ("undefined-without-hits", "undefined-without-hits", "ZERO-DIVISION"),
+    ],
+)
+def test_what_a_convention_would_not_excuse_is_another_finding(name, rule, other):
+    named, *rest = run(mutants.source(name)).findings
+    assert [variant.rule for variant in named.conventions] == [rule]
+    assert other in {finding.clause for finding in rest}
+    assert not any(finding.conventions for finding in rest)
 
 
 def test_two_causes_are_two_findings():
@@ -126,6 +140,8 @@ def speaking(*variants):
 def test_conventions_are_named(variants):
     with briefly(3):
         findings = runner.check(in_process(speaking(*variants))).findings
+    if variants[1:]:  # the cases that need both come last
+        assert sorted(findings.pop().conventions) == variants
     assert sorted(variant for finding in findings for variant in finding.conventions) == variants
     clauses = {conventions.CATALOGUE[variant.convention].clause for variant in variants}
     assert sorted(finding.clause for finding in findings) == sorted(clauses)

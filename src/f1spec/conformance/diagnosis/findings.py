@@ -16,6 +16,7 @@ from f1spec.conformance.diagnosis.shrinking import shrink
 from f1spec.conventions import CATALOGUE, Variant
 
 _MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS = 25, 2, 12
+_OF_ZERO = traits.INCIDENTAL | {"undefined"}
 _CLAUSES: dict[Failure | Mismatch | None, str] = {  # families that always break the same clause
     Mismatch.BOUNDS: "LAW-BOUNDS",
     Mismatch.MORE_WARNINGS: "ZERO-WARNING",
@@ -104,7 +105,7 @@ class Investigator:
         """
         found, kind = [x for x in self._found if not x.conventions], _kind(witness)
         alike = (x for x in found if (x.clause, _kind(x.witness)) == (clause, kind))
-        causes = (x for x in found if needs is not None and _causes(x, witness))
+        causes = (x for x in found if needs is not None and _causes(x, witness, needs))
         errors = (x for x in found if kind[0] is Failure.ERROR and _kind(x.witness) == kind)
         finding = next(chain(alike, causes, errors), None)
         if finding is None:
@@ -265,7 +266,7 @@ def _covers(witness: Observation, covers: list[Traits], other: Observation) -> b
     return any(cover <= other.features.keys() for cover in covers)
 
 
-def _causes(finding: Finding, witness: Observation) -> bool:
+def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
     """Whether a wrong result that was found before accounts for this failure too."""
     if finding.witness.family is not Mismatch.VALUE:
         return False
@@ -273,7 +274,11 @@ def _causes(finding: Finding, witness: Observation) -> bool:
         has = {"zero_division", *witness.features}
         return any(each - {"zero_division"} and each <= has for each in finding.conditions)
     if _kind(witness) != _kind(finding.witness):
-        return False
+        # A nan is that fault too, if it needs the same and that is more than a score of 0.
+        is_nan = signs.sign(witness) and not signs.sign(finding.witness)
+        return bool(is_nan) and any(
+            each - _OF_ZERO and each <= needs for each in finding.conditions
+        )
     if finding.witness.symptom == "rounding":
         return witness.symptom == "rounding"
     return any(each and each <= witness.features.keys() for each in finding.conditions)
