@@ -260,6 +260,13 @@ def bench(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def bench_check(session: nox.Session) -> None:
+    """`f1spec check` on a plain Python function and on scikit-learn."""
+    session.install("-e", ".", "scikit-learn==1.9.1")
+    session.run("python", "-m", "tests.benchmark.checking")
+
+
+@nox.session(default=False)
 def bench_files(session: nox.Session) -> None:
     """`f1spec score` on a large CSV, beside pandas and scikit-learn."""
     session.install("-e", ".[audit]", "scikit-learn==1.9.1", "pandas", "pyarrow")

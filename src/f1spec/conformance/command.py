@@ -1,6 +1,8 @@
 """What `f1spec check` does: run the kit on a subject in a process of its own."""
 
-from collections.abc import Callable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,17 @@ from f1spec.conformance.report import Report
 from f1spec.conformance.subjects import ADAPTERS, SubjectError, open_subject
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.files import write_atomically
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A run keeps a set for every row, and the collector would search them all again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def check(
@@ -44,7 +57,7 @@ def check(
     allowed = deviations.shipped(target or "a command") if shipped else []
     allowed += [each for path in files for each in deviations.load(path)]
     reopen = None if target in ADAPTERS else start  # a library is slow to start
-    with start() as subject:
+    with _seldom_collecting(), start() as subject:
         warns = "warning" in declared
         report = runner.check(subject, suites, seed, allowed, warns, reopen, track, accepted)
     show(report)  # first, so that a file that cannot be written does not lose it

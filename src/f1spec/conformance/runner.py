@@ -6,7 +6,7 @@ from random import Random
 
 from f1spec.conformance.cases import Case, Implementation, Outcome
 from f1spec.conformance.cases.expectation import expected
-from f1spec.conformance.cases.judging import WARNING, Observation, Standard
+from f1spec.conformance.cases.judging import Observation
 from f1spec.conformance.coverage import coverage
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
@@ -38,7 +38,7 @@ def check(
 ) -> Report:
     """`reopen` starts a fresh copy of the subject. `track` may show the progress of the tasks."""
     suites = [name for name in SUITES if name in suites or "all" in suites]
-    known, examiner, attempts = Known(deviations, subject), Examiner(subject), []
+    known, examiner, attempts = Known(deviations, subject), Examiner(subject, declares_warning), []
     precision = subject.capabilities.precision
     for task in track(list(tasks(subject, suites, seed))):
         if task.law is None:
@@ -48,8 +48,8 @@ def check(
 
     require_fit(subject, examiner.exchanges.values())
     answered = [each for each in examiner.exchanges.values() if each.got.kind != "unsupported"]
-    warns = _has_warnings(subject, answered, declares_warning)
-    seen = {each: _observation(each, subject, warns) for each in answered}
+    warns = examiner.warns
+    seen = {each: each.observed(precision, warns) for each in answered}
     accepted = known.accept(conventions, seen.values())
     excuses = {each: known.excuse(each) for each in seen.values()}
     unexcused = [each for each in seen.values() if not excuses[each]]
@@ -110,22 +110,6 @@ def _attempt(law: Law, case: Case, examiner: Examiner, precision: int) -> list[E
         # A call that got no result is a finding, but says nothing of the law.
         return calls if all(call.got.kind == "result" for call in calls) else None
     return []
-
-
-def _has_warnings(subject: Subject, answered: list[Exchange], declared: bool) -> bool:
-    """Only an implementation that has warnings must raise them. [ZERO-WARNING]
-
-    A program says so in its handshake. Python code shows it by raising one, unless it is declared.
-    """
-    name = subject.capabilities.warning
-    says_so = declared or bool(subject.command) or name != WARNING
-    return name is not None and (says_so or any(WARNING in a.got.warnings for a in answered))
-
-
-def _observation(exchange: Exchange, subject: Subject, warns: bool) -> Observation:
-    strict = any(vector.suite == "edge" for vector in exchange.vectors)
-    standard = Standard(subject.capabilities.precision, warns, strict)
-    return Observation(exchange.case, exchange.expected, exchange.got, standard)
 
 
 def _findings(

@@ -2,6 +2,7 @@
 
 import json
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import jsonschema
 import pytest
@@ -15,7 +16,6 @@ from tests.conformance.support import briefly
 from tests.support import ROOT
 
 SCHEMA = json.loads((DATA / "report.schema.json").read_text(encoding="utf-8"))
-FROZEN = json.loads((ROOT / "tests/samples/check-v1.json").read_text(encoding="utf-8"))
 WORDS = "<script>alert(1)</script> [a](b) | **c**\n# d \x1b[2J"
 
 
@@ -94,8 +94,27 @@ def test_json_follows_its_schema(report):
     assert [each["convention"] for each in finding["conventions"]] == ["nan-spreads"]
 
 
-def test_version_1_keeps_its_schema_and_its_keys(report):
-    jsonschema.validate(FROZEN, SCHEMA)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_version_keeps_its_schema_and_its_keys(report, version):
+    frozen = json.loads((ROOT / f"tests/samples/check-v{version}.json").read_bytes())
+    jsonschema.validate(frozen, SCHEMA)
     record = json.loads(render(report, "json"))
-    assert FROZEN.keys() <= record.keys()
-    assert FROZEN["findings"][0].keys() <= record["findings"][0].keys()
+    assert frozen.keys() <= record.keys()
+    assert frozen["findings"][0].keys() <= record["findings"][0].keys()
+
+
+def test_findings_come_first_and_the_table_only_on_request(report):
+    text = render(report)
+    assert text.splitlines()[2].startswith("Finding 1")
+    assert "INPUT-SPARSE" not in text
+
+
+def test_junit_has_each_clause_and_its_findings(report):
+    suite = ElementTree.fromstring(render(report, "junit").encode()).find("testsuite")
+    cases = {case.get("name"): case for case in suite.iter("testcase")}
+    assert list(cases) == [*(each.clause for each in report.clauses), "verdict"]
+    assert "one nan makes the whole mean nan" in cases["ZERO-NAN"].find("failure").text
+    assert [len(cases["AVG-BINARY"]), cases["INPUT-SPARSE"][0].tag] == [0, "skipped"]
+    failed = sum(each.status == "fail" for each in report.clauses)
+    assert (suite.get("tests"), suite.get("failures")) == (str(len(cases)), str(failed + 1))
+    assert "<script>alert(1)</script>" in "".join(suite.itertext())

@@ -11,8 +11,8 @@ from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome, with_options
-from f1spec.conformance.cases.containers import CONTAINERS
-from f1spec.conformance.cases.rows import is_compact, rows_of, with_rows
+from f1spec.conformance.cases.containers import CONTAINERS, distinct_rows, row_count
+from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
 from f1spec.reference import Counts, Exact, Label, Term
 
 CONFUSION = "multilabel_confusion_matrix"
@@ -48,12 +48,18 @@ class Reading:
     options: reference.Options
 
     @cached_property
+    def in_units(self) -> tuple[list[Exact], Exact]:
+        """The weights as whole multiples of one unit, and that unit."""
+        return _in_whole_units(self.data.weights)
+
+    @cached_property
     def total(self) -> Exact:
-        return sum(self.data.weights)
+        whole, unit = self.in_units
+        return sum(whole) * unit
 
     @cached_property
     def label_counts(self) -> list[Counts[Exact]]:
-        whole, unit = _in_whole_units(self.data.weights)
+        whole, unit = self.in_units
         counts = reference.count_labels(self.data._replace(weights=whole), self.labels)
         return [Counts(c.tp * unit, c.fp * unit, c.fn * unit) for c in counts]
 
@@ -69,14 +75,18 @@ class Reading:
             return reference.terms(average, [], self.row_terms)
         return reference.terms(average, self.label_counts)
 
-    @property
+    @cached_property
     def scored(self) -> list[Counts[Exact]]:
         return [counts for counts, _ in self.terms]
 
     def undefined(self, metric: str) -> list[bool]:
         """For each of `scored`, whether the metric is undefined there. [ZERO-UNDEFINED]"""
-        ratios = (reference.formula(metric, c, self.options.beta_squared) for c in self.scored)
-        return [reference.undefined(ratio) for ratio in ratios]
+        beta_squared = self.options.beta_squared
+        gaps = {
+            counts: reference.undefined(reference.formula(metric, counts, beta_squared))
+            for counts in set(self.scored)
+        }
+        return [gaps[counts] for counts in self.scored]
 
 
 def read(case: Case) -> Reading:
@@ -94,10 +104,9 @@ def read(case: Case) -> Reading:
     if options.average == "binary":
         labels = [reference.read_positive(given.get("pos_label", 1), data.form, data.present)]
     scored = list(reference.read_labels(labels, data.form, data.present))
-    rows = rows_of(case)
-    whole = all(row.weight % 1 == 0 for row in rows)
-    weighted = given.get("sample_weight") is not None
-    return Reading(sum(row.times for row in rows), weighted, whole, data, scored, options)
+    weights = distinct_rows(case, "sample_weight") if "sample_weight" in given else None
+    whole = weights is None or all(weight % 1 == 0 for weight in weights)
+    return Reading(row_count(case), weights is not None, whole, data, scored, options)
 
 
 def expected(case: Case) -> Outcome:
@@ -122,6 +131,33 @@ def expected(case: Case) -> Outcome:
     return Outcome("result", list(value) if isinstance(value, tuple) else value, names)
 
 
+def solved(case: Case) -> tuple[Outcome, Reading | None]:
+    """`expected` and `read` together, which reads the input once. The reading may be left out."""
+    if case.function == CONFUSION or any("-frame" in name for name in case.containers.values()):
+        return expected(case), None
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            reading = read(case)
+            options, terms = reading.options, reading.terms
+            reference.check_total(reading.total)
+            reference.check_average(
+                options.average, case.options.get("pos_label"), reading.data.form
+            )
+        except reference.Refusal:
+            return expected(case), None
+        if options.average == "samples":  # rows with the same counts have the same score
+            weights: dict[Counts[Exact], Exact] = {}
+            for (counts, weight), whole in zip(reading.row_terms, reading.in_units[0], strict=True):
+                if weight:
+                    weights[counts] = weights.get(counts, 0) + whole
+            terms = list(weights.items())
+        scores = reference._score(terms, options)
+    names = tuple(warning.category.__name__ for warning in caught)
+    value = list(scores) if case.function == ALL_SCORES else scores[0]
+    return Outcome("result", value, names), reading
+
+
 def _in_whole_units(weights: list[Exact]) -> tuple[list[Exact], Exact]:
     """The weights as multiples of one unit, since integers add far faster than fractions."""
     scale = math.lcm(*{weight.denominator for weight in weights})
@@ -134,6 +170,12 @@ def _columns(case: Case, side: str) -> list[str]:
     return CONTAINERS[name].parts(getattr(case, side))[1] if "-frame" in name else []
 
 
+def _has_plain_labels(case: Case) -> bool:
+    """Whether it is unweighted, and each row is one integer or string."""
+    unweighted = case.options.get("sample_weight") is None
+    return unweighted and {*map(type, case.y_true), *map(type, case.y_pred)} <= {int, str}
+
+
 def _folded(case: Case) -> Case:
     """A long case as a short one, each distinct row once with its total weight. [LAW-REPEAT]"""
     long = isinstance(case.y_true, list) and len(case.y_true) > _WORTH_FOLDING
@@ -141,7 +183,14 @@ def _folded(case: Case) -> Case:
         return case
     first: dict[str, Any] = {}
     totals: Counter[str] = Counter()
-    for row in rows_of(case):
+    if _has_plain_labels(case):
+        rows = [
+            Row(*pair, 1, n)
+            for pair, n in Counter(zip(case.y_true, case.y_pred, strict=True)).items()
+        ]
+    else:
+        rows = rows_of(case)
+    for row in rows:
         key = repr(row[:2])
         first.setdefault(key, row)
         totals[key] += row.times * reference.read_number(row.weight)  # type: ignore[operator,assignment]

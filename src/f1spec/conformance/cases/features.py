@@ -133,12 +133,12 @@ def _undefined(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
 
 def _weights(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
     if reading.weighted:
-        weights = reading.data.weights
+        weights, unit = reading.in_units  # integers compare far faster than fractions
         if 0 in weights:
             yield "a weight of 0", "WEIGHT-ZERO"
-        if any(0 < weight < 0.01 for weight in weights):
+        if 0 < min(filter(None, weights), default=0) * unit < 0.01:
             yield TINY_WEIGHTS, "WEIGHT-VALID"
-        if max(weights) > 100:
+        if max(weights) * unit > 100:
             yield "large weights", "ROUND-EXACT"
         clause = {"samples": "AVG-SAMPLES", "weighted": "AVG-WEIGHTED"}
         yield "weights", clause.get(reading.options.average or "", "COUNT-LABEL")

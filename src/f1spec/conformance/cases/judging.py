@@ -22,6 +22,7 @@ Symptom = Literal[
 ]
 # An error up to this size may come from an epsilon or from rounding, not from another formula.
 _SLIGHT = Fraction(1, 1000)
+_LAST_BIT = 2.0**-52  # within every tolerance, and found without fractions
 
 
 class Mismatch(Enum):
@@ -148,6 +149,8 @@ class Observation:
     def _score(self, exact: Any, got: Any) -> Symptom | None:
         if exact != exact or got != got or abs(got) == math.inf:
             return None if exact != exact and got != got else "value"
+        if 0 <= got <= 1 and abs(got - float(exact)) <= _LAST_BIT:
+            return None
         if (error := abs(Fraction(got) - exact)) > self.rule.of_score(exact):
             return "rounding" if error <= _SLIGHT or got == round(float(exact), 2) else "value"
         return "bounds" if self.standard.strict and not 0 <= got <= 1 else None  # [LAW-BOUNDS]

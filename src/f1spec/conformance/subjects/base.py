@@ -1,7 +1,7 @@
 """What every subject is to the rest of the kit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
@@ -34,6 +34,9 @@ class Subject(ABC):
     takes_containers = True  # False if it is given bare values, such as lists for data frames
     reshapes_input = False  # True if an adapter rewrites the input and picks the labels itself
     command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
+
+    # What to do while a subject in another process works on a case.
+    while_waiting: Callable[[], None] | None = None
 
     def lacks(self, case: Case) -> str:
         """Why the case is known to be unsupported without running it; empty if it is not."""

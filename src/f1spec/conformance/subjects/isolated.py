@@ -85,7 +85,7 @@ class Program(Subject):
         timeout = self._timeout * (1 + containers.row_count(case) // _ROWS_PER_TIMEOUT)
         line = b""
         try:
-            line = (self._process or self.start()).exchange(request, timeout)
+            line = (self._process or self.start()).exchange(request, timeout, self.while_waiting)
             return self._read_reply(wire.read_object(line))
         except SubjectError as error:
             self._spent[mode] += _TOTAL_BUDGET

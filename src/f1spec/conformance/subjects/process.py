@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import IO
 
 from f1spec.conformance.cases import Failure
@@ -32,6 +32,7 @@ class Process:
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._wanted: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self._sent = threading.Event()
         self._tail = b""
         self._stopped = False
         self._threads = [
@@ -50,6 +51,7 @@ class Process:
             for line in iter(self._requests.get, None):
                 buffered.write(line)
                 buffered.flush()
+                self._sent.set()
 
     def _read(self, stream: io.FileIO) -> None:
         # One line for each request, so that endless output fills the pipe and not our memory.
@@ -62,11 +64,16 @@ class Process:
             while chunk := stream.read(2**16):
                 self._tail = (self._tail + chunk)[-_TAIL:]
 
-    def exchange(self, line: bytes, timeout: float) -> bytes:
+    def exchange(
+        self, line: bytes, timeout: float, meanwhile: Callable[[], None] | None = None
+    ) -> bytes:
         """Send a line and return the next that comes back. [PROTOCOL-FAILURE]"""
         self._tail = b""
         self._wanted.put(True)
+        self._sent.clear()
         self._requests.put(line)
+        if meanwhile and self._sent.wait(_POLL):  # work that began sooner would hold up the writer
+            meanwhile()
         deadline = time.monotonic() + timeout
         while True:
             try:

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from f1spec import reference
 from f1spec.conformance.cases import BREAKDOWNS, Case, Failure, Outcome
 from f1spec.conformance.cases.containers import row_count
-from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.expectation import Reading, solved
+from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.cases.rows import rows_of
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.vectors import Vector
@@ -20,18 +22,51 @@ _ORACLE_ROWS = 100_000  # it keeps a set for each row, which would take gigabyte
 @dataclass(eq=False)
 class Exchange:
     case: Case
-    expected: Outcome
     got: Outcome
     vectors: list[Vector] = field(default_factory=list)  # those that have this case
+    _observation: Observation | None = None
+
+    @cached_property
+    def _solved(self) -> tuple[Outcome, Reading | None]:
+        if self.got.kind == "unsupported":
+            return self.got, None
+        return (self.vectors[0].expected, None) if self.vectors else solved(self.case)
+
+    @property
+    def expected(self) -> Outcome:
+        return self._solved[0]
+
+    def observed(self, precision: int, warns: bool) -> Observation:
+        """The same observation for as long as the standard stays the same."""
+        standard = Standard(precision, warns, any(each.suite == "edge" for each in self.vectors))
+        if self._observation is None or self._observation.standard != standard:
+            self._observation = Observation(self.case, self.expected, self.got, standard)
+            if reading := self._solved[1]:
+                vars(self._observation)["reading"] = reading  # fills its cached property
+        return self._observation
 
 
 class Examiner:
     """Asks each distinct case once, and keeps the exchanges in order."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, declares_warning: bool = False) -> None:
         self._subject = subject
         self.exchanges: dict[str, Exchange] = {}
         self._patience: float = _PATIENCE
+        self._unjudged: list[Exchange] = []
+        # Only an implementation that has warnings must raise them. A program says so in its
+        # handshake. Python code shows it by raising one, unless it is declared. [ZERO-WARNING]
+        name = subject.capabilities.warning
+        says_so = declares_warning or bool(subject.command) or name != WARNING
+        self.warns = name is not None and says_so
+        subject.while_waiting = self._judge_ahead
+
+    def _judge_ahead(self) -> None:
+        """Judge the answers so far while the subject works on the next, since both take time."""
+        while self._unjudged:
+            seen = self._unjudged.pop().observed(self._subject.capabilities.precision, self.warns)
+            if seen.expected.kind == "result":
+                _ = seen.symptom, seen.features  # both are cached
 
     def ask(self, case: Case, vector: Vector | None = None) -> Exchange:
         key = repr((case.function, case.y_true, case.y_pred, sorted(case.options.items())))
@@ -57,9 +92,11 @@ class Examiner:
         valid = vector is None or vector.expected.kind == "result"
         reason = valid and self._too_much(case)
         got = Outcome("unsupported", detail=reason) if reason else self.put(case)
-        if got.kind == "unsupported":
-            return Exchange(case, got, got)
-        return Exchange(case, vector.expected if vector else expected(case), got)
+        exchange = Exchange(case, got)
+        if got.kind != "unsupported":
+            self.warns |= WARNING in got.warnings
+            self._unjudged.append(exchange)
+        return exchange
 
     def _too_much(self, case: Case) -> str:
         """Why a valid case is more than the subject can hold; empty if it is not."""

@@ -73,7 +73,10 @@ def trials_of(law: Law, subject: Subject, seed: int) -> Iterator[Task]:
         for form, average in modes
         if form in subject.capabilities.forms and average in subject.capabilities.averages
     ]
-    for form, average in islice(cycle(offered or modes), _TRIALS_OF_A_LAW):
+    chosen = list(islice(cycle(offered or modes), _TRIALS_OF_A_LAW))
+    if "average" not in subject.capabilities.keywords:  # it may answer for the default alone
+        chosen += [mode for mode in offered if mode[1] == "binary"] * _TRIALS_OF_A_LAW
+    for form, average in chosen:
         size, width = chance.randint(2, 9), chance.randint(2, 5)
         problem = generated.random_problem(form, average, size, width, chance)
         case = generated.posed(problem, chance.choice([functions[0], *functions]), chance)
@@ -95,8 +98,6 @@ def _within_reach(subject: Subject, case: Case) -> Case | None:
     case = without_options(case, *lacking)
     # Of these options, only `pos_label` can be needed to make the input valid. [AVG-BINARY]
     needed = "pos_label" in lacking and average_of(case) == "binary"
-    return (
-        case
-        if subject.supports(case) and not (needed and expected(case).kind == "refusal")
-        else None
-    )
+    if not subject.supports(case) or (needed and expected(case).kind == "refusal"):
+        return None
+    return case
