@@ -51,11 +51,15 @@ def test_a_narrow_subject_passes_only_what_its_cases_could_break():
 
 
 def test_reshaped_input_earns_no_clause_about_input():
-    subject = in_process(plain)
+    subject = in_process(reference)
     direct = passed(runner.check(subject, ["edge"]))
     subject.reshapes_input = True
     assert {"INPUT-1D", "INPUT-MATRIX"} <= direct
     assert not [x for x in passed(runner.check(subject, ["edge"])) if x.startswith("INPUT-")]
+
+
+def test_a_failure_on_a_data_frame_can_be_shrunk():
+    assert runner.check(in_process(plain), ["edge"]).findings
 
 
 def test_a_clause_with_a_failing_case_does_not_pass():

@@ -166,8 +166,9 @@ def _in_whole_units(weights: list[Exact]) -> tuple[list[Exact], Exact]:
 
 
 def _columns(case: Case, side: str) -> list[str]:
-    name = case.containers.get(side, "")
-    return CONTAINERS[name].parts(getattr(case, side))[1] if "-frame" in name else []
+    name, rows = case.containers.get(side, ""), getattr(case, side)
+    is_table = "-frame" in name and rows and isinstance(rows[0], list)  # shrinking may flatten it
+    return CONTAINERS[name].parts(rows)[1] if is_table else []
 
 
 def _has_plain_labels(case: Case) -> bool:
