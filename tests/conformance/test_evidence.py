@@ -24,7 +24,7 @@ def narrow(answers=lambda y_true, y_pred: True, no_hits=0.0):
         y_true, y_pred = np.ravel(y_true).tolist(), np.ravel(y_pred).tolist()
         if not ({*y_true, *y_pred} <= {0, 1} and answers(y_true, y_pred)):
             raise NotImplementedError
-        hits, both = int(np.dot(y_true, y_pred)), sum(y_true) + sum(y_pred)
+        hits, both = sum(map(min, y_true, y_pred)), sum(y_true) + sum(y_pred)
         return 2 * hits / both if hits else no_hits
 
     return f1
@@ -41,11 +41,11 @@ def passed(report):
 
 def test_a_narrow_subject_passes_only_what_its_cases_could_break():
     report = runner.check(in_process(narrow()))
-    # Booleans and single columns are in other tests. It met no weight, option or second label.
-    assert passed(report) - {"INPUT-LABEL", "INPUT-COLUMN"} == {
+    # It met booleans, but no weight, option, single column or second label.
+    assert passed(report) == {
         "INPUT-1D", "COUNT-LABEL", "DEF-F", "DEF-FUNCTIONS", "AVG-BINARY", "ZERO-UNDEFINED",
         "ZERO-DIVISION", "ROUND-TOLERANCE", "LAW-ROW-ORDER", "LAW-SWAP", "LAW-BOUNDS",
-        "LAW-MONOTONE",
+        "LAW-MONOTONE", "INPUT-LABEL",
     }  # fmt: skip
     assert " conforms: binary F1 on 0/1 labels; " in render(report).splitlines()[-1]
 
