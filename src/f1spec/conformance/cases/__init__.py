@@ -3,7 +3,21 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+
+class Step(NamedTuple):
+    """One call on a metric object, which is built when a script first names it.
+
+    `refill` is an update through the containers of the update before, overwritten in place.
+    """
+
+    method: str  # update, refill, compute, reset or merge
+    on: str
+    other: str = ""  # the object that is merged in
+    start: int = 0  # the batch of an update, as a slice of the case's rows or runs
+    stop: int = 0
+    times: int = 1
 
 
 @dataclass(frozen=True)
@@ -11,7 +25,8 @@ class Case:
     """One call of one of the six functions, in plain Python values.
 
     `options` holds only the keywords that are passed. `containers` names, for an argument that
-    is not to be passed as it stands, how to wrap it first.
+    is not to be passed as it stands, how to wrap it first. A `script` feeds the rows to metric
+    objects instead, and the outcome is that of its last step, which is a `compute`.
     """
 
     function: str
@@ -19,6 +34,7 @@ class Case:
     y_pred: Any
     options: Mapping[str, Any] = field(default_factory=dict)
     containers: Mapping[str, str] = field(default_factory=dict)
+    script: tuple[Step, ...] = field(default=(), repr=False)  # the repr seeds the laws' trials
 
 
 def with_options(case: Case, **options: Any) -> Case:

@@ -13,6 +13,7 @@ from f1spec import reference
 from f1spec.conformance.cases import Case, Outcome, with_options
 from f1spec.conformance.cases.containers import CONTAINERS, distinct_rows, row_count
 from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
+from f1spec.conformance.cases.scripts import at_once
 from f1spec.reference import Counts, Exact, Label, Term
 
 CONFUSION = "multilabel_confusion_matrix"
@@ -91,6 +92,7 @@ class Reading:
 
 def read(case: Case) -> Reading:
     """Raises `Refusal` if the case is not valid."""
+    case = at_once(case)
     folded, given = _folded(case), case.options
     options = reference.read_options(
         METRICS[case.function],
@@ -114,7 +116,7 @@ def expected(case: Case) -> Outcome:
 
     A container does not change the values, so only a data frame's column names matter here.
     """
-    case = _folded(case)
+    case = _folded(at_once(case))
     weights = case.options.get("sample_weight")
     if len(METRICS[case.function]) == 1 and isinstance(weights, list) and len(weights) > _LONG:
         with suppress(reference.Refusal):  # [LAW-SCALE]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from f1spec.conformance.cases import Case, Outcome, containers
+from f1spec.conformance.cases.scripts import write_step
 from f1spec.conformance.subjects.wire import encode
 from f1spec.notation import write_fraction
 
@@ -22,6 +23,7 @@ def case_json(case: Case) -> dict[str, Any]:
         "y_pred": encode(case.y_pred),
         "options": {name: encode(value) for name, value in case.options.items()},
         "containers": dict(case.containers),
+        **({"script": list(map(write_step, case.script))} if case.script else {}),
     }
 
 

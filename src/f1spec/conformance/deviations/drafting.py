@@ -115,6 +115,8 @@ def _witness_lines(observation: Observation) -> list[str]:
     if case.containers:
         pairs = ", ".join(f'{name} = "{kind}"' for name, kind in case.containers.items())
         lines.append(f"containers = {{ {pairs} }}")
+    if case.script:
+        lines.append(f"script = {json.dumps(list(map(scripts.write_step, case.script)))}")
     if got.kind != "result":
         return [*lines, f'gives = "{got.kind}"', f"message = {_quoted(gist(got))}"]
     lines.append(f'gives = "{notation.write_value(got.value)}"')

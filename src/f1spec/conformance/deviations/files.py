@@ -13,7 +13,7 @@ from typing import Any
 from packaging.specifiers import SpecifierSet
 
 from f1spec import notation, spec
-from f1spec.conformance.cases import Case, Outcome, containers, expectation
+from f1spec.conformance.cases import Case, Outcome, containers, expectation, scripts
 from f1spec.conformance.cases.judging import WARNING, Observation
 from f1spec.conformance.cases.writing import map_leaves
 from f1spec.conformance.deviations.conditions import is_condition
@@ -158,7 +158,7 @@ def _deviation(table: _Section, library: str) -> Deviation:
 
 
 def _witness(table: _Section) -> Witness:
-    table.only("call", "containers", "gives", "message", "warns")
+    table.only("call", "containers", "script", "gives", "message", "warns")
     call, wrapped = table.get("call", str), table.get("containers", dict, {})
     try:
         case = read_case(call, wrapped)
@@ -176,6 +176,10 @@ def _witness(table: _Section) -> Witness:
         expectation.expected(case)
     except (TypeError, ValueError, LookupError) as error:
         raise table.error("call", f"it does not fit the function: {error}") from None
+    try:
+        case = scripts.with_script(case, table.get("script", list, None))
+    except (TypeError, ValueError) as error:
+        raise table.error("script", error) from None
     gives, message = table.get("gives", str), table.get("message", str, "")
     warns = table.get("warns", int, None)
     if gives in ("refusal", "failure"):
@@ -218,7 +222,9 @@ def _number(value: object) -> object:
 
 def identity(case: Case) -> str:
     """Text that two cases share only if they are the same."""
-    return f"{write_case(case)} {sorted(case.containers.items())}"
+    return f"{write_case(case)} {sorted(case.containers.items())}" + "".join(
+        map(scripts.write_step, case.script)
+    )
 
 
 def fingerprint(observation: Observation) -> str:

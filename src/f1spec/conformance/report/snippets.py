@@ -8,6 +8,7 @@ from pathlib import Path
 from f1spec.conformance.cases import Case, writing
 from f1spec.conformance.cases.expectation import CONFUSION, average_of
 from f1spec.conformance.diagnosis.findings import Finding
+from f1spec.conformance.report.calls import statements
 from f1spec.conformance.subjects import ADAPTERS, Subject, wire
 from f1spec.conformance.subjects.python import split_target
 from f1spec.render import Code
@@ -32,6 +33,12 @@ def _through_adapter(name: str, cases: list[Case]) -> list[str]:
         options = ", ".join(f"{k!r}: {writing.literal(v)}" for k, v in case.options.items())
         parts = [repr(case.function), *map(writing.literal, (case.y_true, case.y_pred))]
         parts += [f"{{{options}}}", *([repr(dict(case.containers))] if case.containers else [])]
+        if case.script:
+            lines.insert(1, "from f1spec.conformance.cases import Step")
+            lines.append(
+                "    script = (" + "".join(f"\n        {x}," for x in case.script) + "\n    )"
+            )
+            parts.append("script=script")
         lines.append(f"    print(subject(Case({', '.join(parts)})))")
     return lines
 
@@ -51,7 +58,10 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
             written.pop("average", None)  # it computes the one average that was declared
         elif "average" in required and case.function != CONFUSION:
             written["average"] = repr(average_of(case))
-        if name := finding.witness.got.changed:
+        if subject.methods:
+            calls += statements(case, function, written, finding.witness.got.changed)
+            calls[-1] += "  # expected: unchanged" * bool(finding.witness.got.changed)
+        elif name := finding.witness.got.changed:
             calls += [f"{name} = {written[name]}", writing.call(function, written | {name: name})]
             calls.append(f"print({name})  # expected: as it was")
         else:

@@ -34,12 +34,15 @@ class Subject(ABC):
     takes_containers = True  # False if it is given bare values, such as lists for data frames
     reshapes_input = False  # True if an adapter rewrites the input and picks the labels itself
     command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
+    methods: Sequence[str] = ()  # the steps of a script that it takes; none for a function
 
     # What to do while a subject in another process works on a case.
     while_waiting: Callable[[], None] | None = None
 
     def lacks(self, case: Case) -> str:
         """Why the case is known to be unsupported without running it; empty if it is not."""
+        if missing := [step.method for step in case.script if step.method not in self.methods]:
+            return f"method {missing[0]}"
         wrapped = () if self.takes_containers else case.containers.values()
         special = (f"container {name}" for name in wrapped if not CONTAINERS[name].portable)
         return self.capabilities.lacks(case) or next(special, "")

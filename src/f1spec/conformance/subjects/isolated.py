@@ -122,6 +122,7 @@ class Worker(Program):
             self.stop()
             raise (Misfit if message.get("misfit") else SubjectError)(message["error"])
         self.required = message.pop("required", {})
+        self.methods = message.pop("methods", ())
         self.reshapes_input = message.pop("reshapes_input", False)
         return wire.read_handshake(message)
 

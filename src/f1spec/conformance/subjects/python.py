@@ -217,6 +217,10 @@ def one_function(function: Callable[..., Any], name: str, declared: Capabilities
     if name not in FUNCTIONS and declared and len(declared.functions) == 1:
         (role,) = declared.functions
     module = getattr(function, "__module__", None) or ""
+    if isinstance(function, type):
+        from f1spec.conformance.subjects.objects import Objects  # which builds on this module
+
+        return Objects(f"{module}:{name}", _package_versions(module), role, function, declared)
     return Functions(f"{module}:{name}", _package_versions(module), {role: function}, declared)
 
 

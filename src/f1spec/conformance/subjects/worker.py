@@ -34,7 +34,7 @@ def load(target: str, declared: Capabilities | None) -> Subject:
         for part in attribute.split("."):
             function = getattr(function, part, None)
         if not callable(function):
-            raise SubjectError(f"{name} has no function {attribute!r}")
+            raise SubjectError(f"{name} has no function or class {attribute!r}")
         subject = python.one_function(function, attribute.rpartition(".")[2], declared)
     else:
         subject = python.in_process(module, declared)
@@ -66,6 +66,7 @@ def main(target: str) -> None:
         offered = {key: getattr(subject.capabilities, key) for key in wire.CAPABILITIES}
         about |= {"required": dict(subject.required), "capabilities": offered}
         about |= {"reshapes_input": subject.reshapes_input}
+        about |= {"methods": list(subject.methods)}
         send({"protocol": wire.VERSION, **about})
         for line in requests:
             number, case = _unpickled(line)

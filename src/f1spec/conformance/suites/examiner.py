@@ -70,7 +70,7 @@ class Examiner:
 
     def ask(self, case: Case, vector: Vector | None = None) -> Exchange:
         key = repr((case.function, case.y_true, case.y_pred, sorted(case.options.items())))
-        key += repr(sorted(case.containers.items()))
+        key += repr((sorted(case.containers.items()), case.script))
         if key not in self.exchanges:
             self.exchanges[key] = self._exchange(case, vector)
         if vector is not None:

@@ -1,12 +1,19 @@
-"""River, whose metrics take one row at a time."""
+"""River, whose metrics take one row at a time, and have no reset or merge."""
 
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from typing import Any
 
 from f1spec import reference
 from f1spec.conformance.cases import containers
-from f1spec.conformance.subjects.adapters.translation import WEIGHTED, Call, Translated, need
+from f1spec.conformance.subjects.adapters.translation import (
+    WEIGHTED,
+    Call,
+    Translated,
+    Wrapped,
+    need,
+    of_objects,
+)
 from f1spec.conformance.subjects.capabilities import LABEL_TYPES
 from f1spec.conformance.subjects.python import versions_of
 
@@ -19,7 +26,7 @@ _WRAPPERS = {
 def subject() -> Translated:
     metrics = import_module("river.metrics")
 
-    def score(call: Call) -> Any:
+    def build(call: Call) -> Wrapped:
         name, labels = _CLASSES[call.metric], call.reading.labels
         options = {"beta": call.beta} if call.metric == "fbeta" else {}
         if call.multilabel:
@@ -32,18 +39,24 @@ def subject() -> Translated:
             need(call.average is not None, "average None on 1-D input")
             call.need_every_label()
             metric = getattr(metrics, f"{str(call.average).title()}{name}")(**options)
-        given = containers.arguments(call.case)
-        data = reference.read_data(given["y_true"], given["y_pred"], None)
-        weights = [1.0] * len(data.truth) if call.weights is None else call.weights.tolist()
-        for *sides, weight in zip(data.truth, data.predicted, weights, strict=True):
-            if call.multilabel:
-                metric.update(*({label: label in s for label in labels} for s in sides), weight)
-            else:
-                metric.update(*(label for (label,) in sides), weight)
-        result = metric.get()
-        return [result[label].get() for label in labels] if call.average is None else result
+
+        def update(batch: Call) -> None:
+            given = containers.arguments(batch.case)
+            data = reference.read_data(given["y_true"], given["y_pred"], None)
+            weights = [1.0] * len(data.truth) if batch.weights is None else batch.weights.tolist()
+            for *sides, weight in zip(data.truth, data.predicted, weights, strict=True):
+                if call.multilabel:
+                    metric.update(*({label: label in s for label in labels} for s in sides), weight)
+                else:
+                    metric.update(*(label for (label,) in sides), weight)
+
+        def compute() -> object:
+            result = metric.get()
+            return [result[label].get() for label in labels] if call.average is None else result
+
+        return Wrapped(metric, lambda batch: partial(update, batch), compute)
 
     offered = replace(
         WEIGHTED, averages=reference.AVERAGES, label_types=LABEL_TYPES, max_rows=100_000
     )
-    return Translated("river", versions_of("river"), offered, score)
+    return of_objects("river", versions_of("river"), offered, build)

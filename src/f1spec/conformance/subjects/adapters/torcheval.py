@@ -1,27 +1,41 @@
-"""TorchEval, through its functional interface. It has no multilabel scores and no beta."""
+"""TorchEval, through its metric classes. It has no multilabel scores and no beta."""
 
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from typing import Any
 
-from f1spec.conformance.subjects.adapters.translation import USUAL, Call, Translated
+from f1spec.conformance.subjects.adapters.translation import (
+    USUAL,
+    Call,
+    Translated,
+    Wrapped,
+    of_objects,
+)
 from f1spec.conformance.subjects.python import versions_of
 
-_NAMES = {"f1": "f1_score", "precision": "precision", "recall": "recall"}
+_NAMES = {"f1": "F1Score", "precision": "Precision", "recall": "Recall"}
 
 
 def subject() -> Translated:
     torch = import_module("torch")
-    functional = import_module("torcheval.metrics.functional")
+    metrics = import_module("torcheval.metrics")
 
-    def score(call: Call) -> Any:
-        target, predicted = map(torch.from_numpy, call.integers())
+    def build(call: Call) -> Wrapped:
+        call.need_numbers()
         if call.average == "binary":
-            return getattr(functional, f"binary_{_NAMES[call.metric]}")(predicted, target)
-        function = getattr(functional, f"multiclass_{_NAMES[call.metric]}")
-        classes = max(call.classes, 2)
-        return call.pick(function(predicted, target, num_classes=classes, average=call.average))
+            metric = getattr(metrics, f"Binary{_NAMES[call.metric]}")()
+        else:
+            kind = getattr(metrics, f"Multiclass{_NAMES[call.metric]}")
+            metric = kind(num_classes=max(call.classes, 2), average=call.average)
+        return Wrapped(
+            metric,
+            lambda batch: partial(metric.update, *map(torch.from_numpy, batch.integers()[::-1])),
+            lambda: call.pick(metric.compute()),
+            metric.reset,
+            lambda other: metric.merge_state([other.metric]),
+        )
 
     functions = [f"{name}_score" for name in _NAMES]
     offered = replace(USUAL, functions=functions, forms=["1-D"], float_bits=32)
-    return Translated("torcheval", versions_of("torcheval", "torch"), offered, score)
+    versions = versions_of("torcheval", "torch")
+    return of_objects("torcheval", versions, offered, build, ["reset", "merge"])

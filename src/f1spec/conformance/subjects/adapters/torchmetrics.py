@@ -1,32 +1,48 @@
-"""torchmetrics, through its functional interface."""
+"""torchmetrics, through its metric classes."""
 
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 
-from f1spec.conformance.subjects.adapters.translation import USUAL, Call, Translated
+from f1spec.conformance.subjects.adapters.translation import (
+    USUAL,
+    Call,
+    Translated,
+    Wrapped,
+    of_objects,
+)
 from f1spec.conformance.subjects.python import versions_of
+
+_NAMES = {"f1": "F1Score", "fbeta": "FBetaScore", "precision": "Precision", "recall": "Recall"}
 
 
 def subject() -> Translated:
     torch = import_module("torch")
-    functional = import_module("torchmetrics.functional.classification")
+    classes = import_module("torchmetrics.classification")
 
-    def score(call: Call) -> Any:
-        target, preds = map(torch.from_numpy, call.integers())
+    def build(call: Call) -> Wrapped:
+        call.need_numbers()
         options: dict[str, Any] = {"zero_division": float(call.reading.options.fill)}
         if call.metric == "fbeta":
             options["beta"] = call.beta
         if call.average == "binary":
-            task = "binary"
+            task = "Binary"
         elif call.multilabel:
-            task = "multilabel"
+            task = "Multilabel"
             options |= {"average": call.average, "num_labels": call.classes}
         else:
-            task = "multiclass"
+            task = "Multiclass"
             options |= {"average": call.average, "num_classes": max(call.classes, 2)}
-        name = f"{call.metric}_score" if call.metric.startswith("f") else call.metric
-        return call.pick(getattr(functional, f"{task}_{name}")(preds, target, **options))
+        metric = getattr(classes, task + _NAMES[call.metric])(**options)
+        return Wrapped(
+            metric,
+            lambda batch: partial(metric.update, *map(torch.from_numpy, batch.integers()[::-1])),
+            lambda: call.pick(metric.compute()),
+            metric.reset,
+            lambda other: metric.merge_state(other.metric),
+        )
 
     offered = replace(USUAL, zero_division=["warn", 0, 1], float_bits=32)
-    return Translated("torchmetrics", versions_of("torchmetrics", "torch"), offered, score)
+    versions = versions_of("torchmetrics", "torch")
+    return of_objects("torchmetrics", versions, offered, build, ["reset", "merge"])

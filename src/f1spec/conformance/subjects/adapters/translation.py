@@ -4,16 +4,18 @@ An adapter changes how input is written and picks the library's function. It doe
 and never averages or fills in a score itself. What it cannot put to the library is unsupported.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from f1spec.conformance.cases import Case, Outcome, containers, expectation
+from f1spec.conformance.cases import Case, Outcome, Step, containers, expectation
+from f1spec.conformance.cases.scripts import at_once
 from f1spec.conformance.subjects.base import Subject
 from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.objects import play
 from f1spec.conformance.subjects.python import observe
 
 # The functions that give one metric, with zero_division fixed at 0 and no warning to judge.
@@ -41,6 +43,7 @@ class Call:
 
     case: Case
     reading: expectation.Reading
+    is_batch: bool = False  # whether `case` is one update of a script, whose rows `reading` has
 
     @property
     def metric(self) -> str:
@@ -67,14 +70,22 @@ class Call:
         need(max(self.reading.data.weights) < 2**1023, "a weight that no float holds")
         return np.array(given, dtype=np.float64)
 
-    def integers(self) -> list[NDArray[np.int64]]:
-        """The truth and the prediction, for a library whose labels are class numbers."""
+    def need_numbers(self) -> None:
+        """For a library whose labels are class numbers."""
         labels = {*self.reading.data.present, *self.reading.labels}
         if self.average == "binary":
             need(labels <= {0, 1} and self.reading.labels == [1], "a positive label other than 1")
         need(labels <= set(range(_MAX_CLASSES)), f"labels outside 0 to {_MAX_CLASSES - 1}")
+
+    def integers(self) -> list[NDArray[np.int64]]:
+        """The truth and the prediction, as class numbers."""
+        self.need_numbers()
         given = containers.arguments(self.case)
         sides = [np.array(given[side]).astype(np.int64) for side in ("y_true", "y_pred")]
+        if self.is_batch and not self.multilabel:
+            count = 2 if self.average == "binary" else self.classes
+            known = all(side.min() >= 0 and side.max() < count for side in sides)
+            need(known, "a label that is only in rows that the last object does not hold")
         return sides if self.multilabel else [side.reshape(-1) for side in sides]
 
     @property
@@ -117,3 +128,45 @@ class Translated(Subject):
             return Outcome("unsupported", detail="invalid input, which has no translation")
         call = Call(case, expectation.read(case))
         return observe(lambda: self._score(call), None)
+
+
+@dataclass(frozen=True)
+class Wrapped:
+    """An object of a library. `prepare` turns a batch into the call that updates it."""
+
+    metric: Any
+    prepare: Callable[[Call], Callable[[], object]]
+    compute: Callable[[], object]
+    reset: Callable[[], object] | None = None
+    merge: Callable[["Wrapped"], object] | None = None
+
+
+def of_objects(
+    name: str,
+    versions: Mapping[str, str],
+    capabilities: Capabilities,
+    build: Callable[[Call], Wrapped],
+    methods: Sequence[str] = (),
+) -> Translated:
+    """A library of metric objects. `methods` are those that it has of reset and merge.
+
+    The library never sees the caller's containers, so their reuse is not checked.
+    """
+
+    def score(call: Call) -> object:
+        if not call.case.script:
+            wrapped = build(call)
+            wrapped.prepare(call)()
+            return wrapped.compute()
+
+        def feed(wrapped: Wrapped, step: Step, batch: Case) -> None:
+            update = wrapped.prepare(Call(batch, call.reading, is_batch=True))
+            for _ in range(step.times):
+                update()
+
+        whole = replace(call, case=at_once(call.case))
+        return play(call.case, lambda: build(whole), feed)
+
+    subject = Translated(name, versions, capabilities, score)
+    subject.methods = ("update", "compute", *methods)
+    return subject

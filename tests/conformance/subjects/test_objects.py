@@ -1,0 +1,145 @@
+"""Metric classes as subjects: right ones pass, and wrong ones break the clause that they should.
+
+[OBJECT-UPDATE] [OBJECT-COMPUTE] [OBJECT-RESET] [OBJECT-MERGE] [OBJECT-SEPARATE]
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from unittest import mock
+
+import pytest
+
+from f1spec.conformance import assert_conforms, runner
+from f1spec.conformance.cases import Case, writing
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.scripts import with_script, write_step
+from f1spec.conformance.deviations import draft, load
+from f1spec.conformance.report.snippets import snippet
+from f1spec.conformance.report.views import render
+from f1spec.conformance.subjects import Capabilities, SubjectError, in_process, open_subject
+from f1spec.conformance.suites import sequences
+from tests.conformance import metric_classes as classes
+
+MACRO = Capabilities(averages=["macro"], forms=["1-D"])
+BINARY = Capabilities(averages=["binary"], forms=["1-D"], label_values="0/1")
+
+
+def run(kind, declared=MACRO, suite="core", deviations=(), rounds=2):
+    """The scripts alone, and few rounds of them."""
+    with (
+        mock.patch.object(runner, "tasks", return_value=[]),
+        mock.patch.object(sequences, "_ROUNDS", rounds),
+    ):
+        return runner.check(in_process(kind, declared), [suite], 0, deviations)
+
+
+reported = cache(run)
+
+
+def statuses(report):
+    return [each.status for each in report.clauses if each.clause.startswith("OBJECT-")]
+
+
+@pytest.mark.parametrize(("kind", "clause"), classes.WRONG.items())
+def test_a_wrong_class_breaks_its_clause_alone(kind, clause):
+    report = reported(kind)
+    assert [finding.clause for finding in report.findings] == [clause]
+    assert len(report.findings[0].witness.case.script) <= 6
+    assert not report.conforms
+
+
+@pytest.mark.parametrize("kind", [x for x in classes.WRONG if x is not classes.CountsOnClass])
+def test_the_snippet_repeats_the_failure(kind, capsys):
+    report = reported(kind)
+    got = report.findings[0].witness.got
+    code = snippet(report.findings[0], report.subject).text
+    assert "a.update(" in render(report) or "b.update(" in render(report)
+    if got.kind == "failure" and not got.changed:
+        with pytest.raises(ZeroDivisionError):
+            exec(code, {})
+        return
+    exec(code, {})
+    printed = capsys.readouterr().out.strip()
+    assert printed.count(",") == 1 if got.changed else printed == repr(got.value)
+
+
+@pytest.mark.parametrize(
+    ("kind", "declared"),
+    [
+        *((x, MACRO) for x in (classes.MergesIntoNew, classes.Chained, classes.Cached)),
+        (classes.KeepsRows, Capabilities(averages=["binary", "samples"], max_rows=50)),
+    ],
+)
+def test_a_right_class_passes_every_clause(kind, declared):
+    report = run(kind, declared)
+    assert (report.findings, statuses(report)) == ([], ["pass"] * 5)
+
+
+def test_what_no_script_reached_is_unchecked():
+    assert statuses(run(classes.Bare)) == ["pass", "pass", "unchecked", "unchecked", "pass"]
+    assert statuses(run(lambda y_true, y_pred: 1)) == ["unchecked"] * 5
+
+
+def test_a_clause_whose_scripts_fail_for_another_cause_does_not_pass():
+    assert "pass" not in statuses(reported(classes.AveragesBatches))[:4]
+
+
+def test_a_fault_of_the_formula_is_not_blamed_on_the_object():
+    report = run(classes.TruthOnly, rounds=1)
+    assert [finding.clause for finding in report.findings] == ["LABELS-DEFAULT"]
+
+
+def test_float32_counts_are_found_with_weights_or_in_scale():
+    assert [x.clause for x in run(classes.Float32, BINARY).findings] == ["OBJECT-UPDATE"]
+    narrow = replace(BINARY, float_bits=32)
+    assert run(classes.Float32, narrow).findings == []
+    assert [x.clause for x in run(classes.Float32, narrow, "scale").findings] == ["OBJECT-UPDATE"]
+
+
+def test_a_failing_script_can_be_a_known_deviation(tmp_path):
+    (path := tmp_path / "known.toml").write_text(draft(reported(classes.MergeAliases).findings))
+    report = run(classes.MergeAliases, deviations=load(path))
+    assert (report.findings, report.stale, statuses(report)[3]) == ([], [], "known")
+    assert run(classes.Macro, deviations=load(path)).stale
+
+
+def test_the_oracle_scores_the_rows_that_the_last_object_holds():
+    steps = ["a.update(0:1)", "a.reset()", "a.update(1:2) * 3", "b.update(2:3)", "a.merge(b)"]
+    plain = Case("f1_score", [0, 1, 1], [1, 1, 0])
+    assert expected(with_script(plain, [*steps, "a.compute()"])).value == Fraction(6, 7)
+    case = with_script(plain, [*steps, "b.compute()"])
+    assert (expected(case).value, list(map(write_step, case.script[:-1]))) == (0, steps)
+    assert "script" not in writing.case_json(plain)
+    for wrong in (steps, ["a.update(2:4)", "a.compute()"], ["a.run()"]):
+        with pytest.raises(ValueError, match=r"script|no call"):
+            with_script(plain, wrong)
+
+
+@pytest.mark.parametrize(
+    ("members", "problem"),
+    [
+        ({"compute": None}, "has no compute"),
+        ({"__init__": lambda self, num_classes: None}, "num_classes"),
+        ({"update": lambda self, output: None}, r"update\(y_true, y_pred\)"),
+        ({"merge": lambda self: None}, r"merge\(other\)"),
+    ],
+)
+def test_a_class_that_does_not_fit_is_shown_a_wrapper(members, problem):
+    with pytest.raises(SubjectError, match=f"(?s){problem}.*class Wrapped"):
+        in_process(type("Odd", (classes.Macro,), members))
+
+
+def test_a_class_in_a_process_of_its_own_takes_scripts():
+    case = Case("f1_score", [0, 1], [0, 0], {"average": "macro"})
+    with open_subject(f"{classes.__name__}:KeepsLast", declared=MACRO) as subject:
+        assert (
+            subject(with_script(case, ["a.update(0:1)", "a.update(1:2)", "a.compute()"])).value == 0
+        )
+
+
+@pytest.mark.slow
+def test_a_whole_run():
+    assert_conforms(classes.Macro, averages=["macro"], forms=["1-D"])
+    with pytest.raises(AssertionError, match="OBJECT-UPDATE"):
+        assert_conforms(classes.AveragesBatches, averages=["macro"], forms=["1-D"])
