@@ -12,8 +12,8 @@ from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
 from f1spec.conformance.diagnosis.findings import Finding, Investigator
 from f1spec.conformance.diagnosis.naming import find_conventions
-from f1spec.conformance.evidence import Evidence
 from f1spec.conformance.diagnosis.sequences import Sequences
+from f1spec.conformance.evidence import Evidence
 from f1spec.conformance.report import Report
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.examiner import Examiner, Exchange
@@ -84,7 +84,8 @@ def check(
             evidence.add_case(observation, exchange.vectors)
     for law, _ in attempts:
         evidence.add_trial(law)
-    cases += sequences.cases
+    for clause in sequences.cases.elements():
+        evidence.add_trial(clause)
     return Report(
         subject=subject,
         suites=suites,

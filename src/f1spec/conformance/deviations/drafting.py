@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 
 from f1spec import notation, reference
+from f1spec.conformance.cases import scripts
 from f1spec.conformance.cases.judging import WARNING, Mismatch, Observation
 from f1spec.conformance.deviations.files import FORMAT, fingerprint, gist, identity, write_case
 from f1spec.conformance.deviations.rules import AS_WITNESS, SIZES
@@ -56,7 +57,7 @@ def _conventions(findings: list[Finding]) -> Iterator[_Entry]:
 def _other(finding: Finding) -> _Entry:
     witness, left = finding.witness, finding.failures
     entry = _Entry(finding.clause, finding.summary, [witness])
-    if witness.expected.kind == "result" and not finding.earlier:
+    if witness.expected.kind == "result" and not (finding.earlier or witness.case.script):
         wrong = [each for each in left if each.family is Mismatch.VALUE]
         alike = [each for each in left if _is_alike(witness, each)]
         if len(wrong) >= _ENOUGH and (formula := _formula([witness, *wrong])):

@@ -9,6 +9,7 @@ from f1spec.conformance.cases import Case, writing
 from f1spec.conformance.deviations import Review
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
+from f1spec.conformance.report.calls import in_brief
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conventions import Variant
 from f1spec.reference import SPEC_VERSION
@@ -112,6 +113,7 @@ def _stale(review: Review) -> Iterator[Block]:
 
 def _call(case: Case) -> str:
     text = writing.call(case.function, writing.sources(case)[1])
+    text = in_brief(case) if case.script else text
     if len(text) <= _LONGEST_CALL:
         return text
     return f"{case.function} on {counted(len(case.y_true), 'row')}, written out below"

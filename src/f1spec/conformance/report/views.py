@@ -4,7 +4,6 @@ import json
 
 from f1spec.conformance.report import Report, blocks
 from f1spec.conformance.report.junit import junit
-from f1spec.conformance.report.calls import in_brief
 from f1spec.conformance.report.record import record
 from f1spec.render import Block, Heading
 from f1spec.render import render as render_blocks

@@ -26,7 +26,8 @@ _ODD = ("misses", "negatives", "hits", "new", "guess", "low")
 _PLANS = [
     "a+x a+long a?", "a+long a+one a?", "a+one a+miss a+alarm a+one a+no a+one a?",
     "a+x a+x a+y a?", "a+x a+y a+z a+long a+one a+x a+y a+z a+misses a+hits a+y a+one a?",
-    *(plan for odd in _ODD for plan in (f"a+{odd} a+x a?", f"a+x a+{odd} a+y a?", f"a+x a+{odd} a?")),
+    *(plan for odd in _ODD for plan in (f"a+{odd} a+x a?", f"a+x a+{odd} a+y a?")),
+    *(f"a+x a+{odd} a?" for odd in _ODD),
     "a+low a+high a?", "a+high a+low a?", "a+x a~y a?", "a+hits a~misses a~x a?",
     "a+x a? a? a+long a? a? a+new a?", "a? a+x a?", "a+negatives a? a+hits a? a+misses a?",
     "a+low a? a+high a? a+x a?",
