@@ -151,7 +151,7 @@ class SkipsBatchesWithoutHits(Macro):
 @breaks("OBJECT-UPDATE")
 class Window(Batches):
     def __init__(self):
-        self.batches = deque(maxlen=1000)
+        self.batches = deque(maxlen=50)
 
 
 @breaks("OBJECT-UPDATE")

@@ -21,7 +21,7 @@ from f1spec.conformance.subjects import Capabilities, SubjectError, in_process, 
 from f1spec.conformance.suites import sequences
 from tests.conformance import metric_classes as classes
 
-MACRO = Capabilities(averages=["macro"], forms=["1-D"])
+MACRO = Capabilities(averages=["macro"], forms=["1-D"], max_rows=1200)
 BINARY = Capabilities(averages=["binary"], forms=["1-D"], label_values="0/1")
 
 
@@ -34,7 +34,9 @@ def run(kind, declared=MACRO, suite="core", deviations=(), rounds=2):
         return runner.check(in_process(kind, declared), [suite], 0, deviations)
 
 
-reported = cache(run)
+@cache
+def reported(kind):
+    return run(kind, replace(MACRO, max_rows=None) if kind is classes.SixteenBits else MACRO)
 
 
 def statuses(report):

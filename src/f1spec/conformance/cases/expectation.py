@@ -92,7 +92,7 @@ class Reading:
 
 def read(case: Case) -> Reading:
     """Raises `Refusal` if the case is not valid."""
-    case = at_once(case)
+    case = at_once(case, in_runs=True)
     folded, given = _folded(case), case.options
     options = reference.read_options(
         METRICS[case.function],
@@ -116,7 +116,7 @@ def expected(case: Case) -> Outcome:
 
     A container does not change the values, so only a data frame's column names matter here.
     """
-    case = _folded(at_once(case))
+    case = _folded(at_once(case, in_runs=True))
     weights = case.options.get("sample_weight")
     if len(METRICS[case.function]) == 1 and isinstance(weights, list) and len(weights) > _LONG:
         with suppress(reference.Refusal):  # [LAW-SCALE]

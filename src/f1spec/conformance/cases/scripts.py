@@ -21,7 +21,7 @@ def on_rows(case: Case, rows: Sequence[Row]) -> Case:
     """The plain call on these rows, in runs if the case is written in runs."""
     case = replace(case, script=())
     if not is_compact(case):
-        return with_rows(case, [row._replace(times=1) for row in rows for _ in range(row.times)])
+        return with_rows(case, [row for row in rows for _ in range(row.times)])
     y_true, y_pred, weights = ([[row[part], row.times] for row in rows] for part in range(3))
     case = replace(case, y_true=y_true, y_pred=y_pred)
     weighted = case.options.get("sample_weight") is not None
@@ -60,13 +60,18 @@ def held(moves: Sequence[Move]) -> list[Move]:
     return holds[moves[-1][0].on]
 
 
-def at_once(case: Case) -> Case:
-    """The plain call whose result a script must give. A case with no script is its own."""
+def at_once(case: Case, *, in_runs: bool = False) -> Case:
+    """The plain call whose result a script must give. A case with no script is its own.
+
+    `in_runs` writes repeated batches as runs, which the oracle reads faster.
+    """
     if not case.script:
         return case
     rows: list[Row] = []
     for step, batch in held(moves_of(case)):
         rows += [row._replace(times=row.times * step.times) for row in batch]
+    if in_runs and any(row.times > 1 for row in rows) and not case.options.get("samplewise"):
+        case = replace(case, containers={"y_true": "runs", "y_pred": "runs"})
     return on_rows(case, rows)
 
 

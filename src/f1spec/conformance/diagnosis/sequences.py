@@ -188,6 +188,9 @@ def _plainer_scripts(moves: list[Move]) -> Iterator[list[Move]]:
     if any(step.method != "update" or step.on != on for step, _ in before):
         updates = [(Step("update", on, times=step.times), rows) for step, rows in held(moves)]
         yield [*updates, last]
+    for name in dict.fromkeys(step.on for step, _ in before if step.on != on):
+        own = [move for move in before if move[0].on == name and not move[0].other]
+        yield [*own, (Step("compute", name), [])]
     for method in ("merge", "reset", "compute"):
         yield [*(move for move in before if move[0].method != method), last]
     for i in range(len(before)):

@@ -9,6 +9,7 @@ from typing import Any
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.containers import CONTAINERS
 from f1spec.conformance.cases.judging import WARNING
+from f1spec.conformance.cases.scripts import at_once
 from f1spec.conformance.subjects.capabilities import Capabilities
 
 
@@ -43,6 +44,8 @@ class Subject(ABC):
         """Why the case is known to be unsupported without running it; empty if it is not."""
         if missing := [step.method for step in case.script if step.method not in self.methods]:
             return f"method {missing[0]}"
+        if self.capabilities.max_rows and any(step.times > 1 for step in case.script):
+            return self.lacks(at_once(case, in_runs=True)) or self.capabilities.lacks(case)
         wrapped = () if self.takes_containers else case.containers.values()
         special = (f"container {name}" for name in wrapped if not CONTAINERS[name].portable)
         return self.capabilities.lacks(case) or next(special, "")

@@ -27,7 +27,7 @@ _WRAPPER = """Check a wrapper like this, with your own names and arguments:
             self.metric.update(...)
 
         def compute(self):
-            return self.metric.compute()
+            return self.metric.compute()  # one number, or a list with one for each label
 
         def reset(self):  # optional
             self.metric.reset()
@@ -129,7 +129,7 @@ class Objects(Functions):
         self._always = {each.name: None for each in weights if each.default is each.empty}
 
         def function(y_true: object, y_pred: object, /, **given: object) -> object:
-            return self._call(y_true, y_pred, given)
+            return self._run(y_true, y_pred, given)
 
         sides = [Parameter(side, Parameter.POSITIONAL_ONLY) for side in BATCH[:2]]
         vars(function)["__signature__"] = inspect.Signature([*sides, *options, *weights])
@@ -137,7 +137,7 @@ class Objects(Functions):
         super().__init__(name, versions, {role: function}, declared)
         self.methods = (*has, "refill")
 
-    def _call(self, y_true: object, y_pred: object, options: dict[str, object]) -> object:
+    def _run(self, y_true: object, y_pred: object, options: dict[str, object]) -> object:
         weights = {name: options.pop(name) for name in BATCH[2:] if name in options}
         if self._script:
             case, caller = self._script
@@ -145,6 +145,10 @@ class Objects(Functions):
         metric = self._kind(**options)
         metric.update(y_true, y_pred, **weights)
         return metric.compute()
+
+    def wrapper(self, case: Case) -> str:
+        self._script = None
+        return str(_unfit(self._kind, "gives no score from update(y_true, y_pred) and compute()"))
 
     def _ask(self, case: Case) -> Outcome:
         caller = _Caller(self._always)

@@ -42,7 +42,7 @@ _PLANS = [
     "a+x b+new a<b b<a b? a?", "a+x b+y c+new a<b a<c a+z a?", "a+x b+new b! a<b a?", "a<b a+x a?",
 ]  # fmt: skip
 # Past a window of recent batches, and past 16-bit counts.
-_LONG_PLANS = ["a+misses a+x a+one*1100 a?", "a+bulk*70 a+misses a?"]
+_LONG_PLANS = ["a+misses a+x a+one*1100 a?", "a+bulk*350 a+misses a?"]
 _HEAVY_PLANS = ["a+heavy a+one*40 a?", "a+heavy b+one*3 a<b a?"]
 # TP reaches 2^24, after which a float32 drops each single hit.
 _SCALE_PLAN = "a+runs*16 a+one*500 a?"
@@ -144,7 +144,7 @@ def _batches(form: str, names: Sequence[Any], chance: Random, weighted: bool) ->
         "high": [(3, 3), (2, 3), (2, 2), (3, 2), (3, 3)],
         "new": [(2, 2), (2, 1), (1, 1), (3, 3), (3, 0)],
         "guess": [(1, 2), (0, 3)],
-        "bulk": [(1, 1)] * 950 + [(1, 0)] * 30 + [(0, 1)] * 20,
+        "bulk": [(1, 1)] * 190 + [(1, 0)] * 6 + [(0, 1)] * 4,
     }  # fmt: skip
     weights = [0.5, 1, 2, 3.25] if weighted else [1]
     batches = {
