@@ -14,7 +14,7 @@ from f1spec.conformance import assert_conforms, runner
 from f1spec.conformance.cases import Case, writing
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.scripts import with_script, write_step
-from f1spec.conformance.deviations import draft, load
+from f1spec.conformance.deviations import draft, load, shipped
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import Capabilities, SubjectError, in_process, open_subject
@@ -104,6 +104,17 @@ def test_a_failing_script_can_be_a_known_deviation(tmp_path):
     report = run(classes.MergeAliases, deviations=load(path))
     assert (report.findings, report.stale, statuses(report)[3]) == ([], [], "known")
     assert run(classes.Macro, deviations=load(path)).stale
+
+
+def test_the_rule_for_a_cached_value_excuses_no_other_merge():
+    (known,) = [x for x in shipped("torchmetrics") if x.rule == "cached-across-merge"]
+    steps = ["a.update(0:1)", "b.update(1:2)", "a.compute()", "a.merge(b)", "a.compute()"]
+    case = with_script(Case("f1_score", [1, 1], [1, 0], {"average": "macro"}), steps)
+    witnesses = (replace(known.witnesses[0], case=case),)
+    known = replace(known, library="", versions="", witnesses=witnesses)
+    assert run(classes.MergeKeepsCache, deviations=[known]).findings == []
+    both = type("Both", (classes.Cached,), {"merge": classes.MergeAliases.merge})
+    assert [x.clause for x in run(both, deviations=[known]).findings] == ["OBJECT-MERGE"]
 
 
 def test_the_oracle_scores_the_rows_that_the_last_object_holds():

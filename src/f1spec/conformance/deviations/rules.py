@@ -3,22 +3,39 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.cases.scripts import moves_of, scripted
 from f1spec.conventions import Variant
 
 AS_WITNESS = "as-witness"  # not a convention: matching cases give the same outcome as a witness
+STALE_MERGE = "cached-across-merge"  # nor this: compute repeats its last value after a merge
 SIZES = [f"1e-{power}" for power in range(2, 21)]  # those tried where a rule needs one
 _MOST_AT_ONCE = 3
 _RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
 
 
 def is_rule(rule: str) -> bool:
-    return rule == AS_WITNESS or Variant.read(rule) is not None
+    return rule in (AS_WITNESS, STALE_MERGE) or Variant.read(rule) is not None
 
 
 def can_excuse(seen: Observation) -> bool:
     """Whether this is the kind of wrong outcome that a rule can speak of."""
     return seen.expected.kind != "refusal" and seen.symptom in _RULED
+
+
+def before_merges(case: Case) -> Case | None:
+    """The script up to an earlier `compute` of its last object, if only merges changed it since."""
+    moves = moves_of(case) if case.script else []
+    found, merged = None, False
+    for i, (step, _) in reversed(list(enumerate(moves[:-1]))):
+        if step.on == case.script[-1].on:
+            if step.method not in ("merge", "compute"):
+                break
+            merged |= step.method == "merge"
+            if merged and step.method == "compute":
+                found = scripted(case, moves[: i + 1])
+    return found
 
 
 def excusing(rules: Sequence[str], seen: Observation) -> tuple[str, ...]:
