@@ -131,6 +131,7 @@ def published(session: nox.Session) -> None:
 # ---- Other libraries
 
 SKLEARN = ["1.2.2", "1.3.0", "1.3.2", "1.4.2", "1.5.2", "1.6.1", "1.7.2", "1.8.0", "1.9.1"]
+SKLEARN += ["1.10.0"]
 LIBRARIES = {
     "torchmetrics": ["torchmetrics==1.9.0", TORCH],
     "torcheval": ["torcheval==0.0.7", TORCH],
@@ -172,7 +173,9 @@ def check_library(session: nox.Session, name: str, run: str, *, clean_core: bool
 
 
 @nox.session(default=False)
-@nox.parametrize("version", SKLEARN, ids=SKLEARN)
+@nox.parametrize(
+    ("python", "version"), [("3.12" if v == "1.10.0" else "3.11", v) for v in SKLEARN], ids=SKLEARN
+)
 def sklearn(session: nox.Session, version: str) -> None:
     """Every suite on a release of scikit-learn. From 1.4.2 on, core needs no known deviation."""
     old = version in SKLEARN[:3]
@@ -192,6 +195,14 @@ def library(session: nox.Session, name: str) -> None:
     """Every suite on another library, with its known deviations. Spark needs Java 17."""
     session.install("-e", ".", *LIBRARIES[name])
     check_library(session, name, name)
+
+
+@nox.session(default=False)
+def peers(session: nox.Session) -> None:
+    """Five more libraries, each through a short wrapper: every known fault is its own finding."""
+    pins = "mlxtend==0.25.0 rapidstats==0.4.2 polars-ds==0.13.0 pycm==4.6 nltk==3.10.4"
+    session.install("-e", ".", "pyarrow", *pins.split())
+    session.run("python", "tools/peers.py")
 
 
 @nox.session(default=False)

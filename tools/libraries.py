@@ -1,3 +1,4 @@
+# ruff: noqa: E501 (the page's tables have long rows)
 """Write the page of libraries against clauses: `libraries.py PAGE REPORT...`.
 
 Each report is the JSON of a real run of `f1spec check NAME`, as the nox sessions leave them.
@@ -23,16 +24,56 @@ from f1spec.notation import write_value
 OPENING = """\
 # Libraries
 
-What real libraries do, clause by clause. Each was run through its adapter on every
-[suite](suites.md), with seed 0, and differs from the specification only by the
-[known deviations](deviations.md) on this page. These commands run them again and write the page:
+What differs for a user with ordinary input:
+
+| Library | Macro runs over | 0/0 gives | Watch for |
+|---|---|---|---|
+| scikit-learn from 1.4.2 | labels that are true or predicted | `zero_division` | only the edges listed below |
+| scikit-learn 1.2 and 1.3 | the same | `zero_division` | under `zero_division=1` a wholly wrong class scores 1 |
+| torchmetrics | labels that are true or predicted; every column of a matrix | `zero_division`, 0 or 1 | float32 results |
+| torcheval | labels that are true or predicted | 0 | an unused class breaks averaged recall; multiclass F1 counts stop at 2^24 |
+| Keras | every declared class | 0 | 1e-7 in each denominator; counts are float32, so they drift past 2^24 |
+| ignite | every declared class | 0 | 1e-15 in the denominator of F |
+| river | labels that are true or predicted | 0 | only the positive label 1 or `True` is scored rightly |
+| Spark | (it has no macro) | nan or an error | a class that is never true raises an error |
+
+## What was run
+
+Each library was run through its adapter on every [suite](suites.md), with seed 0, and differs from the
+specification only by the [known deviations](deviations.md) on this page. These commands run them again
+and write the page:
 
 ```sh
 nox -s sklearn library libraries_page
 ```
+"""
+REACH = """\
+A library is judged only on what its adapter reaches; the rest is counted as unsupported. Invalid input,
+containers and warnings are checked only for scikit-learn, whose interface needs no translation.
 
-A library is judged only on what it offers: the rest is counted as unsupported. Invalid input and
-warnings are checked only for scikit-learn, whose interface needs no translation.
+| Adapter | Never reaches |
+|---|---|
+| scikit-learn | label sets, which it does not take; `classification_report` |
+| torchmetrics | scores and thresholds, `top_k`, `ignore_index`, `multidim_average`, syncing across processes |
+| torcheval | scores and thresholds, syncing across processes |
+| Keras | the default `threshold=None`, which predicts every tied maximum; `top_k`; backends that are not installed |
+| ignite | `output_transform`, syncing across processes |
+| river | `revert`; after reverts with float weights its counts need not return to 0 |
+| Spark | the evaluators on data frames; it calls MLlib's metrics directly |
+
+## Libraries without an adapter
+
+`nox -s peers` checks these through the [wrappers](wrappers.md) in `tools/peer_wrappers.py`, and fails unless
+each row is a finding of its own.
+
+| Library | `y_true`, `y_pred` | Gives | Specification |
+|---|---|---|---|
+| mlxtend 0.25.0, rapidstats 0.4.2, polars-ds 0.13.0 | `[0, 1]`, `[1, 0]` | nan | 0 |
+| the same three | `[0]`, `[0]` | nan, which polars-ds documents | 0 |
+| rapidstats 0.4.2 | `[-1, 1]`, `[1, -1]` | 1 | 0, or a refusal |
+| pycm 4.6 | `[1]`, `[1]` | no class `1`: it becomes `'1'` | 1 |
+| pycm 4.6 | a precision of 0/0 | the string `"None"` | 0 |
+| nltk 3.10.4 | `[0]`, `[0]` | `KeyError` from `f_measure(1)` | 0 |
 """
 LEGEND = """\
 A cell that says *defect* or *convention* links to the deviation. *Follows* marks a law that breaks
@@ -168,7 +209,7 @@ def deviation_sections(releases: list[Release]) -> Iterator[str]:
 def page(releases: list[Release]) -> str:
     matrix = [each for each in releases if each.adapter == "sklearn"]
     others = [each for each in releases if each.adapter != "sklearn"]
-    parts = [OPENING, runs_table(releases), "## Clauses\n", LEGEND]
+    parts = [OPENING, runs_table(releases), REACH, "## Clauses\n", LEGEND]
     parts += ["### scikit-learn\n", clauses_table(matrix, [each.version for each in matrix])]
     titles = [f"{each.library} {each.version}" for each in others]
     parts += ["### Other libraries\n", clauses_table(others, titles)]

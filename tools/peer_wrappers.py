@@ -1,4 +1,4 @@
-"""Five libraries' binary F1, as a maintainer would wrap it for `f1spec check`."""
+"""Five libraries' binary scores, as a maintainer would wrap it for `f1spec check`."""
 
 
 def mlxtend(y_true, y_pred):
@@ -27,10 +27,10 @@ def pycm(y_true, y_pred):
     return ConfusionMatrix(list(y_true), list(y_pred)).F1[1]
 
 
-def pycm_with_classes(y_true, y_pred):
+def pycm_precision(y_true, y_pred):
     from pycm import ConfusionMatrix
 
-    return ConfusionMatrix(list(y_true), list(y_pred), classes=[0, 1]).F1[1]
+    return ConfusionMatrix(list(y_true), list(y_pred)).PPV[1]
 
 
 def nltk(y_true, y_pred):
