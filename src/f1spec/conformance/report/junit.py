@@ -34,4 +34,5 @@ def junit(report: Report) -> str:
     suite.attrib |= {key: str(len(suite.findall(path))) for key, path in totals.items()}
     suite.set("errors", "0")
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    written: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return written.decode() + "\n"
