@@ -87,6 +87,11 @@ def test_a_clause_whose_scripts_fail_for_another_cause_does_not_pass():
     assert "pass" not in statuses(reported(classes.AveragesBatches))[:4]
 
 
+def test_two_faults_get_two_findings():
+    kind = type("Both", (classes.AveragesBatches,), {"reset": lambda self: None})
+    assert {x.clause for x in run(kind).findings} == {"OBJECT-UPDATE", "OBJECT-RESET"}
+
+
 def test_a_fault_of_the_formula_is_not_blamed_on_the_object():
     report = run(classes.TruthOnly, rounds=1)
     assert [finding.clause for finding in report.findings] == ["LABELS-DEFAULT"]

@@ -24,8 +24,10 @@ def on_rows(case: Case, rows: Sequence[Row]) -> Case:
         return with_rows(case, [row for row in rows for _ in range(row.times)])
     y_true, y_pred, weights = ([[row[part], row.times] for row in rows] for part in range(3))
     case = replace(case, y_true=y_true, y_pred=y_pred)
-    weighted = case.options.get("sample_weight") is not None
-    return with_options(case, sample_weight=weights) if weighted else case
+    if case.options.get("sample_weight") is None:
+        return case
+    case = replace(case, containers={**case.containers, "sample_weight": "runs"})
+    return with_options(case, sample_weight=weights)
 
 
 def moves_of(case: Case) -> list[Move]:

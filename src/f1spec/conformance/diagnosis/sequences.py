@@ -170,10 +170,11 @@ def _rows(case: Case) -> int:
 
 
 def _candidates(case: Case) -> Iterator[Case]:
-    """Each is smaller or plainer, so shrinking ends."""
-    moves = moves_of(case)
+    """Each is smaller or plainer. None needs more, since it might then fail for another cause."""
+    moves, needs = moves_of(case), _needs(case)
     for plainer in _plainer_scripts(moves):
-        if held(plainer) and (candidate := scripted(case, plainer)) != case:
+        candidate = scripted(case, plainer)
+        if held(plainer) and candidate != case and _needs(candidate) <= needs:
             yield candidate
     if case.containers:
         yield replace(case, containers={})

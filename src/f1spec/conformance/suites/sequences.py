@@ -83,7 +83,7 @@ def after_another(subject: Subject) -> Iterator[Case]:
 
 def _modes(subject: Subject) -> list[tuple[str, Case]]:
     """Each form and average that the subject takes, as a call of its first function."""
-    found = []
+    found: list[tuple[str, Case]] = []
     for form, average in MODES if subject.methods else ():
         rows = [0, 1] if form == "1-D" else [[0, 1], [1, 0]]
         problem = Case("f1_score", rows, rows, {} if average == "binary" else {"average": average})
