@@ -14,7 +14,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from f1spec import reference
-from f1spec.conformance.cases import Outcome, scripts
+from f1spec.conformance.cases import Outcome
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import rules
@@ -117,12 +117,10 @@ class Known:
             if any(self._repeats(witness, observation.got) for witness in like):
                 return (deviation,)
         for deviation in (each for each in ruled if each.rule == rules.STALE_MERGE):
-            if (earlier := rules.before_merges(observation.case)) and (
-                # The value of an object that holds no rows is left open.
-                not scripts.held(scripts.moves_of(earlier))
-                or repr(self._subject(earlier).value) == repr(observation.got.value)
-            ):
-                return (deviation,)
+            if case := rules.uncached(observation.case):
+                again = replace(observation, case=case, got=self._subject(case))
+                if again.got.kind == "result" and (again.symptom is None or self.excuse(again)):
+                    return (deviation,)
         formulas = [x.rule for x in ruled if x.rule not in (rules.AS_WITNESS, rules.STALE_MERGE)]
         chosen = rules.excusing(formulas, observation)
         return tuple(each for each in ruled if each.rule in chosen)

@@ -1,11 +1,11 @@
 """A deviation's `rule`: a convention, as `name` or `name:detail`, that predicts its answers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.judging import Observation
-from f1spec.conformance.cases.scripts import moves_of, scripted
 from f1spec.conventions import Variant
 
 AS_WITNESS = "as-witness"  # not a convention: matching cases give the same outcome as a witness
@@ -24,18 +24,17 @@ def can_excuse(seen: Observation) -> bool:
     return seen.expected.kind != "refusal" and seen.symptom in _RULED
 
 
-def before_merges(case: Case) -> Case | None:
-    """The script up to an earlier `compute` of its last object, if only merges changed it since."""
-    moves = moves_of(case) if case.script else []
-    found, merged = None, False
-    for i, (step, _) in reversed(list(enumerate(moves[:-1]))):
+def uncached(case: Case) -> Case | None:
+    """The script without each `compute` of its last object that only merges followed, if any."""
+    script, merged = list(case.script), False
+    for i, step in reversed(list(enumerate(case.script[:-1]))):
         if step.on == case.script[-1].on:
             if step.method not in ("merge", "compute"):
                 break
             merged |= step.method == "merge"
             if merged and step.method == "compute":
-                found = scripted(case, moves[: i + 1])
-    return found
+                del script[i]
+    return replace(case, script=tuple(script)) if len(script) < len(case.script) else None
 
 
 def excusing(rules: Sequence[str], seen: Observation) -> tuple[str, ...]:

@@ -148,7 +148,7 @@ class Sequences:
         improved = not is_compact(smallest.case) and smallest.family not in BREAKDOWNS
         while improved:
             improved = False
-            for case in _candidates(smallest.case):
+            for case in _candidates(smallest):
                 calls, rows = calls + 1, rows + _rows(case)
                 if calls > _MOST_CALLS or rows > _MOST_ROWS:
                     break
@@ -169,9 +169,12 @@ def _rows(case: Case) -> int:
     return sum(step.times * sum(row.times for row in rows) for step, rows in moves_of(case))
 
 
-def _candidates(case: Case) -> Iterator[Case]:
+def _candidates(seen: Observation) -> Iterator[Case]:
     """Each is smaller or plainer. None needs more, since it might then fail for another cause."""
+    case = seen.case
     moves, needs = moves_of(case), _needs(case)
+    if seen.got.changed:  # which the updates of any object may have done
+        needs.add("update")
     for plainer in _plainer_scripts(moves):
         candidate = scripted(case, plainer)
         if held(plainer) and candidate != case and _needs(candidate) <= needs:
