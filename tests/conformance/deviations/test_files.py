@@ -160,7 +160,9 @@ def test_shipped_witnesses_break_the_specification_as_their_rules_say(name):
             seen = Observation(witness.case, expected(witness.case), witness.observed, standard)
             assert seen.symptom
             assert all_hold(deviation.when, seen)
-            if deviation.rule not in ("", rules.AS_WITNESS):
+            if deviation.rule == rules.STALE_MERGE:
+                assert rules.uncached(witness.case)
+            elif deviation.rule not in ("", rules.AS_WITNESS):
                 assert rules.predict([deviation.rule], seen)
 
 
