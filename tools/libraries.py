@@ -7,7 +7,7 @@ Each report is the JSON of a real run of `f1spec check NAME`, as the nox session
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from f1spec import spec
 from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING
+from f1spec.conformance.cases.scripts import write_step
 from f1spec.conformance.deviations import Deviation, Witness, shipped
 from f1spec.conformance.suites.vectors import SUITES
 from f1spec.files import write_atomically
@@ -169,6 +170,9 @@ def clauses_table(releases: list[Release], titles: list[str]) -> str:
 
 
 def call_text(case: Case) -> str:
+    if case.script:
+        calls = "; ".join(map(write_step, case.script))
+        return f"{call_text(replace(case, script=()))}, fed as `{calls}`"
     given = {
         name: containers.source(case.containers[name], value, write_value)[1]
         if name in case.containers
