@@ -13,6 +13,7 @@ from f1spec.conformance import Case, assert_conforms, open_subject, runner
 from f1spec.conformance.cases.ordinary import is_ordinary
 from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.diagnosis.shrinking import shrink
+from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import in_process
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.conformance.suites.vectors import vectors
@@ -87,11 +88,19 @@ def test_shrinking_mixes_no_types():
     assert {type(cell) for cell in smallest.y_true[0] + smallest.y_pred[0]} == {bool}
 
 
+def test_shrinking_puts_no_flat_rows_in_a_frame():
+    rows, frames = [[1, 0], [1, 1]], dict.fromkeys(["y_true", "y_pred"], "pandas-frame")
+    case = Case("f1_score", rows, rows, {"average": "macro"}, frames)
+    smallest, _ = shrink(case, lambda each: each.containers == frames)
+    assert [len(row) for row in smallest.y_true] == [2]
+
+
 def test_a_convention_excuses_its_cases_and_an_idle_one_is_unused():
     report = run(lambda t, p: f1(t, p, math.nan), "other-zero-division", "labels-in-truth")
     assert report.findings == []
     assert report.conventions[Variant("other-zero-division", "nan")] > 0
     assert report.conventions[Variant("labels-in-truth")] == 0
+    assert "unused" in render(report).splitlines()[-1]
     assert run(lambda t, p: f1(t, p, math.nan), "other-zero-division:1").findings
 
 

@@ -38,6 +38,8 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> tuple[Case, Featu
                 continue
             if (theirs := _read_valid(candidate)) is None:
                 continue
+            if candidate.containers and theirs.data.form != reading.data.form:
+                continue  # a container fits only one form
             if ordinary and not is_ordinary(candidate):
                 continue
             found = features(candidate, theirs)

@@ -52,7 +52,8 @@ def verdict(report: Report) -> Banner:
     if report.known:
         parts.append(f"{counted(len(report.known), 'known deviation')} allowed")
     if report.conventions:
-        names = ", ".join(_name(variant) for variant in report.conventions)
+        used = report.conventions.items()
+        names = ", ".join(_name(variant) + " unused" * (not cases) for variant, cases in used)
         parts.append(f"{counted(len(report.conventions), 'convention')} accepted ({names})")
     if report.stale:
         parts.append(f"{counted(len(report.stale), 'record')} out of date")
@@ -92,7 +93,8 @@ def _unsupported(report: Report) -> str:
 def known(report: Report) -> Iterator[Block]:
     for variant, cases in report.conventions.items():
         yield Heading(f"Accepted convention {_name(variant)}")
-        yield Facts([("Meaning", variant.meaning), ("Excuses", counted(cases, "case"))])
+        excuses = counted(cases, "case") if cases else "nothing, so it is unused"
+        yield Facts([("Meaning", variant.meaning), ("Excuses", excuses)])
     for deviation, cases in report.known:
         witness = deviation.witnesses[0]
         yield Heading(f"Known {deviation.kind} {deviation.id}: {deviation.clause}")
