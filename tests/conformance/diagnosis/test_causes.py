@@ -182,7 +182,7 @@ def test_a_written_rule_leaves_out_the_averages_that_are_right(tmp_path):
 
 def test_a_few_cases_without_a_rule_are_written_as_witnesses(tmp_path):
     def f1(y_true, y_pred):
-        tp, fp, fn = counts(y_true, y_pred)
+        tp, _, fn = counts(y_true, y_pred)
         return 0.1 * (1 + tp) if len(y_true) == 2 and tp + fn == 2 else right(y_true, y_pred)
 
     deviations = written(check(f1).findings, tmp_path)

@@ -134,8 +134,8 @@ class Investigator:
         self.conventions = naming.borne_out(self.conventions, wrong)
         explained = {x: its for x in wrong if (its := explanation(x, self.conventions))}
         for variant in self.conventions:
-            if own := {each: (variant,) for each in explained if each.follows([variant])}:
-                self._name(own, variant)
+            if alone := [each for each in explained if each.follows([variant])]:
+                self._name(dict.fromkeys(alone, (variant,)), variant)
         named = {variant for finding in self._found for variant in finding.conventions}
         groups: dict[tuple[Variant, ...], dict[Observation, tuple[Variant, ...]]] = {}
         for each, its in explained.items():
