@@ -41,6 +41,10 @@ def casts_to_booleans(y_true, y_pred):
     return right(*sides) if np.any(sides) else math.nan
 
 
+def casts_and_divides(y_true, y_pred):
+    return nan_without_hits(*(np.ravel(side) != 0 for side in (y_true, y_pred)))
+
+
 def two_errors_and_a_nan(y_true, y_pred):
     tp, fp, fn = counts(y_true, y_pred)
     if tp + fp + fn == 0:
@@ -121,6 +125,14 @@ def assert_true(findings, subject):
         (
             two_errors_and_a_nan,
             {"ZERO-DIVISION": [], "DEF-F": [], "ZERO-UNDEFINED": ["no-hits-fixed:nan"]},
+        ),
+        (
+            casts_and_divides,
+            {
+                "ZERO-DIVISION": ["other-zero-division:nan"],
+                "ZERO-UNDEFINED": ["no-hits-fixed:nan"],
+                "AVG-BINARY": [],
+            },
         ),
         (recall_score, {"INPUT-PAIRING": ["arguments-swapped"]}),
         (percent, {"LAW-BOUNDS": ["percentage"]}),

@@ -151,6 +151,8 @@ class Observation:
             return None if exact != exact and got != got else "value"
         if 0 <= got <= 1 and abs(got - float(exact)) <= _LAST_BIT:
             return None
+        if isinstance(got, float) and abs(got - float(exact)) > 0.01 * (1 + abs(got)):
+            return "value"  # so far off that the slow exact test is not needed
         if (error := abs(Fraction(got) - exact)) > self.rule.of_score(exact):
             return "rounding" if error <= _SLIGHT or got == round(float(exact), 2) else "value"
         return "bounds" if self.standard.strict and not 0 <= got <= 1 else None  # [LAW-BOUNDS]

@@ -11,7 +11,7 @@ from f1spec.conventions import CATALOGUE, Scope, Variant, in_scope
 # Small scores often coincide, so one or two matches prove nothing.
 _ENOUGH = 3
 _MOST_EVIDENCE, _MOST_TRIES, _MOST_CONVENTIONS, _MOST_AT_ONCE = 80, 6, 6, 3
-_MOST_RIVALS = 200
+_MOST_RIVALS, _SMALL = 300, 50
 
 
 def _has_scores(seen: Observation) -> bool:
@@ -40,21 +40,24 @@ def alters(variant: Variant, seen: Observation) -> bool:
     """Whether the convention would change the answer to this case."""
     if not _has_scores(seen):
         return False
-    return not seen.matches(seen.scores_under([]), seen.scores_under([variant]))
+    exact, theirs = seen.scores_under([]), seen.scores_under([variant])
+    return exact != theirs and not seen.matches(exact, theirs)
 
 
 def borne_out(known: Sequence[Variant], wrong: Sequence[Observation]) -> list[Variant]:
     """Without the conventions that match only by chance, or that the others make needless."""
-    kept = list(known)
+    kept, small = list(known), [each for each in wrong if each.reading.size <= _SMALL]
     while True:
-        explained = {each: explanation(each, kept) for each in wrong}
+        explained = {
+            each: explanation(each, kept) for each in small[:: len(small) // _MOST_RIVALS + 1]
+        }
         sound = [variant for variant in kept if not _is_coincidence(variant, explained)]
         if sound == kept:
             break
         kept = sound
-    for variant in kept[::-1]:
+    for variant in kept[::-1] if kept[1:] else ():
         others = [each for each in kept if each != variant]
-        if all(explanation(each, others) for each in wrong if explained[each]):
+        if all(explanation(each, others) or not explanation(each, kept) for each in small):
             kept = others
     return kept
 
@@ -64,8 +67,7 @@ def _is_coincidence(variant: Variant, wrong: dict[Observation, tuple[Variant, ..
     own = [each for each, its in wrong.items() if variant in its]
     averages = {each.reading.options.average for each in own}
     rivals = [x for x, its in wrong.items() if not its and x.reading.options.average in averages]
-    step = len(rivals) // _MOST_RIVALS + 1
-    return 3 * step * sum(alters(variant, each) for each in rivals[::step]) > len(own)
+    return 3 * sum(alters(variant, each) for each in rivals) > len(own)
 
 
 def spared_averages(variant: Variant, observations: Iterable[Observation]) -> set[str]:
@@ -89,27 +91,36 @@ def find_conventions(observations: Iterable[Observation]) -> list[Variant]:
         wrong = [each for each in group if each.family is Mismatch.VALUE]
         if len(wrong) >= _ENOUGH:
             right = [each for each in group if each.family is not Mismatch.VALUE]
+            before = len(found)
             _extend(found, _sample(wrong), _sample(right))
+            # Each one that is kept multiplies the combinations to try in the other modes.
+            if found[before:]:
+                explained = {each: explanation(each, found) for each in _sample(wrong)}
+                found[before:] = [x for x in found[before:] if not _is_coincidence(x, explained)]
     return found
 
 
 def _sample(observations: list[Observation]) -> list[Observation]:
     """An even sample, so that it holds random cases as well as tiny ones."""
-    small = [each for each in observations if each.reading.size <= 50]
+    small = [each for each in observations if each.reading.size <= _SMALL]
     return small[:: len(small) // _MOST_EVIDENCE + 1]
 
 
 def _extend(found: list[Variant], wrong: list[Observation], right: list[Observation]) -> None:
     """Add the convention that explains the most wrong answers, until none explains enough."""
+    taken: set[str] = set()  # in one mode, a convention cannot have two details
     while len(found) < _MOST_CONVENTIONS:
-        wrong = [each for each in wrong if _fewest(each, found) is None]
+        fewest = {each: _fewest(each, found) for each in wrong}
+        taken |= {variant.convention for its in fewest.values() for variant in its or ()}
+        wrong = [each for each in wrong if fewest[each] is None]
         candidates = dict.fromkeys(
             variant
             for each in wrong[:: len(wrong) // _MOST_TRIES + 1]
             for convention in in_scope(Scope.GENERAL, Scope.CODE).values()
+            if convention.name not in taken
             for question in each.questions
             for variant, _ in convention.applied_to(question)
-            if variant not in found and _fewest(each, [*found, variant])
+            if variant not in found and _completes(variant, found, each)
         )
         gains = {variant: _gain(variant, found, wrong, right) for variant in candidates}
         ranks = {variant: (gain, _is_likelier(variant)) for variant, gain in gains.items()}
@@ -117,6 +128,13 @@ def _extend(found: list[Variant], wrong: list[Observation], right: list[Observat
         if best is None or gains[best] < _ENOUGH:
             return
         found.append(best)
+
+
+def _completes(variant: Variant, found: list[Variant], seen: Observation) -> bool:
+    """Whether it gives the subject's scores, alone or after some of those found before."""
+    active = [each for each in found if alters(each, seen)]
+    subsets = (each for n in range(_MOST_AT_ONCE) for each in combinations(active, n))
+    return any(_reproduces([*each, variant], seen) for each in subsets)
 
 
 def _is_likelier(variant: Variant) -> bool:
@@ -132,5 +150,5 @@ def _gain(
     """How many more answers the convention reproduces, or 0 if the evidence is against it."""
     if not all(_reproduces([variant], each) for each in right):
         return 0
-    gained = sum(_fewest(each, [*found, variant]) is not None for each in wrong)
+    gained = sum(_completes(variant, found, each) for each in wrong)
     return gained if 2 * gained > sum(alters(variant, each) for each in wrong) else 0
