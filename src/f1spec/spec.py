@@ -17,6 +17,7 @@ _HEADING = re.compile(r"^## (.+)\n", re.MULTILINE)
 _CLAUSE_ID = re.compile(r"[A-Z]+(-[A-Z0-9]+)+")
 _OPENING = re.compile(r"\*\*(?P<title>.+?)\*\* \*(?P<kind>Mathematics|Convention)\.\*")
 _EXAMPLE = re.compile(r"^```example\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+_WORKED = re.compile(r"^```worked\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _FIELD = re.compile(r"^(\w+): +(.*(?:\n +.*)*)", re.MULTILINE)
 
 
@@ -82,6 +83,12 @@ def examples() -> list[Example]:
         for clause in clauses().values()
         for block in _EXAMPLE.findall(clause.text)
     ]
+
+
+def worked(page: str) -> list[dict[str, str]]:
+    """The fields of a page's examples that are no calls of the six functions."""
+    texts = [clause.text for clause in clauses().values() if clause.page == page]
+    return [dict(_FIELD.findall(block)) for text in texts for block in _WORKED.findall(text)]
 
 
 def read_example(clause: str, fields: Mapping[str, str]) -> Example:

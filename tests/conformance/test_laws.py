@@ -57,7 +57,8 @@ BREAKERS = {
 
 
 def test_every_law_of_the_specification_is_here():
-    assert list(LAWS) == list(BREAKERS) == [x for x in spec.clauses() if x.startswith("LAW-")]
+    stated = [name for name, clause in spec.clauses().items() if clause.page == "laws.md"]
+    assert list(LAWS) == list(BREAKERS) == stated
 
 
 def test_every_law_is_a_function_with_a_name():

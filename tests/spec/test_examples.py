@@ -21,7 +21,10 @@ def test_example(example, module, view):
 
 def test_every_example_block_is_extracted():
     pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "spec").glob("*.md"))
-    assert sorted(re.findall(r"^id: +(\S+)", pages, re.MULTILINE)) == sorted(e.id for e in EXAMPLES)
+    worked = [fields["id"] for page in ("spans.md", "decisions.md") for fields in spec.worked(page)]
+    ids = {*worked, *(example.id for example in EXAMPLES)}
+    assert sorted(re.findall(r"^id: +(\S+)", pages, re.MULTILINE)) == sorted(ids)
+    assert len(re.findall("^```worked", pages, re.MULTILINE)) == len(worked)
     assert len(re.findall("^```example", pages, re.MULTILINE)) == len({e.id for e in EXAMPLES})
 
 

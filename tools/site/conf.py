@@ -79,5 +79,6 @@ def add_index(app, error):
 def setup(app):
     app.add_html_math_renderer("mathml", mathml("inline"), mathml("block"))
     app.add_lexer("example", TextLexer)
+    app.add_lexer("worked", TextLexer)
     app.connect("source-read", add_contents)
     app.connect("build-finished", add_index)

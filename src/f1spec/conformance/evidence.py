@@ -17,6 +17,8 @@ _METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-scor
 # An adapter that rewrites the input and picks the labels itself answers for these in its library's
 # place, as it does for every clause on the forms of input.
 _THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
+# The clauses, by the start of their ids, that no call of the six functions can check.
+_NOT_FOR_THE_KIT = ("PROTOCOL-", "ROUND-ONCE", "ROUND-PRINTED", "SPAN-", "LAW-SPAN-", "DECIDE-")
 
 
 class ClauseResult(NamedTuple):
@@ -55,7 +57,7 @@ class Evidence:
         """Every clause that the kit can check of any subject, and any other that was broken."""
         for clause in spec.clauses():
             cases = self.cases[clause]
-            elsewhere = clause.startswith("PROTOCOL-") or clause in ("ROUND-ONCE", "ROUND-PRINTED")
+            elsewhere = clause.startswith(_NOT_FOR_THE_KIT)
             if clause in failed:
                 yield ClauseResult(clause, cases, "fail")
             elif cases and clause in self._doubted:

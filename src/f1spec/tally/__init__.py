@@ -154,7 +154,8 @@ class Tally:
         if self._state is None:
             return "Tally()"
         table = self._state.table
-        form = "bare counts" if self._state.formless else table.form
+        form: str = "bare counts" if self._state.formless else table.form
+        form = "spans" if self._state.spans else form
         return f"<Tally of {form}, labels: {table.width or len(table.labels)}>"
 
     @property
@@ -187,7 +188,7 @@ class Tally:
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
         options = read_options(["f-score"], average, 1, zero_division, METRICS)
-        return scores.score(*self._over(labels), pos_label, options)[0]
+        return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
     @overload
     def fbeta_score(self, *, beta: Number, average: None, labels: Labels = ...,
@@ -200,7 +201,7 @@ class Tally:
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
         options = read_options(["f-score"], average, beta, zero_division, METRICS)
-        return scores.score(*self._over(labels), pos_label, options)[0]
+        return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
     @overload
     def precision_score(self, *, average: None, labels: Labels = ...,
@@ -213,7 +214,7 @@ class Tally:
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
         options = read_options(["precision"], average, 1, zero_division, METRICS)
-        return scores.score(*self._over(labels), pos_label, options)[0]
+        return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
     @overload
     def recall_score(self, *, average: None, labels: Labels = ...,
@@ -226,7 +227,7 @@ class Tally:
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
         options = read_options(["recall"], average, 1, zero_division, METRICS)
-        return scores.score(*self._over(labels), pos_label, options)[0]
+        return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
     @overload
     def precision_recall_fscore_support(self, *, average: None = ..., beta: Number = ...,
@@ -242,20 +243,30 @@ class Tally:
         zero_division: Fill = "warn",
     ) -> object:
         options = read_options(METRICS, average, beta, zero_division, warn_for)
-        return tuple(scores.score(*self._over(labels), pos_label, options))
+        return tuple(scores.score(*self._over(labels, options.average), pos_label, options))
 
     # fmt: on
 
     def multilabel_confusion_matrix(self, *, labels: Labels = None) -> Amounts:
         state, labels = self._over(labels)
+        if state.spans:
+            raise refuse("SPAN-SCORE", "the tally", "of spans", "spans have no TN; read its counts")
         if state.bare:
             advice = "TN needs the total weight; use from_data or from_confusion_matrix"
             raise refuse("COUNT-MATRIX", "the tally", "from bare counts", advice)
         return scores.confusion_by_label(state.table, labels)
 
-    def _over(self, labels: Labels) -> tuple[State, Labels]:
+    def _over(self, labels: Labels, average: Average | None = None) -> tuple[State, Labels]:
         if self._state is None:
             raise refuse("INPUT-EMPTY", "the tally", self, "add at least one row before scoring")
+        if self._state.spans:
+            if average in ("binary", "samples"):
+                advice = "for spans choose 'micro', 'macro', 'weighted' or None"
+                raise refuse("SPAN-SCORE", "average", average, advice)
+            if labels is not None:
+                labels = list(reference.read_labels(labels, "1-D", self.labels or [""]))
+            elif average and not self.labels:
+                labels = [""]  # with no span at all, every average is undefined
         return self._state, self._state.chosen if labels is None else labels
 
 

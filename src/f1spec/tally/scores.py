@@ -72,7 +72,7 @@ def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[obj
 
 def _scored(table: LabelTable, labels: object, *, every_column: bool) -> Counts[Array]:
     """The counts of the labels to be scored. [LABELS-DEFAULT] [LABELS-GIVEN]"""
-    if labels is not None or not (table.width or len(table.labels)):
+    if labels is not None or (table.form == "label sets" and not len(table.labels)):
         return table.select(reference.read_labels(labels, table.form, table.present()))
     if every_column and table.width > len(table.labels):
         return table.select(range(table.width))

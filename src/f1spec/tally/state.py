@@ -23,6 +23,7 @@ class State:
     rows: RowTable | None = None  # for multilabel input, over `chosen`, at the table's scale
     chosen: tuple[Label, ...] | None = None  # the `labels` given when counting
     columns: tuple[str, ...] = ()  # a data frame's column names
+    spans: bool = False  # the counts are of spans, and so are bare
 
     def by_label(self) -> LabelTable:
         return self.table
@@ -94,11 +95,16 @@ def add(first: State, second: State) -> State:
     if first.rows is not None and second.rows is not None:
         parts = zip((first.rows, second.rows), factors, strict=True)
         rows = merge_rows([RowTable(r.counts, roomy(r.weights, bound) * f) for r, f in parts])
-    return State(table, bare, first.formless, rows, first.chosen, first.columns or second.columns)
+    columns = first.columns or second.columns
+    return replace(first, table=table, bare=bare, rows=rows, columns=columns)
 
 
 def _check_addable(first: State, second: State) -> None:
     a, b = first.table, second.table
+    if first.spans != second.spans and not second.formless:
+        raise refuse(
+            "SPAN-SCORE", "one tally", "of spans", "the other is of rows; score each alone"
+        )
     if second.formless and a.width:
         reference.read_labels(b.labels, "matrix", range(a.width))
     elif not second.formless and (a.form, a.width) != (b.form, b.width):
@@ -110,6 +116,6 @@ def _check_addable(first: State, second: State) -> None:
     if first.columns and second.columns and first.columns != second.columns:
         advice = f"the other's are {first.columns}, and columns add up by position"
         raise refuse("INPUT-FRAMES", "one tally's columns", second.columns, advice)
-    samples = [*a.labels[:1].tolist(), *b.labels[:1].tolist()]
+    samples = [*([""] if first.spans else a.labels[:1].tolist()), *b.labels[:1].tolist()]
     if samples:
         reference.check_kind("one tally's label", [(samples[-1], 0)], samples[0])

@@ -15,7 +15,7 @@ from f1spec.tally.state import State, nonzero, table_of
 
 FORMAT, VERSION = "f1spec-tally", 1
 
-_FORMS = ("1-D", "matrix", "label sets", None)
+_FORMS = ("1-D", "matrix", "label sets", "spans", None)
 
 
 def dumps(state: State | None) -> str:
@@ -32,7 +32,7 @@ def dumps(state: State | None) -> str:
             triples = zip(kinds.tp.tolist(), kinds.fp.tolist(), kinds.fn.tolist(), strict=True)
             rows = [[*t, w] for t, w in zip(triples, texts(state.rows.weights), strict=True)]
         document["tally"] = {
-            "form": None if state.formless else table.form,
+            "form": "spans" if state.spans else None if state.formless else table.form,
             "width": table.width,
             "columns": state.columns,
             "chosen": state.chosen,
@@ -63,6 +63,10 @@ def loads(text: str | bytes) -> State | None:
 def _state(saved: dict[str, Any]) -> State:
     form, width, columns, weighted = (saved[k] for k in ("form", "width", "columns", "weighted"))
     _require(form in _FORMS, "form")
+    if spans := form == "spans":
+        _require(saved["total"] is None and saved["chosen"] is None, "form")
+        _require(all(isinstance(label, str) for label in saved["labels"]), "labels")
+        form = "1-D"
     _require(_is_size(width) and (width > 1 if form == "matrix" else width == 0), "width")
     _require(isinstance(columns, list) and all(isinstance(c, str) for c in columns), "columns")
     lists = [saved[name] for name in ("labels", "tp", "fp", "fn")]
@@ -92,7 +96,7 @@ def _state(saved: dict[str, Any]) -> State:
     if form == "1-D" and not bare:
         pooled = reference.pool(counts.values())
         _require(pooled.fp == pooled.fn == total - pooled.tp, "total")
-    return State(table, bare, form is None, row_table, chosen, tuple(columns))
+    return State(table, bare, form is None, row_table, chosen, tuple(columns), spans)
 
 
 def _row(row: Any) -> tuple[Counts[Exact], Exact]:
