@@ -98,6 +98,9 @@ def check(
         typer.Option(metavar="CLASS", help="Its warning about an undefined score, or none."),
     ] = None,
     max_rows: Annotated[int | None, typer.Option(help="The most rows that it takes.")] = None,
+    max_label: Annotated[
+        int | None, typer.Option(help="Its highest label, if its classes are numbered from 0.")
+    ] = None,
     schema: Annotated[
         bool, typer.Option("--schema", help="Write the JSON Schema of the report, and stop.")
     ] = False,
@@ -117,6 +120,7 @@ def check(
         "functions": functions, "averages": averages, "forms": forms, "keywords": keywords,
         "zero_division": zero_division, "label_types": label_types, "label_values": label_values,
         "float_bits": float_bits, "refusal": refusal, "warning": warning, "max_rows": max_rows,
+        "max_label": max_label,
     }  # fmt: skip
     try:
         conforms = kit.check(

@@ -39,6 +39,7 @@ def assert_conforms(
     refusal: _Refusal | Collection[_Refusal] = (),
     warning: str | type[Warning] | EllipsisType | None = ...,
     max_rows: int | None = None,
+    max_label: int | None = None,
 ) -> None:
     """Raise `AssertionError`, with the findings, unless the function or module conforms.
 
@@ -59,7 +60,7 @@ def assert_conforms(
     declared = declare(
         functions=functions, averages=averages, forms=forms, keywords=keywords,
         zero_division=zero_division, label_types=label_types, label_values=label_values,
-        float_bits=float_bits, refusal=refusal, max_rows=max_rows,
+        float_bits=float_bits, refusal=refusal, max_rows=max_rows, max_label=max_label,
         warning=WARNING if warning is ... else warning,
     )  # fmt: skip
     accepted = read_conventions([convention] if isinstance(convention, str) else convention)

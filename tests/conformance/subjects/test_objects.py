@@ -8,8 +8,10 @@ from fractions import Fraction
 from functools import cache
 from unittest import mock
 
+import numpy as np
 import pytest
 
+from f1spec import reference
 from f1spec.conformance import assert_conforms, runner
 from f1spec.conformance.cases import Case, writing
 from f1spec.conformance.cases.expectation import expected
@@ -161,3 +163,34 @@ def test_a_whole_run():
     assert_conforms(classes.Macro, averages=["macro"], forms=["1-D"])
     with pytest.raises(AssertionError, match="OBJECT-UPDATE"):
         assert_conforms(classes.AveragesBatches, averages=["macro"], forms=["1-D"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_kept_array_is_found_with_any_seed_in_one_round(seed):
+    with (
+        mock.patch.object(runner, "tasks", return_value=[]),
+        mock.patch.object(sequences, "_ROUNDS", 1),
+    ):
+        report = runner.check(in_process(classes.KeepsCallersArray, MACRO), seed=seed)
+    assert [finding.clause for finding in report.findings] == ["OBJECT-UPDATE"]
+
+
+def test_a_class_gets_the_same_scripts_in_another_process():
+    declared = Capabilities(label_values="0/1")
+    here = list(sequences.scripts(in_process(classes.KeepsLast, declared), ["core"], 0))
+    with open_subject("tests.conformance.metric_classes:KeepsLast", declared=declared) as subject:
+        assert repr(list(sequences.scripts(subject, ["core"], 0))) == repr(here)
+
+
+@pytest.mark.slow
+def test_a_fixed_number_of_classes_gets_a_hint_and_can_be_declared():
+    def f1(y_true, y_pred, *, average, labels=None):
+        score = reference.f1_score(y_true, y_pred, average=average, labels=labels)
+        if max(np.max(y_true), np.max(y_pred)) > 9:
+            raise IndexError("a label is out of range")
+        return score
+
+    declared = {"forms": "1-D", "label_values": "indices", "warning": None}
+    assert_conforms(f1, max_label=9, **declared)
+    with pytest.raises(AssertionError, match="declare the highest with --max-label"):
+        assert_conforms(f1, **declared)

@@ -11,7 +11,7 @@ from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
 from f1spec.conformance.report.calls import in_brief
 from f1spec.conformance.report.snippets import snippet
-from f1spec.conventions import Variant
+from f1spec.conformance.subjects import Capabilities
 from f1spec.reference import SPEC_VERSION
 from f1spec.render import Banner, Block, Code, Facts, Grid, Heading, Kind, Mark, Paragraph, Row
 from f1spec.text import counted, listed
@@ -53,7 +53,7 @@ def verdict(report: Report) -> Banner:
         parts.append(f"{counted(len(report.known), 'known deviation')} allowed")
     if report.conventions:
         used = report.conventions.items()
-        names = ", ".join(_name(variant) + " unused" * (not cases) for variant, cases in used)
+        names = ", ".join(variant.rule + " unused" * (not cases) for variant, cases in used)
         parts.append(f"{counted(len(report.conventions), 'convention')} accepted ({names})")
     if report.stale:
         parts.append(f"{counted(len(report.stale), 'record')} out of date")
@@ -62,10 +62,6 @@ def verdict(report: Report) -> Banner:
     if shortfall:
         covered = f"too little was checked ({shortfall})"
     return Banner(f"{report.subject.name} {word}: {covered}; {', '.join(parts)}.", mark)
-
-
-def _name(variant: Variant) -> str:
-    return f"{variant.convention}:{variant.detail}" if variant.detail else variant.convention
 
 
 def run(report: Report) -> Facts:
@@ -92,7 +88,7 @@ def _unsupported(report: Report) -> str:
 
 def known(report: Report) -> Iterator[Block]:
     for variant, cases in report.conventions.items():
-        yield Heading(f"Accepted convention {_name(variant)}")
+        yield Heading(f"Accepted convention {variant.rule}")
         excuses = counted(cases, "case") if cases else "nothing, so it is unused"
         yield Facts([("Meaning", variant.meaning), ("Excuses", excuses)])
     for deviation, cases in report.known:
@@ -135,6 +131,20 @@ def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
     for variant, cases in finding.conventions.items():
         reproduces = f"which reproduces {counted(cases, 'wrong answer')}"
         facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
+    if hint := _hint(finding):
+        facts.append(("Hint", hint))
     lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
     yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
     yield code
+
+
+def _hint(finding: Finding) -> str:
+    """A declaration under which none of the finding's cases would be asked."""
+    if finding.witness.got.detail.startswith("IndexError"):
+        return "If it has a fixed number of classes, declare the highest with --max-label."
+    for values in ("indices", "0/1"):
+        narrower = Capabilities(label_values=values)
+        if all(narrower.lacks(each.case) for each in [finding.witness, *finding.failures]):
+            why = narrower.lacks(finding.witness.case)
+            return f"Every such case has {why}. If it takes none, pass --label-values {values}."
+    return ""

@@ -56,6 +56,7 @@ class Capabilities:
     max_rows: int | None = None
     label_values: str = "any"
     refusal: Collection[str] = ()
+    max_label: int | None = None  # of a subject with a fixed number of classes
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -72,6 +73,8 @@ class Capabilities:
             raise _invalid("warning", self.warning, "a class name, or none")
         if self.max_rows is not None and (type(self.max_rows) is not int or self.max_rows < 1):
             raise _invalid("max_rows", self.max_rows, "a positive integer, or none")
+        if self.max_label is not None and (type(self.max_label) is not int or self.max_label < 1):
+            raise _invalid("max_label", self.max_label, "a positive integer, or none")
         if self.label_values not in LABEL_VALUES:
             raise _invalid("label_values", self.label_values, f"one of {', '.join(LABEL_VALUES)}")
         for name in self.refusal:
@@ -128,7 +131,7 @@ class Capabilities:
         return self._lacks_labels(case)
 
     def _lacks_labels(self, case: Case) -> str:
-        if self.label_values == "any":
+        if self.label_values == "any" and self.max_label is None:
             return ""
         given: list[object] = [[case.options.get("pos_label")]]
         if form_of(truth := distinct_rows(case, "y_true")) != "matrix":  # whose labels are columns
@@ -139,6 +142,8 @@ class Capabilities:
             outside = isinstance(number, int) and (number < 0 or (binary and number > 1))
             if outside or isinstance(label, str):
                 return f"labels other than {'0 and 1' if binary else 'whole numbers from 0'}"
+            if self.max_label and isinstance(number, int) and number > self.max_label:
+                return f"labels above {self.max_label}"
         return ""
 
 

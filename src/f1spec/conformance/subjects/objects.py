@@ -11,7 +11,7 @@ import numpy as np
 
 from f1spec.conformance.cases import Case, Outcome, Step, containers
 from f1spec.conformance.cases.scripts import UPDATES, moves_of, on_rows
-from f1spec.conformance.subjects.base import SubjectError
+from f1spec.conformance.subjects.base import Misfit
 from f1spec.conformance.subjects.capabilities import KEYWORDS, Capabilities
 from f1spec.conformance.subjects.python import Functions, changed_argument
 
@@ -21,7 +21,7 @@ _WRAPPER = """Check a wrapper like this, with your own names and arguments:
 
     class Wrapped:
         def __init__(self):  # may take average, beta, labels, pos_label, zero_division
-            self.metric = {name}(...)
+            self.metric = {name}(...)  # with 10 classes, say, and --max-label 9
 
         def update(self, y_true, y_pred):  # may take sample_weight
             self.metric.update(...)
@@ -158,8 +158,8 @@ class Objects(Functions):
         return changed_argument(changed) if changed else outcome
 
 
-def _unfit(kind: type, problem: str) -> SubjectError:
-    return SubjectError(f"{kind.__name__} {problem}. {_WRAPPER.format(name=kind.__name__)}")
+def _unfit(kind: type, problem: str) -> Misfit:
+    return Misfit(f"{kind.__name__} {problem}. {_WRAPPER.format(name=kind.__name__)}")
 
 
 def _keywords(signature: inspect.Signature, names: list[str]) -> list[Parameter]:

@@ -24,7 +24,7 @@ _KINDS: dict[str, Any] = {
 _MAX_DIGITS = 100_000  # above or below the line, since longer numbers are slow to read
 _MAX_DEPTH = 8
 # A program says in each reply whether it refuses, so it names no class.
-CAPABILITIES = [field.name for field in fields(Capabilities) if field.name != "refusal"]
+CAPABILITIES = [x.name for x in fields(Capabilities) if x.name not in ("refusal", "max_label")]
 Handshake = tuple[str, dict[str, str], Capabilities]  # name, versions and capabilities
 
 

@@ -21,6 +21,7 @@ from f1spec.conformance.suites.generated import MODES, posed
 
 _METHODS = {"+": "update", "~": "refill", "?": "compute", "!": "reset", "<": "merge"}
 _WORD = re.compile(r"(\w)(\W)(\w*)(?:\*(\d+))?")
+_ARRAYS = {"y_true": "numpy", "y_pred": "numpy"}
 _ROUNDS, _RANDOM_PLANS = 10, 4
 _ODD = ("misses", "negatives", "hits", "new", "guess", "low")
 _PLANS = [
@@ -63,7 +64,10 @@ def scripts(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Case
         # With many modes each gets one turn, in which its plans alternate between the variants.
         variants = [_variant(subject, form, call, chance, plain) for plain in (True, False)]
         for i, plan in enumerate(plans):
-            yield from _cases(subject, *variants[(i + turn) % 2], plan)
+            posed_call, batches = variants[(i + turn) % 2]
+            # Whether a batch is kept or copied depends on its container, so both kinds are tried.
+            for kinds in ({}, _ARRAYS) if "~" in plan else (posed_call.containers,):
+                yield from _cases(subject, replace(posed_call, containers=kinds), batches, plan)
         for plan in _LONG_PLANS if first and turn in (0, len(modes) - 1) else ():
             yield from _cases(subject, *variants[0], plan)
         for plan in _HEAVY_PLANS if first else ():
@@ -88,7 +92,9 @@ def _modes(subject: Subject) -> list[tuple[str, Case]]:
         rows = [0, 1] if form == "1-D" else [[0, 1], [1, 0]]
         problem = Case("f1_score", rows, rows, {} if average == "binary" else {"average": average})
         calls = (posed(problem, function, Random(1)) for function in METRICS)
-        found += [(form, call) for call in calls if subject.supports(call)][:1]
+        # Asked in earnest, since only the subject's own process knows all that it lacks.
+        taken = (call for call in calls if subject(call).kind != "unsupported")
+        found += [(form, call) for call in islice(taken, 1)]
     return found
 
 
@@ -100,7 +106,7 @@ def _variant(
     binary &= "average" in call.options or len(METRICS[call.function]) == 1
     names: list[Any] = [0, 1, 0, 1] if binary else [0, 1, 2, 3]
     if chance.random() < 0.5:
-        call = replace(call, containers=dict.fromkeys(["y_true", "y_pred"], "numpy"))
+        call = replace(call, containers=_ARRAYS)
     if not plain:
         if form == "1-D" and not binary:
             others: list[list[Any]] = [["m", "k", "a new one", "z"], [5, 3, 0, 11]]
