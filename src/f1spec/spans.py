@@ -5,7 +5,7 @@ last section. So the rest needs only the oracle and the standard library of Pyth
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, ValuesView
 from itertools import compress, pairwise
 from operator import ne
@@ -54,45 +54,33 @@ def decode(tags: Tags, *, scheme: str = "lenient") -> set[Span]:
 
     Every scheme reads well-formed tags as the same spans. [LAW-SPAN-STRICT] [LAW-SPAN-CONVERT]
     """
-    return _spans([_listed(tags, "tags", "pass a list of tags")], scheme, "tags[{1}]")
+    _check_scheme(scheme)
+    return _spans(_checked(_listed(tags, "tags", "pass a list of tags"), scheme, "tags"), scheme)
 
 
-def _spans(sequences: Sequence[Sequence[object]], scheme: str, where: str) -> set[Span]:
-    """The spans of sequences laid end to end, with an O after each so that no span leaves one."""
-    prefixes, types = _read_tags(sequences, scheme, where)
+def _spans(tags: Sequence[str], scheme: str) -> set[Span]:
+    """The pattern's matches in each run of one type. [SPAN-SCHEME]"""
+    prefixes = "".join([tag[0] for tag in tags])
+    types = [tag[2:] for tag in tags]  # an O may join a run of bare prefixes, and matches nothing
+    starts = compress(range(len(types)), map(ne, types, [None, *types]))
     matches = re.compile(SCHEMES[scheme]).finditer
-    changes = compress(range(len(types)), map(ne, types, [None, *types]))
     return {
-        (kind, match.start(), match.end())
-        for start, stop in pairwise(changes)  # each run of one type [SPAN-SCHEME]
-        if (kind := types[start]) is not None
+        (types[start], match.start(), match.end())
+        for start, stop in pairwise([*starts, len(tags)])
         for match in matches(prefixes, start, stop)
     }
 
 
-def _read_tags(
-    sequences: Sequence[Sequence[object]], scheme: str, where: str
-) -> tuple[str, list[str | None]]:
-    """Each tag's prefix and its type, which is None for O. Each distinct tag is read once."""
+def _check_scheme(scheme: object) -> None:
     if not isinstance(scheme, str) or scheme not in SCHEMES:
         raise refuse("SPAN-SCHEME", "scheme", scheme, f"choose one of {tuple(SCHEMES)}")
-    tags: list[object] = []
-    for sequence in sequences:
-        tags += sequence
-        tags.append("O")
-    try:
-        distinct = set(tags)
-    except TypeError:  # such as a list in place of a tag
-        distinct = {None}
-    if any(_fault(tag, scheme) for tag in distinct):
-        for i, sequence in enumerate(sequences):
-            for j, tag in enumerate(sequence):
-                if advice := _fault(tag, scheme):
-                    raise refuse("SPAN-TAG", where.format(i, j), tag, advice)
-    texts: dict[object, str] = {tag: tag for tag in distinct if isinstance(tag, str)}
-    prefix_of = {tag: text[0] for tag, text in texts.items()}
-    type_of = {tag: None if text == "O" else text[2:] for tag, text in texts.items()}
-    return "".join(map(prefix_of.__getitem__, tags)), list(map(type_of.__getitem__, tags))
+
+
+def _checked(tags: Sequence[object], scheme: str, where: str) -> list[str]:
+    for i, tag in enumerate(tags):
+        if advice := _fault(tag, scheme):
+            raise refuse("SPAN-TAG", f"{where}[{i}]", tag, advice)
+    return [str.__str__(tag) for tag in tags if isinstance(tag, str)]  # the bare text
 
 
 def _fault(tag: object, scheme: str) -> str | None:
@@ -126,6 +114,7 @@ def _read_sequences(value: object, name: str) -> list[Sequence[object]]:
 
 def _count(y_true: object, y_pred: object, scheme: str) -> dict[str, Counts[Exact]] | None:
     """Each type's counts, or None if there is no sequence. [LAW-SPAN-ORDER]"""
+    _check_scheme(scheme)
     truth, predicted = _read_sequences(y_true, "y_true"), _read_sequences(y_pred, "y_pred")
     if len(truth) != len(predicted):
         advice = f"pass one sequence for each of the {len(truth)} in y_true"
@@ -134,11 +123,40 @@ def _count(y_true: object, y_pred: object, scheme: str) -> dict[str, Counts[Exac
         if len(ours) != len(theirs):
             advice = f"pass one tag for each of the {len(ours)} in y_true[{i}]"
             raise refuse("SPAN-LENGTH", f"len(y_pred[{i}])", len(theirs), advice)
-    true = _spans(truth, scheme, "y_true[{0}][{1}]")
-    found = _spans(predicted, scheme, "y_pred[{0}][{1}]")
-    parts = true & found, found - true, true - found  # [SPAN-MATCH]
-    tp, fp, fn = (Counter(span[0] for span in part) for part in parts)
+    tp, fp, fn = Counter[str](), Counter[str](), Counter[str]()
+    for times, pairs in _pieces(truth, predicted, scheme).items():
+        true, found = (_spans(side, scheme) for side in zip(*pairs, strict=True))
+        for counter, spans in (tp, true & found), (fp, found - true), (fn, true - found):
+            for kind, _, _ in spans:  # [SPAN-MATCH]
+                counter[kind] += times
     return {t: Counts(tp[t], fp[t], fn[t]) for t in sorted(tp + fp + fn)} if truth else None
+
+
+def _pieces(
+    truth: list[Sequence[object]], predicted: list[Sequence[object]], scheme: str
+) -> dict[int, list[list[str]]]:
+    """The pairs of true and predicted tags, with what repeats given once, by how often it occurs.
+
+    No span crosses a position where both tags are O, so the input may be cut there as it may
+    between sequences. Real data has few distinct pieces, which is what makes counting fast.
+    """
+    codes: defaultdict[tuple[object, object], str] = defaultdict(lambda: f"{len(codes)},")
+    codes["O", "O"] = " "
+    try:
+        rows = map(zip, truth, predicted)
+        text = " ".join(["".join(map(codes.__getitem__, pairs)) for pairs in rows])
+        is_valid = not any(_fault(tag, scheme) for pair in codes for tag in pair)
+    except TypeError:  # a list in place of a tag has no hash
+        is_valid = False
+    if not is_valid:
+        for name, side in ("y_true", truth), ("y_pred", predicted):
+            for i, sequence in enumerate(side):
+                _checked(sequence, scheme, f"{name}[{i}]")
+    tags = [_checked(pair, scheme, "tags") for pair in codes]
+    pieces: defaultdict[int, list[list[str]]] = defaultdict(list)
+    for piece, times in Counter(text.split()).items():
+        pieces[times] += [tags[int(code)] for code in f"{piece}0".split(",")]  # an O ends each
+    return pieces
 
 
 def count_spans(
