@@ -285,6 +285,13 @@ def bench_files(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def bench_spans(session: nox.Session) -> None:
+    """Entity-level F1 of 10^6 tokens beside seqeval, and how the time grows."""
+    session.install("-e", ".", "seqeval==1.2.2")
+    session.run("python", "-m", "tests.benchmark.spans")
+
+
+@nox.session(default=False)
 def dask(session: nox.Session) -> None:
     """10^8 rows on a local cluster of two worker processes, partitioned in several ways."""
     session.install("-e", ".[dask]", "distributed")

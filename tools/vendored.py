@@ -36,6 +36,26 @@ for name, function, arguments, expected in examples:
 print(f"Python {sys.version.split()[0]}: {len(examples)} examples agree")
 """
 
+USER_OF_SPANS = """
+import json, sys
+sys.path.insert(0, sys.argv[1])
+import f1_spans
+
+vectors = json.load(sys.stdin)["vectors"]
+for vector in vectors:
+    sides, scheme = (vector["y_true"], vector["y_pred"]), vector["scheme"]
+    try:
+        counts = f1_spans.count_spans(*sides, scheme=scheme)
+        result = {"counts": {kind: [c.tp, c.fp, c.fn] for kind, c in counts.items()}}
+        for average in ("micro", "macro", "weighted"):
+            result[average] = str(f1_spans.score_spans(*sides, scheme=scheme, average=average)[2])
+    except f1_spans.Refusal as refusal:
+        result = {"refusal": refusal.clause}
+    if result != vector["expected"]:
+        sys.exit(f"{vector['id']}: {result}, not {vector['expected']}")
+print(f"Python {sys.version.split()[0]}: {len(vectors)} vectors on spans agree")
+"""
+
 
 def main(folder: Path) -> None:
     package = sys.modules["f1spec"] = types.ModuleType("f1spec")
@@ -43,13 +63,17 @@ def main(folder: Path) -> None:
     release = re.findall(r'^version = "(.+)"', (ROOT / "pyproject.toml").read_text(), re.MULTILINE)
     from f1spec import spec, vendoring
 
-    copy = folder / "f1_oracle.py"
+    copy, with_spans = folder / "f1_oracle.py", folder / "f1_spans.py"
     with mock.patch.object(vendoring, "version", return_value=release[0]):
         copy.write_bytes(vendoring.stamped_copy())
+        with_spans.write_bytes(vendoring.stamped_copy(spans=True))
     examples = [(e.id, e.function, e.arguments, e.result) for e in spec.examples()]
-    user = [sys.executable, "-I", "-S", "-W", "ignore", "-c", USER, str(folder)]
-    subprocess.run(user, input=pickle.dumps(examples), check=True)
-    subprocess.run([sys.executable, "-m", "mypy", "--strict", copy.name], cwd=folder, check=True)
+    vectors = (ROOT / "src/f1spec/conformance/data/spans.json").read_bytes()
+    for code, given in (USER, pickle.dumps(examples)), (USER_OF_SPANS, vectors):
+        user = [sys.executable, "-I", "-S", "-W", "ignore", "-c", code, str(folder)]
+        subprocess.run(user, input=given, check=True)
+    typing = [sys.executable, "-m", "mypy", "--strict", copy.name, with_spans.name]
+    subprocess.run(typing, cwd=folder, check=True)
 
 
 if __name__ == "__main__":

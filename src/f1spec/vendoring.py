@@ -12,17 +12,18 @@ State = Literal["current", "outdated", "newer", "edited", "unstamped"]
 
 _CHECKSUM = re.compile(rb"^# sha256 of all other lines: ([0-9a-f]{64})\n", re.MULTILINE)
 _RELEASE = re.compile(rb"^# The oracle of f1spec (\d+(?:\.\d+)*)", re.MULTILINE)
+_SPANS = "# ==== Spans, added by `f1spec vendor --spans`"
 
 
-def stamped_copy() -> bytes:
-    """The oracle under a header with its versions, checksum and licence."""
+def stamped_copy(*, spans: bool = False) -> bytes:
+    """The oracle, perhaps with the code for spans, under its versions, checksum and licence."""
     licence = spec.shipped("LICENSE", "LICENSE").read_text(encoding="utf-8")
     head = (
         f"# The oracle of f1spec {version('f1spec')}, for specification {reference.SPEC_VERSION}.\n"
         "# Stamp format 1. `f1spec vendor FILE --check` says whether this copy is intact.\n"
     )
     rest = "".join(f"# {line}".rstrip() + "\n" for line in ["", *licence.splitlines()])
-    rest += "\n" + _source()
+    rest += "\n" + _source() + (_spans_source() if spans else "")
     checksum = hashlib.sha256((head + rest).encode()).hexdigest()
     return f"{head}# sha256 of all other lines: {checksum}\n{rest}".encode()
 
@@ -35,13 +36,26 @@ def state_of(copy: bytes) -> State:
         return "unstamped"
     if hashlib.sha256(copy[: stamp.start()] + copy[stamp.end() :]).hexdigest() != stamp[1].decode():
         return "edited"
-    if copy.partition(b"\n\n")[2] == _source().encode():
+    if copy.partition(b"\n\n")[2] == (_source() + _spans_source() * has_spans(copy)).encode():
         return "current"
     return "newer" if _numbers(release[1].decode()) > _numbers(version("f1spec")) else "outdated"
 
 
+def has_spans(copy: bytes) -> bool:
+    return _SPANS.encode() in copy
+
+
 def _source() -> str:
     return Path(reference.__file__).read_text(encoding="utf-8")
+
+
+def _spans_source() -> str:
+    """spans.py as the oracle's second half, so that a copy works under any name, anywhere."""
+    text = Path(reference.__file__).with_name("spans.py").read_text(encoding="utf-8")
+    text = text.partition('"""\n\n')[2].partition("\n\n# ---- Left out of a vendored copy")[0]
+    text = re.sub(r"^from f1spec\S* import (\([^)]*\)|.*)\n", "", text, flags=re.MULTILINE)
+    text = text.replace("__all__ = ", "__all__ += ").replace(', "tally"]', "]")
+    return f"\n\n# fmt: on\n{_SPANS}\n\n{text}"
 
 
 def _numbers(release: str) -> list[int]:

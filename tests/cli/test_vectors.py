@@ -4,6 +4,7 @@ import jsonschema
 from typer.testing import CliRunner
 
 from f1spec.cli import app
+from tests.support import ROOT
 
 
 def written(*arguments):
@@ -23,3 +24,12 @@ def test_every_suite_is_written_under_the_published_schema():
 
 def test_one_suite():
     assert {each["suite"] for each in written("--suite", "scale")["vectors"]} == {"scale"}
+
+
+def test_the_vectors_on_spans_keep_all_that_was_released():
+    released = json.loads((ROOT / "tests/samples/span-vectors-v1.json").read_bytes())
+    document = written("--spans")
+    assert (document["format"], document["version"]) == (released["format"], 1)
+    assert [each for each in released["vectors"] if each not in document["vectors"]] == []
+    assert len({each["id"] for each in document["vectors"]}) == len(document["vectors"])
+    assert CliRunner().invoke(app, ["vectors", "--spans", "--schema"]).exit_code == 2

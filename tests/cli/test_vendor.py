@@ -72,6 +72,19 @@ def test_a_copy_from_a_later_release_is_not_downgraded_unasked(copy):
     assert run("vendor", str(copy)).exit_code == 2
 
 
+def test_a_copy_with_spans_stands_alone_and_keeps_them(copy):
+    assert run("vendor", str(copy), "--spans", "--check").exit_code == 1
+    assert run("vendor", "--spans", str(copy)).exit_code == 0
+    assert run("vendor", str(copy)).exit_code == 0
+    call = "score_spans([['B-A', 'B-A']], [['B-A', 'O']], average='micro')[2]"
+    code = f"import sys; sys.path[:0] = ['.']; from oracle import *; print({call})"
+    command = [sys.executable, "-I", "-S", "-c", code]
+    assert subprocess.check_output(command, cwd=copy.parent, text=True) == "2/3\n"
+    assert check(copy) == (0, "is intact and current.\n")
+    copy.write_bytes(copy.read_bytes().replace(b'"BI*"', b'"I*"'))
+    assert check(copy)[1].startswith("was edited")
+
+
 def test_paths_that_cannot_work(copy):
     assert check(copy.with_name("missing.py"))[0] == 2
     assert run("vendor", str(copy / "below.py")).exit_code == 2

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from f1spec.cli.check import Suite
+from f1spec.cli.common import could_not_run
 
 
 def vectors(
@@ -13,11 +14,18 @@ def vectors(
     schema: Annotated[
         bool, typer.Option("--schema", help="Write their JSON Schema in their place.")
     ] = False,
+    spans: Annotated[
+        bool, typer.Option("--spans", help="Write the vectors on spans in their place.")
+    ] = False,
 ) -> None:
     """Write the kit's fixed cases, with exact results, as JSON for tests in any language."""
     from f1spec.conformance.suites import vectors as kit
 
-    if schema:
+    if spans and (schema or suite != Suite.ALL):
+        could_not_run("the vectors on spans have no suites and no schema; pass --spans alone.")
+    if spans:
+        typer.echo((kit.DATA / "spans.json").read_text(encoding="utf-8"), nl=False)
+    elif schema:
         typer.echo((kit.DATA / "vectors.schema.json").read_text(encoding="utf-8"), nl=False)
     else:
         typer.echo(json.dumps(kit.export(suite), indent=2, allow_nan=False))

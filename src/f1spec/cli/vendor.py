@@ -8,7 +8,7 @@ import typer
 from f1spec.cli.common import could_not_run
 from f1spec.files import write_atomically
 from f1spec.reference import SPEC_VERSION
-from f1spec.vendoring import stamped_copy, state_of
+from f1spec.vendoring import has_spans, stamped_copy, state_of
 
 _STATES = {
     "current": "is intact and current",
@@ -27,17 +27,27 @@ def vendor(
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite FILE even if that loses edits.")
     ] = False,
+    spans: Annotated[
+        bool,
+        typer.Option("--spans", help="Add entity-level scores. A copy that has them keeps them."),
+    ] = False,
 ) -> None:
     """Write the oracle to FILE, with its licence, spec version and checksum."""
     try:
-        state = state_of(file.read_bytes()) if check or file.exists() else None
+        copy = file.read_bytes() if check or file.exists() else None
+        state = None if copy is None else state_of(copy)
+        had_spans = has_spans(copy or b"")
+        if check and spans and not had_spans and state in ("current", "outdated"):
+            typer.echo(f"{file} is intact but has no spans; `f1spec vendor --spans` adds them.")
+            raise typer.Exit(1)
         if check and state is not None:
             typer.echo(f"{file} {_STATES[state]}.")
             raise typer.Exit(0 if state == "current" else 1)
         if state in ("edited", "unstamped", "newer") and not force:
             could_not_run(f"{file} {_STATES[state]}. It is untouched; --force overwrites it.")
         file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, stamped_copy())
+        write_atomically(file, stamped_copy(spans=spans or had_spans))
     except OSError as error:
         could_not_run(f"cannot {'read' if check else 'write'} {file}: {error.strerror or error}.")
-    typer.echo(f"Wrote the oracle for specification {SPEC_VERSION} to {file}.")
+    what = "the oracle, with spans," if spans or had_spans else "the oracle"
+    typer.echo(f"Wrote {what} for specification {SPEC_VERSION} to {file}.")

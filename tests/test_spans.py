@@ -1,0 +1,131 @@
+"""`f1spec.spans`: its vectors, the input that it takes and refuses, and a tally of spans."""
+
+import json
+import math
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from f1spec import Refusal, Tally, UndefinedMetricWarning, spans
+from f1spec.conformance.suites.vectors import DATA
+from f1spec.notation import read_fraction
+from f1spec.reference import Counts
+from tests.support import ROOT
+
+VECTORS = json.loads((DATA / "spans.json").read_bytes())["vectors"]
+TRUE, PREDICTED = [["B-A", "I-A", "O"], ["B-B"]], [["B-A", "I-A", "B-B"], ["O"]]
+COUNTS = {"A": Counts(1, 0, 0), "B": Counts(0, 1, 1)}
+
+
+def refusal_of(function, *arguments, **options):
+    with pytest.raises(Refusal) as refusal:
+        function(*arguments, **options)
+    return refusal.value
+
+
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["id"])
+def test_vector(vector):
+    """[SPAN-TAG] [SPAN-SCHEME] [SPAN-LENGTH] [SPAN-MATCH] [SPAN-SCORE]"""
+    sides, expected = (vector["y_true"], vector["y_pred"]), vector["expected"]
+    if "refusal" in expected:
+        assert refusal_of(spans.tally, *sides, scheme=vector["scheme"]).clause == vector["clause"]
+        assert expected["refusal"] == vector["clause"]
+        return
+    tally = spans.tally(*sides, scheme=vector["scheme"])
+    assert tally.counts == {kind: Counts(*three) for kind, three in expected["counts"].items()}
+    for average in ("micro", "macro", "weighted"):
+        options, exact = {"average": average, "zero_division": 0}, read_fraction(expected[average])
+        assert spans.score_spans(*sides, scheme=vector["scheme"], **options)[2] == exact
+        assert tally.f1_score(**options) == float(exact)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda side: tuple(map(tuple, side)),
+        lambda side: (iter(tags) for tags in side),
+        lambda side: dict(enumerate(side)).values(),
+        lambda side: [np.array(tags) for tags in side],
+        lambda side: [list(np.array(tags)) for tags in side],
+        lambda side: np.array([[*tags, "O", "O"][:3] for tags in side]),
+        lambda side: np.array(side, dtype=object),
+        lambda side: pd.Series(side, index=[7, 3]),
+        lambda side: [pd.Series(tags, dtype="category") for tags in side],
+        pl.Series,
+    ],
+)
+def test_containers(wrap):
+    found = spans.count_spans(wrap(TRUE), wrap(PREDICTED))
+    assert found == COUNTS
+    assert set(map(type, found)) == {str}
+
+
+@pytest.mark.parametrize(
+    ("y_pred", "clause", "start"),
+    [
+        ([["O"], ["O", "PER"]], "SPAN-TAG", "y_pred[1][1] is 'PER'"),
+        ([["O"], ["O", "b-PER"]], "SPAN-TAG", "y_pred[1][1] is 'b-PER'"),
+        ([["O"], ["O-PER", "O"]], "SPAN-TAG", "y_pred[1][0] is 'O-PER'"),
+        ([["O\n"], ["O", "O"]], "SPAN-TAG", "y_pred[0][0] is"),
+        ([[""], ["O", "O"]], "SPAN-TAG", "y_pred[0][0] is ''"),
+        ([["O"], ["O", -100]], "SPAN-TAG", "y_pred[1][1] is -100"),
+        ([["O"], ["O", pd.NA]], "SPAN-TAG", "y_pred[1][1] is <NA>"),
+        ([["O"], ["O", ["O"]]], "SPAN-TAG", "y_pred[1][1] is ['O']"),
+        (["O", "BI"], "SPAN-TAG", "y_pred[0] is 'O': pass a list of tags for each sequence"),
+        (np.array(["O", "BI"]), "SPAN-TAG", "y_pred[0] is 'O'"),
+        ("OO", "SPAN-TAG", "y_pred is 'OO'"),
+        ([["O"], {"B", "I"}], "SPAN-TAG", "y_pred[1] is {"),
+        ([["O"], None], "SPAN-TAG", "y_pred[1] is None"),
+        ([["O"], ["O"]], "SPAN-LENGTH", "len(y_pred[1]) is 1"),
+        ([["O"]], "SPAN-LENGTH", "len(y_pred) is 1"),
+    ],
+)
+def test_a_refusal_names_the_place_and_the_clause(y_pred, clause, start):
+    refusal = refusal_of(spans.tally, [["O"], ["O", "O"]], y_pred)
+    assert (refusal.clause, str(refusal)[: len(start)]) == (clause, start)
+
+
+def test_other_refusals():
+    assert str(refusal_of(spans.tally, [["O", "X"]], [["O", "O"]])).startswith("y_true[0][1]")
+    assert str(refusal_of(spans.decode, ["O", "S"], scheme="bilou")).startswith("tags[1] is 'S'")
+    assert refusal_of(spans.decode, "BIO").clause == "SPAN-TAG"
+    assert refusal_of(spans.decode, [], scheme="IOB2").clause == "SPAN-SCHEME"
+    assert refusal_of(spans.tally, [], [], scheme=None).clause == "SPAN-SCHEME"
+    assert refusal_of(spans.score_spans, [], []).clause == "INPUT-EMPTY"
+
+
+@pytest.mark.parametrize("sides", [(TRUE, PREDICTED), ([["O"]], [["O"]])])
+def test_what_spans_lack_is_refused_even_after_storing(sides):
+    tally = Tally.from_json((spans.tally(*sides) + spans.tally(*sides)).to_json())
+    for average in ("binary", "samples"):
+        assert refusal_of(tally.f1_score, average=average, pos_label="A").clause == "SPAN-SCORE"
+        assert refusal_of(spans.score_spans, *sides, average=average).clause == "SPAN-SCORE"
+    assert refusal_of(tally.multilabel_confusion_matrix).clause == "SPAN-SCORE"
+    assert refusal_of(tally.f1_score, average=None, labels=[1]).clause == "INPUT-KIND"
+    rows = Tally.from_data(["A"], ["A"])
+    assert refusal_of(sum, [tally, rows]).clause == "SPAN-SCORE"
+    assert refusal_of(sum, [rows, tally]).clause == "SPAN-SCORE"
+    assert refusal_of(sum, [tally, Tally.from_counts(1, 0, 0)]).clause == "INPUT-KIND"
+
+
+@pytest.mark.parametrize("average", ["micro", "macro", "weighted"])
+def test_with_no_span_every_average_is_undefined(average):
+    tally = spans.tally([["O"]], [["I-A"]], scheme="iob2")
+    with pytest.warns(UndefinedMetricWarning):
+        assert tally.f1_score(average=average) == 0
+    assert tally.recall_score(average=average, zero_division=1) == 1
+    assert math.isnan(tally.f1_score(average=average, zero_division=math.nan))
+    assert tally.f1_score(average=None).tolist() == tally.labels == []
+    assert spans.score_spans([["O"]], [["O"]]) == ([], [], [], [])
+
+
+def test_a_stored_tally_of_version_1_loads_and_adds():
+    stored = Tally.from_json((ROOT / "tests/samples/tally-spans-v1.json").read_bytes())
+    assert stored == spans.tally([["B-PER", "O", "B"]], [["B-PER", "B-PER", "O"]])
+    assert stored.counts == {"": Counts(0, 0, 1), "PER": Counts(1, 1, 0)}
+    assert pickle.loads(pickle.dumps(stored)) == stored
+    more = Tally.from_counts([1], [0], [0], labels=["PER"]) + stored
+    assert (repr(more), more.counts["PER"]) == ("<Tally of spans, labels: 2>", Counts(2, 1, 0))
