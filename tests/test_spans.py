@@ -129,3 +129,9 @@ def test_a_stored_tally_of_version_1_loads_and_adds():
     assert pickle.loads(pickle.dumps(stored)) == stored
     more = Tally.from_counts([1], [0], [0], labels=["PER"]) + stored
     assert (repr(more), more.counts["PER"]) == ("<Tally of spans, labels: 2>", Counts(2, 1, 0))
+
+
+def test_many_distinct_pieces_are_each_counted_as_often_as_they_occur():
+    sequences = [[f"B-{i}", "O"] * (1 + i % 2) for i in range(150)]
+    expected = {str(i): Counts(1 + i % 2, 0, 0) for i in range(150)}
+    assert spans.count_spans(sequences, sequences) == expected

@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, ValuesView
 from itertools import compress, pairwise
-from operator import ne
+from operator import itemgetter, ne
 from types import MappingProxyType
 from typing import Literal, overload
 
@@ -61,7 +61,8 @@ def decode(tags: Tags, *, scheme: str = "lenient") -> set[Span]:
 def _spans(tags: Sequence[str], scheme: str) -> set[Span]:
     """The pattern's matches in each run of one type. [SPAN-SCHEME]"""
     prefixes = "".join([tag[0] for tag in tags])
-    types = [tag[2:] for tag in tags]  # an O may join a run of bare prefixes, and matches nothing
+    type_of = {tag: tag[2:] for tag in set(tags)}
+    types = [type_of[tag] for tag in tags]  # an O may join bare prefixes, but matches nothing
     starts = compress(range(len(types)), map(ne, types, [None, *types]))
     matches = re.compile(SCHEMES[scheme]).finditer
     return {
@@ -124,18 +125,18 @@ def _count(y_true: object, y_pred: object, scheme: str) -> dict[str, Counts[Exac
             advice = f"pass one tag for each of the {len(ours)} in y_true[{i}]"
             raise refuse("SPAN-LENGTH", f"len(y_pred[{i}])", len(theirs), advice)
     tp, fp, fn = Counter[str](), Counter[str](), Counter[str]()
-    for times, pairs in _pieces(truth, predicted, scheme).items():
-        true, found = (_spans(side, scheme) for side in zip(*pairs, strict=True))
+    for true_tags, predicted_tags, times in _pieces(truth, predicted, scheme):
+        true, found = _spans(true_tags, scheme), _spans(predicted_tags, scheme)
         for counter, spans in (tp, true & found), (fp, found - true), (fn, true - found):
-            for kind, _, _ in spans:  # [SPAN-MATCH]
-                counter[kind] += times
+            for kind, number in Counter(map(itemgetter(0), spans)).items():  # [SPAN-MATCH]
+                counter[kind] += number * times
     return {t: Counts(tp[t], fp[t], fn[t]) for t in sorted(tp + fp + fn)} if truth else None
 
 
 def _pieces(
     truth: list[Sequence[object]], predicted: list[Sequence[object]], scheme: str
-) -> dict[int, list[list[str]]]:
-    """The pairs of true and predicted tags, with what repeats given once, by how often it occurs.
+) -> Iterator[tuple[list[str], list[str], int]]:
+    """True tags, predicted tags and how often they occur: the input, with each piece given once.
 
     No span crosses a position where both tags are O, so the input may be cut there as it may
     between sequences. Real data has few distinct pieces, which is what makes counting fast.
@@ -152,11 +153,14 @@ def _pieces(
         for name, side in ("y_true", truth), ("y_pred", predicted):
             for i, sequence in enumerate(side):
                 _checked(sequence, scheme, f"{name}[{i}]")
-    tags = [_checked(pair, scheme, "tags") for pair in codes]
-    pieces: defaultdict[int, list[list[str]]] = defaultdict(list)
+    pieces: defaultdict[int, list[str]] = defaultdict(list)
     for piece, times in Counter(text.split()).items():
-        pieces[times] += [tags[int(code)] for code in f"{piece}0".split(",")]  # an O ends each
-    return pieces
+        pieces[times].append(f"{piece}0")  # an O ends each
+    tags = [_checked(pair, scheme, "tags") for pair in codes]
+    for times, alike in pieces.items():
+        for i in range(0, len(alike), 32):  # small sets of spans stay in the processor's cache
+            pairs = [tags[int(code)] for code in ",".join(alike[i : i + 32]).split(",")]
+            yield [pair[0] for pair in pairs], [pair[1] for pair in pairs], times
 
 
 def count_spans(
