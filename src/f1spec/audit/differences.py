@@ -18,6 +18,7 @@ _REQUIRED = """
     labels label tp fp fn support precision recall f1 fbeta value exact 0 1 nan
     averages binary micro macro weighted samples undefined average metric count zero_division
     conventions claims claim claimed decimals computed verdict explanations tried convention
+    sequences entities scheme strict_scheme ill_formed gold predictions
 """.split()  # noqa: SIM905 (one name a line would fill a page)
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from f1spec.audit.figures import LabelScores
 from f1spec.audit.result import Result
-from f1spec.audit.scoring import METRIC_CLAUSES
+from f1spec.audit.scoring import METRIC_CLAUSES, Scored
 from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
@@ -32,13 +32,7 @@ def document_of(result: Result) -> Document:
         "signature": str(result.signature),
         "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
         "options": asdict(scored.options),
-        "rows": {
-            "scored": None if scored.options.confusion_matrix else scored.rows.frame.height,
-            "weight": _score(Fraction(scored.macro.total)),
-            "multilabel": scored.rows.multilabel,
-            "paired_by": scored.rows.account.paired_by,
-            **scored.fates,
-        },
+        "rows": _rows(scored),
         "reading": scored.rows.reading and _reading(scored.rows.reading),
         "labels": [{"label": label, **entry_of(each)} for label, each in result.labels.items()],
         "positive_label": scored.positive,
@@ -63,10 +57,24 @@ def document_of(result: Result) -> Document:
         "notes": result.notes,
         "clauses": result.clauses,
     }
+    if scored.entities:
+        document["entities"] = asdict(scored.entities)
     if result.verdicts:
         document["conventions"] = [each.name for each in result.conventions]
         document["claims"] = list(map(_claim, result.verdicts))
     return document
+
+
+def _rows(scored: Scored) -> Document:
+    """With sequences, the rows are their tokens."""
+    rows: Document = {
+        "scored": None if scored.options.confusion_matrix else scored.kept.frame.height,
+        "weight": _score(Fraction(scored.weight)),
+        "multilabel": scored.rows.multilabel,
+        "paired_by": scored.rows.account.paired_by,
+        **scored.fates,
+    }
+    return rows | {"sequences": scored.rows.sequences} if scored.rows.sequences else rows
 
 
 def _reading(reading: Reading) -> Document:

@@ -1,16 +1,17 @@
 """The rows of a run as conventions see them: counted again after some change."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
 
 from f1spec import reference
+from f1spec.audit.entities import entity_rows, fits, is_tag, retagged, strict_scheme
 from f1spec.audit.scoring import Scored, asked_of, grouped
 from f1spec.conventions import Question
 from f1spec.reading.problems import MAX_FOLD_SCORES
-from f1spec.reading.rows import PairedRows
+from f1spec.reading.rows import SEQUENCE, PairedRows
 from f1spec.text import counted
 
 
@@ -40,7 +41,8 @@ class Recounter:
 
     def ask_each_batch(self, q: Question) -> list[Question]:
         size = self.scored.options.batch_size
-        return self._ask_each(pl.int_range(pl.len()) // int(size), q) if size else []
+        number = pl.col(SEQUENCE) if self.rows.sequences else pl.int_range(pl.len())
+        return self._ask_each(number // int(size), q) if size else []
 
     def _ask_each(self, part: pl.Expr, q: Question) -> list[Question]:
         rows = replace(self.rows, frame=self.rows.frame.with_columns(fold=part))
@@ -57,13 +59,15 @@ class Recounter:
         return Recounter(self.scored, self.rows.without(left_out)) if left_out else None
 
     def with_dropped(self) -> "Recounter | None":
-        return Recounter(self.scored, self.scored.all_rows) if self.dropped_labels else None
+        applies = self.dropped_labels and not self.rows.sequences  # theirs is padding
+        return Recounter(self.scored, self.scored.all_rows) if applies else None
 
     def without_missing(self) -> "Recounter | None":
         if not self.rows.account.missing_counted_wrong:
             return None
-        answered = self.rows.frame.filter(pl.col("predictions") != len(self.rows.predicted) - 1)
-        return Recounter(self.scored, replace(self.rows, frame=answered))
+        kept = self.scored.kept
+        answered = kept.frame.filter(pl.col("predictions") != len(kept.predicted) - 1)
+        return self._of(replace(kept, frame=answered), self.scored.options.spans)
 
     def without_weights(self) -> "Recounter | None":
         is_weighted = self.scored.options.weight_column
@@ -71,9 +75,49 @@ class Recounter:
 
     def with_segments_credited(self, label: str) -> "Recounter | None":
         hits = [code for code, labels in enumerate(self.rows.predicted) if label in labels]
-        if not hits or self.scored.options.confusion_matrix:
+        if not hits or self.scored.options.confusion_matrix or self.scored.entities:
             return None
         is_true, is_hit = self.rows.is_true([label]), pl.col("predictions").is_in(hits)
         credited = pl.when(is_true & is_hit.any().over(is_true.rle_id())).then(hits[0])
         frame = self.rows.frame.with_columns(predictions=credited.otherwise("predictions"))
         return Recounter(self.scored, replace(self.rows, frame=frame))
+
+    def _of(self, rows: PairedRows, scheme: str | None) -> "Recounter":
+        return Recounter(self.scored, entity_rows(rows, scheme) if scheme else rows)
+
+    def by_token(self) -> Iterator[tuple[str, "Recounter"]]:
+        if self.scored.entities:
+            yield "tags", self._of(self.scored.kept, None)
+            yield "types", self._of(retagged(self.scored.kept, lambda tag: tag[2:] or tag), None)
+
+    def by_entity(self) -> Iterator[tuple[str, "Recounter"]]:
+        tokens = self.scored.kept
+        if tokens.sequences and not self.scored.entities and fits(tokens, "lenient"):
+            for scheme in filter(None, ["lenient", strict_scheme(tokens)]):
+                yield scheme, self._of(tokens, scheme)
+
+    def with_other_strictness(self) -> Iterator[tuple[str, "Recounter"]]:
+        if (found := self.scored.entities) and found.strict_scheme:
+            other = found.strict_scheme if found.scheme == "lenient" else "lenient"
+            yield other, self._of(self.scored.kept, other)
+
+    def without_types(self) -> "Recounter | None":
+        if scheme := self.scored.options.spans:
+            return Recounter(self.scored, entity_rows(self.scored.kept, scheme, typed=False))
+        return None
+
+    def as_one_sequence(self) -> "Recounter | None":
+        tokens, scheme = self.scored.kept, self.scored.options.spans
+        if not scheme or tokens.sequences == 1:
+            return None
+        frame = tokens.frame.with_columns(pl.lit(0).alias(SEQUENCE))
+        return self._of(replace(tokens, frame=frame), scheme)
+
+    def with_padding(self) -> "Recounter | None":
+        """Among entities, padding counts as O."""
+        tokens, scheme = self.scored.all_rows, self.scored.options.spans
+        if not (tokens.sequences and self.dropped_labels):
+            return None
+        if scheme:
+            tokens = retagged(tokens, lambda tag: tag if is_tag(tag, scheme) else "O")
+        return self._of(tokens, scheme)

@@ -54,6 +54,14 @@ class Result:
     def clauses(self) -> list[str]:
         is_default = list(self.scored.macro.counts) == self.scored.macro.labels
         cited = ["LABELS-DEFAULT" if is_default else "LABELS-GIVEN", "COUNT-LABEL", "COUNT-SUPPORT"]
+        options = self.scored.options
+        before = {
+            "DECIDE-THRESHOLD": options.threshold,
+            "DECIDE-ARGMAX": options.argmax,
+            "SPAN-TOKENS": options.has_sequences and (options.drop_rows_of or not options.spans),
+            **dict.fromkeys(["SPAN-SCHEME", "SPAN-MATCH", "SPAN-SCORE"], options.spans),
+        }
+        cited[:0] = [clause for clause, applies in before.items() if applies]
         averages = [AVERAGE_CLAUSES[average] for average in self.averages]
         return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
 

@@ -10,6 +10,7 @@ from typing import cast, get_args
 import polars as pl
 
 from f1spec import reference
+from f1spec.audit.entities import Entities, entities_in, entity_rows
 from f1spec.audit.options import AuditOptions
 from f1spec.conventions import Question
 from f1spec.reading.cells import (
@@ -43,7 +44,9 @@ class Scored:
     options: AuditOptions
     all_rows: PairedRows  # before --drop-rows-of
     dropped_labels: list[str]
-    rows: PairedRows
+    kept: PairedRows
+    rows: PairedRows  # those that are counted: the kept ones, or under --spans their entities
+    entities: Entities | None
     only_predicted: list[str]  # labels that no gold row has
     macro: Question  # other questions are derived from it
     positive: str | None  # if the binary average applies
@@ -55,6 +58,11 @@ class Scored:
         return [average for average in AVERAGES if applies.get(average, True)]
 
     @property
+    def weight(self) -> Exact:
+        """Of the rows that were kept."""
+        return sum(grouped(self.kept)[0].weights) if self.entities else self.macro.total
+
+    @property
     def left_out(self) -> set[str]:
         return set(map(str, self.macro.counts.keys() - self.macro.labels))
 
@@ -62,7 +70,7 @@ class Scored:
     def fates(self) -> dict[str, int]:
         """How many rows were dropped or counted as wrong, for each reason."""
         counts = {k: n for k, n in asdict(self.rows.account).items() if isinstance(n, int)}
-        return counts | {"dropped_by_label": self.all_rows.frame.height - self.rows.frame.height}
+        return counts | {"dropped_by_label": self.all_rows.frame.height - self.kept.frame.height}
 
     def question(self, metric: Measure, average: Average | None, label: str = "") -> Question:
         """One label's score is asked for as the binary score of that label."""
@@ -77,15 +85,19 @@ class Scored:
 def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     gold_labels = set().union(*all_rows.truth) if options.drop_rows_of else set()
     dropped = [known_label(text, gold_labels, "--drop-rows-of") for text in options.drop_rows_of]
-    rows = all_rows.without(dropped)
-    if rows.frame.is_empty():
+    kept = all_rows.without(dropped)
+    if kept.frame.is_empty():
         raise Problem("no rows are left to score. [INPUT-EMPTY]")
+    entities = entities_in(kept, options.spans) if options.spans else None
+    rows = entity_rows(kept, entities.scheme) if entities else kept
     (data,) = grouped(rows)
     if sum(data.weights) == 0:
         raise Problem("every weight is 0; give some row a positive weight. [WEIGHT-VALID]")
     present = dict.fromkeys(map(str, data.present))
     if len(present) > MAX_LABELS:
         raise Problem(f"{len(present):,} distinct labels are over the limit of {MAX_LABELS:,}.")
+    if entities and not present and not options.labels:
+        raise Problem(f"neither side has an entity under --spans {entities.scheme}. [SPAN-SCORE]")
     labels = _labels(present, dropped, options)
     macro = Question("f-score", "macro", {}, labels, 0, fill=FILLS[options.zero_division])
     metrics = [
@@ -99,7 +111,9 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     unseen = set().union(*data.predicted).difference(*data.truth)
     only_predicted = [label for label in present if label in unseen]
     macro = asked_of(data, macro)
-    return Scored(options, all_rows, dropped, rows, only_predicted, macro, positive, metrics)
+    return Scored(
+        options, all_rows, dropped, kept, rows, entities, only_predicted, macro, positive, metrics
+    )
 
 
 def grouped(rows: PairedRows, by: str | None = None) -> list[reference.Data]:
@@ -185,6 +199,8 @@ def _labels(present: Collection[str], dropped: list[str], options: AuditOptions)
         )
     known = {*present, *chosen, *dropped}
     excluded = {known_label(text, known, "--exclude-label") for text in options.exclude_label}
+    if options.has_sequences:  # padding is no class, though predicting it is an error
+        excluded.update(dropped)
     labels = [label for label in chosen or present if label not in excluded]
     if not labels:
         raise Problem("no label is left to score; list some with --labels. [LABELS-DEFAULT]")
@@ -193,7 +209,9 @@ def _labels(present: Collection[str], dropped: list[str], options: AuditOptions)
 
 def _positive(present: Collection[str], rows: PairedRows, options: AuditOptions) -> str | None:
     """The positive label, if there is one and the data is binary. [AVG-BINARY]"""
-    is_binary = not rows.multilabel and len(present) <= 2
+    if options.spans and options.pos_label:
+        raise Problem("entities have no --pos-label; each type gets its score. [SPAN-SCORE]")
+    is_binary = not options.spans and not rows.multilabel and len(present) <= 2
     if options.pos_label is None:
         return default_positive(present) if is_binary else None
     if not is_binary:

@@ -14,12 +14,12 @@ _CATCH_ALL = re.compile(r"0|o|others?|none|null|n/?a|neutral|negative|background
 _OfRows = Callable[[Question, RowSource], Variants]
 
 
-def _of_rows(name: str, clause: str, meaning: str) -> Callable[[_OfRows], None]:
+def of_rows(name: str, clause: str, meaning: str) -> Callable[[_OfRows], None]:
     register = convention(name, clause, meaning, Scope.AUDIT)
     return lambda variants: register(lambda q: variants(q, q.source) if q.source else iter(()))
 
 
-def _recounted(q: Question, rows: RowSource | None) -> Variants:
+def recounted(q: Question, rows: RowSource | None) -> Variants:
     """The question about other rows, if any. Unless labels were listed, they are those rows'."""
     if rows is not None:
         if q.average != "binary" and not rows.labels_are_listed:
@@ -37,13 +37,13 @@ def _mean_over(q: Question, parts: Sequence[Question]) -> Variants:
                 yield "each over the labels that it holds", over_seen
 
 
-@_of_rows("other-label", "AVG-NONE", "the figure is that of another label")
+@of_rows("other-label", "AVG-NONE", "the figure is that of another label")
 def other_label(q: Question, _: RowSource) -> Variants:
     if q.average == "binary" and 2 < len(q.counts) <= 100:
         yield from ((str(x), replace(q, labels=[x])) for x in q.counts if x not in q.labels)
 
 
-@_of_rows("catch-all-label-left-out", "LABELS-GIVEN", "a label such as Other or O was left out")
+@of_rows("catch-all-label-left-out", "LABELS-GIVEN", "a label such as Other or O was left out")
 def catch_all_label_left_out(q: Question, _: RowSource) -> Variants:
     if q.average in ("micro", "macro", "weighted") and len(q.labels) > 1:
         majority = max(q.labels, key=lambda label: reference.support(q.of(label)))
@@ -52,46 +52,46 @@ def catch_all_label_left_out(q: Question, _: RowSource) -> Variants:
                 yield str(label), replace(q, labels=[x for x in q.labels if x != label])
 
 
-@_of_rows("rows-dropped", "LABELS-GIVEN", "the rows of the labels left out were dropped too")
+@of_rows("rows-dropped", "LABELS-GIVEN", "the rows of the labels left out were dropped too")
 def rows_dropped(q: Question, rows: RowSource) -> Variants:
-    return _recounted(q, rows.without_unscored())
+    return recounted(q, rows.without_unscored())
 
 
-@_of_rows("rows-kept", "LABELS-GIVEN", "the rows to be dropped were kept")
+@of_rows("rows-kept", "LABELS-GIVEN", "the rows to be dropped were kept")
 def rows_kept(q: Question, rows: RowSource) -> Variants:
-    yield from _recounted(q, kept := rows.with_dropped())
+    yield from recounted(q, kept := rows.with_dropped())
     if kept and q.average != "binary":
         labels = [label for label in q.labels if label not in rows.dropped_labels]
         yield "and the label left out", kept.ask(replace(q, labels=labels))
 
 
-@_of_rows("missing-dropped", "INPUT-PAIRING", "rows without a prediction were dropped")
+@of_rows("missing-dropped", "INPUT-PAIRING", "rows without a prediction were dropped")
 def missing_dropped(q: Question, rows: RowSource) -> Variants:
-    return _recounted(q, rows.without_missing())
+    return recounted(q, rows.without_missing())
 
 
-@_of_rows("weights-ignored", "COUNT-LABEL", "every row counted once")
+@of_rows("weights-ignored", "COUNT-LABEL", "every row counted once")
 def weights_ignored(q: Question, rows: RowSource) -> Variants:
-    return _recounted(q, rows.without_weights())
+    return recounted(q, rows.without_weights())
 
 
-@_of_rows("mean-over-folds", "COUNT-LABEL", "the folds' scores were averaged")
+@of_rows("mean-over-folds", "COUNT-LABEL", "the folds' scores were averaged")
 def mean_over_folds(q: Question, rows: RowSource) -> Variants:
     return _mean_over(q, rows.ask_each_fold(q))
 
 
-@_of_rows("mean-over-batches", "COUNT-LABEL", "the batches' scores were averaged")
+@of_rows("mean-over-batches", "COUNT-LABEL", "the batches' scores were averaged")
 def mean_over_batches(q: Question, rows: RowSource) -> Variants:
     return _mean_over(q, rows.ask_each_batch(q))
 
 
-@_of_rows("whole-segments-credited", "COUNT-LABEL", "one hit counted for a whole run of positives")
+@of_rows("whole-segments-credited", "COUNT-LABEL", "one hit counted for a whole run of positives")
 def whole_segments_credited(q: Question, rows: RowSource) -> Variants:
     if q.average == "binary" and len(q.counts) <= 2:
-        yield from _recounted(q, rows.with_segments_credited(str(q.labels[0])))
+        yield from recounted(q, rows.with_segments_credited(str(q.labels[0])))
 
 
-@_of_rows("distinct-values-compared", "INPUT-PAIRING", "sets of values were compared, not rows")
+@of_rows("distinct-values-compared", "INPUT-PAIRING", "sets of values were compared, not rows")
 def distinct_values_compared(q: Question, _: RowSource) -> Variants:
     if q.average == "binary" and q.rows is None and len(q.counts) <= 2:
         true = {label for label, c in q.counts.items() if c.tp + c.fn}

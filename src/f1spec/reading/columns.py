@@ -20,6 +20,8 @@ _USUAL = (
     re.compile(f"{_NOUN}?{_PREDICTED}|{_PREDICTED}{_NOUN}|yhat"),
 )
 _EITHER = re.compile(f"{_NOUN}|targets?")  # the usual names for labels, whoever gave them
+_TOKENS = re.compile("tokens?|words?|text|sentences?")
+_TAGS = re.compile(f"(ner|bio|iob){_NOUN}?")
 _ID = re.compile(r"(^|[^a-z])(ids?|idx|index|g?uu?id|qid|key|row)$")
 _MOST_LISTED = 40
 
@@ -46,8 +48,14 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
     row_id = _id(table, taken, is_joined=len(sides) == 1 and not options.by_position)
     unnamed = [j for j, n in enumerate(table.names) if any(table.names) and INDEX.fullmatch(n)]
     taken |= {*row_id, *unnamed, *table.index}
+    for side in reversed(sides) if table.sentences else ():
+        last = [j for j in range(len(table.names)) if j not in taken][-1:]
+        labels[side] = labels[side] or last
+        taken |= {*labels[side]}
     for side in sides:
         rest = [j for j in range(len(table.names)) if j not in taken]
+        if options.has_sequences:
+            rest = [j for j in rest if not _TOKENS.fullmatch(plain(table.names[j]))]
         if not labels[side] and not rest:
             raise table.problem(None, f"no column is left for the labels. {known(table)}")
         labels[side] = labels[side] or _unstated(table, side, rest, head, len(sides) == 2)
@@ -71,9 +79,10 @@ def is_id_name(name: str) -> bool:
     return bool(_ID.search(words)) and not re.search("label|class|categ|pred|true|gold", words)
 
 
-def has_usual_name(name: str, side: int | None = None) -> bool:
+def has_usual_name(name: str, side: int | None = None, *, any_tags: bool = False) -> bool:
     """Whether people name a column of labels so: those of this side, or of either."""
     patterns = [*_USUAL] if side is None else [_USUAL[side]]
+    patterns += [re.compile("tags?"), _TAGS] * any_tags
     return plain(name) in ("label", "labels") or any(p.fullmatch(plain(name)) for p in patterns)
 
 
@@ -87,6 +96,8 @@ def _unstated(
         return rest
     own = [j for j in rest if _USUAL[side].fullmatch(plain(table.names[j]))]
     either = [j for j in rest if _EITHER.fullmatch(plain(table.names[j]))]
+    if table.options.has_sequences:
+        either += [j for j in rest if _TAGS.fullmatch(plain(table.names[j]))]
     # Beside a column of predictions, `label` is the gold label. Beside `gold`, it may be anything.
     found = sorted(own + either) if side == 0 else own or either * (not holds_both)
     if len(found) == 1 and not own and not holds_both:

@@ -9,6 +9,9 @@ import polars as pl
 from f1spec.reading.columns import known
 from f1spec.reading.confusion import read_confusion
 from f1spec.reading.doubts import Stage, WhatWasRead, examine
+from f1spec.reading.doubts.tags import AS_SEQUENCES, are_tags
+from f1spec.reading.formats.choice import first_lines, format_of
+from f1spec.reading.formats.conll import WORDS
 from f1spec.reading.keys import KEY
 from f1spec.reading.loading import Loaded, load, settle_ids
 from f1spec.reading.matching import Side, match
@@ -16,6 +19,7 @@ from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing import paired
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import Account, PairedRows
+from f1spec.reading.sequences import by_token, check_in_step
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.summary import reading_of
 from f1spec.reading.tables import InputFile, Progress
@@ -37,6 +41,27 @@ def read_rows(
     sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
     if options.confusion_matrix and len(sources) == 1:
         return read_confusion(sources[0])
+    try:
+        return _read(sources, options, pos_label, version)
+    except Problem as error:
+        is_unstated = not options.states_cells and AS_SEQUENCES not in str(error)
+        for source in filter(_ends_in_tags, sources if is_unstated else ()):
+            raise Problem(
+                f"{source.path}: its lines end in tags, as those of a CoNLL file do. "
+                f"{AS_SEQUENCES}. Read as a table, it fails: {error}"
+            ) from None
+        raise
+
+
+def _ends_in_tags(source: InputFile) -> bool:
+    if format_of(source) not in ("txt", "tsv"):
+        return False
+    return are_tags({words[-1] for words in map(WORDS, first_lines(source)[1:]) if words})
+
+
+def _read(
+    sources: list[InputFile], options: ReadingOptions, pos_label: str | None, version: int
+) -> PairedRows:
     if len(sources) == 1:
         gold = predicted = _load_both(sources[0])
     elif len(sources) == 2 and not options.confusion_matrix:
@@ -62,13 +87,14 @@ def read_rows(
     doubts = list(examine(read, Stage.LOADED, version))
     try:
         match(ours, theirs, pos_label, account.notes)
+        check_in_step(ours, theirs)
         frame = paired(gold, predicted, account)
     except Problem as error:  # whose cause may be what a note says
         raise Problem(" Note: ".join([str(error), *(d.evidence for d in doubts)])) from None
     doubts += examine(replace(read, pairs=frame), Stage.PAIRED, version)
     frame = frame.drop("blank", f"^{KEY}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
-    return PairedRows(
+    rows = PairedRows(
         frame.with_columns(pl.col("predictions").fill_null(len(theirs.sets))),
         ours.sets,
         [*theirs.sets, frozenset()],  # a missing prediction predicts nothing
@@ -81,6 +107,7 @@ def read_rows(
         doubts,
         reading=reading_of(ours, theirs, frame, account.paired_by, account.lines),
     )
+    return by_token(rows, ours, theirs) if options.has_sequences else rows
 
 
 def _load_both(source: InputFile) -> Loaded:

@@ -1,5 +1,6 @@
 """Cells as small integers, so that the meaning of each distinct value is worked out once."""
 
+import json
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from f1spec.reading.cells import NUMBER, items_of, label_of
+from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
 from f1spec.text import quoted
@@ -58,14 +60,15 @@ class LabelCoder(Coder[Meaning]):
         self.is_list: list[bool] = []  # by code: whether the cell is written as a list
         all_lists = bool(sample) and all(items_of(cell) is not None for cell in sample)
         self.multilabel = bool(options.separator) or (options.cells or all_lists) in ("lists", True)
+        self.multilabel |= options.has_sequences
 
     def _meaning(self, cell: str) -> Meaning:
-        separator = self.options.separator
+        separator = self.options.separator or " " * self.options.has_sequences
         items = items_of(cell, any_tuple=bool(separator) or self.options.cells == "lists")
         self.is_list.append(items is not None)
         if not cell.strip():
             self.typed.append(())
-            return frozenset() if separator else None
+            return frozenset() if self.options.separator else None
         if not self.multilabel:
             items = [cell]
         elif items is None:
@@ -86,6 +89,19 @@ class LabelCoder(Coder[Meaning]):
                 "scores, --threshold."
             )
         return frozenset(map(self.spellings.__getitem__, typed))
+
+
+class GridCoder(LabelCoder):
+    """Sequences with a column for each position, as in a padded array."""
+
+    def __init__(self, table: CellTable, columns: list[int]) -> None:
+        super().__init__(table, columns[0], [])
+        self.columns = columns
+
+    def encode(self, batch: pl.DataFrame) -> Codes:
+        rows = zip(*(text_of(batch[str(j)]) for j in self.columns), strict=True)
+        cells = [json.dumps(tags) if (tags := trimmed(row)) else "" for row in rows]
+        return super().encode(batch.with_columns(pl.Series(self.column, cells)))
 
 
 def _split(cell: str, separator: str | None) -> list[str]:

@@ -9,11 +9,11 @@ from itertools import chain
 import polars as pl
 
 from f1spec.reading.cells import amount_of, label_of, number_of
-from f1spec.reading.columns import Columns, columns_of, is_id_name
+from f1spec.reading.columns import LABEL_FLAGS, Columns, columns_of, is_id_name, known
 from f1spec.reading.formats import opened
 from f1spec.reading.ids import comparable, stored
 from f1spec.reading.keys import KEY, SAMPLE, Key, candidates, hashed, key_text
-from f1spec.reading.labels import Coder, LabelCoder, vector_of
+from f1spec.reading.labels import Coder, GridCoder, LabelCoder, vector_of
 from f1spec.reading.matrices import MatrixCoder
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
@@ -59,7 +59,7 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
         if table.laid_out and not (is_blank := _is_blank(head)).all():
             head = head.filter(~is_blank)
         loaded = Loaded(table, columns := columns_of(table, sides, head), head)
-        if len(sides) == 1 and not table.options.by_position:
+        if len(sides) == 1 and not table.options.by_position and not table.sentences:
             loaded.hashed = {j: f"{KEY}{sides[0]} {j}" for j in candidates(columns.spare, head)}
         elif len(sides) == 2 and not table.options.id and not table.options.by_position:
             ids = [j for j in columns.spare if is_id_name(table.names[j])]
@@ -142,6 +142,11 @@ def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | N
     table, columns = loaded.table, loaded.columns.labels[side]
     options, width = table.options, len(columns)
     has_scores = side == 1 and options.has_scores
+    if options.has_sequences:
+        if width > 1 and not all(re.fullmatch(r"\D*\d+|", table.names[j]) for j in columns):
+            advice = f"Choose the column of tags with {LABEL_FLAGS[side]}. {known(table)}"
+            raise table.problem(None, f"{width} columns could hold the sequences. {advice}")
+        return GridCoder(table, columns) if width > 1 else LabelCoder(table, columns[0], [])
     if width == 1:
         distinct = text_of(batch[str(columns[0])]).unique(maintain_order=True).head(_SAMPLE)
         sample = [cell for cell in distinct if cell.strip()]

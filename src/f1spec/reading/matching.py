@@ -33,6 +33,7 @@ class Side:
         self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
         self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
         self.merged: dict[str, str] = {}  # what --spelling same renamed
+        self.read_as = dict(self.coder.spellings) if self.coder else {}  # each label as typed
         sets = [meaning or frozenset() for meaning in self.labeller.meanings]
         self.relabel(list(self.matrix.names) if self.matrix else [], sets)
 
@@ -42,10 +43,28 @@ class Side:
 
     def rename(self, names: Mapping[str, str]) -> None:
         if any(old != new for old, new in names.items()):
+            self.read_as = {typed: names.get(x, x) for typed, x in self.read_as.items()}
             self.relabel(
                 [names.get(label, label) for label in self.columns],
                 [frozenset(names.get(label, label) for label in each) for each in self.sets],
             )
+
+    def labels_of(self, code: int) -> list[str]:
+        """Sorted, unless they are a sequence."""
+        if self.coder and self.table.options.has_sequences:
+            return list(map(self.read_as.__getitem__, self.coder.typed[code]))
+        return sorted(self.sets[code])
+
+    @property
+    def lengths(self) -> list[int]:
+        """Of the sequence or list of each code."""
+        return list(map(len, self.coder.typed if self.coder else self.sets))
+
+    @property
+    def has_tokens(self) -> bool:
+        """Whether the file is CoNLL, with more in its first column than tags."""
+        is_tags = any(0 in chosen for chosen in self.loaded.columns.labels.values())
+        return bool(self.table.sentences) and not is_tags
 
     @cached_property
     def codes(self) -> pl.Series:
@@ -99,6 +118,7 @@ def _keep_spellings(gold: Side, predicted: Side) -> None:
     for side in (gold, predicted):
         if apart and side.coder:
             names = {x: x if y in apart else y for x, y in side.coder.spellings.items()}
+            side.read_as = names
             side.relabel([], [frozenset(names[x] for x in typed) for typed in side.coder.typed])
 
 

@@ -118,6 +118,7 @@ class MatrixCoder:
         return pl.Series([item for column in zip(*rows, strict=True) for item in column])
 
     def _decide(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """[DECIDE-THRESHOLD] [DECIDE-ARGMAX]"""
         if self.thresholds is not None:
             return values >= self.thresholds if self.options.inclusive else values > self.thresholds
         if not self.has_scores:

@@ -40,7 +40,13 @@ class ReadingOptions:
     fold_column: str | None = one("COLUMN", "Folds, to try the mean over them on a claim.")
     batch_size: str | None = one("ROWS", "Try the mean over batches of this size on a claim.")
 
-    cells: str | None = one("labels|lists", "Whether a cell holds one label or a list.")
+    cells: str | None = one(
+        "labels|lists|sequences",
+        "Whether a cell holds one label, a set, or tags to score by token.",
+    )
+    spans: str | None = one(
+        "lenient|iob2|iobes|bilou", "Score the entities in sequences of tags, under this scheme."
+    )
     separator: str | None = one("TEXT", "What separates the labels of a list in a cell.")
     threshold: tuple[str, ...] = many(
         "[LABEL=]NUMBER", "Predict a label if its score is above this; one, or one for each label."
@@ -83,12 +89,27 @@ class ReadingOptions:
             raise Problem("--inclusive needs --threshold.")
         if self.cells == "labels" and self.separator:
             raise Problem("--cells labels and --separator do not go together; keep one.")
+        if self.has_sequences and self.cells in ("labels", "lists"):
+            raise Problem(f"--spans and --cells {self.cells} do not go together; keep one.")
+        if self.has_sequences and (self.has_scores or self.confusion_matrix):
+            raise Problem("sequences need a tag for each token, not scores or a confusion matrix.")
+        if "conll" in self.input_format and not self.has_sequences:
+            raise Problem("--input-format conll needs --spans or --cells sequences.")
         if (size := self.batch_size) and not re.fullmatch(r"[1-9][0-9]{0,8}", size):
             raise Problem(f"--batch-size is {quoted(size)}; give a whole number of rows above 0.")
 
     @property
     def has_scores(self) -> bool:
         return bool(self.threshold or self.argmax)
+
+    @property
+    def has_sequences(self) -> bool:
+        return bool(self.spans) or self.cells == "sequences"
+
+    @property
+    def states_cells(self) -> bool:
+        """Whether the options say what a cell holds."""
+        return bool(self.spans or self.cells)
 
     def deals_with(self, label: str) -> bool:
         """Whether the options say what to do with this label. Those for reading never do."""

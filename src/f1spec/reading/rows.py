@@ -8,6 +8,7 @@ import polars as pl
 
 from f1spec.reading.columns import known, position_of
 from f1spec.reading.formats import opened
+from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, InputFile, text_of
 from f1spec.reference import Exact
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from f1spec.reading.doubts import Raised
 
 PREDICTED_ROW = "predicted row"
+SEQUENCE, POSITION = "sequence", "position"  # of a token; both count from 0
 
 
 class LineCounts(NamedTuple):
@@ -94,6 +96,16 @@ class PairedRows:
     files: Sequence[InputFile] = ()
     doubts: Sequence["Raised"] = ()  # those that did not stop the run
     reading: Reading | None = None  # None for a confusion matrix
+    sequences: int | None = None  # how many, if the rows are their tokens or their entities
+
+    def place_of(self, side: int, row: int, position: int) -> str:
+        """Where a token's tag stands in the gold file or in the predictions."""
+        file = self.reading.files[side % len(self.reading.files)] if self.reading else None
+        if file is None:
+            raise ValueError("a confusion matrix has no tokens")
+        if file.format == "CoNLL":
+            return f"{file.path}, line {row + position}"
+        return f"{file.path}, {file.lines.unit} {row}, {ROLES[side]} tag {position + 1}"
 
     def is_true(self, labels: Collection[str]) -> pl.Expr:
         """Whether a row has any of these gold labels."""

@@ -16,7 +16,7 @@ from typing import IO
 from f1spec.reading.problems import MAX_PIPED_BYTES, Problem, most_unpacked
 
 STANDARD_INPUT = Path("-")
-FORMATS = ("csv", "tsv", "txt", "json", "jsonl", "parquet", "xlsx", "npy")
+FORMATS = ("csv", "tsv", "txt", "json", "jsonl", "parquet", "xlsx", "npy", "conll")
 _ENDINGS = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".pq": "parquet"}
 _GZIP = b"\x1f\x8b"
 

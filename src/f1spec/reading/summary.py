@@ -16,7 +16,7 @@ from f1spec.text import counted
 
 _FORMATS = {
     "csv": "CSV", "tsv": "TSV", "txt": "text", "json": "JSON", "jsonl": "JSON Lines",
-    "parquet": "Parquet", "xlsx": "Excel", "npy": "NumPy",
+    "parquet": "Parquet", "xlsx": "Excel", "npy": "NumPy", "conll": "CoNLL",
 }  # fmt: skip
 
 
@@ -24,6 +24,9 @@ def lines_of(loaded: Loaded, rows: int) -> LineCounts:
     """`rows` is how many of its lines went into the pairing."""
     numbers = [*loaded.frame[ROW].gather([0, -1]), *loaded.blank_rows.head(1)]
     numbers += loaded.blank_rows.tail(1).to_list()
+    if sentences := loaded.table.sentences:  # whose rows are counted in tokens
+        numbers.append(sentences[max(numbers)].last_line)
+        rows = sum(len(each.tokens) for each in sentences.values())
     above, read = min(numbers) - 1, max(numbers)
     return LineCounts(loaded.table.unit, read, above, max(read - above - rows, 0), rows)
 
@@ -40,8 +43,8 @@ def reading_of(
             place = f"id {row['id'].replace(BETWEEN, ', ')}"
         elif row[PREDICTED_ROW] != row[ROW]:
             place += f" with {predicted.table.unit} {row[PREDICTED_ROW]}"
-        theirs = () if row[ROLES[1]] is None else predicted.sets[row[ROLES[1]]]
-        first.append(Pair(place, tuple(sorted(gold.sets[row[ROLES[0]]])), tuple(sorted(theirs))))
+        theirs = [] if row[ROLES[1]] is None else predicted.labels_of(row[ROLES[1]])
+        first.append(Pair(place, tuple(gold.labels_of(row[ROLES[0]])), tuple(theirs)))
     read = (_file(each, files[0], n, has_ids) for each, n in zip(files, lines, strict=True))
     return Reading(tuple(read), paired_by, _form(gold), _form(predicted), tuple(first))
 
@@ -69,6 +72,8 @@ def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> Fil
 
 def _form(side: Side) -> str:
     matrix, options = side.matrix, side.table.options
+    if options.has_sequences:
+        return "a sequence of tags a " + ("sentence" if side.table.sentences else "row")
     if matrix is None:
         return "a list of labels a row" if side.labeller.multilabel else "one label a row"
     if not matrix.has_scores:

@@ -74,6 +74,13 @@ class JoinedLines(NamedTuple):
     rows: list[list[str]]
 
 
+class Sentence(NamedTuple):
+    """Of a CoNLL file."""
+
+    tokens: tuple[str, ...]  # its first column
+    last_line: int
+
+
 @dataclass
 class CellTable:
     """An open file. Each batch has the column ROW, and the cells in columns "0", "1", ..."""
@@ -97,6 +104,7 @@ class CellTable:
     uncomputed: dict[int, OddCells] = field(default_factory=dict)
     empty_lines: list[int] = field(default_factory=list)  # blank, and without a row's delimiters
     joined_lines: list[JoinedLines] = field(default_factory=list)
+    sentences: dict[int, Sentence] = field(default_factory=dict)  # by their first line
 
     def __post_init__(self) -> None:
         check_width(self.source, len(self.names))

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from itertools import islice
 
 from f1spec.audit.document import as_json, document_of
+from f1spec.audit.entities import Entities
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
@@ -95,19 +96,38 @@ def _notes(result: Result) -> Iterator[Block]:
 
 
 def _rows(scored: Scored) -> Iterator[Block]:
-    rows, weight = scored.rows, amount(scored.macro.total)
+    rows, weight = scored.rows, amount(scored.weight)
     if scored.options.confusion_matrix:
         text = f"A confusion matrix whose counts sum to {weight}"
     else:
-        text = f"{counted(rows.frame.height, 'row')} {_PAIRED[rows.account.paired_by]}"
+        text = counted(scored.kept.frame.height, "token" if rows.sequences else "row")
+        text += f" in {counted(rows.sequences, 'sequence')}" if rows.sequences else ""
+        text += f" {_PAIRED[rows.account.paired_by]}"
         text += f", of total weight {weight}" * bool(scored.options.weight_column)
-    text += f"; {counted(len(scored.macro.labels), 'label')} scored"
+    noun = "entity type" if scored.entities else "label"
+    text += f"; {counted(len(scored.macro.labels), noun)} scored"
+    text += " by token" * bool(rows.sequences and not scored.entities)
     text += f" and {len(scored.left_out):,} left out" * bool(scored.left_out)
     text += ", any number a row" * rows.multilabel
-    fates = [f" {counted(n, 'row')} {_FATES[name]}." for name, n in scored.fates.items() if n]
-    yield Paragraph(f"{text}.{''.join(fates)}")
+    text += "."
+    for name, count in scored.fates.items():
+        noun = ("token" if name == "dropped_by_label" else "sequence") if rows.sequences else "row"
+        text += f" {counted(count, noun)} {_FATES[name]}." * bool(count)
+    yield Paragraph(text)
+    if scored.entities:
+        yield Paragraph(_entities(scored.entities))
     if rows.reading:
         yield how_read(rows.reading)
+
+
+def _entities(found: Entities) -> str:
+    text = f"Entities were read under the scheme {found.scheme}."
+    if found.ill_formed is None:
+        return f"{text} The tags mix the prefixes of two schemes, so none is called ill-formed."
+    gold, predicted = found.ill_formed.values()
+    text += f" Ill-formed under {found.strict_scheme}: {gold:,} gold and {predicted:,} predicted"
+    fate = "counted" if found.scheme == "lenient" else "not counted as they stand"
+    return f"{text}, which were {fate}." if gold or predicted else f"{text}."
 
 
 def _metric_columns(result: Result) -> list[tuple[str, Kind]]:

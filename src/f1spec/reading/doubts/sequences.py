@@ -1,22 +1,21 @@
 """Doubts about lists: each is scored as a set of labels, which loses its order and its repeats."""
 
-import re
 from collections.abc import Iterator
 
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.doubts.classes import is_marker
+from f1spec.reading.doubts.tags import AS_SEQUENCES, are_tags
 from f1spec.reading.labels import LabelCoder
 from f1spec.reading.matching import Side
 from f1spec.text import counted, quoted
 
 _AS_SETS = "Lists are scored as sets, without order or repeats; pass --cells lists to do so."
-_TAG = re.compile(r"O|[BIESLUM](?:[-_].+)?|.+-[BIES]|X|\[(?:CLS|SEP)\]")
+_OR_IN_ORDER = f"{AS_SEQUENCES}; --cells lists scores each list as a set."
 _FEW_ROWS = 4  # fewer fall into any pattern by chance
 
 
 def _lists(read: WhatWasRead) -> list[tuple[Side, LabelCoder]]:
     """The sides that hold lists, unless --cells says what the cells are."""
-    sides = () if read.options.cells else (read.gold, read.predicted)
+    sides = () if read.options.states_cells else (read.gold, read.predicted)
     return [(side, side.coder) for side in sides if side.coder and side.coder.multilabel]
 
 
@@ -38,35 +37,12 @@ def _lengths_agree(read: WhatWasRead) -> bool:
     return max(ours) > 1 and all(ours[i] == theirs[j] for i, j, _ in read.distinct_pairs)
 
 
-@doubt("tag-sequences", "Cells hold sequences of tags.", Effect.STOP, _AS_SETS, Stage.LOADED)
+@doubt("tag-sequences", "Cells hold sequences of tags.", Effect.STOP, _OR_IN_ORDER, Stage.LOADED)
 def _tag_sequences(read: WhatWasRead) -> Iterator[str]:
     for side, coder in _lists(read):
-        if _are_tags(side.labels):
+        if are_tags(side.labels):
             for code in (code for code, typed in enumerate(coder.typed) if len(typed) > 1):
                 yield side.at([code], f"{_shown(coder, code)} is a sequence of tags.")
-
-
-@doubt(
-    "tags-as-label",
-    "A cell holds a sequence of tags, and was read as one label.",
-    Effect.STOP,
-    "Pass --cells labels to score each whole sequence as right or wrong.",
-    Stage.LOADED,
-)
-def _tags_as_label(read: WhatWasRead) -> Iterator[str]:
-    for side in () if read.options.cells else (read.gold, read.predicted):
-        spaced = [label for label in side.labels if " " in label]
-        if spaced and _are_tags({word for label in side.labels for word in label.split()}):
-            yield side.at_label(min(spaced), f"{quoted(min(spaced))} is a sequence of tags.")
-
-
-def _are_tags(labels: set[str]) -> bool:
-    """S-class and E-class are not, nor are the letters B and E alone."""
-    if not all(_TAG.fullmatch(label) or is_marker(label) for label in labels):
-        return False
-    begins = any(re.match("[BI][-_]|.+-[BI]$", label) for label in labels)
-    has_pair = any(label[0] == "B" and f"I{label[1:]}" in labels for label in labels)
-    return (begins or has_pair) if "O" in labels else begins and has_pair
 
 
 @doubt(
@@ -91,7 +67,7 @@ def _one_list(read: WhatWasRead) -> Iterator[str]:
     "flags-among-lists",
     "A list of labels looks like a row of 0/1 values.",
     Effect.STOP,
-    _AS_SETS,
+    _OR_IN_ORDER,
     Stage.LOADED,
     since=1,
 )
@@ -135,7 +111,7 @@ def _are_sequences(read: WhatWasRead) -> bool:
     "sequences",
     "Many lists repeat a label, as sequences do.",
     Effect.STOP,
-    _AS_SETS,
+    _OR_IN_ORDER,
     Stage.PAIRED,
 )
 def _sequences(read: WhatWasRead) -> Iterator[str]:
@@ -171,7 +147,7 @@ def _repeated_label(read: WhatWasRead) -> Iterator[str]:
     "equal-lengths",
     "Every predicted list is as long as its gold list, as with sequences or the top k labels.",
     Effect.NOTE,
-    _AS_SETS,
+    f"{_AS_SETS} --cells sequences scores them position by position.",
     Stage.PAIRED,
 )
 def _equal_lengths(read: WhatWasRead) -> Iterator[str]:

@@ -7,6 +7,7 @@ import fastexcel
 import polars as pl
 
 from f1spec.reading.formats.choice import format_of
+from f1spec.reading.formats.conll import read_conll
 from f1spec.reading.formats.delimited import open_text, read_delimited
 from f1spec.reading.formats.jsons import read_json
 from f1spec.reading.formats.npy import read_npy
@@ -15,6 +16,8 @@ from f1spec.reading.formats.xlsx import read_xlsx
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
 from f1spec.text import printable
+
+_OF_TEXT = {"json": read_json, "jsonl": read_json, "conll": read_conll}
 
 
 @contextmanager
@@ -29,8 +32,7 @@ def opened(source: InputFile) -> Iterator[CellTable]:
             yield (read_npy if kind == "npy" else read_xlsx)(source)
         else:
             with open_text(source) as file:
-                read = read_json if kind in ("json", "jsonl") else read_delimited
-                yield read(source, file, kind)
+                yield _OF_TEXT.get(kind, read_delimited)(source, file, kind)
     except UnicodeError:
         encoding = source.own(source.options.encoding) or "UTF-8"
         raise Problem(

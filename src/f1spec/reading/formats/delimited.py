@@ -17,7 +17,7 @@ import polars as pl
 
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
-from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
+from f1spec.reading.problems import MAX_JSON_VALUES, MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import (
     CellTable,
     InputFile,
@@ -56,16 +56,32 @@ def _check_length(source: InputFile, length: int) -> None:
         raise Problem(f"{source.path}: a line is over {limit}.")
 
 
+def check_size(source: InputFile, file: TextIO, mark: str, things: str, kind: str) -> None:
+    """For a format that is loaded whole, at some hundred bytes a value: count the values first."""
+    count = 0
+    while block := file.read(BLOCK):
+        if (count := count + block.count(mark)) > MAX_JSON_VALUES:
+            limit = f"the limit of {MAX_JSON_VALUES:,} {things} for {kind}"
+            raise Problem(f"{source.path}: it is over {limit}. Score a copy in CSV or Parquet.")
+    file.seek(0)
+
+
+def stated_delimiter(source: InputFile) -> str | None:
+    stated = source.own(source.options.delimiter)
+    delimiter = _SPELLED.get(stated, stated) if stated else None
+    if delimiter and not re.fullmatch(r"[\t !#-~]", delimiter):
+        raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
+    return delimiter
+
+
 def read_delimited(source: InputFile, file: TextIO, kind: str) -> CellTable:
     csv.field_size_limit(MAX_LINE_LENGTH)
     is_table = kind in ("csv", "tsv")
     head = list(islice(lines_of(source, file), HEAD))
     if any("\0" in line for line in head):
         raise UnicodeError
-    stated = source.own(source.options.delimiter)
-    delimiter = _SPELLED.get(stated, stated) if stated else "\t"
-    if not re.fullmatch(r"[\t !#-~]", delimiter):
-        raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
+    stated = stated_delimiter(source)
+    delimiter = stated or "\t"
     if is_table and not stated:
         delimiter = _delimiter(source, head, "\t" if kind == "tsv" else ",")
     quotes = is_table or delimiter != "\t" or all(map(_QUOTED.fullmatch, head))

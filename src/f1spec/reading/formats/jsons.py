@@ -5,9 +5,9 @@ import re
 from typing import Any, TextIO
 
 from f1spec.reading.cells import JsonNumber, cell_of, is_nested
-from f1spec.reading.formats.delimited import BLOCK, lines_of
+from f1spec.reading.formats.delimited import check_size, lines_of
 from f1spec.reading.formats.layout import HEADER_WORDS
-from f1spec.reading.problems import MAX_JSON_VALUES, MAX_LINE_LENGTH, Problem
+from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
 from f1spec.text import loose, quoted
 
@@ -79,7 +79,7 @@ def _shallow(text: str) -> str:
 def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
     """Either ending may hold one document or one value a line, as exporters mix them up."""
     if kind == "jsonl" or _has_a_value_a_line(source, file):
-        _check_size(source, file, "\n", "lines")
+        check_size(source, file, "\n", "lines", "JSON")
         values = []
         for number, line in enumerate(lines_of(source, file), 1):
             if line.strip():
@@ -87,7 +87,7 @@ def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
             if number % 10_000 == 0:
                 source.progress(source.path, number)
         return _table(source, values, "line")
-    _check_size(source, file, ",", "values")
+    check_size(source, file, ",", "values", "JSON")
     document = _decoded(source, file.read(), None)
     if isinstance(document, dict):
         _check_keys(source, document)
@@ -95,16 +95,6 @@ def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
     if not isinstance(document, list):
         raise Problem(f"{source.path}: it holds one value, not a list of rows.")
     return _table(source, list(enumerate(document, 1)), "item")
-
-
-def _check_size(source: InputFile, file: TextIO, mark: str, things: str) -> None:
-    """JSON is loaded whole, at some hundred bytes a value, so the values are counted first."""
-    count = 0
-    while block := file.read(BLOCK):
-        if (count := count + block.count(mark)) > MAX_JSON_VALUES:
-            limit = f"the limit of {MAX_JSON_VALUES:,} {things} for JSON"
-            raise Problem(f"{source.path}: it is over {limit}. Score a copy in CSV or Parquet.")
-    file.seek(0)
 
 
 def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:

@@ -1,0 +1,90 @@
+"""CoNLL: a token a line, its tags last, and a blank line between sentences.
+
+A row of the table is a sentence, and each of its cells is one column of that sentence, as a list.
+"""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import TextIO
+
+from f1spec.reading.columns import has_usual_name
+from f1spec.reading.formats.delimited import check_size, lines_of, stated_delimiter
+from f1spec.reading.tables import CellTable, InputFile, Sentence, batches_of
+from f1spec.text import counted
+
+# A token may be any other kind of space, such as one that does not break.
+WORDS = re.compile(r"[^ \t\n]+").findall
+_BLANK = " \t\n"
+_COMMENT = re.compile(r"# (?:[\w.]+ = |(?:id|newdoc|newpar)\s)")  # a lone # is a token
+_Block = list[tuple[int, str]]  # the lines of a sentence, with their numbers
+
+
+def read_conll(source: InputFile, file: TextIO, kind: str) -> CellTable:
+    check_size(source, file, "\n", "lines", "CoNLL")
+    table = CellTable(source, [""], (), "line")
+    blocks = list(_blocks(table, lines_of(source, file)))
+    if not blocks:
+        return table
+    split, width = _splitter(table, [line for block in blocks for line in block])
+    table.names, first = [""] * width, split(blocks[0][0][1])
+    stated = source.options.has_header(source.side)
+    if stated or (stated is None and has_usual_name(first[-1], any_tags=True)):
+        table.names = first
+        blocks = list(filter(None, [blocks[0][1:], *blocks[1:]]))
+    rows = []
+    for block in blocks:
+        numbers, lines = zip(*block, strict=True)
+        columns = list(zip(*map(split, lines), strict=True))
+        table.sentences[numbers[0]] = Sentence(columns[0], numbers[-1])
+        rows.append((numbers[0], [json.dumps(each, ensure_ascii=False) for each in columns]))
+    table.batches = batches_of(rows, width)
+    return table
+
+
+def _blocks(table: CellTable, lines: Iterable[str]) -> Iterator[_Block]:
+    block: _Block = []
+    marks = 0
+    for number, line in enumerate(lines, 1):
+        if "\0" in line:
+            raise UnicodeError
+        line = line.lstrip("\ufeff")  # files that were joined each bring their own mark
+        is_mark = line.startswith("-DOCSTART-") or (not block and _COMMENT.match(line))
+        marks += bool(is_mark)
+        if line.strip(_BLANK) and not is_mark:
+            block.append((number, line.rstrip(_BLANK)))
+        elif block:
+            yield block
+            block = []
+        if number % 10_000 == 0:
+            table.source.progress(table.source.path, number)
+    if block:
+        yield block
+    if marks:
+        table.notes.append(f"{counted(marks, 'line')} of -DOCSTART- or comments held no token")
+
+
+def _splitter(table: CellTable, lines: _Block) -> tuple[Callable[[str], list[str]], int]:
+    """How to cut the lines so that all have as many columns, and that number."""
+    stated = stated_delimiter(table.source)
+    ways: list[Callable[[str], list[str]]] = [WORDS, lambda line: line.split("\t")]
+    if stated in (" ", "\t"):
+        ways = [ways[stated == "\t"]]
+    elif stated:
+        csv.field_size_limit(max(csv.field_size_limit(), *(len(line) for _, line in lines)))
+        ways = [lambda line: next(csv.reader([line], delimiter=stated))]
+    elif not any("\t" in line for _, line in lines):
+        del ways[1]
+    for split in ways:
+        widths = Counter(len(split(line)) for _, line in lines)
+        if len(widths) == 1:
+            return split, next(iter(widths))
+    ((usual, _),) = widths.most_common(1)
+    number, odd = next((n, len(split(line))) for n, line in lines if len(split(line)) != usual)
+    raise table.problem(
+        number,
+        f"the line has {counted(odd, 'column')}, where most have {usual}. If each line holds the "
+        "tags of a whole sentence, pass --separator ' '.",
+    )
