@@ -7,6 +7,9 @@ ecg/          Ribeiro et al., "Automatic diagnosis of the 12-lead ECG using a de
               gold_standard.csv, scores.csv, model.npy, model_1.npy, and the files in RATERS.
 semeval2010/  SemEval-2010 Task 8 (Hendrickx et al.): test_answer_keys.txt; and proposed_ans.txt
               from sahitya0000/Relation-Classification at 8eebbf2.
+wnut17/       WNUT-17 (Derczynski, Nichols, van Erp and Limsopatham), labelled by that task's crowd
+              workers; leondz/emerging_entities_17 at e52a2d2: emerging.test.annotated and the
+              submissions in WNUT.
 
 Exits 1 if any figure is missed.
 """
@@ -18,6 +21,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +45,12 @@ SEMEVAL = {  # as the task's scorer prints them, with the label Other left out
     "macro-precision": "75.95%",
     "macro-recall": "78.70%",
     "macro-f1": "77.12%",
+}
+WNUT = {  # micro F1, lenient and strict; the first two lenient figures were published
+    "uh_ritual": ("41.86%", "41.86%"),
+    "spinningbytes.txt": ("40.78%", "41.31%"),
+    "arcada": ("39.98%", "39.98%"),
+    "mic-cis.txt": ("37.06%", "37.30%"),
 }
 LIBRARIES = {"oracle": (reference, list), "NumPy path": (f1spec, np.array)}
 
@@ -131,14 +141,29 @@ def semeval(folder: Path) -> Iterator[Check]:
     yield "SemEval 84.36% with Other left in: not reproduced, and explained", 1, [outcome]
 
 
+def wnut(folder: Path) -> Iterator[Check]:
+    gold = folder / "emerging.test.annotated"
+    judged = [
+        claim
+        for file, figures in WNUT.items()
+        for scheme, figure in zip(("lenient", "iob2"), figures, strict=True)
+        for claim in audit(gold, folder / file, {"micro-f1": figure}, f"--spans={scheme}")
+    ]
+    yield "WNUT-17, command line", 8, verdicts(judged)
+    (claim,) = audit(gold, folder / "spinningbytes.txt", {"micro-f1": "41.31%"}, "--spans=lenient")
+    is_explained = "other-strictness" in {each["convention"] for each in claim["explanations"]}
+    yield "WNUT-17 41.31% under lenient: not reproduced, and explained", 1, [is_explained]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folder", type=Path, help="the folder that holds ecg/ and semeval2010/")
+    parser.add_argument("folder", type=Path, help="the folder that holds the three above")
     folder, missed = parser.parse_args().folder, False
     try:
-        for name, expected, outcomes in (*ecg(folder / "ecg"), *semeval(folder / "semeval2010")):
+        checks = ecg(folder / "ecg"), semeval(folder / "semeval2010"), wnut(folder / "wnut17")
+        for name, expected, outcomes in chain(*checks):
             is_met = outcomes == [True] * expected
             missed |= not is_met
             print(f"{'ok' if is_met else 'MISSED':6}  {sum(outcomes):2} of {expected:2}  {name}")

@@ -61,24 +61,24 @@ WRITERS = {
 
 @pytest.mark.parametrize("writer", WRITERS.values(), ids=WRITERS)
 def test_every_way_to_save_tags_gives_the_same_counts_or_names_both_options(writer):
-    files = f"score {writer('gold', GOLD)} {writer('pred', PREDICTED)}"
-    document = report(f"{files} --spans lenient")
+    files = f"{writer('gold', GOLD)} {writer('pred', PREDICTED)}"
+    document = report(f"score {files} --spans lenient")
     assert counts_in(document) == LENIENT
     assert document["entities"]["ill_formed"] == {"gold": 0, "predictions": 1}
     assert (document["rows"]["sequences"], document["rows"]["scored"]) == (3, 10)
     assert document["doubts"] == []
     assert counts(f"{files} --spans iob2") == STRICT
     assert counts(f"{files} --cells sequences")["O"] == (4, 1, 0)
-    assert "--spans lenient to score entities, or --cells sequences" in run(files).stderr
+    assert "--spans lenient to score entities, or --cells sequences" in run(f"score {files}").stderr
 
 
 def test_one_file_holds_both_tags_last():
     write("out.txt", conll(TOKENS, GOLD, PREDICTED, between=" "))
-    assert counts("score out.txt --spans lenient") == LENIENT
-    swapped = counts("score out.txt --spans iob2 --true-column 3 --pred-column 2")
+    assert counts("out.txt --spans lenient") == LENIENT
+    swapped = counts("out.txt --spans iob2 --true-column 3 --pred-column 2")
     assert swapped["LOC"] == (1, 1, 0)
     write("out.csv", conll(TOKENS, GOLD, PREDICTED, between=",").replace('"', '","'))
-    assert counts("score out.csv --spans lenient --input-format conll --delimiter ,") == LENIENT
+    assert counts("out.csv --spans lenient --input-format conll --delimiter ,") == LENIENT
 
 
 TAGS = st.sampled_from(["O", "O", "B-a", "I-a", "E-a", "S-a", "B-b-c", "I-b-c", "I"])
@@ -93,7 +93,7 @@ def test_files_give_the_counts_of_the_library(pairs, scheme):
     write("g.json", json.dumps(gold)), write("p.json", json.dumps(predicted))
     due = spans.count_spans(gold, predicted, scheme=scheme)
     due = {kind or "(no type)": (c.tp, c.fp, c.fn) for kind, c in due.items()}
-    assert counts(f"score g.json p.json --spans {scheme}") == due
+    assert counts(f"g.json p.json --spans {scheme}") == due
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_respelled_tokens_and_a_file_without_sentence_ends_get_notes():
 def test_what_only_looks_like_conll_or_like_sequences_stops_the_run():
     lines("gold.txt", "B-X I-X O", "O O B-X"), lines("pred.txt", "B-X O O", "O O B-X")
     assert "--accept tags-as-tokens" in refusal("score gold.txt pred.txt --spans lenient")
-    assert counts("score gold.txt pred.txt --spans lenient --separator", " ") == {"X": (1, 1, 1)}
+    assert counts("gold.txt pred.txt --spans lenient --separator", " ") == {"X": (1, 1, 1)}
     write("flat.json", json.dumps(GOLD[0]))
     assert "--accept one-tag-rows" in refusal("score flat.json flat.json --spans lenient")
     assert report("score flat.json flat.json")["doubts"][0]["doubt"] == "tags-by-token"
@@ -147,7 +147,7 @@ def test_lists_of_unequal_length_are_refused_and_a_missing_one_finds_nothing():
     assert "item 2: the predicted sequence has 3 tags, and the gold one at line 2 has 4" in message
     write("pred.jsonl", keyed(PREDICTED).partition("\n")[2])
     line = "gold.jsonl pred.jsonl --spans lenient --missing wrong"
-    assert counts(f"score {line}") == LENIENT | {"LOC": (1, 0, 1)}
+    assert counts(f"{line}") == LENIENT | {"LOC": (1, 0, 1)}
     assert ("missing-dropped", "") in explained(line, "micro-f1=0.666667")
 
 
@@ -195,7 +195,7 @@ def test_padding_is_no_row_and_no_class(ending):
 def test_padding_goes_before_entities_are_read():
     write("g.json", '[["B-A", -100, "I-A", -100]]'), write("p.json", '[["B-A", "O", "I-A", "B-A"]]')
     line = "g.json p.json --spans iob2 --drop-rows-of=-100"
-    assert counts(f"score {line}") == {"A": (1, 0, 0)}
+    assert counts(f"{line}") == {"A": (1, 0, 0)}
     assert ("padding-scored", "") in explained(line, "micro-f1=0.6667")
     assert "gold tag 2: '-100' is no tag" in refusal("score g.json p.json --spans iob2")
 

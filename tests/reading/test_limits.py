@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from f1spec.reading import problems, tables
-from f1spec.reading.formats import jsons
+from f1spec.reading.formats import delimited
 from tests.audit.support import counts, lines, refusal, report, run, stops, write
 
 
@@ -76,7 +76,7 @@ def test_files_that_unpack_to_far_more_than_their_size():
 
 def test_the_number_of_rows(monkeypatch):
     monkeypatch.setattr(tables, "MAX_ROWS", 5)
-    monkeypatch.setattr(jsons, "MAX_JSON_VALUES", 5)
+    monkeypatch.setattr(delimited, "MAX_JSON_VALUES", 5)
     np.save("g.npy", np.arange(7))
     pl.DataFrame({"label": range(7)}).write_parquet("g.parquet")
     write("g.json", json.dumps([1] * 7))

@@ -54,7 +54,7 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
         taken |= {*labels[side]}
     for side in sides:
         rest = [j for j in range(len(table.names)) if j not in taken]
-        if options.has_sequences:
+        if options.has_sequences or any(_TAGS.fullmatch(plain(table.names[j])) for j in rest):
             rest = [j for j in rest if not _TOKENS.fullmatch(plain(table.names[j]))]
         if not labels[side] and not rest:
             raise table.problem(None, f"no column is left for the labels. {known(table)}")

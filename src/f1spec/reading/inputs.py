@@ -56,7 +56,8 @@ def read_rows(
 def _ends_in_tags(source: InputFile) -> bool:
     if format_of(source) not in ("txt", "tsv"):
         return False
-    return are_tags({words[-1] for words in map(WORDS, first_lines(source)[1:]) if words})
+    lines = (WORDS(line) for line in first_lines(source)[1:] if not line.startswith("#"))
+    return are_tags({words[-1] for words in lines if words})
 
 
 def _read(

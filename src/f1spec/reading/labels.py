@@ -18,6 +18,7 @@ from f1spec.text import quoted
 
 T = TypeVar("T")
 Codes = NDArray[np.uint32]
+_BETWEEN_TAGS = re.compile(r"(?<=\S),\s|\s")  # a comma that stands alone is a tag
 Meaning = frozenset[str] | None  # a row's labels; None if its cell is empty
 
 
@@ -72,7 +73,8 @@ class LabelCoder(Coder[Meaning]):
         if not self.multilabel:
             items = [cell]
         elif items is None:
-            items = _split(cell, separator)
+            is_spaced = separator and not self.options.separator
+            items = _split(_BETWEEN_TAGS.sub(" ", cell) if is_spaced else cell, separator)
         self.typed.append(typed := tuple(sys.intern(item.strip()) for item in items))
         for item in typed:
             if item not in self.spellings:

@@ -42,7 +42,7 @@ class ReadingOptions:
 
     cells: str | None = one(
         "labels|lists|sequences",
-        "Whether a cell holds one label, a set, or tags to score by token.",
+        "Whether a cell holds a label, a set, or a tag for each token.",
     )
     spans: str | None = one(
         "lenient|iob2|iobes|bilou", "Score the entities in sequences of tags, under this scheme."

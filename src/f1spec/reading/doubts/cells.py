@@ -38,7 +38,7 @@ def _cells(read: WhatWasRead) -> Iterator[tuple[Side, int, str, bool]]:
 
 
 def _is_stated(read: WhatWasRead) -> bool:
-    return bool(read.options.cells or read.options.separator)
+    return bool(read.options.states_cells or read.options.separator)
 
 
 @doubt(
@@ -202,7 +202,7 @@ def _unquoted_list(read: WhatWasRead) -> Iterator[str]:
     since=1,
 )
 def _row_as_list(read: WhatWasRead) -> Iterator[str]:
-    for side, code, cell, is_list in () if read.options.cells else _cells(read):
+    for side, code, cell, is_list in () if read.options.states_cells else _cells(read):
         if is_list and side.labeller.multilabel and mixes_kinds(cell):
             fault = "mixes numbers and text, as a row of a table would. [INPUT-KIND]"
             yield side.at([code], f"{quoted(cell)} {fault}")
@@ -282,7 +282,11 @@ def _many_labels(read: WhatWasRead) -> Iterator[str]:
     Stage.PAIRED,
 )
 def _joined_labels(read: WhatWasRead) -> Iterator[str]:
-    if read.options.cells or read.gold.labeller.multilabel or read.predicted.labeller.multilabel:
+    if (
+        read.options.states_cells
+        or read.gold.labeller.multilabel
+        or read.predicted.labeller.multilabel
+    ):
         return
     labels = read.gold.labels | read.predicted.labels
     if joined := sorted(label for label in labels if _may_be_list(label, labels)):

@@ -121,7 +121,9 @@ def _score_as_label(read: WhatWasRead) -> Iterator[str]:
         numbers = filter(NUMBER.fullmatch, side.labels)
         return sorted(x for x in numbers if not label_of(x).lstrip("+-").isdecimal())
 
-    for side, other in read.sides[::-1] if _are_compared(read) and not read.options.cells else ():
+    for side, other in (
+        read.sides[::-1] if _are_compared(read) and not read.options.states_cells else ()
+    ):
         if (found := fractions(side)) and not fractions(other):
             known = set(map(form_of, other.labels))
             for label in (x for x in found if form_of(x) not in known):

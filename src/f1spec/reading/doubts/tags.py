@@ -64,9 +64,9 @@ def _tags_by_token(read: WhatWasRead) -> Iterator[str]:
 )
 def _one_tag_rows(read: WhatWasRead) -> Iterator[str]:
     gold = read.gold
-    if read.options.has_sequences and len(gold.codes) > 1 and max(gold.lengths) == 1:
-        if read.options.spans or any(re.search("[,;|]", label) for label in gold.labels):
-            yield gold.at([], f"each of its {len(gold.codes):,} sequences has one tag.")
+    needs_more = read.options.spans or any(re.search("[,;|].", label) for label in gold.labels)
+    if read.options.has_sequences and needs_more and len(gold.codes) > 1 == max(gold.lengths):
+        yield gold.at([], f"each of its {len(gold.codes):,} sequences has one tag.")
 
 
 @doubt(
@@ -82,12 +82,9 @@ def _tags_as_tokens(read: WhatWasRead) -> Iterator[str]:
         tokens = [token for sentence in sentences for token in sentence.tokens]
         if side.has_tokens and len(sentences) in (1, len(tokens)):
             tags = read.gold.labels | read.predicted.labels
-            if 2 * sum(x in tags or x.isdecimal() or are_tags({x, "O"}) for x in tokens) > len(
-                tokens
-            ):
-                yield side.at(
-                    [], f"its first column, which begins {listed(tokens, 3)}, holds tags."
-                )
+            found = sum(x in tags or x.isdecimal() or are_tags({x, "O"}) for x in tokens)
+            if 2 * found > len(tokens):
+                yield side.at([], f"its first column holds tags: {listed(tokens, 3)}.")
 
 
 @doubt(
@@ -125,13 +122,9 @@ def _tokens_out_of_step(read: WhatWasRead) -> Iterator[str]:
         wrong = [i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
         shifted = sum(theirs[i] in ours[max(i - 2, 0) : i + 3] for i in wrong)
         if wrong and (theirs in displaced or (shifted > 1 and 2 * shifted > len(wrong))):
-            at = wrong[0]
-            fault = (
-                f"the token is {quoted(theirs[at])}, where the gold file has {quoted(ours[at])}."
-            )
-            yield str(
-                read.predicted.table.problem(line + at, f"the files fall out of step: {fault}")
-            )
+            a, b = quoted(ours[wrong[0]]), quoted(theirs[wrong[0]])
+            fault = f"the files fall out of step here: the token is {b}, and the gold one is {a}."
+            yield str(read.predicted.table.problem(line + wrong[0], fault))
 
 
 @doubt(
@@ -146,10 +139,8 @@ def _other_tokens(read: WhatWasRead) -> Iterator[str]:
     other = [(a, b) for a, b in pairs if a.casefold() != b.casefold()]
     total = sum(len(each.tokens) for each in read.gold.table.sentences.values())
     # A column of numbers or of one placeholder holds no tokens to compare.
-    are_words = all(
-        len({x for x in side if not x.isdecimal()}) > 1 for side in zip(*other, strict=True)
-    )
-    if 4 * len(other) > 3 * total and are_words:
+    words = ({x for x in side if not x.isdecimal()} for side in zip(*other, strict=True))
+    if 4 * len(other) > 3 * total and all(len(each) > 1 for each in words):
         a, b = map(quoted, other[0])
         yield f"{len(other):,} of {total:,} tokens differ between the files, such as {a} and {b}."
 

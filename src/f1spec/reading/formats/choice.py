@@ -41,7 +41,7 @@ def first_lines(source: InputFile) -> list[str]:
 
 
 def _has_a_token_a_line(source: InputFile) -> bool:
-    """Otherwise a line holds a whole sequence: as a list, or as words, more in some than in others."""
+    """Otherwise a line holds a whole sequence: as a list, or as any number of words."""
     lines = first_lines(source)
     has_lists = any(items_of(line.rpartition("\t")[2]) for line in lines)
     if source.options.separator or has_lists:
