@@ -137,7 +137,8 @@ def test_what_only_looks_like_conll_or_like_sequences_stops_the_run():
     assert counts("gold.txt pred.txt --spans lenient --separator", " ") == {"X": (1, 1, 1)}
     write("flat.json", json.dumps(GOLD[0]))
     assert "--accept one-tag-rows" in refusal("score flat.json flat.json --spans lenient")
-    assert report("score flat.json flat.json")["doubts"][0]["doubt"] == "tags-by-token"
+    write("other.json", json.dumps(PREDICTED[0]))
+    assert report("score flat.json other.json")["doubts"][0]["doubt"] == "tags-by-token"
 
 
 def test_lists_of_unequal_length_are_refused_and_a_missing_one_finds_nothing():

@@ -1,10 +1,10 @@
 """Judging a claim and, if it is not reproduced, finding the conventions that would give it."""
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from f1spec.audit.chance import chance_of_a_match
 from f1spec.audit.claims import Claim, question_of
 from f1spec.audit.figures import Figure
 from f1spec.audit.recounting import Recounter, TooCostly
@@ -13,8 +13,6 @@ from f1spec.conventions import Convention, Question, Scope, figure
 from f1spec.conventions.printing import FLOAT_ERROR
 from f1spec.reading.cells import INTEGER
 from f1spec.reference import Counts, Exact, Label, Score
-
-_NEARBY = Fraction(1, 10)
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
         except TooCostly as reason:
             notes.append(f"The explanation {convention.name} was not tried: {reason}.")
     explanations = [each for each in tried if claim.is_met_by(each.value, each.error)]
-    chance = _chance(claim, exact.value, tried)
+    chance = chance_of_a_match(claim, [exact.value], [(x.value, x.error) for x in tried])
     return Verdict(claim, exact, False, tried, explanations, chance, notes)
 
 
@@ -75,27 +73,3 @@ def with_integer_labels(q: Question) -> Question:
         return q
     counts: dict[Label, Counts[Exact]] = {int(label): c for label, c in q.counts.items()}
     return replace(q, counts=counts, labels=[int(label) for label in q.labels])
-
-
-def _chance(claim: Claim, exact: Score, tried: list[Alternative]) -> Fraction:
-    """How often a nearby wrong number with the same decimals matches an explanation by accident."""
-    scale = 10**claim.decimals
-    if not isinstance(claim.value, Fraction):
-        return Fraction(sum(claim.is_met_by(each.value) for each in tried), max(len(tried), 1))
-    low, high = 0, scale + 1
-    if isinstance(exact, Fraction):
-        reach = max(_NEARBY, abs(claim.value - exact))
-        low = max(low, math.ceil((exact - reach) * scale))
-        high = min(high, math.floor((exact + reach) * scale) + 1)
-
-    def covered(spans: list[range]) -> int:
-        total, done = 0, low
-        for span in sorted(spans, key=lambda span: span.start):
-            start, stop = max(span.start, done), min(span.stop, high)
-            if stop > start:
-                total, done = total + stop - start, stop
-        return total
-
-    right = [claim.printings(exact)]
-    explained = covered(right + [claim.printings(each.value, each.error) for each in tried])
-    return Fraction(explained - covered(right), high - low - covered(right))
