@@ -35,6 +35,11 @@ FormatFlag = Annotated[Format, typer.Option("--format", help="The form of the re
 Record = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a record for `f1spec verify`.")
 ]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the report.")]
+SourceFlag = Annotated[
+    str | None,
+    typer.Option(metavar="TEXT", help="Where the claims come from, to show in the report."),
+]
 SignatureFlag = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Take every option below from a signature.")
 ]
@@ -98,6 +103,9 @@ def report(
     form: Format,
     record: Path | None,
     claims: Sequence[str] = (),
+    *,
+    title: str | None = None,
+    source: str | None = None,
 ) -> None:
     """Print the report, and stop with exit status 1 if a claim is not reproduced."""
     with running() as progress:
@@ -105,7 +113,7 @@ def report(
         from f1spec.audit.record import run_and_record
 
         result = run_and_record(*_parsed(files, flags, signature), claims, progress, record)
-        text = content.report(result, form)
+        text = content.report(result, form, title=title, source=source)
     encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
     typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
     for note in () if form is Format.TEXT and _is_one_stream() else result.notes:

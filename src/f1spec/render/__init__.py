@@ -15,6 +15,7 @@ from f1spec.render.blocks import (
     Kind,
     Mark,
     Paragraph,
+    Quotation,
     Row,
 )
 from f1spec.render.formats import as_html, as_markdown, as_text
@@ -32,6 +33,7 @@ __all__ = [
     "Kind",
     "Mark",
     "Paragraph",
+    "Quotation",
     "Row",
     "render",
 ]

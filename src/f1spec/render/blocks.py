@@ -56,6 +56,14 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Quotation:
+    """Paragraphs from elsewhere, under the name of their source."""
+
+    source: str
+    paragraphs: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Facts:
     pairs: Sequence[tuple[str, str]]
 
@@ -142,4 +150,4 @@ class Chart:
         return f"{(float(bar.value) - low) / (high - low):.2%}"
 
 
-Block = Heading | Paragraph | Banner | Code | Facts | Grid | Chart
+Block = Heading | Paragraph | Banner | Code | Quotation | Facts | Grid | Chart

@@ -5,7 +5,18 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from f1spec.render.blocks import Banner, Block, Chart, Code, Facts, Grid, Heading, Kind, Paragraph
+from f1spec.render.blocks import (
+    Banner,
+    Block,
+    Chart,
+    Code,
+    Facts,
+    Grid,
+    Heading,
+    Kind,
+    Paragraph,
+    Quotation,
+)
 from f1spec.text import printable
 
 _LABEL_WIDTH, _BAR_WIDTH = 60, 25
@@ -26,10 +37,12 @@ def as_text(blocks: Sequence[Block]) -> str:
     return "\n\n".join(_text(block) for block in blocks if not isinstance(block, Chart))
 
 
-def _text(block: Heading | Paragraph | Banner | Code | Facts | Grid) -> str:
+def _text(block: Heading | Paragraph | Banner | Code | Quotation | Facts | Grid) -> str:
     match block:
         case Code():
             return "\n".join(_lines(block))
+        case Quotation():
+            return "\n  ".join(map(printable, [block.source, *block.paragraphs]))
         case Facts():
             return _aligned([["", *pair] for pair in block.pairs], [Kind.TEXT] * 3)
         case Grid():
@@ -67,6 +80,9 @@ def _markdown(block: Block) -> str:
         case Code():
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
             return "\n".join([fence + block.language, *_lines(block), fence])
+        case Quotation():
+            quoted = "\n>\n".join(f"> {_escaped(each)}" for each in block.paragraphs)
+            return f"**{_escaped(block.source)}**\n\n{quoted}"
         case Facts():
             return "\n".join(f"- **{_escaped(k)}:** {_escaped(v)}" for k, v in block.pairs)
         case Grid():

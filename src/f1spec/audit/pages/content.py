@@ -6,13 +6,14 @@ from itertools import islice
 
 from f1spec.audit.document import as_json, document_of
 from f1spec.audit.entities import Entities
+from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
 from f1spec.audit.result import Result
 from f1spec.audit.scoring import FILLS, Scored
 from f1spec.render import Bar, Block, Chart, Code, Grid, Heading, Kind, Paragraph, render
-from f1spec.spec import AVERAGE_CLAUSES, clauses
+from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable
 
 _FATES = {
@@ -27,11 +28,24 @@ _PAIRED = {"id": "joined on their ids", "position": "paired by position", "row":
 _MOST_BARS = 60
 
 
-def report(result: Result, form: str) -> str:
-    """`form` is "text", "json", "markdown" or "html"."""
+def report(
+    result: Result, form: str, *, title: str | None = None, source: str | None = None
+) -> str:
+    """`form` is "text", "json", "markdown" or "html". `source` says where the claims come from."""
     if form == "json":
         return as_json(document_of(result))
-    return render(_in_brief(result) if form == "text" else _in_full(result), form)
+    if form == "text":
+        return render([*heading(title, source), *_in_brief(result)])
+    usual = "Audit of reported figures" if result.verdicts else "Precision, recall and F"
+    blocks = [*heading((title or "").strip() or usual, source), *_sections(result)]
+    return render([*blocks, *cited_clauses(blocks, result.clauses)], form)
+
+
+def heading(title: str | None, source: str | None) -> Iterator[Block]:
+    if title:
+        yield Heading(title, 1)
+    if source:
+        yield Paragraph(f"Source: {source}")
 
 
 def _in_brief(result: Result) -> Iterator[Block]:
@@ -43,21 +57,8 @@ def _in_brief(result: Result) -> Iterator[Block]:
     yield Code(f"Signature: {result.signature}")
 
 
-def _in_full(result: Result) -> Iterator[Block]:
-    cited = set(result.clauses)
-    for block in _sections(result):
-        if isinstance(block, Grid) and block.kinds[-1] is Kind.CLAUSE:
-            cited.update(row[-1] for row in block.lines)
-        yield block
-    yield Heading("Clauses cited")
-    titles = [[c.id, c.title.replace("`", "")] for c in clauses().values() if c.id in cited]
-    yield Grid({"Clause": Kind.CLAUSE, "Subject": Kind.TEXT}, titles)
-    yield Paragraph("The command f1spec spec CLAUSE prints the text of a clause.")
-
-
 def _sections(result: Result) -> Iterator[Block]:
     scored, verdicts = result.scored, result.verdicts
-    yield Heading("Audit of reported figures" if verdicts else "Precision, recall and F", 1)
     yield Paragraph(
         f"Computed exactly by f1spec {version('f1spec')}, to specification "
         f"{result.signature.spec_version}. Decimals are rounded once, from the exact fractions."
