@@ -23,6 +23,7 @@ from f1spec.render import (
     Kind,
     Mark,
     Paragraph,
+    Quotation,
     Row,
     render,
 )
@@ -71,7 +72,8 @@ def everywhere(text):
         Banner(text, Mark.BAD),
         Facts([("Name", text)]),
         Grid({text: Kind.TEXT}, [[text]]),
-        Chart(text, [Bar(text, Fraction(1, 2), "0.5")]),
+        Quotation(text, [text]),
+        Chart(text, [Bar(text, Fraction(1, 2), "0.5")], notes=[text]),
     ]
 
 

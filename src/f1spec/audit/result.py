@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from f1spec.audit.claims import read_claim
+from f1spec.audit.confusions import Confusions, confusions_in
 from f1spec.audit.figures import (
     Averages,
     Figure,
@@ -64,6 +65,10 @@ class Result:
         cited[:0] = [clause for clause, applies in before.items() if applies]
         averages = [AVERAGE_CLAUSES[average] for average in self.averages]
         return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
+
+    @cached_property
+    def confusions(self) -> Confusions | None:
+        return confusions_in(self.scored)
 
     @cached_property
     def headline(self) -> tuple[Figure, list[Alternative]]:

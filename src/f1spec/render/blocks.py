@@ -14,6 +14,7 @@ class Mark(StrEnum):
     GOOD = "good"
     BAD = "bad"
     FAINT = "faint"
+    SHADED = "shaded"
 
 
 class Kind(StrEnum):
@@ -131,6 +132,7 @@ class Chart:
     title: str
     bars: Sequence[Bar]
     claim: Bar | None = None
+    notes: Sequence[str] = ()  # such as what is not drawn
 
     @property
     def span(self) -> tuple[float, float]:

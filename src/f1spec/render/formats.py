@@ -99,7 +99,7 @@ def _markdown(block: Block) -> str:
                 ]
                 for bar in ([block.claim, *block.bars] if block.claim else block.bars)
             ]
-            return _markdown(Grid(columns, bars))
+            return as_markdown([Grid(columns, bars), *map(Paragraph, block.notes)])
 
 
 def as_html(blocks: Sequence[Block]) -> str:

@@ -7,6 +7,7 @@ from itertools import islice
 from f1spec.audit.document import as_json, document_of
 from f1spec.audit.entities import Entities
 from f1spec.audit.pages.clauses import cited_clauses
+from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
@@ -90,6 +91,7 @@ def _sections(result: Result) -> Iterator[Block]:
     yield Heading("Labels")
     yield from _labels(result, most=1000)
     yield _label_chart(result)
+    yield from confusion_section(result)
 
 
 def _notes(result: Result) -> Iterator[Block]:

@@ -52,7 +52,6 @@ def _script(found: re.Match[str]) -> str:
 
 
 def _fraction(found: re.Match[str]) -> str:
-    top, bottom = (part.strip() for part in found.groups())
-    if top == "1" and " " not in bottom:  # a factor of what follows
-        return f"(1/{bottom})"
-    return " / ".join(f"({part})" if " " in part else part for part in (top, bottom))
+    parts = (part.strip() for part in found.groups())
+    top, bottom = (f"({part})" if re.search(r"[-+ ]", part) else part for part in parts)
+    return f"(1/{bottom})" if top == "1" else f"{top} / {bottom}"  # 1/k is a factor of what follows

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from f1spec.audit.claims import Claim
+from f1spec.audit.pages.charts import fitted_chart
 from f1spec.audit.pages.working import COLUMNS, decimal, steps
 from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.reference import Score
@@ -103,4 +104,4 @@ def conventions_chart(
     if same := len(tried) + 1 - len(bars):
         title += f" (unchanged by {counted(same, 'other')})"
     claimed = Bar("claimed", claim.value, _printed(claim, claim.value)) if claim else None
-    return Chart(title, bars, claimed)
+    return fitted_chart(title, bars, claimed)
