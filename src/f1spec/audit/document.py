@@ -31,7 +31,7 @@ def document_of(result: Result) -> Document:
         "spec_version": result.signature.spec_version,
         "signature": str(result.signature),
         "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
-        "options": asdict(scored.options),
+        "options": asdict(result.signature.shown),
         "rows": _rows(scored),
         "reading": scored.rows.reading and _reading(scored.rows.reading),
         "labels": [{"label": label, **entry_of(each)} for label, each in result.labels.items()],

@@ -40,7 +40,8 @@ def run_and_record(
     sources = sources_of(paths)
     result = run(sources, signature, claims, progress)
     if record:
-        document = _document(result, [_name(source.name, record) for source in sources])
+        read = [source.name for source in sources] + [x.path for x in result.inputs[len(sources) :]]
+        document = _document(result, [_name(each, record) for each in read])
         document["request_sha256"] = _hash(_request(record, document))
         write_atomically(record, as_json(document).encode())
     return result
@@ -53,6 +54,8 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
     (signature,), names, claims, conventions = request = _request(path, record)
     parsed = read_signature(signature)
+    if parsed.options.map and files and len(files) == len(names) - 1:
+        files = [*files, _located(path, names[-1])]
     if files and len(files) != len(names):
         raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
     paths = list(files) or [_located(path, name) for name in names]
@@ -61,7 +64,11 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         if STANDARD_INPUT in (name, source.name):
             source.name = name  # so that the bytes are read in the same format as they were
     try:
-        result = run(sources, parsed, claims, progress, conventions)
+        if parsed.options.map and sources:  # which is the last of the record's files
+            result = run(sources[:-1], parsed.with_map(paths[-1]), claims, progress, conventions)
+            result = replace(result, signature=parsed)
+        else:
+            result = run(sources, parsed, claims, progress, conventions)
     except Problem as error:
         pairs = zip(sources, _each(record["inputs"], "sha256"), strict=True)
         changed = [

@@ -96,6 +96,8 @@ def run(
         rows = read_rows(sources, options, progress, options.pos_label, signature.version)
         scored = score(rows, options)
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
+    if options.map:
+        inputs.append(HashedFile("map", Path(options.map), Source(Path(options.map)).sha256()))
     labels = label_scores(scored)
     averages = {
         average: {metric: Figure(scored.question(metric, average)) for metric in scored.metrics}

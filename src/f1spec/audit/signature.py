@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -22,10 +23,20 @@ class Signature(NamedTuple):
     version: int = VERSION
     spec_version: str = SPEC_VERSION
 
+    @property
+    def shown(self) -> AuditOptions:
+        """The options, with the name of the map and not the folder that it lies in."""
+        path = self.options.map
+        return replace(self.options, map=Path(path).name) if path else self.options
+
+    def with_map(self, path: Path | str) -> "Signature":
+        return self._replace(options=replace(self.options, map=str(path)))
+
     def __str__(self) -> str:
+        options = self.shown
         parts = [f"f1spec={self.version}", f"spec={self.spec_version}"]
-        for option in fields(self.options):
-            value = getattr(self.options, option.name)
+        for option in fields(options):
+            value = getattr(options, option.name)
             if value is True:
                 parts.append(key(option.name))
             elif value != option.default or option.name in _STATED_ALWAYS:
@@ -65,6 +76,8 @@ def read_signature(text: str) -> Signature:
 def signature_from(given: Mapping[str, Any], text: str | None) -> Signature:
     """That of the options given one by one, or a stated one, which they may only repeat."""
     signature = Signature(AuditOptions(**given)) if text is None else read_signature(text)
+    if given.get("map") and signature.shown.map == Path(given["map"]).name:
+        signature = signature.with_map(given["map"])  # which says where the file lies
     if replace(signature.options, **given) != signature.options:
         raise Problem("--signature states every option, and another given here differs from it.")
     return signature

@@ -9,6 +9,7 @@ from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.loading import check_amounts
 from f1spec.reading.problems import MAX_CLASSES, Problem
+from f1spec.reading.renaming import renamings
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
@@ -30,9 +31,13 @@ def read_confusion(source: InputFile) -> PairedRows:
             raise table.problem(None, f"a label is missing or repeated ({listed(labels)}).")
         if loose(labels[-1]) in _MARGINS:
             _refuse_totals(table, f"the counts of {listed(labels[-1:])}")
+    account = Account(paired_by="confusion-matrix")
+    step = 1 if source.options.confusion_matrix == "true-rows" else -1
+    of_rows, of_columns = renamings(source.options, (down, across)[::step], account.notes)[::step]
+    down, across = [of_rows.get(x, x) for x in down], [of_columns.get(x, x) for x in across]
     if set(down).isdisjoint(across):
         both = f"its rows are {listed(down)} and its columns {listed(across)}"
-        raise table.problem(None, f"{both}; give each class one name on both sides.")
+        raise table.problem(None, f"{both}; give each class one name on both sides, as with --map.")
     labels = list(dict.fromkeys(down + across))
     _check_classes(table, len(labels))
     codes = {label: code for code, label in enumerate(labels)}
@@ -55,10 +60,9 @@ def read_confusion(source: InputFile) -> PairedRows:
         _refuse_totals(table, "the last row and column")
     if not table.floats:
         check_amounts(table, [text for _, texts in body for text in texts])
-    sides = ["gold", "predictions"][:: 1 if source.options.confusion_matrix == "true-rows" else -1]
+    sides = ["gold", "predictions"][::step]
     frame = pl.DataFrame(cells, dict.fromkeys([*sides, "weight"], pl.UInt32), orient="row")
     sets = [frozenset([label]) for label in labels]
-    account = Account(paired_by="confusion-matrix")
     if not all(isinstance(weight, int) for weight in weights):
         account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
     return PairedRows(frame, sets, sets, weights, labels, False, account)

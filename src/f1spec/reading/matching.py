@@ -20,6 +20,7 @@ from f1spec.reading.labels import LabelCoder
 from f1spec.reading.loading import Loaded
 from f1spec.reading.matrices import MatrixCoder
 from f1spec.reading.options import ROLES
+from f1spec.reading.renaming import renamings
 from f1spec.reading.tables import ROW
 from f1spec.text import counted, listed, loose, quoted
 
@@ -33,6 +34,7 @@ class Side:
         self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
         self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
         self.merged: dict[str, str] = {}  # what --spelling same renamed
+        self.unmapped: list[frozenset[str]] = []  # `sets` before --map, if there is one
         self.read_as = dict(self.coder.spellings) if self.coder else {}  # each label as typed
         sets = [meaning or frozenset() for meaning in self.labeller.meanings]
         self.relabel(list(self.matrix.names) if self.matrix else [], sets)
@@ -98,10 +100,12 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
     spelling = gold.table.options.spelling
     if spelling == "distinct":
         _keep_spellings(gold, predicted)
+    by_position = _match_positions(gold, predicted, notes)
+    _apply_map(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.width == 1:
         _name_one_score(gold, predicted, pos_label, notes)
     elif gold.matrix and predicted.matrix:
-        _match_columns(gold, predicted, notes)
+        _match_columns(gold, predicted, by_position)
     else:
         _match_booleans(gold, predicted, notes)
         _match_decimal_marks(gold, predicted)
@@ -142,16 +146,33 @@ def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: l
     notes.append(f"A high score was read as {quoted(positive)}, a low one as {quoted(negative)}.")
 
 
-def _match_columns(gold: Side, predicted: Side, notes: list[str]) -> None:
-    named = [bool(side.matrix and side.matrix.is_named) for side in (gold, predicted)]
-    if all(named):
+def _apply_map(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """A single column of scores has no label of its own to rename."""
+    is_one_score = predicted.matrix and predicted.matrix.width == 1
+    labels = gold.labels, set() if is_one_score else predicted.labels
+    changes = renamings(gold.table.options, labels, notes)
+    for side, names in zip((gold, predicted), changes, strict=True):
+        side.unmapped = side.sets if names else []
+        side.rename(names)
+
+
+def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> bool:
+    """Whether the sides have as many columns, and one of them does not name its own."""
+    named = [side.matrix.is_named for side in (gold, predicted) if side.matrix]
+    if len(named) < 2 or all(named) or not 1 < len(gold.columns) == len(predicted.columns):
+        return False
+    gold.rename(dict(zip(gold.columns, predicted.columns, strict=True)))
+    if any(named):
+        notes.append("One file does not name its columns, so they were matched by position.")
+    return True
+
+
+def _match_columns(gold: Side, predicted: Side, by_position: bool) -> None:
+    if not by_position:
         known = dict.fromkeys(gold.columns)
         predicted.rename({name: find(name, known) or name for name in predicted.columns})
-    elif len(gold.columns) == len(predicted.columns):
-        gold.rename(dict(zip(gold.columns, predicted.columns, strict=True)))
-        if any(named):
-            notes.append("One file does not name its columns, so they were matched by position.")
-    if sorted(gold.columns) != sorted(predicted.columns):
+    may_repeat = gold.table.options.map and set(gold.columns) == set(predicted.columns)
+    if sorted(gold.columns) != sorted(predicted.columns) and not may_repeat:
         unmatched = sorted(set(gold.columns) ^ set(predicted.columns))
         raise predicted.table.problem(
             None,

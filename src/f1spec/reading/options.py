@@ -65,6 +65,8 @@ class ReadingOptions:
     spelling: str | None = one(
         "same|distinct", "How to take labels like Cat and cat, +1 and 1, or 250.0 and 250.00."
     )
+    map: str | None = one("FILE", "Rename or merge labels: two columns, or a JSON object.")
+    map_only_in: str | None = one("|".join(ROLES), "Apply --map to this side alone.")
     accept: tuple[str, ...] = many("DOUBT", "Go on despite this doubt about the files.")
 
     header: bool = switch("The first row holds column names.")
@@ -87,6 +89,8 @@ class ReadingOptions:
                 raise Problem(f"{' and '.join(given)} do not go together; keep one.")
         if self.inclusive and not self.threshold:
             raise Problem("--inclusive needs --threshold.")
+        if self.map_only_in and not self.map:
+            raise Problem("--map-only-in needs --map.")
         if self.cells == "labels" and self.separator:
             raise Problem("--cells labels and --separator do not go together; keep one.")
         if self.has_sequences and self.cells in ("labels", "lists"):

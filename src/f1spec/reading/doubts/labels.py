@@ -11,7 +11,7 @@ from f1spec.reading.matching import Side
 from f1spec.text import listed, loose, quoted
 
 _SPELLING = "Pass --spelling same or --spelling distinct."
-_SAME_NAMES = "Choose columns that name the classes alike with --true-column and --pred-column."
+_SAME_NAMES = "columns that name the classes alike with --true-column and --pred-column."
 _FEW_ROWS = 4  # fewer fall into any pattern by chance
 _MANY_ROWS = 20  # a model that predicts several labels hits a gold one somewhere in so many
 
@@ -200,7 +200,7 @@ def _unknown_to_columns(read: WhatWasRead) -> Iterator[tuple[Side, set[str], lis
     "label-without-column",
     "The columns of one side do not stand for the labels of the other.",
     Effect.STOP,
-    "Name the predicted columns in order with --column-label.",
+    "Name the predicted columns in order with --column-label, or rename labels with --map.",
     Stage.PAIRED,
     since=1,
 )
@@ -237,7 +237,7 @@ def _both(read: WhatWasRead) -> str:
     "other-numbering",
     "The sides number the classes differently: from 0 and from 1, or as 0/1 and -1/1.",
     Effect.STOP,
-    _SAME_NAMES,
+    f"Renumber one side with --map FILE and --map-only-in, or choose {_SAME_NAMES}",
     Stage.PAIRED,
 )
 def _other_numbering(read: WhatWasRead) -> Iterator[str]:
@@ -268,6 +268,8 @@ def _other_numbering(read: WhatWasRead) -> Iterator[str]:
 
 def _share_nothing(read: WhatWasRead) -> bool:
     ours, theirs = read.gold.labels, read.predicted.labels
+    if read.options.has_sequences:  # both sides may be padded alike, whatever their tags
+        ours, theirs = ({x for x in side if not is_marker(x)} for side in (ours, theirs))
     return bool(ours and theirs) and ours.isdisjoint(theirs) and not read.predicted.matrix
 
 
@@ -290,7 +292,7 @@ def _are_unlike(read: WhatWasRead) -> bool:
     "unlike-labels",
     "The sides share no label, and seem to name the classes differently.",
     Effect.STOP,
-    _SAME_NAMES,
+    f"Rename labels with --map FILE, or choose {_SAME_NAMES}",
     Stage.PAIRED,
 )
 def _unlike_labels(read: WhatWasRead) -> Iterator[str]:

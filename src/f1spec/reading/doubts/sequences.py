@@ -21,7 +21,7 @@ def _lists(read: WhatWasRead) -> list[tuple[Side, LabelCoder]]:
 
 def _repeating(side: Side, coder: LabelCoder) -> list[int]:
     """The codes of the lists that hold a label twice."""
-    pairs = enumerate(zip(coder.typed, side.sets, strict=True))
+    pairs = enumerate(zip(coder.typed, side.unmapped or side.sets, strict=True))
     return [code for code, (typed, labels) in pairs if len(labels) < len(typed)]
 
 

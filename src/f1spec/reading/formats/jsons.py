@@ -2,16 +2,18 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 from f1spec.reading.cells import JsonNumber, cell_of, is_nested
-from f1spec.reading.formats.delimited import check_size, lines_of
+from f1spec.reading.formats.delimited import check_size, lines_of, open_text
 from f1spec.reading.formats.layout import HEADER_WORDS
 from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
 from f1spec.text import loose, quoted
 
 _DEEPEST = 10
+_KEY_OR_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*+:)?')
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
 
 
@@ -95,6 +97,27 @@ def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
     if not isinstance(document, list):
         raise Problem(f"{source.path}: it holds one value, not a list of rows.")
     return _table(source, list(enumerate(document, 1)), "item")
+
+
+def members_of(source: InputFile, within: str) -> Iterator[tuple[int, str, object]]:
+    """The line, key and value of each member of an object, or of the one under its key `within`."""
+    try:
+        with open_text(source) as file:
+            check_size(source, file, ",", "values", "JSON")
+            document = _decoded(source, text := file.read(), None)
+    except UnicodeError:
+        raise Problem(f"{source.path}: it is not valid UTF-8 text.") from None
+    if not isinstance(document, dict):
+        raise Problem(f"{source.path}: it holds no JSON object.")
+    keys = (token for token in _KEY_OR_STRING.finditer(text) if token[2])
+    if isinstance(document.get(within), dict):
+        document = document[within]
+        next(key for key in keys if json.loads(key[1]) == within)
+    line, done = 1, 0
+    for name, value in getattr(document, "pairs", document.items()):
+        start = next((key.start() for key in keys if json.loads(key[1]) == name), done)
+        line, done = line + text.count("\n", done, start), start
+        yield line, name, value
 
 
 def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:
