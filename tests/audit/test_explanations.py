@@ -123,7 +123,7 @@ def test_all_that_give_the_figure_are_listed():
 
 
 def test_the_manual_lists_every_convention():
-    manual = (ROOT / "docs/audit.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / f"docs/{x}.md").read_text("utf-8") for x in ("audit", "entities"))
     assert [name for name in CONVENTIONS if f"`{name}`" not in manual] == []
 
 

@@ -233,3 +233,16 @@ def test_a_report_cites_how_scores_became_labels():
     assert (by_argmax["clauses"][0], counts_in(by_argmax)["a"]) == ("DECIDE-ARGMAX", (1, 0, 0))
     assert by_threshold["clauses"][0] == "DECIDE-THRESHOLD"
     assert counts_in(by_threshold)["a"] == (0, 0, 1)
+
+
+def test_a_header_says_which_column_is_gold():
+    write("out.tsv", conll(TOKENS, PREDICTED, GOLD, top="token\tpred\tgold\n"))
+    assert counts("out.tsv --spans iob2") == STRICT
+
+
+def test_sides_in_different_schemes_need_the_lenient_one():
+    write("g.json", json.dumps([["B-A", "I-A"]] * 10))
+    write("p.json", json.dumps([["B-A", "E-A"]] * 10))
+    for option in ("--spans iobes", "--cells sequences"):
+        assert "--accept unlike-schemes" in refusal(f"score g.json p.json {option}")
+    assert counts("g.json p.json --spans lenient") == {"A": (10, 0, 0)}

@@ -19,6 +19,7 @@ _REQUIRED = """
     averages binary micro macro weighted samples undefined average metric count zero_division
     conventions claims claim claimed decimals computed verdict explanations tried convention
     sequences entities scheme strict_scheme ill_formed gold predictions
+    slices slice_means given_by parts spread sample_variance population_variance
 """.split()  # noqa: SIM905 (one name a line would fill a page)
 
 

@@ -5,14 +5,15 @@ from dataclasses import asdict
 from fractions import Fraction
 from functools import cache
 
-from f1spec.audit.figures import LabelScores
+from f1spec.audit.figures import Averages, LabelScores
 from f1spec.audit.result import Result
-from f1spec.audit.scoring import METRIC_CLAUSES, Scored
+from f1spec.audit.scoring import Scored
+from f1spec.audit.slices import Slice
 from f1spec.audit.verdicts import Alternative, Verdict
+from f1spec.conventions import figure
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
-from f1spec.spec import AVERAGE_CLAUSES
 
 VERSION = 2  # it only adds fields to version 1
 _MOST_DIGITS = 10**1000
@@ -37,10 +38,7 @@ def document_of(result: Result) -> Document:
         "labels": [{"label": label, **entry_of(each)} for label, each in result.labels.items()],
         "positive_label": scored.positive,
         "only_in_predictions": scored.only_predicted,
-        "averages": {
-            average: {metric.name: _score(each.value) for metric, each in figures.items()}
-            for average, figures in result.averages.items()
-        },
+        "averages": _averages(result.averages),
         "undefined": [
             {
                 "average": each.average,
@@ -59,6 +57,9 @@ def document_of(result: Result) -> Document:
     }
     if scored.entities:
         document["entities"] = asdict(scored.entities)
+    if result.slices:
+        document["slices"] = list(map(_slice, result.slices))
+        document["slice_means"] = _averages(result.slice_means)
     if result.verdicts:
         document["conventions"] = [each.name for each in result.conventions]
         document["claims"] = list(map(_claim, result.verdicts))
@@ -75,6 +76,22 @@ def _rows(scored: Scored) -> Document:
         **scored.fates,
     }
     return rows | {"sequences": scored.rows.sequences} if scored.rows.sequences else rows
+
+
+def _averages(averages: Averages) -> Document:
+    return {
+        average: {metric.name: _score(each.value) for metric, each in figures.items()}
+        for average, figures in averages.items()
+    }
+
+
+def _slice(each: Slice) -> Document:
+    return {
+        "value": each.value,
+        "rows": each.scored.kept.frame.height,
+        "support": _amount(each.support),
+        "averages": _averages(each.averages),
+    }
 
 
 def _reading(reading: Reading) -> Document:
@@ -113,17 +130,29 @@ def _alternative(each: Alternative) -> Document:
 
 
 def _claim(verdict: Verdict) -> Document:
-    claim, metric = verdict.claim, METRIC_CLAUSES[verdict.figure.question.metric]
-    return {
+    claim = verdict.claim
+    document: Document = {
         "claim": claim.text,
         "claimed": _score(claim.value),
         "decimals": claim.decimals,
         "computed": _score(verdict.figure.value),
         "verdict": "reproduced" if verdict.is_reproduced else "not-reproduced",
-        "clauses": ["COUNT-LABEL", metric, AVERAGE_CLAUSES[claim.average], "ROUND-PRINTED"],
+        "clauses": verdict.clauses,
         "explanations": [
             _alternative(each) | {"clause": each.convention.clause} for each in verdict.explanations
         ],
         "tried": list(map(_alternative, verdict.tried)),
         "chance": None if verdict.chance is None else float(verdict.chance),
     }
+    if verdict.candidates:
+        document["averages"] = {a: _score(each.value) for a, each in verdict.candidates.items()}
+        document["given_by"] = list(verdict.given_by)
+    if spread := verdict.spread:
+        document["parts"] = [_score(figure(part)) for part in verdict.figure.question.parts or ()]
+        document["spread"] = {
+            "claimed": claim.spread and _score(claim.spread.value),
+            "sample_variance": _score(spread.sample),
+            "population_variance": _score(spread.population),
+            "given_by": spread.kinds_that_give(claim.spread) if claim.spread else [],
+        }
+    return document

@@ -59,6 +59,13 @@ ScoresByLabel = dict[str, LabelScores]
 Averages = dict[Average, dict[Measure, Figure]]
 
 
+def averages_of(scored: Scored) -> Averages:
+    return {
+        average: {metric: Figure(scored.question(metric, average)) for metric in scored.metrics}
+        for average in scored.averages
+    }
+
+
 def label_scores(scored: Scored) -> ScoresByLabel:
     questions = {metric.name: scored.question(metric, None) for metric in scored.metrics}
 

@@ -6,22 +6,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from f1spec.audit.claims import read_claim
+from f1spec.audit.claims import Claim, read_claim
 from f1spec.audit.confusions import Confusions, confusions_in
 from f1spec.audit.figures import (
     Averages,
     Figure,
     ScoresByLabel,
     Undefined,
+    averages_of,
     label_scores,
     undefined_in,
 )
+from f1spec.audit.means import judge_parts
 from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
 from f1spec.audit.signature import Signature
+from f1spec.audit.slices import Slice, means_over, notes_on, slice_named, slices_of
 from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge, with_integer_labels
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES
+from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import Progress
 from f1spec.spec import AVERAGE_CLAUSES
@@ -46,6 +50,11 @@ class Result:
     notes: list[str]
     conventions: list[Convention]  # those on offer to explain a claim
     verdicts: list[Verdict]
+    slices: list[Slice]
+
+    @cached_property
+    def slice_means(self) -> Averages:
+        return means_over(self.slices)
 
     @property
     def is_reproduced(self) -> bool:
@@ -64,6 +73,7 @@ class Result:
         }
         cited[:0] = [clause for clause, applies in before.items() if applies]
         averages = [AVERAGE_CLAUSES[average] for average in self.averages]
+        averages += ["MEAN-SLICE", "MEAN-EXACT"] * bool(self.slices)
         return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
 
     @cached_property
@@ -75,6 +85,7 @@ class Result:
         """The first claim's figure, or else the usual F, and what conventions make of it."""
         usual = self.averages.get("binary", self.averages["macro"])[self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
+        main = usual if main.question.parts else main
         q, general = with_integer_labels(main.question), in_scope(Scope.GENERAL).values()
         return main, [each for c in general for each in alternatives(q, main.value, c)]
 
@@ -99,19 +110,31 @@ def run(
     if options.map:
         inputs.append(HashedFile("map", Path(options.map), Source(Path(options.map)).sha256()))
     labels = label_scores(scored)
-    averages = {
-        average: {metric: Figure(scored.question(metric, average)) for metric in scored.metrics}
-        for average in scored.averages
-    }
+    averages, slices = averages_of(scored), slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.AUDIT)
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
-    verdicts = [judge(claim, scored, conventions) for claim in parsed]
+    verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
     undefined = undefined_in(averages, labels)
-    notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored)]
+    notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored), *notes_on(slices)]
     notes += dict.fromkeys(note for verdict in verdicts for note in verdict.notes)
     return Result(
-        signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts
+        signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts, slices
     )
+
+
+def _judged(
+    claim: Claim, scored: Scored, slices: list[Slice], conventions: list[Convention]
+) -> Verdict:
+    if claim.is_mean and (claim.slice is not None or not slices):
+        raise Problem(
+            f"{claim.where} is a mean. For one over all slices, pass --by COLUMN; for one over "
+            "runs, list their files in a --study."
+        )
+    if claim.is_mean:
+        return judge_parts(claim, [each.scored for each in slices], conventions)
+    if claim.slice is not None:
+        scored = slice_named(claim.slice, slices, claim.where).scored
+    return judge(claim, scored, conventions)
 
 
 def _notes(scored: Scored) -> list[str]:

@@ -117,13 +117,17 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
 
 
 def grouped(rows: PairedRows, by: str | None = None) -> list[reference.Data]:
+    return list(grouped_by(rows, by).values())
+
+
+def grouped_by(rows: PairedRows, by: str | None) -> dict[int, reference.Data]:
     """The rows for each value of column `by`. Equal rows become one, of their total weight."""
     part, weight = pl.col(by) if by else pl.lit(0), pl.col("weight") if rows.weights else pl.lit(0)
     groups = rows.frame.lazy().group_by("gold", "predictions", part=part, weight=weight).len()
     parts: dict[int, dict[tuple[int, int], Exact]] = defaultdict(lambda: defaultdict(int))
     for truth, predicted, number, code, times in groups.collect(engine="streaming").iter_rows():
         parts[number][truth, predicted] += times * (rows.weights[code] if rows.weights else 1)
-    return [_data(rows, pairs) for pairs in parts.values()]
+    return {number: _data(rows, pairs) for number, pairs in parts.items()}
 
 
 def _data(rows: PairedRows, pairs: dict[tuple[int, int], Exact]) -> reference.Data:

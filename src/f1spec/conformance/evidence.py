@@ -18,7 +18,16 @@ _METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-scor
 # place, as it does for every clause on the forms of input.
 _THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
 # The clauses, by the start of their ids, that no call of the six functions can check.
-_NOT_FOR_THE_KIT = ("PROTOCOL-", "ROUND-ONCE", "ROUND-PRINTED", "SPAN-", "LAW-SPAN-", "DECIDE-")
+_NOT_FOR_THE_KIT = (
+    "FIGURE-",
+    "MEAN-",
+    "PROTOCOL-",
+    "ROUND-ONCE",
+    "ROUND-PRINTED",
+    "SPAN-",
+    "LAW-SPAN-",
+    "DECIDE-",
+)
 
 
 class ClauseResult(NamedTuple):

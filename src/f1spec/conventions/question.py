@@ -27,6 +27,7 @@ class Question:
     fill: Score = Fraction(0)  # the value of 0/0
     source: "RowSource | None" = None  # in an audit, the rows that were counted
     decimals: int | None = None  # in an audit, how many the claim was printed with
+    all_labels: Sequence[Label] | None = None  # in a slice, those scored over all the slices
 
     # The switches, which only conventions set.
     undefined_when: Literal["denominator", "no-hits", "either"] = "denominator"
@@ -39,6 +40,7 @@ class Question:
     weight_epsilon: Exact = 0  # added to the total support under `weighted`
     other_f: Callable[[Counts[Exact], "Question"], Score] | None = None  # replaces the formula of F
     parts: Sequence["Question"] | None = None  # the figure is the plain mean of theirs
+    part_weights: Sequence[Exact] | None = None  # if that mean is not plain
     cut_after: int | None = None  # the decimals that are kept, without rounding
     error: Fraction | None = None  # how far off the printed figure may be, if the convention says
 
@@ -86,11 +88,11 @@ def answer(q: Question) -> Score | list[Score]:
 
 def figure(q: Question) -> Score:
     """The answer to a question that has an average."""
-    if q.parts is not None:
-        return reference.mean([figure(part) for part in q.parts], [1] * len(q.parts))
     if q.cut_after is not None:
         scale = 10**q.cut_after
         return Fraction(math.floor(figure(replace(q, cut_after=None)) * scale), scale)
+    if q.parts is not None:
+        return reference.mean(list(map(figure, q.parts)), q.part_weights or [1] * len(q.parts))
     has_other_f = q.other_f is not None and q.metric == "f-score"
     if q.of_averages and not has_other_f:
         return _f_of_averages(q)

@@ -48,9 +48,13 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
     row_id = _id(table, taken, is_joined=len(sides) == 1 and not options.by_position)
     unnamed = [j for j, n in enumerate(table.names) if any(table.names) and INDEX.fullmatch(n)]
     taken |= {*row_id, *unnamed, *table.index}
+    if len(table.names) > len(sides):  # one may also slice by the label itself
+        taken |= {_by(table)}
     for side in reversed(sides) if table.sentences else ():
-        last = [j for j in range(len(table.names)) if j not in taken][-1:]
-        labels[side] = labels[side] or last
+        free = [j for j in range(len(table.names)) if j not in taken]
+        named = [j for j in free if _USUAL[side].fullmatch(plain(table.names[j]))]
+        unclaimed = [j for j in free if not _USUAL[1 - side].fullmatch(plain(table.names[j]))]
+        labels[side] = labels[side] or (named or unclaimed or free)[-1:]
         taken |= {*labels[side]}
     for side in sides:
         rest = [j for j in range(len(table.names)) if j not in taken]
@@ -66,6 +70,11 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
     used = {weight, fold, *(j for chosen in labels.values() for j in chosen)}
     spare = [j for j in range(len(table.names)) if j not in used]
     return Columns(labels, row_id, spare, weight, fold)
+
+
+def _by(table: CellTable) -> int | None:
+    j = position_of(table, table.options.by)
+    return None if j is None or has_usual_name(table.names[j]) else j
 
 
 def plain(name: str) -> str:

@@ -37,6 +37,7 @@ class ReadingOptions:
     )
     by_position: bool = switch("Pair rows by position, even if the files have ids.")
     weight_column: str | None = one("COLUMN", "The weight of each row.")
+    by: str | None = one("COLUMN", "Also score the rows of each value of this column.")
     fold_column: str | None = one("COLUMN", "Folds, to try the mean over them on a claim.")
     batch_size: str | None = one("ROWS", "Try the mean over batches of this size on a claim.")
 
@@ -126,7 +127,7 @@ class ReadingOptions:
         return self.header if self.header or self.no_header else None
 
 
-_ABOUT_ROWS = "true_column pred_column id weight_column fold_column batch_size threshold argmax"
+_ABOUT_ROWS = "true_column pred_column id weight_column by fold_column batch_size threshold argmax"
 _RIVALS = [
     ("header", "no_header", "header_only_in"),
     ("threshold", "argmax"),

@@ -8,7 +8,8 @@ MAX_ROWS = 100_000_000
 MAX_JSON_VALUES = 20_000_000  # lines of JSON or CoNLL, or commas in a document
 MAX_PIPED_BYTES = 4_000_000_000
 MAX_CLASSES = 2_000  # in a confusion matrix
-MAX_FOLD_SCORES = 200_000  # folds times labels
+MAX_SLICES = 5_000
+MAX_FOLD_SCORES = 200_000  # folds or slices, times labels
 
 
 def most_unpacked(packed: int) -> int:

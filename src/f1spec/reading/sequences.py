@@ -57,6 +57,8 @@ def check_lengths(pairs: pl.DataFrame, gold: Side, predicted: Side) -> None:
                 at = next((j for j in range(at) if a[j] != b[j]), at)
             fault = f"the files fall out of step here. From line {other}, {fault}"
             other += at
+            if len(predicted.table.sentences) == 1 < len(gold.table.sentences):
+                fault += " The predictions have no blank line, which alone ends a sentence."
         raise predicted.table.problem(other, f"{fault} [SPAN-LENGTH]")
 
 

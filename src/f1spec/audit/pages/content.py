@@ -9,6 +9,7 @@ from f1spec.audit.entities import Entities
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
+from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
 from f1spec.audit.result import Result
@@ -53,6 +54,7 @@ def _in_brief(result: Result) -> Iterator[Block]:
     yield from _rows(result.scored)
     yield from _labels(result, most=50)
     yield from _averages(result, cite=False)
+    yield from slice_table(result, most=50)
     yield from map(claim_in_brief, result.verdicts)
     yield from _notes(result)
     yield Code(f"Signature: {result.signature}")
@@ -78,6 +80,9 @@ def _sections(result: Result) -> Iterator[Block]:
         yield from claim_in_full(verdict, scored.positive)
     yield Heading("Averages")
     yield from _averages(result, cite=True)
+    if result.slices:
+        yield Heading("Slices", 3)
+        yield from slice_table(result, most=1000)
     if not verdicts:
         yield Heading("Working", 3)
         figures = [each[scored.metrics[-1]] for each in result.averages.values()]

@@ -1,22 +1,32 @@
 """What a report says about each claim."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from f1spec.audit.claims import Claim
 from f1spec.audit.pages.charts import fitted_chart
 from f1spec.audit.pages.working import COLUMNS, decimal, steps
+from f1spec.audit.spread import has_root, root
 from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.reference import Score
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Mark, Paragraph
-from f1spec.text import counted, printable
+from f1spec.text import counted, printable, quoted
+
+_MEANINGS = {
+    "accuracy": "Accuracy is micro recall over all labels.",
+    "sensitivity": "Sensitivity is recall.",
+    "ppv": "PPV is precision.",
+    "specificity": "Specificity is the recall of a label's absence: below, TP stands for its true "
+    "negatives, FN for its false positives and FP for its false negatives.",
+}
 
 
 def _printed(claim: Claim | None, value: Score, more: int = 0) -> str:
     """The value in the claim's own style, with `more` decimals."""
     if claim is None or claim.units is None:
         return decimal(value)
-    if claim.text.rstrip().endswith("%") and isinstance(value, Fraction):
+    if claim.is_percent and isinstance(value, Fraction):
         return decimal(value * 100, claim.decimals - 2 + more) + "%"
     return decimal(value, claim.decimals + more)
 
@@ -28,7 +38,7 @@ def _name(each: Alternative) -> str:
 def _caveat(verdict: Verdict) -> list[str]:
     tried = f"Tried {counted(len(verdict.tried), 'other way')} to compute it"
     if not verdict.explanations:
-        return [f"{tried}, and none gives the figure."]
+        return [f"{tried}, and none gives the figure.", f"It may be {'; '.join(verdict.advice)}."]
     chance = float(verdict.chance or 0)
     share = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
     return [
@@ -44,9 +54,52 @@ def _explanations(verdict: Verdict) -> list[list[str]]:
     ]
 
 
+def _how(verdict: Verdict) -> str:
+    return f" as {' and as '.join(verdict.given_by)}" if verdict.given_by else ""
+
+
+def _found(verdict: Verdict) -> str:
+    found = _printed(verdict.claim, verdict.figure.value, 2)
+    if verdict.candidates and not verdict.given_by:
+        return f"{found} at nearest"
+    return found
+
+
+def _on_average(verdict: Verdict) -> list[str]:
+    found = [f"{a} {_printed(verdict.claim, x.value, 2)}" for a, x in verdict.candidates.items()]
+    return [f"The claim names no average, so each was tried: {', '.join(found)}."] * bool(found)
+
+
+def _on_spread(verdict: Verdict) -> list[str]:
+    claim, spread = verdict.claim, verdict.spread
+    if spread is None:
+        return []
+    style = replace(claim, decimals=(claim.spread or claim).decimals)
+    sample, population = (
+        _printed(style, root(each, style.decimals), 2)
+        for each in (spread.sample, spread.population)
+    )
+    lines = [
+        f"It is the mean of {counted(spread.count, 'figure')}, whose standard deviation is "
+        f"{sample} (sample) or {population} (population)."
+    ]
+    if claim.spread is None:
+        return lines
+    if kinds := spread.kinds_that_give(claim.spread):
+        return [*lines, f"The spread is the {' or the '.join(kinds)} standard deviation."]
+    fault = "The mean is right, but the" if claim.is_met_by(verdict.figure.value) else "The"
+    is_error = spread.count and has_root(spread.sample / spread.count, claim.spread)
+    hint = "; it fits the standard error of the mean" if is_error else ""
+    return [*lines, f"{fault} spread is neither{hint}."]
+
+
 def claim_in_brief(verdict: Verdict) -> Code:
-    exact = _printed(verdict.claim, verdict.figure.value, 2)
-    lines = [f"{printable(verdict.claim.text)}: {verdict.outcome.upper()}. The files give {exact}."]
+    head = f"{printable(verdict.claim.text)}: {verdict.outcome.upper()}{_how(verdict)}."
+    lines = [
+        f"{head} The files give {_found(verdict)}.",
+        *_on_average(verdict),
+        *_on_spread(verdict),
+    ]
     if not verdict.is_reproduced:
         for name, meaning, value, clause in _explanations(verdict):
             lines.append(f"Explanation: {name} gives {value}: {meaning}. [{clause}]")
@@ -59,9 +112,9 @@ def summary(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     yield Heading(f"Verdict: {reproduced} of {counted(len(verdicts), 'claim')} reproduced")
     rows: list[list[str | Cell]] = []
     for each in verdicts:
-        outcome = Cell(each.outcome, Mark.GOOD if each.is_reproduced else Mark.BAD)
+        outcome = Cell(each.outcome + _how(each), Mark.GOOD if each.is_reproduced else Mark.BAD)
         found = "; ".join(map(_name, each.explanations)) or "none found" * bool(each.tried)
-        rows.append([each.claim.text, _printed(each.claim, each.figure.value, 2), outcome, found])
+        rows.append([each.claim.text, _found(each), outcome, found])
     columns = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER, "Verdict": Kind.TEXT}
     yield Grid(columns | {"Explanations": Kind.TEXT}, rows)
 
@@ -70,12 +123,17 @@ def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
     claim, exact = verdict.claim, verdict.figure.value
     rule = "A claim of nan holds only if the figure is nan"
     if isinstance(claim.value, Fraction):
-        half = Fraction(1, 2 * 10**claim.decimals)
-        ends = max(claim.value - half, Fraction(0)), min(claim.value + half, Fraction(1))
-        low, high = (_printed(claim, end, 1) for end in ends)
+        low, high = (_printed(claim, min(end, Fraction(1)), 1) for end in claim.ends)
         rule = f"{_printed(claim, claim.value)} stands for {low} to {high}"
     outcome = f"{rule}. The figure is {_printed(claim, exact, 2)}: {verdict.outcome}."
     working = steps(verdict.figure, positive, claim.decimals + 2)
+    if claim.metric in _MEANINGS:
+        working.insert(0, ("Name", _MEANINGS[claim.metric], "FIGURE-NAMES"))
+    if claim.slice is not None:
+        working.insert(0, ("Slice", f"Only the rows of {quoted(claim.slice)}.", "MEAN-SLICE"))
+    working[:0] = [("Average", text, "INPUT-OPTIONS") for text in _on_average(verdict)]
+    if verdict.spread:
+        working.append(("Spread", " ".join(_on_spread(verdict)), "MEAN-SPREAD"))
     yield Grid(COLUMNS, [*working, ("Verdict", outcome, "ROUND-PRINTED")])
     if not verdict.is_reproduced:
         yield Heading("Explanations", 3)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.doubts.classes import is_marker
+from f1spec.reading.options import ROLES
 from f1spec.reading.rows import PREDICTED_ROW
 from f1spec.reading.tables import ROW
 from f1spec.text import counted, listed, quoted
@@ -13,6 +14,7 @@ AS_SEQUENCES = (
     "Pass --spans lenient to score entities, or --cells sequences to score token by token"
 )
 _TAG = re.compile(r"O|[BIESLUM](?:[-_].+)?|.+-[BIES]|X|\[(?:CLS|SEP)\]")
+_ENOUGH = 10  # sequences with entities; fewer may lack a prefix by chance
 _Pair = tuple[int, tuple[str, ...], tuple[str, ...]]
 
 
@@ -103,6 +105,8 @@ def _unlike_sentences(read: WhatWasRead) -> list[_Pair]:
     """The predictions' line, and the tokens of both sides, where those differ."""
     if read.gold.loaded is read.predicted.loaded or not all(s.has_tokens for s, _ in read.sides):
         return []
+    if read.options.by_position:
+        return []
     ours, theirs = read.gold.table.sentences, read.predicted.table.sentences
     rows = read.pairs.select(ROW, PREDICTED_ROW).iter_rows()
     return [(j, a, b) for i, j in rows if (a := ours[i].tokens) != (b := theirs[j].tokens)]
@@ -112,7 +116,8 @@ def _unlike_sentences(read: WhatWasRead) -> list[_Pair]:
     "tokens-out-of-step",
     "A predicted sentence has the tokens of another gold sentence, or its tokens are shifted.",
     Effect.STOP,
-    "Tags pair by position, so both files need the same tokens in the same order.",
+    "Tags pair by position, so both files need the same tokens in the same order. If the first "
+    "columns hold no tokens, pass --by-position.",
     Stage.PAIRED,
 )
 def _tokens_out_of_step(read: WhatWasRead) -> Iterator[str]:
@@ -131,7 +136,7 @@ def _tokens_out_of_step(read: WhatWasRead) -> Iterator[str]:
     "other-tokens",
     "Most tokens of the predictions are not those of the gold file.",
     Effect.STOP,
-    "Check that the predictions are for this gold file.",
+    "Check that the predictions are for this gold file; --by-position ignores the tokens.",
     Stage.PAIRED,
 )
 def _other_tokens(read: WhatWasRead) -> Iterator[str]:
@@ -179,3 +184,21 @@ def _unlike_types(read: WhatWasRead) -> Iterator[str]:
     if read.options.spans and len(ours | theirs) > 2 and ours and theirs and not ours & theirs:
         gold, predicted = listed(sorted(ours), 4), listed(sorted(theirs), 4)
         yield f"The gold entities have the types {gold}, and the predicted ones {predicted}."
+
+
+@doubt(
+    "unlike-schemes",
+    "One side marks the ends of entities, as IOBES and BILOU do, and the other does not.",
+    Effect.STOP,
+    "Pass --spans lenient, which reads every scheme.",
+    Stage.PAIRED,
+)
+def _unlike_schemes(read: WhatWasRead) -> Iterator[str]:
+    if not read.options.has_sequences or read.options.spans == "lenient":
+        return
+    for side, other in read.sides:
+        ours, theirs = ({x[0] for x in s.labels if re.match("[BIESLU]-", x)} for s in (side, other))
+        tagged = sum(n for n, tags in zip(side.times, side.sets, strict=True) if tags - {"O"})
+        if ours and ours <= {"B", "I"} and theirs - {"B", "I"} and tagged >= _ENOUGH:
+            ends = listed(sorted(theirs - {"B", "I"}))
+            yield side.at([], f"no {ROLES[side.number]} tag has the other side's prefixes {ends}.")

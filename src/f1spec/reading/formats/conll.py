@@ -85,6 +85,6 @@ def _splitter(table: CellTable, lines: _Block) -> tuple[Callable[[str], list[str
     number, odd = next((n, len(split(line))) for n, line in lines if len(split(line)) != usual)
     raise table.problem(
         number,
-        f"the line has {counted(odd, 'column')}, where most have {usual}. If each line holds the "
-        "tags of a whole sentence, pass --separator ' '.",
+        f"the line has {counted(odd, 'column')}, where most have {usual}. It may be cut short. "
+        "If each line holds the tags of a whole sentence, pass --separator ' '.",
     )

@@ -1,0 +1,38 @@
+"""What a report says of the slices."""
+
+from collections.abc import Iterator
+
+from f1spec.audit.figures import Averages
+from f1spec.audit.pages.working import amount, decimal, named
+from f1spec.audit.result import Result
+from f1spec.render import Block, Grid, Kind, Paragraph
+from f1spec.text import counted, quoted
+
+
+def slice_table(result: Result, most: int) -> Iterator[Block]:
+    """Nothing, unless there are slices."""
+    scored, slices = result.scored, result.slices
+    if not slices:
+        return
+
+    def scores(averages: Averages) -> list[str]:
+        shown = [averages[average][scored.metrics[-1]] for average in averages]
+        main = averages.get("binary", averages["micro" if scored.entities else "macro"])
+        return [decimal(each.value) for each in [*list(main.values())[:2], *shown]]
+
+    rows = [
+        [x.value, str(x.scored.kept.frame.height), amount(x.support), *scores(x.averages)]
+        for x in slices[:most]
+    ]
+    whole = str(scored.kept.frame.height), amount(sum(each.support for each in slices))
+    rows.append(["(pooled)", *whole, *scores(result.averages)])
+    rows.append([f"(mean of {len(slices):,})", "", "", *scores(result.slice_means)])
+    name = named(result.averages["macro"][scored.metrics[-1]].question)
+    main = "binary" if scored.positive is not None else "micro" if scored.entities else "macro"
+    titles = ["Tokens" if scored.rows.sequences else "Rows", "Support", f"{main} P", f"{main} R"]
+    titles += [f"{average} {name}" for average in result.averages]
+    yield Paragraph(f"By {quoted(str(scored.options.by))}:")
+    yield Grid([("Slice", Kind.LABEL), *((title, Kind.NUMBER) for title in titles)], rows)
+    if len(slices) > most:
+        more = counted(len(slices) - most, "more slice")
+        yield Paragraph(f"{more} not shown; --format json has them all.")
