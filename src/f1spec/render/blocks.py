@@ -139,8 +139,10 @@ class Chart:
         if self.claim is None:
             return 0, 1
         values = [bar.value for bar in (*self.bars, self.claim) if bar.is_drawn]
-        low, high = math.ceil(min(values, default=0) * 20) - 1, max(values, default=1) * 20 // 1 + 1
-        return max(low, 0) / 20, min(high, 20) / 20
+        least, most = min(values, default=0), max(values, default=1)
+        steps = 100 if 0 < most - least < 0.1 else 20  # the ends are multiples of 1 or 5 points
+        low, high = math.ceil(least * steps) - 1, math.floor(most * steps) + 1
+        return max(low, 0) / steps, min(high, steps) / steps
 
     @property
     def axis(self) -> list[str]:

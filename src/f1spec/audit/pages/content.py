@@ -27,7 +27,7 @@ _FATES = {
     "dropped_by_label": "dropped by --drop-rows-of",
 }
 _PAIRED = {"id": "joined on their ids", "position": "paired by position", "row": "of one file"}
-_MOST_BARS = 60
+_MOST_BARS = 30  # so that the chart is printed in one piece
 
 
 def report(

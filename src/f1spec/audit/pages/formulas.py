@@ -3,7 +3,7 @@
 import re
 
 _SYMBOLS = {
-    "beta": "β", "pi": "π", "infty": "∞", "sum": "Σ", "bigcup": "⋃", "cup": "∪", "cap": "∩",  # noqa: RUF001
+    "beta": "β", "pi": "π", "infty": "∞", "sum": "Σ", "bigcup": "∪", "cup": "∪", "cap": "∩",  # noqa: RUF001
     "in": "∈", "notin": "∉", "subseteq": "⊆", "setminus": "∖", "emptyset": "∅", "dots": "…",  # noqa: RUF001
     "le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "times": "×", "cdot": "·", "pm": "±",  # noqa: RUF001
     "top": "T", "iff": "⇔", "implies": "⇒", "sqrt": "√", "min": "min", "max": "max", "quad": " ",
