@@ -9,6 +9,7 @@ from f1spec.audit.pages.formulas import plain_formula
 from f1spec.render import Grid, Kind, Quotation, render
 from f1spec.spec import clauses
 from tests.audit.support import EXAMPLES, run
+from tests.support import ROOT
 
 FILES = [str(EXAMPLES / name) for name in ("gold.csv", "predictions.csv")]
 CITABLE = [c for c in clauses().values() if c.page not in ("protocol.md", "objects.md")]
@@ -44,6 +45,12 @@ def test_a_quotation_has_the_formula_and_not_the_worked_example():
 )
 def test_a_formula_keeps_its_grouping(tex, plain):
     assert plain_formula(tex) == plain
+
+
+def test_each_clause_that_the_audit_names_can_be_quoted():
+    sources = [path.read_text("utf-8") for path in (ROOT / "src/f1spec/audit").rglob("*.py")]
+    named = {id_ for text in sources for id_ in re.findall(r'"([A-Z]+(?:-[A-Z]+)+)"', text)}
+    assert {"DEF-F"} <= named <= {clause.id for clause in CITABLE}
 
 
 def test_only_a_column_of_clauses_cites():

@@ -33,10 +33,14 @@ def cited_clauses(blocks: Iterable[Block], cited: Iterable[str] = ()) -> Iterato
 
 
 def quotation_of(clause: Clause) -> Quotation:
-    _title, *parts = SyntaxTreeNode(_MARKDOWN.parse(_FORMULA.sub(_as_markdown, clause.text)))
+    _title, *parts = _parsed(clause.text).children
     lines = [line for part in _rule(parts) for line in _lines(part)]
-    title = _words(SyntaxTreeNode(_MARKDOWN.parse(_FORMULA.sub(_as_markdown, clause.title))))
+    title = _words(_parsed(clause.title))
     return Quotation(f"{clause.id}: {title} ({clause.kind.lower()})", lines)
+
+
+def _parsed(text: str) -> SyntaxTreeNode:
+    return SyntaxTreeNode(_MARKDOWN.parse(_FORMULA.sub(_as_markdown, text)))
 
 
 def _as_markdown(formula: re.Match[str]) -> str:
@@ -61,7 +65,7 @@ def _rule(parts: Sequence[SyntaxTreeNode]) -> Iterator[SyntaxTreeNode]:
 
 def _lines(part: SyntaxTreeNode) -> list[str]:
     if part.type == "table":
-        head, *rows = ([*map(_words, row)] for row in part.walk() if row.type == "tr")
+        head, *rows = ([*map(_words, row.children)] for row in part.walk() if row.type == "tr")
         pairs = (zip(head, row, strict=True) for row in rows)
         return ["; ".join(f"{name}: {cell}" for name, cell in row if cell) for row in pairs]
     return [_words(node) for node in part.walk() if node.type == "paragraph"]

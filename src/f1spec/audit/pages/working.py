@@ -64,7 +64,7 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
         working = _ratio(step.ratio)
     else:
         by_row = "Rows with the same counts are taken together, times their number or weight."
-        by_label = "Those of each label, as in the table of labels."
+        by_label = "Those of each label give one term of the mean."
         source = (by_row, "COUNT-ROW") if average == "samples" else (by_label, "COUNT-LABEL")
         rows.append(("Counts", *source))
         working = _mean(kept) if kept else "no score is left"
