@@ -114,12 +114,16 @@ def report(
 
         result = run_and_record(*_parsed(files, flags, signature), claims, progress, record)
         text = content.report(result, form, title=title, source=source)
-    encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
-    typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
-    for note in () if form is Format.TEXT and _is_one_stream() else result.notes:
-        typer.echo(f"Note: {note}", err=True)
+    show(text, form, result.notes)
     if not result.is_reproduced:
         raise typer.Exit(1)
+
+
+def show(text: str, form: Format, notes: Sequence[str]) -> None:
+    encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
+    typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
+    for note in () if form is Format.TEXT and _is_one_stream() else notes:
+        typer.echo(f"Note: {note}", err=True)
 
 
 def _is_one_stream() -> bool:

@@ -20,6 +20,7 @@ from f1spec.reading.pairing import paired
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.sequences import by_token, check_in_step
+from f1spec.reading.sharing import load_gold
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.summary import reading_of
 from f1spec.reading.tables import InputFile, Progress
@@ -66,7 +67,7 @@ def _read(
     if len(sources) == 1:
         gold = predicted = _load_both(sources[0])
     elif len(sources) == 2 and not options.confusion_matrix:
-        gold = load(sources[0], (0,))
+        gold = load_gold(sources[0])
         predicted = load(sources[1], (1,), gold.labellers[0])
     else:
         raise Problem(

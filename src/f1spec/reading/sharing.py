@@ -1,12 +1,12 @@
 """A file that several runs read."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from f1spec.reading.loading import Loaded
+from f1spec.reading.loading import Loaded, load
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.sources import Source, check_file, parts_of
+from f1spec.reading.tables import InputFile
 
 
 class SharedSource(Source):
@@ -19,14 +19,17 @@ class SharedSource(Source):
             check_file(path)
         super().__init__(path)
         self._sha256: str | None = None
-        self._golds: dict[ReadingOptions, Loaded] = {}
+        self.golds: dict[ReadingOptions, Loaded] = {}
 
     def sha256(self) -> str:
         self._sha256 = self._sha256 or super().sha256()
         return self._sha256
 
-    def as_gold(self, options: ReadingOptions, load: Callable[[], Loaded]) -> Loaded:
-        """A shallow copy: later stages replace fields of a `Loaded`, and change none in place."""
-        if options not in self._golds:
-            self._golds[options] = load()
-        return replace(self._golds[options])
+
+def load_gold(file: InputFile) -> Loaded:
+    if not isinstance(file.origin, SharedSource):
+        return load(file, (0,))
+    if file.options not in file.origin.golds:
+        file.origin.golds[file.options] = load(file, (0,))
+    # A shallow copy will do: later stages replace fields of a `Loaded`, and change none in place.
+    return replace(file.origin.golds[file.options])

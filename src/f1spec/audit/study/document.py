@@ -1,28 +1,24 @@
 """A study's result as the JSON that `--format json` prints and its record holds."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from f1spec.audit.document import Document, _claim, document_of
-from f1spec.audit.result import Result
 from f1spec.audit.study.running import RunResult, StudyResult
 
 FORMAT, VERSION = "f1spec-study", 1
 
 
-def study_document(
-    result: StudyResult, report_of: Callable[[Result], Document] = document_of
-) -> Document:
+def study_document(result: StudyResult) -> Document:
     about = {"title": result.study.title, "source": result.study.source}
     return {
         "format": FORMAT,
         "version": VERSION,
         **{name: text for name, text in about.items() if text is not None},
-        "runs": [_run(each, report_of) for each in result.runs],
+        "runs": [_run(each) for each in result.runs],
     }
 
 
-def _run(each: RunResult, report_of: Callable[[Result], Document]) -> Document:
+def _run(each: RunResult) -> Document:
     if each.error is not None:
         claims = [{"claim": text, "verdict": "not-judged"} for text in each.run.claims]
         return {"name": each.run.name, "error": each.error, "claims": claims, "reports": []}
@@ -31,5 +27,5 @@ def _run(each: RunResult, report_of: Callable[[Result], Document]) -> Document:
         "claims": list(map(_claim, each.verdicts)),
         "conventions": [convention.name for convention in each.results[0].conventions],
         "notes": each.notes,
-        "reports": [report_of(replace(result, verdicts=[])) for result in each.results],
+        "reports": [document_of(replace(result, verdicts=[])) for result in each.results],
     }

@@ -39,7 +39,8 @@ class Study:
 
     @property
     def paths(self) -> list[Path]:
-        return list(dict.fromkeys(p for run in self.runs for each in run.files for p in each))
+        maps = [Path(name) for run in self.runs if (name := run.signature.options.map)]
+        return [path for run in self.runs for each in run.files for path in each] + maps
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,9 @@ def _check_keys(table: Table, known: Collection[str], prefix: str) -> None:
     for name in table:
         if name not in known:
             near = get_close_matches(key(name[:60].lower()).lstrip("-"), list(known), 1)
-            advice = f"Did you mean {near[0]}?" if near else f"Choose from {listed(known, 99, str)}."
+            advice = (
+                f"Did you mean {near[0]}?" if near else f"Choose from {listed(known, 99, str)}."
+            )
             if prefix and not prefix.endswith("options.") and name in _STUDY_KEYS:
                 advice = "Move it above the first [[run]]."
             elif not prefix.endswith("options.") and key(name) in _known_options():

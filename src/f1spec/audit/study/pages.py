@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from f1spec.audit.document import as_json
+from f1spec.audit.pages.clauses import cited_clauses
+from f1spec.audit.pages.content import heading
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
 from f1spec.audit.pages.working import decimal, named
 from f1spec.audit.study.document import study_document
@@ -17,7 +19,11 @@ def report(result: StudyResult, form: str) -> str:
     """`form` is "text", "json", "markdown" or "html"."""
     if form == "json":
         return as_json(study_document(result))
-    return render(_in_brief(result) if form == "text" else _in_full(result), form)
+    if form == "text":
+        return render(_in_brief(result))
+    blocks = list(_in_full(result))
+    cited = [clause for each in result.runs for one in each.results for clause in one.clauses]
+    return render([*blocks, *cited_clauses(blocks, cited)], form)
 
 
 def notes_of(result: StudyResult) -> list[str]:
@@ -26,7 +32,7 @@ def notes_of(result: StudyResult) -> list[str]:
     for each in result.runs:
         for note in each.notes:
             names.setdefault(note, []).append(each.run.name)
-    return [f"{_runs_named(runs, result)}: {note}" for note, runs in names.items()]
+    return [f"({_runs_named(runs, result)}) {note}" for note, runs in names.items()]
 
 
 def _runs_named(names: list[str], result: StudyResult) -> str:
@@ -36,9 +42,7 @@ def _runs_named(names: list[str], result: StudyResult) -> str:
 
 
 def _in_brief(result: StudyResult) -> Iterator[Block]:
-    if result.study.title:
-        yield Heading(result.study.title, 1)
-    yield from _source(result)
+    yield from heading(result.study.title, result.study.source)
     yield _verdicts(result)
     signatures: dict[str, list[str]] = {}
     for each in result.runs:
@@ -48,15 +52,14 @@ def _in_brief(result: StudyResult) -> Iterator[Block]:
             yield from map(claim_in_brief, missed) if missed else [_averages(each)]
         for one in each.results[:1]:
             signatures.setdefault(str(one.signature), []).append(each.run.name)
-    yield from (Paragraph(f"Note on {note}") for note in notes_of(result))
+    yield from (Paragraph(f"Note: {note}") for note in notes_of(result))
     for text, names in signatures.items():
         yield Code(f"Signature of {_runs_named(names, result)}: {text}")
     yield _outcome(result)
 
 
 def _in_full(result: StudyResult) -> Iterator[Block]:
-    yield Heading(result.study.title or "Audit of a study", 1)
-    yield from _source(result)
+    yield from heading(result.study.title or "Audit of a study", result.study.source)
     yield Paragraph(
         f"Computed exactly by f1spec {version('f1spec')}, to specification {SPEC_VERSION}. "
         "Decimals are rounded once, from the exact fractions."
@@ -65,11 +68,6 @@ def _in_full(result: StudyResult) -> Iterator[Block]:
     yield _verdicts(result)
     for each in result.runs:
         yield from _run_in_full(each)
-
-
-def _source(result: StudyResult) -> Iterator[Block]:
-    if result.study.source:
-        yield Paragraph(f"Source of the claims: {result.study.source}")
 
 
 def _outcome(result: StudyResult) -> Banner:
