@@ -17,8 +17,10 @@ Exits 1 if any figure is missed.
 import argparse
 import csv
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
@@ -64,16 +66,41 @@ def reproduces(printed: str, value: Any) -> bool:
     return abs(Fraction(digits) - Fraction(value) * scale) <= half
 
 
+def command(*words: str) -> subprocess.CompletedProcess[str]:
+    line = [sys.executable, "-m", "f1spec", *words]
+    return subprocess.run(line, capture_output=True, text=True, check=False)
+
+
 def audit(gold: Path, predictions: Path, claims: dict[str, str], *options: str) -> list[Any]:
-    command = [sys.executable, "-m", "f1spec", "audit", str(gold), str(predictions), *options]
-    command += [f"--claim={name}={figure}" for name, figure in claims.items()]
-    done = subprocess.run([*command, "--format=json"], capture_output=True, text=True, check=False)
+    flags = [f"--claim={name}={figure}" for name, figure in claims.items()]
+    done = command("audit", str(gold), str(predictions), *options, *flags, "--format=json")
     judged = json.loads(done.stdout)["claims"] if done.stdout else []
     if not judged or done.returncode != (0 if all(verdicts(judged)) else 1):
         sys.exit(
             f"f1spec audit ended with status {done.returncode} on {predictions}\n{done.stderr}"
         )
     return list(judged)
+
+
+def study(name: str, folder: Path, gold: str, runs: list[dict[str, Any]]) -> Iterator[Check]:
+    """One command on a copy of the folder, whose record is verified after the copy has moved."""
+    lines = ["format = 1", f"title = {json.dumps(name)}", f"gold = {json.dumps(gold)}"]
+    for run in runs:
+        lines += ["[[run]]", *(f"{key} = {json.dumps(value)}" for key, value in run.items())]
+    with tempfile.TemporaryDirectory() as scratch:
+        first, moved = Path(scratch, "first"), Path(scratch, "moved")
+        first.mkdir()
+        for file in (gold, *(run["predictions"] for run in runs)):
+            shutil.copyfile(folder / file, first / file)
+        (first / "study.toml").write_text("\n".join(lines), encoding="utf-8")
+        files = f"--study={first / 'study.toml'}", f"--record={first / 'record.json'}"
+        done = command("audit", *files, "--format=json")
+        if done.returncode not in (0, 1):
+            sys.exit(f"f1spec audit ended with status {done.returncode} on {name}\n{done.stderr}")
+        checked = command("verify", str(first.rename(moved) / "record.json"))
+    judged = [claim for run in json.loads(done.stdout)["runs"] for claim in run["claims"]]
+    yield f"{name}, one study", sum(len(run["claims"]) for run in runs), verdicts(judged)
+    yield f"{name}, its record after a move", 1, [done.returncode == checked.returncode == 0]
 
 
 def verdicts(judged: list[Any], wanted: str = "reproduced") -> list[bool]:
@@ -115,6 +142,15 @@ def ecg(folder: Path) -> Iterator[Check]:
         for claim in audit(gold, folder / file, claims(rater, *METRICS.values()))
     ]
     yield "ECG table, command line", 72, verdicts(judged)
+    runs = [
+        {
+            "name": rater,
+            "predictions": file,
+            "claims": list(map("=".join, claims(rater, *METRICS.values()).items())),
+        }
+        for rater, file in RATERS.items()
+    ]
+    yield from study("ECG table", folder, gold.name, runs)
     for file, wanted in (("model_1.npy", "reproduced"), ("model.npy", "not-reproduced")):
         judged = audit(gold, folder / file, claims("DNN", "f1"), f"--threshold={THRESHOLDS}")
         yield f"ECG F1 from {file} and thresholds: {wanted}", 6, verdicts(judged, wanted)
@@ -150,6 +186,11 @@ def wnut(folder: Path) -> Iterator[Check]:
         for claim in audit(gold, folder / file, {"micro-f1": figure}, f"--spans={scheme}")
     ]
     yield "WNUT-17, command line", 8, verdicts(judged)
+    runs = [
+        {"name": x, "predictions": x, "options.spans": "lenient", "claims": [f"micro-f1={figure}"]}
+        for x, (figure, _) in WNUT.items()
+    ]
+    yield from study("WNUT-17", folder, gold.name, runs)
     (claim,) = audit(gold, folder / "spinningbytes.txt", {"micro-f1": "41.31%"}, "--spans=lenient")
     is_explained = "other-strictness" in {each["convention"] for each in claim["explanations"]}
     yield "WNUT-17 41.31% under lenient: not reproduced, and explained", 1, [is_explained]
