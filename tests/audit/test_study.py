@@ -90,7 +90,8 @@ def test_one_file_holds_both_sides_and_a_threshold_keeps_its_digits():
     (scores,) = only["reports"]
     assert scores["options"]["threshold"] == ["0.30000000000000000010"]
     assert (only["claims"], scores["averages"]["binary"]["f1"]["exact"]) == ([], "1/2")
-    assert "no claims" in (text := run(AUDIT).stdout) and "0.5000" in text
+    assert "no claims" in (text := run(AUDIT).stdout)
+    assert "0.5000" in text
 
 
 @pytest.mark.parametrize(
@@ -144,7 +145,8 @@ def test_a_run_that_cannot_be_read_stops_no_other():
     assert "none.csv: there is no such file" in lost["error"]
     assert [each["claims"][0]["verdict"] for each in (lost, fine)] == ["not-judged", "reproduced"]
     (row,) = [line for line in run(AUDIT).stdout.splitlines() if line.startswith("lost")]
-    assert "could not run" in row and lost["error"] in row
+    assert "could not run" in row
+    assert lost["error"] in row
 
 
 def test_a_gold_file_is_read_and_hashed_once_and_no_run_affects_the_next(monkeypatch):

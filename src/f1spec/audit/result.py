@@ -103,7 +103,7 @@ def run(
     sources = sources_of(files)
     paths = [source.path for source in sources]
     with ThreadPoolExecutor(1) as pool:  # hashing takes a fifth of the time, so it runs alongside
-        hashes = pool.map(Source.sha256, sources)
+        hashes = pool.map(lambda source: source.sha256(), sources)
         rows = read_rows(sources, options, progress, options.pos_label, signature.version)
         scored = score(rows, options)
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))

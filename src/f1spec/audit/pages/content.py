@@ -51,7 +51,7 @@ def heading(title: str | None, source: str | None) -> Iterator[Block]:
 
 
 def _in_brief(result: Result) -> Iterator[Block]:
-    yield from _rows(result.scored)
+    yield from rows_scored(result.scored)
     yield from _labels(result, most=50)
     yield from _averages(result, cite=False)
     yield from slice_table(result, most=50)
@@ -72,7 +72,7 @@ def _sections(result: Result) -> Iterator[Block]:
     yield Heading("Data")
     files = [[each.role, each.path.as_posix(), each.sha256] for each in result.inputs]
     yield Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
-    yield from _rows(scored)
+    yield from rows_scored(scored)
     yield Paragraph("To repeat the run, give this signature to --signature:")
     yield Code(str(result.signature))
     for number, verdict in enumerate(verdicts, 1):
@@ -103,7 +103,7 @@ def _notes(result: Result) -> Iterator[Block]:
     return (Paragraph(f"Note: {note}") for note in result.notes)
 
 
-def _rows(scored: Scored) -> Iterator[Block]:
+def rows_scored(scored: Scored) -> Iterator[Block]:
     rows, weight = scored.rows, amount(scored.weight)
     if scored.options.confusion_matrix:
         text = f"A confusion matrix whose counts sum to {weight}"

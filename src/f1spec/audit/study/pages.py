@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
-from f1spec.audit.pages.content import heading
+from f1spec.audit.pages.content import heading, rows_scored
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
 from f1spec.audit.pages.working import decimal, named
 from f1spec.audit.study.document import study_document
@@ -112,7 +112,9 @@ def _run_in_full(each: RunResult) -> Iterator[Block]:
     inputs = dict.fromkeys(file for result in each.results for file in result.inputs)
     files = [[file.role, file.path.as_posix(), file.sha256] for file in inputs]
     yield Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
-    yield Code(str(each.results[0].signature))
+    for result in each.results:
+        yield from rows_scored(result.scored)
+    yield Code(f"Signature: {each.results[0].signature}")
     yield _averages(each)
     for verdict in each.verdicts:
         yield Heading(f"{each.run.name}: {verdict.claim.text}", 3)
