@@ -1,13 +1,12 @@
 """Which conventions a chart draws, so that a far-fetched one does not squeeze the rest."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from f1spec.render import Bar, Chart
 from f1spec.text import listed
 
 _MOST_BARS = 12
-_LEAST_REACH = Fraction(5, 100)
+_LEAST_REACH = 0.05
 
 
 def fitted_chart(title: str, bars: Sequence[Bar], claim: Bar | None) -> Chart:
@@ -16,12 +15,12 @@ def fitted_chart(title: str, bars: Sequence[Bar], claim: Bar | None) -> Chart:
     The scale reaches past the figure and the claim by the distance between them, or 5 points.
     """
     anchors = [bar for bar in bars if bar.is_exact or bar.is_match] + ([claim] if claim else [])
-    ends = [bar.value for bar in anchors if bar.is_drawn]
+    ends = [float(bar.value) for bar in anchors if bar.is_drawn]
     low, high = min(ends, default=0), max(ends, default=1)
     reach = max(high - low, _LEAST_REACH) if claim else 1  # without one, the scale is 0 to 1
 
-    def distance(bar: Bar) -> Fraction | float:
-        return min((abs(bar.value - end) for end in ends), default=0) if bar.is_drawn else 2
+    def distance(bar: Bar) -> float:
+        return min((abs(float(bar.value) - end) for end in ends), default=0) if bar.is_drawn else 2
 
     ranked = sorted(bars, key=lambda bar: (not bar.is_exact, not bar.is_match, distance(bar)))
     near: list[Bar] = []
