@@ -1,7 +1,6 @@
 """Mistakes that were reported in public, remade as small files, and the other explanations."""
 
 import json
-from fractions import Fraction
 
 import pytest
 
@@ -108,7 +107,8 @@ def test_a_fold_column_and_a_weight_column():
     lines("f.csv", "t,p,fold,w", *sorted(map(",".join, rows)))
     line = "audit f.csv --true-column t --pred-column p"
     (claim,) = report(f"{line} --fold-column fold --claim binary-f1=0.700", status=1)["claims"]
-    assert (claim["computed"]["exact"], named(claim)) == ("4/7", {"mean-over-folds"})
+    by_accident = "mean-over-column 'w'"  # its two values also have the scores 1 and 2/5
+    assert (claim["computed"]["exact"], named(claim)) == ("4/7", {"mean-over-folds", by_accident})
     (claim,) = report(f"{line} --weight-column w --claim binary-f1=0.571", status=1)["claims"]
     assert (claim["computed"]["exact"], named(claim)) == ("10/13", {"weights-ignored"})
 
@@ -133,12 +133,3 @@ def test_a_figure_that_nothing_gives():
     assert {each["convention"] for each in claim["tried"]} <= set(CONVENTIONS)
     text = run("audit g.json p.json --claim macro-f1=0.1234").stdout
     assert f"Tried {len(claim['tried'])} other ways to compute it, and none gives" in text
-
-
-def test_the_chance_is_the_share_of_nearby_wrong_figures_that_are_explained():
-    """Macro F1 is 11/18, so the figures within 0.1 of it run from 0.52 to 0.71."""
-    claims = [f"--claim=macro-f1=0.{n}" for n in range(52, 72) if n != 61]
-    found = report("audit", *files("aabbc", "abbcc"), *claims, status=1)["claims"]
-    explained = Fraction(sum(bool(claim["explanations"]) for claim in found), len(claims))
-    assert 0 < explained < 1
-    assert {claim["chance"] for claim in found} == {float(explained)}

@@ -50,6 +50,8 @@ def _variants(
     """The convention as every part would follow it, and as the mean itself would."""
     parts = mean.parts or ()
     changed = [dict(variants_of(part, convention)) for part in parts]
+    if convention.detail_varies:  # such as a threshold, of which each part has its own
+        changed = [{"": q for q in each.values()} for each in changed]
     for detail in dict.fromkeys(detail for each in changed for detail in each):
         pairs = zip(changed, parts, strict=True)
         yield detail, mean_of([each.get(detail, part) for each, part in pairs])

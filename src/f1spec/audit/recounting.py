@@ -7,16 +7,24 @@ from functools import cached_property
 import polars as pl
 
 from f1spec import reference
+from f1spec.audit.deciding import Decider
 from f1spec.audit.entities import entity_rows, fits, is_tag, retagged, strict_scheme
 from f1spec.audit.scoring import Scored, asked_of, grouped
 from f1spec.conventions import Question
-from f1spec.reading.problems import MAX_FOLD_SCORES
-from f1spec.reading.rows import SEQUENCE, PairedRows
+from f1spec.reading.options import ROLES
+from f1spec.reading.problems import MAX_CELLS_REREAD, MAX_FOLD_SCORES, MAX_SPARE_COLUMNS, Problem
+from f1spec.reading.rows import PREDICTED_ROW, SEQUENCE, PairedRows
+from f1spec.reading.tables import ROW
 from f1spec.text import counted
 
 
 class TooCostly(Exception):
     """A convention would take too long to try on these rows. The message says why."""
+
+
+def _check_size(size: int, most: int, things: str) -> None:
+    if size > most:
+        raise TooCostly(f"{size:,} {things} are over the limit of {most:,}")
 
 
 class Recounter:
@@ -43,6 +51,30 @@ class Recounter:
         size = self.scored.options.batch_size
         number = pl.col(SEQUENCE) if self.rows.sequences else pl.int_range(pl.len())
         return self._ask_each(number // int(size), q) if size else []
+
+    def ask_each_subset(self, q: Question) -> Iterator[tuple[str, list[Question]]]:
+        """A column is passed over if it sets each row apart, or divides them as another did."""
+        frame = self.rows.frame
+        units = frame[SEQUENCE].n_unique() if self.rows.sequences else frame.height
+        seen: list[pl.Series] = []
+        for name, cells in self._columns():
+            cells = cells.fill_null("")
+            parts = cells.cast(pl.Enum(cells.unique(maintain_order=True))).to_physical()
+            if 1 < parts.n_unique() < units and not any(map(parts.equals, seen)):
+                seen.append(parts)
+                yield name, self._ask_each(pl.lit(parts), q)
+
+    def _columns(self) -> Iterator[tuple[str, pl.Series]]:
+        """That of --by, and the spare ones."""
+        if by := self.scored.options.by:
+            yield by, self.rows.column(by)
+        size = sum(each.size for each in self.rows.spare if each)
+        _check_size(size, MAX_CELLS_REREAD, "cells in spare columns")
+        for spare, place in zip(self.rows.spare, (ROW, PREDICTED_ROW), strict=False):
+            _check_size(len(spare.positions) if spare else 0, MAX_SPARE_COLUMNS, "spare columns")
+            rows = self.rows.frame.select(pl.col(place).alias(ROW))
+            for name, cells in spare.subsets.items() if spare else ():
+                yield name, rows.join(cells, ROW, "left", maintain_order="left")["cell"]
 
     def _ask_each(self, part: pl.Expr, q: Question) -> list[Question]:
         rows = replace(self.rows, frame=self.rows.frame.with_columns(fold=part))
@@ -81,6 +113,68 @@ class Recounter:
         credited = pl.when(is_true & is_hit.any().over(is_true.rle_id())).then(hits[0])
         frame = self.rows.frame.with_columns(predictions=credited.otherwise("predictions"))
         return Recounter(self.scored, replace(self.rows, frame=frame))
+
+    def without_outside_answers(self) -> "Recounter | None":
+        """Those outside --labels, or else outside the gold labels. No answer is outside too."""
+        rows, known = self.rows, set().union(*self.scored.all_rows.truth)
+        if rows.multilabel or self.scored.entities:
+            return None
+        if self.labels_are_listed:
+            known = set(map(str, self.scored.macro.labels))
+        elif rows.reading is None:  # a confusion matrix has a row even for a label that is not true
+            known = set().union(*(rows.truth[code] for code in rows.frame["gold"].unique()))
+        given = rows.frame["predictions"].unique()
+        outside = [code for code in given if rows.predicted[code].isdisjoint(known)]
+        if not any(rows.predicted[code] for code in outside) or len(outside) == len(given):
+            return None
+        frame = rows.frame.filter(~pl.col("predictions").is_in(outside))
+        return Recounter(self.scored, replace(rows, frame=frame))
+
+    def with_repeats(self) -> "Recounter | None":
+        rows = self.rows
+        if rows.repeats is None or rows.sequences:
+            return None
+        again = rows.frame.join(rows.repeats, "id").select(
+            pl.coalesce(f"{name}_right", name).alias(name) if name in ROLES else name
+            for name in rows.frame.columns
+        )
+        if not rows.multilabel:  # where an empty cell is no gold label
+            again = again.filter(pl.col("gold").is_in([i for i, x in enumerate(rows.truth) if x]))
+        again = replace(rows, frame=again).without(self.dropped_labels).frame
+        return Recounter(self.scored, replace(rows, frame=pl.concat([rows.frame, again])))
+
+    def with_class_for_none(self, label: str) -> "Recounter | None":
+        rows = self.rows
+        if not rows.multilabel or all(all(x.truth) and all(x.predicted) for x in self._data):
+            return None
+        truth, predicted = (
+            [each or frozenset([label]) for each in sets] for sets in (rows.truth, rows.predicted)
+        )
+        return Recounter(self.scored, replace(rows, truth=truth, predicted=predicted))
+
+    @cached_property
+    def _decider(self) -> Decider | None:
+        if self.rows.scores is None or not (self.scored.options.threshold or self.rows.multilabel):
+            return None
+        _check_size(self.rows.scores.size, MAX_CELLS_REREAD, "scores")
+        try:
+            return Decider(self.rows, self.rows.scores)
+        except (Problem, OSError):
+            raise TooCostly("the scores could not be read again") from None
+
+    def at_best_threshold(self, q: Question) -> Iterator[tuple[str, "Recounter"]]:
+        if decider := self._decider:
+            best = decider.best(q)
+            yield f"at least {best:.6g}", Recounter(self.scored, decider.at_least([best]))
+
+    def at_best_thresholds(self, q: Question) -> "Recounter | None":
+        if (decider := self._decider) and not decider.low:
+            return Recounter(self.scored, decider.at_least(decider.best_for_each(q)))
+        return None
+
+    def with_top_labels(self) -> "Recounter | None":
+        decider = self._decider
+        return Recounter(self.scored, decider.top_labels()) if decider and not decider.low else None
 
     def _of(self, rows: PairedRows, scheme: str | None) -> "Recounter":
         return Recounter(self.scored, entity_rows(rows, scheme) if scheme else rows)

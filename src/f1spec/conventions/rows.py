@@ -8,14 +8,17 @@ from f1spec import reference
 from f1spec.conventions.catalogue import Scope, Variants, convention
 from f1spec.conventions.question import Question, RowSource, figure
 from f1spec.reference import Counts, Exact
-from f1spec.text import loose
+from f1spec.text import loose, quoted
 
 _CATCH_ALL = re.compile(r"0|o|others?|none|null|n/?a|neutral|negative|background|no.?relation")
+_NO_LABEL = "\0"  # which no file can hold as a label
 _OfRows = Callable[[Question, RowSource], Variants]
 
 
-def of_rows(name: str, clause: str, meaning: str) -> Callable[[_OfRows], None]:
-    register = convention(name, clause, meaning, Scope.AUDIT)
+def of_rows(
+    name: str, clause: str, meaning: str, *, varies: bool = False
+) -> Callable[[_OfRows], None]:
+    register = convention(name, clause, meaning, Scope.AUDIT, varies=varies)
     return lambda variants: register(lambda q: variants(q, q.source) if q.source else iter(()))
 
 
@@ -83,6 +86,57 @@ def mean_over_folds(q: Question, rows: RowSource) -> Variants:
 @of_rows("mean-over-batches", "COUNT-LABEL", "the batches' scores were averaged")
 def mean_over_batches(q: Question, rows: RowSource) -> Variants:
     return _mean_over(q, rows.ask_each_batch(q))
+
+
+@of_rows("mean-over-column", "COUNT-LABEL", "the scores for each value of a column were averaged")
+def mean_over_column(q: Question, rows: RowSource) -> Variants:
+    for column, parts in rows.ask_each_subset(q):
+        for detail, mean in _mean_over(q, parts):
+            yield ", ".join(filter(None, [quoted(column), detail])), mean
+
+
+@of_rows("outside-answers-dropped", "LABELS-GIVEN", "rows that predict no known label were dropped")
+def outside_answers_dropped(q: Question, rows: RowSource) -> Variants:
+    return recounted(q, rows.without_outside_answers())
+
+
+@of_rows("repeats-scored", "INPUT-PAIRING", "every row of a repeated id was scored")
+def repeats_scored(q: Question, rows: RowSource) -> Variants:
+    return recounted(q, rows.with_repeats())
+
+
+@of_rows("none-class-added", "LABELS-DEFAULT", "a class was added for rows without labels")
+def none_class_added(q: Question, rows: RowSource) -> Variants:
+    if q.average != "binary" and (filled := rows.with_class_for_none(_NO_LABEL)):
+        yield "", filled.ask(replace(q, labels=[*q.labels, _NO_LABEL]))
+
+
+@of_rows(
+    "best-threshold",
+    "DECIDE-THRESHOLD",
+    "the threshold with the best F on these rows was used",
+    varies=True,
+)
+def best_threshold(q: Question, rows: RowSource) -> Variants:
+    return ((detail, decided.ask(q)) for detail, decided in rows.at_best_threshold(q))
+
+
+@of_rows(
+    "best-threshold-per-label",
+    "DECIDE-THRESHOLD",
+    "each label got the threshold with its best F on these rows",
+)
+def best_threshold_per_label(q: Question, rows: RowSource) -> Variants:
+    if q.average != "binary" and (decided := rows.at_best_thresholds(q)):
+        yield "", decided.ask(q)
+
+
+@of_rows(
+    "top-k-from-gold", "DECIDE-THRESHOLD", "each row predicts as many labels as its gold row has"
+)
+def top_k_from_gold(q: Question, rows: RowSource) -> Variants:
+    if decided := rows.with_top_labels():
+        yield "", decided.ask(q)
 
 
 @of_rows("whole-segments-credited", "COUNT-LABEL", "one hit counted for a whole run of positives")

@@ -170,6 +170,10 @@ def _id(table: CellTable, taken: set[int | None], *, is_joined: bool) -> list[in
     return [j for j in usual if j not in taken]
 
 
+def column_name(table: CellTable, j: int) -> str:
+    return table.names[j] or f"column {column_number(table, j)}"
+
+
 def position_of(table: CellTable, name: str | None) -> int | None:
     """The column of this name, in any case, or else of this number, counting from 1."""
     if name is None:

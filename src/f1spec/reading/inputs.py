@@ -16,8 +16,9 @@ from f1spec.reading.keys import KEY
 from f1spec.reading.loading import Loaded, load, settle_ids
 from f1spec.reading.matching import Side, match
 from f1spec.reading.options import ReadingOptions
-from f1spec.reading.pairing import paired
+from f1spec.reading.pairing import paired, repeats_of
 from f1spec.reading.problems import Problem
+from f1spec.reading.rereading import score_columns, spare_columns
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.sequences import by_token, check_in_step
 from f1spec.reading.sharing import load_gold
@@ -108,6 +109,9 @@ def _read(
         sources,
         doubts,
         reading=reading_of(ours, theirs, frame, account.paired_by, account.lines),
+        scores=score_columns(theirs),
+        spare=[spare_columns(each) for each in (gold, predicted)[: len(sources)]],
+        repeats=repeats_of(gold, predicted) if account.duplicates_dropped else None,
     )
     return by_token(rows, ours, theirs) if options.has_sequences else rows
 

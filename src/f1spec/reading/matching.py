@@ -35,6 +35,7 @@ class Side:
         self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
         self.merged: dict[str, str] = {}  # what --spelling same renamed
         self.unmapped: list[frozenset[str]] = []  # `sets` before --map, if there is one
+        self.low_and_high: tuple[str, str] | None = None  # what a single score decides between
         self.read_as = dict(self.coder.spellings) if self.coder else {}  # each label as typed
         sets = [meaning or frozenset() for meaning in self.labeller.meanings]
         self.relabel(list(self.matrix.names) if self.matrix else [], sets)
@@ -143,6 +144,7 @@ def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: l
         for meaning in predicted.labeller.meanings
     ]
     predicted.relabel([], sets)
+    predicted.low_and_high = negative, positive
     notes.append(f"A high score was read as {quoted(positive)}, a low one as {quoted(negative)}.")
 
 

@@ -75,7 +75,7 @@ class MatrixCoder:
         return np.array(rounded, np.float64)
 
     def encode(self, batch: pl.DataFrame) -> Codes:
-        values, is_empty = self._values(batch)
+        values, is_empty = self.values(batch)
         is_bad = np.isnan(values) if self.has_scores else (values != 0) & (values != 1)
         for i, j in np.argwhere(is_bad & ~is_empty[:, None])[:1].tolist():
             name = self.table.names[self.columns[j % len(self.columns)]] or self.names[j]
@@ -88,7 +88,7 @@ class MatrixCoder:
         codes = np.array([self._code(row.tobytes()) for row in rows], np.uint32)[inverse]
         return np.where(is_empty, np.uint32(0), codes)
 
-    def _values(self, batch: pl.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    def values(self, batch: pl.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """The numbers, with nan for any other cell, and which rows are wholly empty."""
         chosen = batch[[str(j) for j in self.columns]]
         if all(k.is_float() or k.is_integer() or k == pl.Boolean for k in set(chosen.dtypes)):

@@ -76,6 +76,20 @@ def _with_unique_ids(loaded: Loaded, account: Account) -> pl.DataFrame:
     return frame.filter(is_kept)
 
 
+def repeats_of(gold: Loaded, predicted: Loaded) -> pl.DataFrame:
+    """The rows that --duplicates drops: their "id", and the code of each side that repeats it.
+
+    Where both sides repeat an id, its repeats pair in order.
+    """
+    nth = pl.int_range(pl.len()).over("id").alias("nth")
+    is_last = gold.table.options.duplicates == "last"
+    ours, theirs = (
+        (file.frame.reverse() if is_last else file.frame).select("id", role, nth).filter(nth > 0)
+        for file, role in zip((gold, predicted), ROLES, strict=True)
+    )
+    return ours.join(theirs, ["id", "nth"], "full", coalesce=True).drop("nth")
+
+
 def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
     left, right = _with_unique_ids(gold, account), _with_unique_ids(predicted, account)
     frame = left.join(_beside(right, left.drop("id")), "id", "left", maintain_order="left")

@@ -10,6 +10,9 @@ MAX_PIPED_BYTES = 4_000_000_000
 MAX_CLASSES = 2_000  # in a confusion matrix
 MAX_SLICES = 5_000
 MAX_FOLD_SCORES = 200_000  # folds or slices, times labels
+MAX_SUBSETS = 100  # values of a spare column, for a mean over them to be tried
+MAX_SPARE_COLUMNS = 50  # with so few values
+MAX_CELLS_REREAD = 5_000_000  # of scores, or of spare columns, to explain a claim
 
 
 def most_unpacked(packed: int) -> int:

@@ -16,6 +16,7 @@ from f1spec.text import quoted
 
 if TYPE_CHECKING:
     from f1spec.reading.doubts import Raised
+    from f1spec.reading.rereading import ScoreColumns, SpareColumns
 
 PREDICTED_ROW = "predicted row"
 SEQUENCE, POSITION = "sequence", "position"  # of a token; both count from 0
@@ -97,6 +98,10 @@ class PairedRows:
     doubts: Sequence["Raised"] = ()  # those that did not stop the run
     reading: Reading | None = None  # None for a confusion matrix
     sequences: int | None = None  # how many, if the rows are their tokens or their entities
+    # For explanations alone.
+    scores: "ScoreColumns | None" = None
+    spare: Sequence["SpareColumns | None"] = ()  # for each file
+    repeats: pl.DataFrame | None = None  # what --duplicates dropped; see `pairing.repeats_of`
 
     def place_of(self, side: int, row: int, position: int) -> str:
         """Where a token's tag stands in the gold file or in the predictions."""

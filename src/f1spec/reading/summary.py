@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from f1spec.reading.columns import column_number
+from f1spec.reading.columns import column_name
 from f1spec.reading.formats.choice import format_of
 from f1spec.reading.ids import BETWEEN
 from f1spec.reading.loading import Loaded
@@ -51,7 +51,7 @@ def reading_of(
 
 def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> FileReading:
     table, columns = loaded.table, loaded.columns
-    names = [name or f"column {column_number(table, j)}" for j, name in enumerate(table.names)]
+    names = [column_name(table, j) for j in range(len(table.names))]
     ids = columns.id if has_ids else []
     # The gold file's weights and folds come before those of the predictions.
     weight = columns.weight if loaded is gold or gold.weights is None else None
