@@ -21,6 +21,12 @@ def test_a_far_convention_is_named_and_leaves_the_scale_alone():
     assert all("Off the scale: far 4%." in render([chart], f) for f in ("html", "markdown"))
 
 
+def test_a_near_miss_gets_a_closer_scale():
+    bars, claim = [EXACT, bar("other", 67)], bar("claimed", "71.1")
+    assert fitted_chart("F1", bars, claim, is_missed=True).axis == ["70%", "72%"]
+    assert fitted_chart("F1", bars, claim).axis == ["66%", "72%"]
+
+
 def test_a_crowd_gives_way_to_the_figure_and_the_match():
     crowd = [bar(f"c{n}", f"71.{n:02}") for n in range(1, 16)]
     chart = fitted_chart("F1", [*crowd, bar("match", "73.4", is_match=True), EXACT], CLAIM)

@@ -6,18 +6,22 @@ from f1spec.render import Bar, Chart
 from f1spec.text import listed
 
 _MOST_BARS = 12
-_LEAST_REACH = 0.05
 
 
-def fitted_chart(title: str, bars: Sequence[Bar], claim: Bar | None) -> Chart:
+def fitted_chart(
+    title: str, bars: Sequence[Bar], claim: Bar | None, is_missed: bool = False
+) -> Chart:
     """The figure, the matches and what lies nearest. The others are named below the chart.
 
-    The scale reaches past the figure and the claim by the distance between them, or 5 points.
+    The scale reaches past the figure and the claim by the distance between them, and by at least
+    5 points, or 2 if the claim is missed, so that the gap shows.
     """
     anchors = [bar for bar in bars if bar.is_exact or bar.is_match] + ([claim] if claim else [])
     ends = [float(bar.value) for bar in anchors if bar.is_drawn]
     low, high = min(ends, default=0), max(ends, default=1)
-    reach = max(high - low, _LEAST_REACH) if claim else 1  # without one, the scale is 0 to 1
+    reach = (
+        max(high - low, 0.02 if is_missed else 0.05) if claim else 1
+    )  # without one, the scale is 0 to 1
 
     def distance(bar: Bar) -> float:
         return min((abs(float(bar.value) - end) for end in ends), default=0) if bar.is_drawn else 2

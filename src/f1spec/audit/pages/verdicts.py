@@ -162,4 +162,4 @@ def conventions_chart(
     if same := len(tried) + 1 - len(bars):
         title += f" (unchanged by {counted(same, 'other')})"
     claimed = Bar("claimed", claim.value, _printed(claim, claim.value)) if claim else None
-    return fitted_chart(title, bars, claimed)
+    return fitted_chart(title, bars, claimed, claim is not None and not claim.is_met_by(exact))
