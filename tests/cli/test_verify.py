@@ -170,7 +170,7 @@ def test_after_wording_citations_and_the_chance_have_changed(record, monkeypatch
     monkeypatch.setitem(CATALOGUE, old.name, replace(old, clause="DEF-F", variants=reworded))
     monkeypatch.setattr(result, "_notes", lambda scored: ["A new note."])
     monkeypatch.setattr(result.Result, "clauses", ["DEF-F"])
-    monkeypatch.setattr("f1spec.audit.verdicts._chance", lambda *_: 1)
+    monkeypatch.setattr("f1spec.audit.verdicts.chance_of_a_match", lambda *_: 1)
     assert is_verified(record)
 
 

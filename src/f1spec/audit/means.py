@@ -51,7 +51,7 @@ def _variants(
     parts = mean.parts or ()
     changed = [dict(variants_of(part, convention)) for part in parts]
     if convention.detail_varies:  # such as a threshold, of which each part has its own
-        changed = [{"": q for q in each.values()} for each in changed]
+        changed = [{"": next(iter(each.values()))} if each else {} for each in changed]
     for detail in dict.fromkeys(detail for each in changed for detail in each):
         pairs = zip(changed, parts, strict=True)
         yield detail, mean_of([each.get(detail, part) for each, part in pairs])

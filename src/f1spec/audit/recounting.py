@@ -121,8 +121,6 @@ class Recounter:
             return None
         if self.labels_are_listed:
             known = set(map(str, self.scored.macro.labels))
-        elif rows.reading is None:  # a confusion matrix has a row even for a label that is not true
-            known = set().union(*(rows.truth[code] for code in rows.frame["gold"].unique()))
         given = rows.frame["predictions"].unique()
         outside = [code for code in given if rows.predicted[code].isdisjoint(known)]
         if not any(rows.predicted[code] for code in outside) or len(outside) == len(given):
