@@ -74,10 +74,11 @@ def clauses_page() -> str:
     ]
     rows = ["| Clause | Code | Examples | Laws | Proofs |", "|---|---|---|---|---|"]
     for name, clause in spec.clauses().items():
+        worked = [each["id"] for each in spec.worked(clause.page) if each["id"] in clause.text]
         cells = [
             f"[{name}](../spec/{clause.page}#{name.lower()})",
             _places(code.get(name, []), "src/f1spec/"),
-            ", ".join(example.id for example in examples if example.clause == name),
+            ", ".join([*(each.id for each in examples if each.clause == name), *worked]),
         ]
         laws = [name] if name in LAWS else LAWS_ABOUT.get(name, [])
         cells.append(", ".join(f"[{law}](../spec/laws.md#{law.lower()})" for law in laws))
