@@ -127,3 +127,10 @@ def test_a_decoder_that_aborts_is_a_refusal(monkeypatch):
 def test_a_pickle_is_never_loaded():
     np.save("p.npy", np.array(["a", "b"], object))
     stops("p.npy p.npy", "pickled")
+
+
+def test_an_indented_list_is_read_under_the_ending_for_lines():
+    write(
+        "run.jsonl", json.dumps([{"gold": "a", "pred": "a"}, {"gold": "a", "pred": "b"}], indent=1)
+    )
+    assert counts("run.jsonl") == {"a": (1, 0, 1), "b": (0, 1, 0)}

@@ -80,7 +80,9 @@ def _shallow(text: str) -> str:
 
 def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
     """Either ending may hold one document or one value a line, as exporters mix them up."""
-    if kind == "jsonl" or _has_a_value_a_line(source, file):
+    opens_a_list = file.readline(100).strip() == "["
+    file.seek(0)
+    if (kind == "jsonl" and not opens_a_list) or _has_a_value_a_line(source, file):
         check_size(source, file, "\n", "lines", "JSON")
         values = []
         for number, line in enumerate(lines_of(source, file), 1):
