@@ -128,7 +128,7 @@ def _distance(claim: Claim, value: Score) -> Score:
 def _advice(scored: Scored) -> list[str]:
     options = scored.options
     advice = {
-        "a mean over runs (see --study)": True,
+        "a mean over runs (mean-NAME in a study)": True,
         "a mean over folds or slices (--by COLUMN)": not options.by,
         "one slice (NAME@SLICE) or their mean (mean-NAME)": bool(options.by),
         "other labels (--labels, --map)": len(scored.macro.counts) > 2,

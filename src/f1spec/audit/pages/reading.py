@@ -8,13 +8,17 @@ from f1spec.text import counted, listed, printable
 
 
 def how_read(reading: Reading) -> Facts:
-    facts = [(printable(file.path, 40), _file(file)) for file in reading.files]
+    facts = [(_end_of(file.path), _file(file)) for file in reading.files]
     forms = dict.fromkeys([reading.gold_form, reading.predicted_form])
     pairs = (
         f"{pair.place}: {_labels(pair.gold)} -> {_labels(pair.predicted)}"
         for pair in reading.first_pairs
     )
     return Facts([*facts, ("Form", " against ".join(forms)), ("First pairs", "; ".join(pairs))])
+
+
+def _end_of(path: str) -> str:
+    return printable(path if len(path) <= 40 else f"...{path[-37:]}")
 
 
 def _file(file: FileReading) -> str:

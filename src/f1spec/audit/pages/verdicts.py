@@ -11,6 +11,7 @@ from f1spec.audit.spread import has_root, root
 from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.reference import Score
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Mark, Paragraph
+from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable, quoted
 
 _MEANINGS = {
@@ -55,7 +56,18 @@ def _explanations(verdict: Verdict) -> list[list[str]]:
 
 
 def _how(verdict: Verdict) -> str:
-    return f" as {' and as '.join(verdict.given_by)}" if verdict.given_by else ""
+    return f" as {' or '.join(verdict.given_by)}" if verdict.given_by else ""
+
+
+def _with_spread(verdict: Verdict) -> str:
+    """For a table: the standard deviation that gives the claimed spread, or else the sample's."""
+    printed, spread = verdict.claim.spread, verdict.spread
+    if printed is None or spread is None:
+        return ""
+    kind = next(iter(spread.kinds_that_give(printed)), "sample")
+    style = replace(verdict.claim, decimals=printed.decimals)
+    variance = spread.sample if kind == "sample" else spread.population
+    return f" ± {_printed(style, root(variance, style.decimals), 1)} ({kind})"
 
 
 def _found(verdict: Verdict) -> str:
@@ -114,7 +126,7 @@ def summary(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     for each in verdicts:
         outcome = Cell(each.outcome + _how(each), Mark.GOOD if each.is_reproduced else Mark.BAD)
         found = "; ".join(map(_name, each.explanations)) or "none found" * bool(each.tried)
-        rows.append([each.claim.text, _found(each), outcome, found])
+        rows.append([each.claim.text, _found(each) + _with_spread(each), outcome, found])
     columns = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER, "Verdict": Kind.TEXT}
     yield Grid(columns | {"Explanations": Kind.TEXT}, rows)
 
@@ -131,7 +143,8 @@ def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
         working.insert(0, ("Name", _MEANINGS[claim.metric], "FIGURE-NAMES"))
     if claim.slice is not None:
         working.insert(0, ("Slice", f"Only the rows of {quoted(claim.slice)}.", "MEAN-SLICE"))
-    working[:0] = [("Average", text, "INPUT-OPTIONS") for text in _on_average(verdict)]
+    clause = AVERAGE_CLAUSES[verdict.figure.question.average]
+    working[:0] = [("Average", text, clause) for text in _on_average(verdict)]
     if verdict.spread:
         working.append(("Spread", " ".join(_on_spread(verdict)), "MEAN-SPREAD"))
     yield Grid(COLUMNS, [*working, ("Verdict", outcome, "ROUND-PRINTED")])

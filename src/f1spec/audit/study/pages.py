@@ -87,7 +87,8 @@ def _verdicts(result: StudyResult) -> Grid:
         rows += [[each.run.name, *next(judged)] for _ in each.verdicts]
         if not each.verdicts:
             outcome = Cell("could not run", Mark.BAD) if each.error else Cell("no claims")
-            cells = {"Verdict": outcome, grid.head[-1]: Cell(each.error or "")}
+            claims = Cell(listed(each.run.claims, 2, str))
+            cells = {"Claim": claims, "Verdict": outcome, grid.head[-1]: Cell(each.error or "")}
             rows.append([each.run.name, *(cells.get(name, "") for name in grid.head)])
     return Grid([("Run", Kind.LABEL), *zip(grid.head, grid.kinds, strict=True)], rows)
 
