@@ -145,7 +145,7 @@ def test_after_an_option_is_added(record, monkeypatch):
     class Later(AuditOptions):
         level: str = one("NUMBER", "A new option.", default="0.95")
 
-    for module in ("signature", "record"):
+    for module in ("signature", "recording"):
         monkeypatch.setattr(f"f1spec.audit.{module}.AuditOptions", Later)
     monkeypatch.setattr("f1spec.audit.signature._STATED_ALWAYS", ("beta", "level"))
     assert is_verified(record)
@@ -177,7 +177,7 @@ def test_after_wording_citations_and_the_chance_have_changed(record, monkeypatch
 def test_after_fields_are_added(record, monkeypatch):
     whole, score = document.document_of, document._score
     monkeypatch.setattr(document, "_score", lambda value: score(value) | {"interval": [0, 1]})
-    monkeypatch.setattr("f1spec.audit.record.document_of", lambda r: whole(r) | {"slices": []})
+    monkeypatch.setattr("f1spec.audit.record.document_of", lambda r: whole(r) | {"newer": []})
     assert is_verified(record)
 
 
