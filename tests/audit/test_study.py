@@ -192,7 +192,7 @@ def test_the_record_verifies_after_a_move_and_without_the_study_file():
     Path("in/study.toml").unlink()
     shutil.move("in", "moved")
     done = run("verify moved/record.json")
-    assert (done.exit_code, "micro-f1=38.9%: not reproduced" in done.stdout) == (0, True)
+    assert (done.exit_code, "w: micro-f1=38.9%: not reproduced" in done.stdout) == (0, True)
     shutil.move("moved/record.json", "record.json")
     assert "gold.csv is not there" in refusal("verify record.json")
     named = [f"moved/{name}" for name in ("gold.csv", "a.csv", "b.csv", "maps/pets.json")]

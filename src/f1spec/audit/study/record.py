@@ -1,7 +1,7 @@
 """A study's record, and its verification. It holds every run, so it needs no study file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -20,6 +20,7 @@ from f1spec.audit.signature import read_signature
 from f1spec.audit.study.document import study_document
 from f1spec.audit.study.file import Run, Study, read_study
 from f1spec.audit.study.running import StudyResult, run_study
+from f1spec.audit.verdicts import Verdict
 from f1spec.files import write_atomically
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import sources_of
@@ -77,7 +78,16 @@ def verify_study(
                 fill_in_options(report)
     as_stated = {k: record[k] for k in ("format", "version", "title", "source") if k in record}
     found = as_stated | {"runs": recomputed, "request_sha256": request_sha256}
-    return Verification([*failures, *differences(record, found)], result.verdicts)
+    return Verification([*failures, *differences(record, found)], _named_verdicts(result))
+
+
+def _named_verdicts(result: StudyResult) -> list[Verdict]:
+    """To be listed: two runs may make the same claim, so each begins with its run's name."""
+    return [
+        replace(verdict, claim=replace(verdict.claim, text=f"{x.run.name}: {verdict.claim.text}"))
+        for x in result.runs
+        for verdict in x.verdicts
+    ]
 
 
 def _run(run: _Asked, paths: Mapping[str, Path]) -> Run:
