@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
+import numpy as np
 from hypothesis import strategies as st
 
 from f1spec.conformance.cases import Case
@@ -30,6 +31,8 @@ def cases(
     """A call of one of the functions, in one of these pairs of form and average."""
     function, (form, average) = draw(st.sampled_from(functions)), draw(st.sampled_from(among))
     pair = draw(_MULTILABEL if form != "1-D" else _BINARY if average == "binary" else _MULTICLASS)
+    if form == "matrix" and draw(st.sampled_from([False, False, True])):  # an unused column
+        pair = tuple(np.pad(side, [(0, 0), (0, 1)]) for side in pair)
     sides, size = [side.tolist() for side in pair], len(pair[0])
     names = list(range(pair[0].shape[1])) if form == "matrix" else draw(st.sampled_from(_NAMES))
     if form == "1-D":

@@ -200,7 +200,7 @@ def test_a_module_is_found_in_the_current_folder(folder, target):
     [
         ("missing", "No module named 'missing'; pass MODULE"),
         ("needy", "No module named 'not_installed'$"),
-        ("mine:f2", "mine has no function 'f2'"),
+        ("mine:f2", "mine has no function or class 'f2'"),
         ("broken", "exited with status 9"),
     ],
 )
