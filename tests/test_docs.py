@@ -87,7 +87,9 @@ def test_ci_runs_the_commands_of_the_readme():
     assert [command in script for command in commands] == [True, True]
 
 
-@pytest.mark.parametrize("module", [f1spec, f1spec.reference, f1spec.conformance, f1spec.dask])
+@pytest.mark.parametrize(
+    "module", [f1spec, f1spec.audit, f1spec.reference, f1spec.conformance, f1spec.dask]
+)
 def test_every_public_name_is_documented(module):
     words = re.findall(r"\w+", (ROOT / "docs/api.md").read_text(encoding="utf-8"))
     assert set(module.__all__) <= set(words)

@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 import f1spec
 from f1spec import reference
 
-NAMES = [name for name in f1spec.__all__ if hasattr(metrics, name)]
+NAMES = [name for name in f1spec.__all__ if hasattr(metrics, name) and hasattr(reference, name)]
 FIVE_ROWS = [{1, 2}, {1}, {1, 2, 3}, {2, 3}, {3}], [{1, 3}, {2}, {1, 3}, {3}, {3}]
 
 

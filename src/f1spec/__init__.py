@@ -1,6 +1,9 @@
 """Exact precision, recall and F scores, as the f1spec specification defines them."""
 
+from typing import TYPE_CHECKING
+
 from f1spec import reference
+from f1spec.classification import classification_report
 from f1spec.metrics import (
     f1_score,
     fbeta_score,
@@ -16,6 +19,7 @@ __all__ = [
     "Refusal",
     "Tally",
     "UndefinedMetricWarning",
+    "classification_report",
     "f1_score",
     "fbeta_score",
     "multilabel_confusion_matrix",
@@ -24,3 +28,19 @@ __all__ = [
     "recall_score",
     "reference",
 ]
+
+if TYPE_CHECKING:
+    from f1spec import audit as audit
+
+    __version__: str
+else:
+
+    def __getattr__(name: str) -> object:
+        """These two load on first use, to keep `import f1spec` quick."""
+        import importlib.metadata
+
+        if name == "__version__":
+            return importlib.metadata.version("f1spec")  # the number stands in pyproject.toml
+        if name == "audit":
+            return importlib.import_module("f1spec.audit")
+        raise AttributeError(f"module 'f1spec' has no attribute {name!r}")

@@ -1,3 +1,6 @@
-"""From files to counts, claims and the record. Its public surface is the command line."""
+"""Exact scores of files, frames and arrays, verdicts on reported figures, and their records."""
 
-__all__: list[str] = []
+from f1spec.audit.functions import DoubtWarning, audit, score, verify
+from f1spec.audit.reports import Report, Verification
+
+__all__ = ["DoubtWarning", "Report", "Verification", "audit", "score", "verify"]

@@ -8,13 +8,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import Field, fields
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from f1spec.audit.options import AuditOptions
+from f1spec.audit.reports import Report
+from f1spec.audit.running import MissingExtra, check_extra, result_of
 from f1spec.audit.signature import Signature, signature_from
 from f1spec.cli.common import Format, could_not_run
 from f1spec.reading.options import key
@@ -22,7 +23,6 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.sources import format_named
 from f1spec.text import printable
 
-_EXTRA = ("polars", "fastexcel")
 PROGRESS_EVERY = 2.0  # seconds
 
 Files = Annotated[
@@ -72,11 +72,6 @@ def _flag(option: Field[Any]) -> inspect.Parameter:
 @contextmanager
 def running() -> Iterator[Callable[[Path, int], None]]:
     """Gives the means to show progress, and turns bad input into exit status 2."""
-    if missing := [name for name in _EXTRA if find_spec(name) is None]:
-        could_not_run(
-            f"this command needs {', '.join(missing)}. In a clone of f1spec, run: "
-            'pip install ".[audit]"'
-        )
     due = math.inf
 
     def progress(path: Path, rows: int) -> None:
@@ -87,8 +82,9 @@ def running() -> Iterator[Callable[[Path, int], None]]:
             typer.echo(f"Reading {printable(str(path))}: {rows:,} rows so far", err=True)
 
     try:
+        check_extra()
         yield progress
-    except Problem as error:
+    except (Problem, MissingExtra) as error:
         could_not_run(printable(str(error), 3000))
     except OSError as error:
         could_not_run(printable(f"{error.filename or 'a file'}: {error.strerror or error}."))
@@ -109,11 +105,8 @@ def report(
 ) -> None:
     """Print the report, and stop with exit status 1 if a claim is not reproduced."""
     with running() as progress:
-        from f1spec.audit.pages import content
-        from f1spec.audit.record import run_and_record
-
-        result = run_and_record(*_parsed(files, flags, signature), claims, progress, record)
-        text = content.report(result, form, title=title, source=source)
+        result = result_of(*_parsed(files, flags, signature), claims, progress, record)
+        text = Report(result, title, source).render(form)
     show(text, form, result.notes)
     if not result.is_reproduced:
         raise typer.Exit(1)

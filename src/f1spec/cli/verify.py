@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
+from f1spec.audit.running import verification_of
 from f1spec.cli.scoring import running
-from f1spec.text import counted, printable
-
-_MOST_SHOWN = 40
 
 
 def verify(
@@ -19,17 +17,7 @@ def verify(
 ) -> None:
     """Recompute a record from its files, and say what differs."""
     with running() as progress:
-        from f1spec.audit.record import verify as compare
-
-        differences, verdicts = compare(record, files or [], progress)
-    name = printable(str(record))
-    if differences:
-        typer.echo(f"{name} is NOT VERIFIED: {counted(len(differences), 'difference')}.")
-        for difference in differences[:_MOST_SHOWN]:
-            typer.echo(f"  {printable(difference, 3000)}")
-        if len(differences) > _MOST_SHOWN:
-            typer.echo(f"  and {len(differences) - _MOST_SHOWN:,} more")
+        verification = verification_of(record, files or [], progress)
+    typer.echo(verification)
+    if not verification:
         raise typer.Exit(1)
-    typer.echo(f"{name} is verified: the file hashes match, and every value was reproduced.")
-    for verdict in verdicts:
-        typer.echo(f"  {printable(verdict.claim.text)}: {verdict.outcome}")

@@ -153,7 +153,7 @@ def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | N
         vectors = [vector_of(cell) or [] for cell in sample]
         widths = {len(vector) for vector in vectors}
         is_flags = all(number_of(item) in (0, 1) for vector in vectors for item in vector)
-        is_stated = options.cells or options.separator
+        is_stated = options.cells or options.separator or columns[0] in table.sets
         if has_scores or (is_flags and len(widths) == 1 and not is_stated):
             width = max(widths | {1})
         if width == 1 and not has_scores:

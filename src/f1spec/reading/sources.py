@@ -63,6 +63,9 @@ class Source:
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise Problem(f"{self.path}: it is cut short, damaged or no gzip file.") from None
 
+    def is_same(self, other: "Source") -> bool:
+        return type(self) is type(other) and self.content.samefile(other.content)
+
     def sha256(self) -> str:
         """Of the bytes as given. A folder's is that of a line `HASH  NAME` for each part."""
         if not self.stored.is_dir():

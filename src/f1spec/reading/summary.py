@@ -16,7 +16,7 @@ from f1spec.text import counted
 
 _FORMATS = {
     "csv": "CSV", "tsv": "TSV", "txt": "text", "json": "JSON", "jsonl": "JSON Lines",
-    "parquet": "Parquet", "xlsx": "Excel", "npy": "NumPy", "conll": "CoNLL",
+    "parquet": "Parquet", "xlsx": "Excel", "npy": "NumPy", "conll": "CoNLL", "memory": "In memory",
 }  # fmt: skip
 
 

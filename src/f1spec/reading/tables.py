@@ -94,6 +94,7 @@ class CellTable:
     begins_with_ids: bool = False
     delimiter: str = ""
     floats: dict[int, type[np.floating]] = field(default_factory=dict)  # the columns of floats
+    sets: list[int] = field(default_factory=list)  # the columns of Python sets
     notes: list[str] = field(default_factory=list)
     # What the reader saw, for the choice of columns and for the doubts.
     index: list[int] = field(default_factory=list)  # the columns that were a pandas index

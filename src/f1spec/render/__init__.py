@@ -18,7 +18,7 @@ from f1spec.render.blocks import (
     Quotation,
     Row,
 )
-from f1spec.render.formats import as_html, as_markdown, as_text
+from f1spec.render.formats import as_fragment, as_html, as_markdown, as_text
 
 __all__ = [
     "Banner",
@@ -40,6 +40,8 @@ __all__ = [
 
 
 def render(blocks: Iterable[Block], form: str = "text") -> str:
-    """The blocks in order, ending in a newline. `form` is "text", "markdown" or "html"."""
-    writer = {"text": as_text, "markdown": as_markdown, "html": as_html}[form]
+    """The blocks in order, ending in a newline. `form` is text, markdown, html or fragment."""
+    writer = {"text": as_text, "markdown": as_markdown, "html": as_html, "fragment": as_fragment}[
+        form
+    ]
     return writer(list(blocks)) + "\n"

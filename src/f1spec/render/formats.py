@@ -118,3 +118,9 @@ def as_html(blocks: Sequence[Block]) -> str:
         title=next((block.text for block in blocks if isinstance(block, Heading)), "f1spec"),
         blocks=[(type(block).__name__, block) for block in blocks],
     )
+
+
+def as_fragment(blocks: Sequence[Block]) -> str:
+    """The page's body without its styles, so that a notebook's own apply and none can leak."""
+    body = as_html(blocks).partition("<body>")[2].rpartition("</body>")[0]
+    return f'<div class="f1spec tex2jax_ignore mathjax_ignore">{body}</div>'  # $ is no formula

@@ -36,8 +36,8 @@ def report(
     """`form` is "text", "json", "markdown" or "html". `source` says where the claims come from."""
     if form == "json":
         return as_json(document_of(result))
-    if form == "text":
-        return render([*heading(title, source), *_in_brief(result)])
+    if form in ("text", "fragment"):  # the second is HTML, for a notebook
+        return render([*heading(title, source), *_in_brief(result)], form)
     usual = "Audit of reported figures" if result.verdicts else "Precision, recall and F"
     blocks = [*heading((title or "").strip() or usual, source), *_sections(result)]
     return render([*blocks, *cited_clauses(blocks, result.clauses)], form)

@@ -126,7 +126,7 @@ def counts_ignored(read: WhatWasRead) -> Iterator[str]:
 )
 def same_file(read: WhatWasRead) -> Iterator[str]:
     gold, predicted = read.gold.loaded, read.predicted.loaded
-    is_same = gold.table.source.content.samefile(predicted.table.source.content)
+    is_same = gold.table.source.origin.is_same(predicted.table.source.origin)
     is_same &= len(set(read.options.sheet)) < 2
     if is_same and gold.columns.labels[0] == predicted.columns.labels[1]:
         yield "The gold labels were compared with themselves."

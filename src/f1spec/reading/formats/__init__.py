@@ -13,6 +13,7 @@ from f1spec.reading.formats.jsons import read_json
 from f1spec.reading.formats.npy import read_npy
 from f1spec.reading.formats.parquet import read_parquet
 from f1spec.reading.formats.xlsx import read_xlsx
+from f1spec.reading.memory import InMemory
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
 from f1spec.text import printable
@@ -25,7 +26,9 @@ def opened(source: InputFile) -> Iterator[CellTable]:
     """The table, whose batches can be read while the block lasts."""
     path, kind = source.path, format_of(source)
     try:
-        if kind == "parquet":
+        if isinstance(source.origin, InMemory):
+            yield source.origin.table(source)
+        elif kind == "parquet":
             with read_parquet(source) as table:
                 yield table
         elif kind in ("npy", "xlsx"):

@@ -8,6 +8,7 @@ from f1spec.reading.cells import items_of
 from f1spec.reading.formats.conll import WORDS
 from f1spec.reading.formats.delimited import open_text
 from f1spec.reading.formats.layout import HEADER_WORDS
+from f1spec.reading.memory import InMemory
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, ending_of, format_named
 from f1spec.reading.tables import InputFile
@@ -20,6 +21,8 @@ _LOOKED_AT = 100_000  # characters
 
 def format_of(source: InputFile) -> str:
     name = source.origin.name
+    if isinstance(source.origin, InMemory):
+        return "memory"
     if source.content.is_dir():
         return "parquet"
     if stated := source.own(source.options.input_format):

@@ -1,0 +1,127 @@
+"""`score`, `audit` and `verify`, for paths and for data in memory."""
+
+import os
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from f1spec.audit.arguments import Claims, as_keywords, claims_from, options_from
+from f1spec.audit.reports import Report, Verification
+from f1spec.audit.running import check_extra, result_of, verification_of
+from f1spec.audit.signature import signature_from
+from f1spec.reading.options import ROLES
+from f1spec.reading.problems import Problem
+from f1spec.reference import ArrayLike
+
+if TYPE_CHECKING:
+    from f1spec.audit.result import Result
+    from f1spec.reading.sources import Source
+
+Location = str | os.PathLike[str]
+Data = Location | Sequence[object] | ArrayLike
+
+
+class DoubtWarning(UserWarning):
+    """The data was scored, but may have been read or paired in a way that was not meant."""
+
+
+def score(
+    gold: Data,
+    predictions: Data | None = None,
+    *,
+    signature: str | None = None,
+    record: Location | None = None,
+    title: str | None = None,
+    source: str | None = None,
+    **options: object,
+) -> Report:
+    """Exact scores, as `f1spec score` gives them.
+
+    `gold` and `predictions` are paths, pandas or Polars frames or series, arrays or lists. Without
+    `predictions`, `gold` holds both. The options are the command's, with _ for -, such as
+    `threshold=0.5` or `labels=[0, 1]`. Bad or ambiguous input raises `ValueError`.
+    """
+    result = _run(gold, predictions, [], signature, record, options)
+    return Report(result, title, source)
+
+
+def audit(
+    gold: Data,
+    predictions: Data | None = None,
+    *,
+    claims: Claims,
+    signature: str | None = None,
+    record: Location | None = None,
+    title: str | None = None,
+    source: str | None = None,
+    **options: object,
+) -> Report:
+    """As `score`, with a verdict on each claim, as `f1spec audit` gives it.
+
+    `claims` is "macro-f1=0.780", a list of such, or a mapping like {"macro-f1": "0.780"}.
+    """
+    result = _run(gold, predictions, claims_from(claims), signature, record, options)
+    return Report(result, title, source)
+
+
+def verify(record: Location, *files: Location) -> Verification:
+    """Compute a record again from its files. Name them if they did not move with it."""
+    with _explained():
+        return verification_of(Path(record), list(map(Path, files)), _quietly)
+
+
+def _quietly(path: Path, rows: int) -> None:
+    """The functions show no progress."""
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    check_extra()
+    try:
+        yield
+    except Problem as error:
+        if advice := as_keywords(str(error)):
+            error.add_note(advice)
+        raise
+
+
+def _run(
+    gold: Data,
+    predictions: Data | None,
+    claims: Sequence[str],
+    signature: str | None,
+    record: Location | None,
+    options: Mapping[str, object],
+) -> "Result":
+    given = options_from(options, ["predictions", "signature", "record", "title", "source"])
+    with _explained():
+        from f1spec.reading.memory import InMemory
+
+        parsed = signature_from(given, signature)
+        named = {"data": gold} if predictions is None else {ROLES[0]: gold, ROLES[1]: predictions}
+        inputs = [
+            Path(data) if isinstance(data, str | os.PathLike) else InMemory(name, data)
+            for name, data in named.items()
+        ]
+        destination = None if record is None else Path(record)
+        result = result_of(inputs, parsed, claims, _quietly, destination)
+    for doubt in _doubts(result, inputs):
+        warnings.warn(doubt, DoubtWarning, stacklevel=3)
+    return result
+
+
+def _doubts(result: "Result", inputs: Sequence["Path | Source"]) -> list[str]:
+    """They are warnings too, since a program may take a figure and never print the report."""
+    from f1spec.reading.doubts.catalogue import Effect
+    from f1spec.reading.memory import InMemory
+
+    rows = result.scored.rows
+    doubts = [str(each) for each in rows.doubts if each.doubt.effect is Effect.NOTE]
+    is_assumed = rows.account.paired_by == "position" and not result.scored.options.by_position
+    if is_assumed and not rows.doubts:
+        indexes = [index for each in inputs if isinstance(each, InMemory) and (index := each.index)]
+        if len(indexes) == 2 and indexes[0] != indexes[1]:
+            return ["The two indexes differ, and rows were paired by position; see by_position."]
+    return doubts

@@ -1,0 +1,115 @@
+"""What `score`, `audit` and `verify` return. Nothing here loads Polars until there is a result."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from f1spec.reading.problems import Problem
+from f1spec.reference import Score
+from f1spec.text import counted, printable
+
+if TYPE_CHECKING:
+    from f1spec.audit.figures import Averages
+    from f1spec.audit.result import Result
+
+_FORMATS = ("text", "json", "markdown", "html")
+_MOST_SHOWN = 40
+
+
+class Report:
+    """Exact scores, and the verdicts on any claims. It is false if one is not reproduced."""
+
+    def __init__(self, result: "Result", title: str | None, source: str | None) -> None:
+        self._result, self._title, self._source = result, title, source
+
+    @property
+    def averages(self) -> dict[str, dict[str, Score]]:
+        """Such as `averages["macro"]["f1"]`: a `Fraction`, or nan."""
+        return _values(self._result.averages)
+
+    @property
+    def slices(self) -> dict[str, dict[str, dict[str, Score]]]:
+        """The averages for each value of the column `by`."""
+        return {each.value: _values(each.averages) for each in self._result.slices}
+
+    @property
+    def labels(self) -> dict[str, Mapping[str, Score]]:
+        """Each label's tp, fp, fn, support and scores, by the label as text."""
+        return {name: {**each.amounts, **each.scores} for name, each in self._result.labels.items()}
+
+    @property
+    def claims(self) -> dict[str, bool]:
+        """Whether each claim is reproduced."""
+        return {verdict.claim.text: verdict.is_reproduced for verdict in self._result.verdicts}
+
+    @property
+    def is_reproduced(self) -> bool:
+        return self._result.is_reproduced
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._result.notes)
+
+    @property
+    def signature(self) -> str:
+        return str(self._result.signature)
+
+    def render(self, format: str = "text") -> str:
+        """What the command prints under this `--format`."""
+        if format not in _FORMATS:
+            raise Problem(f"format is {format!r:.60}; choose {' or '.join(_FORMATS)}.")
+        return self._written(format)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints, as `json.loads` gives it."""
+        return dict(json.loads(self.render("json")))
+
+    def _written(self, form: str) -> str:
+        from f1spec.audit.pages import content
+
+        return content.report(self._result, form, title=self._title, source=self._source)
+
+    def __bool__(self) -> bool:
+        return self.is_reproduced
+
+    def __repr__(self) -> str:
+        return self.render().removesuffix("\n")
+
+    def _repr_html_(self) -> str:
+        return self._written("fragment")
+
+
+def _values(averages: "Averages") -> dict[str, dict[str, Score]]:
+    return {
+        average: {metric.name: figure.value for metric, figure in figures.items()}
+        for average, figures in averages.items()
+    }
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """How a record differs from what its files give. It is true if it does not."""
+
+    record: Path
+    differences: list[str]
+    _verdicts: list[str]
+
+    @property
+    def is_verified(self) -> bool:
+        return not self.differences
+
+    def __bool__(self) -> bool:
+        return self.is_verified
+
+    def __repr__(self) -> str:
+        if self.is_verified:
+            outcome = "verified: the file hashes match, and every value was reproduced"
+            lines = self._verdicts
+        else:
+            outcome = f"NOT VERIFIED: {counted(len(self.differences), 'difference')}"
+            lines = [printable(each, 3000) for each in self.differences[:_MOST_SHOWN]]
+            if (more := len(self.differences) - _MOST_SHOWN) > 0:
+                lines.append(f"and {more:,} more")
+        return "\n  ".join([f"{printable(str(self.record))} is {outcome}.", *lines])

@@ -1,0 +1,196 @@
+"""Frames, arrays and lists as tables: a frame as if saved as Parquet, an array as if as .npy.
+
+pandas is never imported, and its frames need no PyArrow.
+"""
+
+import datetime
+import math
+import sys
+from collections.abc import Sequence, Set
+from decimal import Decimal
+from enum import Enum
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, NamedTuple
+from uuid import UUID
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from f1spec.reading.cells import NESTED, NUMBER, cell_of
+from f1spec.reading.problems import Problem
+from f1spec.reading.sources import Source
+from f1spec.reading.tables import CellTable, InputFile, check_height, check_width, table_of, text_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_WRITTEN_OUT = (datetime.date, datetime.time, Decimal, UUID, PurePath)
+_FLOATS = (float, np.float64, np.float32, np.float16)
+
+
+class Column(NamedTuple):
+    name: str
+    cells: pl.Series
+    holds_sets: bool = False
+    is_index: bool = False
+
+
+class InMemory(Source):
+    """Data that is no file. Messages call it by `name`."""
+
+    def __init__(self, name: str, data: object) -> None:
+        self.path = self.stored = self.name = Path(name)
+        self.is_piped, self.data = False, data
+        try:
+            self.columns = _columns_of(data, name)
+        except Problem as error:
+            raise Problem(f"{name}: {error}") from None
+
+    def is_same(self, other: Source) -> bool:
+        return isinstance(other, InMemory) and self.data is other.data
+
+    def sha256(self) -> str:
+        return ""  # there are no bytes that a reader could check it against
+
+    @property
+    def index(self) -> list[list[str]]:
+        """The levels of its pandas index, if it has one."""
+        return [text_of(column.cells).to_list() for column in self.columns if column.is_index]
+
+    def table(self, source: InputFile) -> CellTable:
+        options = source.options
+        columns = _as_square(self.columns) if options.confusion_matrix else self.columns
+        if not columns or not len(columns[0].cells):
+            raise Problem(f"{self.path}: there are no rows of data. [INPUT-EMPTY]")
+        check_width(source, len(columns))
+        check_height(source, len(columns[0].cells))
+        frame = pl.DataFrame({str(j): column.cells for j, column in enumerate(columns)})
+        table = table_of(source, frame, [column.name for column in columns])
+        table.index = [j for j, column in enumerate(columns) if column.is_index]
+        table.sets = [j for j, column in enumerate(columns) if column.holds_sets]
+        if table.sets and options.has_sequences:
+            raise table.problem(None, "a set has no order, so it is no sequence; give lists.")
+        return table
+
+
+def _as_square(columns: list[Column]) -> list[Column]:
+    """A confusion matrix with its index first, unless that only numbers the rows."""
+    index = [column._replace(name="") for column in columns if column.is_index]
+    counts = [column for column in columns if not column.is_index]
+    if len(index) == 1 and not any(NUMBER.fullmatch(column.name) for column in counts):
+        numbers = pl.int_range(len(index[0].cells), eager=True).cast(pl.String)
+        index = [] if text_of(index[0].cells).equals(numbers) else index
+    return [*index, *counts]
+
+
+def _columns_of(data: object, role: str) -> list[Column]:
+    if (pandas := sys.modules.get("pandas")) and isinstance(data, pandas.Series):
+        return _of_pandas(data.to_frame(role if data.name in (None, "") else data.name))
+    if pandas and isinstance(data, pandas.DataFrame):
+        return _of_pandas(data)
+    if isinstance(data, pl.LazyFrame):
+        data = data.collect()
+    if isinstance(data, pl.Series | pl.DataFrame):
+        return [
+            _of_objects(each.name, each.to_list())
+            if each.dtype == pl.Object
+            else Column(each.name, each)
+            for each in ([data] if isinstance(data, pl.Series) else data)
+        ]
+    if isinstance(data, Sequence) and not isinstance(data, bytes):
+        if data and isinstance(data[0], dict):
+            raise Problem("its rows are dicts; make a data frame of them.")
+        return [_of_objects("", data)]
+    if hasattr(data, "toarray"):  # a sparse matrix
+        data = data.toarray()
+    if not hasattr(data, "__array__") or hasattr(data, "column_names"):  # it would lose its names
+        raise Problem(
+            f"its type is {type(data).__name__}; give a path, a pandas or Polars frame or series, "
+            "an array, or a list with an item for each row."
+        )
+    array = data if np.ma.is_masked(data) and isinstance(data, np.ndarray) else np.asarray(data)
+    if array.ndim not in (1, 2) or array.dtype.names:
+        raise Problem(
+            f"it holds {array.dtype.name} in shape {array.shape}; give rows of numbers or strings, "
+            "in one or two dimensions."
+        )
+    return [_of_array("", column) for column in (array.T if array.ndim == 2 else [array])]
+
+
+def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
+    """The index comes last, under the names that pandas gives it in a Parquet file."""
+    columns = [_of_series(str(name), series) for name, series in frame.items()]
+    for level, name in enumerate(frame.index.names):
+        is_free = name is not None and all(column.name != str(name) for column in columns)
+        title = str(name) if is_free else f"__index_level_{level}__"
+        index = _of_series(title, frame.index.get_level_values(level).to_series())
+        columns.append(index._replace(is_index=True))
+    return columns
+
+
+def _of_series(name: str, series: "pd.Series") -> Column:
+    if isinstance(series.dtype, np.dtype):
+        return _of_array(name, series.to_numpy())
+    if series.dtype.kind == "f" and (width := getattr(series.dtype, "numpy_dtype", None)):
+        return _of_array(name, series.to_numpy(width, na_value=math.nan))
+    return _of_objects(name, series.astype(object).tolist())
+
+
+def _of_array(name: str, array: NDArray[np.generic]) -> Column:
+    kind = array.dtype.kind
+    if np.ma.is_masked(array):
+        return _of_objects(name, [None if x is np.ma.masked else x for x in array])
+    if kind in "biuU" or (kind == "f" and array.dtype.itemsize <= 8):
+        return Column(name, pl.Series(np.array(array, array.dtype.newbyteorder("="))))
+    if kind == "M":
+        is_fine = array.dtype == "datetime64[ns]"
+        return Column(name, pl.Series(array if is_fine else array.astype("datetime64[us]")))
+    return _of_objects(name, list(array))
+
+
+def _of_objects(name: str, values: Sequence[object]) -> Column:
+    """Floats stay floats, since their width decides a threshold. All else becomes a cell's text."""
+    kinds = set(map(type, values))
+    if kinds <= {str, type(None)}:
+        return Column(name, pl.Series(values, dtype=pl.String))
+    plain = list(map(_plain, values))
+    holds_sets = any(issubclass(kind, Set) for kind in kinds)
+    rows = [
+        row for row in values if isinstance(row, list | tuple | np.ndarray) and np.iterable(row)
+    ]
+    if len(rows) == len(values) and (width := _float_type([x for row in rows for x in row])):
+        if not any(isinstance(row, list) and None in row for row in plain):
+            return Column(name, pl.Series(plain, dtype=pl.List(width), strict=False))
+    elif width := _float_type(values):
+        return Column(name, pl.Series(plain, dtype=width, strict=False))
+    return Column(name, pl.Series(map(cell_of, plain), dtype=pl.String), holds_sets)
+
+
+def _float_type(values: Sequence[object]) -> pl.DataType | None:
+    """That of the widest float, if the rest are missing, 0 or 1."""
+    floats = {type(x) for x in values if type(x) in _FLOATS and x == x}
+    if floats and all(_plain(x) in (None, 0, 1) for x in values if type(x) not in _FLOATS):
+        return pl.Series(np.zeros(1, np.result_type(*floats))).dtype
+    return None
+
+
+def _plain(value: object) -> object:
+    """A value that `cell_of` takes. Every way to say "missing" becomes None."""
+    if isinstance(value, Enum):
+        value = value.value
+    if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and tensors
+        value = value.tolist()
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, float):
+        return None if math.isnan(value) else int(value) if value.is_integer() else value
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, (str, *_WRITTEN_OUT)):
+        return str(value)
+    if isinstance(value, bytes):
+        return text_of(pl.Series([value]))[0]
+    if isinstance(value, Set):
+        return sorted(map(_plain, value), key=str)
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else NESTED
