@@ -85,6 +85,13 @@ def test_an_index_that_may_be_out_of_step_warns(gold):
     assert caught[0].filename == __file__
 
 
+def test_shuffled_gold_beside_a_list_warns_but_a_split_does_not():
+    with pytest.warns(DoubtWarning, match="by_position=True"):
+        score(pd.Series(GOLD, ORDER), PREDICTED)
+    assert f1(pd.Series(GOLD, ORDER), PREDICTED, by_position=True) == MACRO
+    assert f1(pd.Series(GOLD, [9, 2, 7, 4, 0, 12]), PREDICTED) == MACRO
+
+
 @pytest.mark.parametrize("gap", [None, float("nan"), pd.NA, pd.NaT, np.float32("nan")])
 def test_a_missing_value_is_no_label(gap):
     with pytest.raises(ValueError, match=r"^gold, row 2"):

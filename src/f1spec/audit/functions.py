@@ -122,6 +122,12 @@ def _doubts(result: "Result", inputs: Sequence["Path | Source"]) -> list[str]:
     is_assumed = rows.account.paired_by == "position" and not result.scored.options.by_position
     if is_assumed and not rows.doubts:
         indexes = [index for each in inputs if isinstance(each, InMemory) and (index := each.index)]
+        if len(indexes) == 1:  # a shuffled one may name the rows of the other side
+            numbers = list(map(str, range(len(indexes[0][0]))))
+            indexes += [[numbers]] if set(numbers) == set(indexes[0][0]) else []
         if len(indexes) == 2 and indexes[0] != indexes[1]:
-            return ["The two indexes differ, and rows were paired by position; see by_position."]
+            return [
+                "Rows were paired by position, though a pandas index numbers them differently. "
+                "If they are in the right order, pass by_position=True."
+            ]
     return doubts
