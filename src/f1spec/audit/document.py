@@ -62,7 +62,7 @@ def document_of(result: Result) -> Document:
         document["slice_means"] = _averages(result.slice_means)
     if result.verdicts:
         document["conventions"] = [each.name for each in result.conventions]
-        document["claims"] = list(map(_claim, result.verdicts))
+        document["claims"] = list(map(claim_document, result.verdicts))
     return document
 
 
@@ -129,7 +129,7 @@ def _alternative(each: Alternative) -> Document:
     return {"convention": each.convention.name, "detail": each.detail, **_score(each.value)}
 
 
-def _claim(verdict: Verdict) -> Document:
+def claim_document(verdict: Verdict) -> Document:
     claim = verdict.claim
     document: Document = {
         "claim": claim.text,

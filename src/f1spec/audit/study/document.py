@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from f1spec.audit.document import Document, _claim, document_of
+from f1spec.audit.document import Document, claim_document, document_of
 from f1spec.audit.study.running import RunResult, StudyResult
 
 FORMAT, VERSION = "f1spec-study", 1
@@ -24,7 +24,7 @@ def _run(each: RunResult) -> Document:
         return {"name": each.run.name, "error": each.error, "claims": claims, "reports": []}
     return {
         "name": each.run.name,
-        "claims": list(map(_claim, each.verdicts)),
+        "claims": list(map(claim_document, each.verdicts)),
         "conventions": [convention.name for convention in each.results[0].conventions],
         "notes": each.notes,
         "reports": [document_of(replace(result, verdicts=[])) for result in each.results],
