@@ -58,9 +58,11 @@ def test_the_dict_and_the_text_are_those_of_scikit_learn(call):
     assert list(ours) == list(theirs)
     for name, line in ours.items():
         assert line == pytest.approx(theirs[name], abs=1e-14, nan_ok=True)
-    # The two differences that docs/scikit-learn.md lists.
+    # The differences that docs/scikit-learn.md lists.
     if options["sample_weight"] is None:
         their_text = re.sub(r"(\d+)\.0$", r"  \1", their_text, flags=re.MULTILINE)
+    elif data[0].ndim == 2 and all(type(each) is int for each in options["sample_weight"]):
+        their_text = re.sub(r"  (\d+)$", r"\1.0", their_text, flags=re.MULTILINE)
     if is_near_a_tie(ours, options["digits"]):
         text, their_text = (re.sub(r"\d", "0", each) for each in (text, their_text))
     assert text == their_text
