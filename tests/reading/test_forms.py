@@ -237,3 +237,9 @@ def test_the_orientation_of_a_confusion_matrix_must_be_stated():
 )
 def test_what_is_no_confusion_matrix_stops(rows, part):
     stops(f"{lines('m.csv', *rows)} --confusion-matrix true-rows", part)
+
+
+def test_lists_of_the_labels_0_and_1_are_not_taken_for_flags_in_silence():
+    write("g.json", "[[0], [1], [0, 1]]"), write("p.json", "[[0, 1], [0, 1], [0, 1]]")
+    stops("g.json p.json", "--cells lists", "--accept list-or-flags")
+    assert counts("g.json p.json --cells lists") == {"0": (2, 1, 0), "1": (2, 1, 0)}

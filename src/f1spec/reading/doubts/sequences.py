@@ -80,6 +80,22 @@ def _flags_among_lists(read: WhatWasRead) -> Iterator[str]:
 
 
 @doubt(
+    "list-or-flags",
+    "Every cell is [0, 1] or [1, 0], which may be two labels or a row of 0/1 values.",
+    Effect.STOP,
+    "Pass --cells lists if they are the labels 0 and 1.",
+    Stage.LOADED,
+)
+def _list_or_flags(read: WhatWasRead) -> Iterator[str]:
+    for side, other in read.sides:
+        matrix, is_list = side.matrix, other.coder and other.coder.multilabel
+        if matrix and is_list and len(matrix.columns) == 1 and not matrix.has_scores:
+            has_one_flag = all(len(each) == 1 for each in matrix.meanings if each is not None)
+            if matrix.width == 2 and has_one_flag:
+                yield side.at([], "its lists of 0 and 1 were read as rows of 0/1 values.")
+
+
+@doubt(
     "id-in-list",
     "Each list is a pair of an id and a label.",
     Effect.STOP,
