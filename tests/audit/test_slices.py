@@ -46,6 +46,7 @@ def two_sites():
         ("specificity[0]=0.6", "3/5"),
         ("macro-specificity=0.70", "7/10"),
         ("Accuracy=70", "7/10"),
+        ("acc=70.0\\%", "7/10"),
         ("binary-f1=66.67", "2/3"),
     ],
 )
@@ -190,3 +191,22 @@ def test_an_edit_to_a_slice_or_a_spread_shows(two_sites, edit):
     text = Path("r.json").read_text(encoding="utf-8")
     write("r.json", text.replace(edit, edit.replace("5", "6").replace("b", "c").replace("s", "z")))
     assert run("verify r.json").exit_code == 1
+
+
+def test_an_id_beside_the_scores_of_one_file_is_no_score():
+    lines("run.csv", "patient_id,fold,y_true,y_score", "p1,1,1,0.9", "p2,1,0,0.6", "p3,2,1,0.7")
+    judged("run.csv --threshold 0.5 --by fold", "mean-ppv=75.0")
+
+
+def test_an_index_that_may_only_count_rows_is_not_offered_as_a_key_without_a_warning():
+    lines("g.csv", ",label", "2,a", "0,b", "3,a", "1,c")
+    lines("p.csv", ",label", "0,a", "1,b", "2,a", "3,c")
+    assert "a join gives a wrong figure" in refusal("score g.csv p.csv")
+
+
+def test_a_changed_file_of_a_study_is_named_first():
+    table(("x", "a", "a"), ("x", "b", "a"))
+    lines("s.toml", "format = 1", "[[run]]", 'name = "x"', 'predictions = "run.csv"')
+    assert run("audit --study s.toml --record r.json").exit_code == 0
+    table(("x", "a", "a"), ("x", "b", "b"))
+    assert run("verify r.json").stdout.splitlines()[1].endswith("run.csv: its sha256 differs")

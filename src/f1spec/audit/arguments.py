@@ -59,7 +59,9 @@ def _text(name: str, value: object) -> str:
         return str(int(value))
     if isinstance(value, Number):
         return label_of(str(value))  # the decimal that Python prints, and 1 for 1.0
-    raise Problem(f"{name} holds {value!r:.60}; give a string or a number.")
+    takes = {"FILE": "a file's path", "COLUMN": "a column's name"}
+    wanted = takes.get(_OPTIONS[name].metadata["takes"], "a string or a number")
+    raise Problem(f"{name} holds a {type(value).__name__}; give {wanted}.")
 
 
 def claims_from(claims: Claims) -> list[str]:

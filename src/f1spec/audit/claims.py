@@ -85,6 +85,7 @@ def read_claim(text: str) -> Claim:
     if not equals or parts is None or not parts[1].strip():
         raise Problem(f"{where} needs a metric, then = and a figure, such as {_EXAMPLES}.")
     head, label, part = " ".join(parts[1].split()), parts[2], parts[3]
+    head = re.sub(r"(?i)\bacc$", "accuracy", head)
     found = next(filter(None, (name.fullmatch(head) for name in _NAMES)), None)
     if found is None:
         raise Problem(_unknown(where, head))
@@ -119,6 +120,7 @@ def _figures(where: str, printed: str) -> tuple[Printed, Printed | None, bool]:
     """The figure, its spread, and whether both are percentages, as a figure above 1 is."""
     if printed.strip().lower() == "nan":
         return Printed(None, 0), None, False
+    printed = printed.replace("\\%", "%")  # as in LaTeX
     found = [_FIGURE.fullmatch(text.strip()) for text in _PLUS_MINUS.split(printed, 1)]
     parts = [each.groups("") for each in found if each]
     if len(parts) < len(found):

@@ -128,6 +128,7 @@ def _doubts(result: "Result", inputs: Sequence["Path | Source"]) -> list[str]:
         if len(indexes) == 2 and indexes[0] != indexes[1]:
             return [
                 "Rows were paired by position, though a pandas index numbers them differently. "
-                "If they are in the right order, pass by_position=True."
+                "If they are in the right order, pass by_position=True; if one side was shuffled, "
+                "restore its order with sort_index()."
             ]
     return doubts

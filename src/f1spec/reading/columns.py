@@ -100,7 +100,8 @@ def _unstated(
 ) -> list[int]:
     """All the columns that are left, or else the one that has a usual name."""
     if side == 1 and table.options.has_scores:
-        return rest
+        no_ids = [j for j in rest if not is_id_name(table.names[j])]
+        return no_ids if holds_both and no_ids else rest  # two files may need to be joined on it
     if not holds_both and (len(rest) == 1 or all(_is_flags(_values(head, j)) for j in rest)):
         return rest
     own = [j for j in rest if _USUAL[side].fullmatch(plain(table.names[j]))]

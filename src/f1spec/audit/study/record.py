@@ -78,7 +78,17 @@ def verify_study(
                 fill_in_options(report)
     as_stated = {k: record[k] for k in ("format", "version", "title", "source") if k in record}
     found = as_stated | {"runs": recomputed, "request_sha256": request_sha256}
-    return Verification([*failures, *differences(record, found)], _named_verdicts(result))
+    # A changed file comes first, since it would be lost among all the figures that it changes.
+    pairs = zip(_inputs(record), _inputs({"runs": recomputed}), strict=True)
+    changed = [
+        _differs(paths[str(b["path"])]) for a, b in pairs if a.get("sha256") != b.get("sha256")
+    ]
+    all_found = dict.fromkeys([*changed, *failures, *differences(record, found)])
+    return Verification(list(all_found), _named_verdicts(result))
+
+
+def _differs(path: Path) -> str:
+    return f"{path}: its sha256 differs"
 
 
 def _named_verdicts(result: StudyResult) -> list[Verdict]:
@@ -116,7 +126,7 @@ def _changed_files(
     changed = [each.path for each in sources_of(list(hashes)) if each.sha256() != hashes[each.path]]
     if not changed:
         raise Problem(f"{run}: {error}")
-    return [*(f"{path}: its sha256 differs" for path in changed), f"and {run} fails: {error}"]
+    return [*map(_differs, changed), f"and {run} fails: {error}"]
 
 
 def _runs(document: Document) -> list[Document]:

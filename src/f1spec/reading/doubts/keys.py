@@ -134,8 +134,17 @@ def _evidence(read: WhatWasRead, parts: Sequence[Match]) -> Iterator[str]:
     fault = (
         f"the files have values in common, in {theirs} here and in {ours} of the gold file, but in "
         f"another order: paired {how}, they differ in {len(rows):,} of {len(whole.gold.hashes):,} "
-        f"rows. To join on them, pass {id_flags(parts)}."
+        "rows. "
     )
+    counters = [key for part in parts for key in part if key.is_index and key.counts_from == 0]
+    if len(counters) == 1 == len(parts):
+        fault += (
+            f"But the index of {counters[0].table.source.path} may only count its rows: if the "
+            "predictions were made in the order of the gold rows, a join gives a wrong figure. "
+            f"Only if both have the index of one data frame, pass {id_flags(parts)}."
+        )
+    else:
+        fault += f"To join on them, pass {id_flags(parts)}."
     yield str(table.problem(rows[0], fault))
 
 
