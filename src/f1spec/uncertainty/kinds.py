@@ -1,0 +1,65 @@
+"""Rows as their kinds: all that an interval or a test needs, however many rows there are."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from f1spec import reference
+from f1spec.conventions import Question
+from f1spec.reference import Average, Counts, Exact, Label
+
+Profile = tuple[tuple[str, int, int, int], ...]  # a row's TP, FP and FN for each label that has any
+Form = Literal["1-D", "sets", "sequences"]
+Floats = NDArray[np.float64]
+
+
+def profile_of(truth: Set[str], predicted: Set[str]) -> Profile:
+    """[COUNT-LABEL]"""
+    flags = ((x, x in truth, x in predicted) for x in sorted(truth | predicted))
+    return tuple((x, int(t and p), int(p and not t), int(t and not p)) for x, t, p in flags)
+
+
+def summed(profiles: Iterable[tuple[Profile, int]]) -> Profile:
+    """That of several rows together, each so many times."""
+    totals: dict[str, tuple[int, int, int]] = {}
+    for profile, times in profiles:
+        for label, tp, fp, fn in profile:
+            old = totals.get(label, (0, 0, 0))
+            totals[label] = old[0] + times * tp, old[1] + times * fp, old[2] + times * fn
+    return tuple((label, *counts) for label, counts in sorted(totals.items()))
+
+
+def pooled(profile: Profile, labels: Collection[Label]) -> Counts[Exact]:
+    """[COUNT-ROW]"""
+    return reference.pool([Counts(*counts) for label, *counts in profile if label in labels])
+
+
+class Kinds:
+    """The arrays but `times` have an entry for each label of each profile."""
+
+    def __init__(self, rows: Mapping[Profile, int], form: Form) -> None:
+        self.rows, self.form = {p: n for p, n in sorted(rows.items()) if n}, form
+        self.times = np.array(list(self.rows.values()), np.float64)
+        totals = summed(self.rows.items())
+        self.counts: dict[Label, Counts[Exact]] = {x: Counts(*counts) for x, *counts in totals}
+        self.places = {label: place for place, label in enumerate(self.counts)}
+        entries = [(k, self.places[x], *c) for k, p in enumerate(self.rows) for x, *c in p]
+        self.kind, self.label, *counts = np.array(entries, np.intp).reshape(-1, 5).T
+        self.entries = Counts(*(each.astype(np.float64) for each in counts))
+
+    def question(self, metric: str, average: Average, labels: Sequence[Label]) -> Question:
+        terms: Counter[Counts[Exact]] = Counter()
+        for profile, times in self.rows.items() if average == "samples" else ():
+            terms[pooled(profile, set(labels))] += times
+        total = sum(self.rows.values())
+        return Question(metric, average, self.counts, labels, total, list(terms.items()) or None)
+
+
+def scores_of(counts: Counts[Floats], q: Question) -> Floats:
+    """The oracle's formula on arrays."""
+    ratio = reference.formula(q.metric, counts, q.beta_squared)
+    top, bottom = (np.asarray(x, np.float64) for x in (ratio.numerator, ratio.denominator))
+    return np.divide(top, bottom, out=np.full(bottom.shape, float(q.fill)), where=bottom > 0)
