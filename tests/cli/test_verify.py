@@ -143,13 +143,13 @@ def test_an_explanation_cannot_be_forged_from_what_was_only_tried(record):
 def test_after_an_option_is_added(record, monkeypatch):
     @dataclass(frozen=True)
     class Later(AuditOptions):
-        level: str = one("NUMBER", "A new option.", default="0.95")
+        newer: str = one("NUMBER", "A new option.", default="0.95")
 
     for module in ("signature", "recording"):
         monkeypatch.setattr(f"f1spec.audit.{module}.AuditOptions", Later)
-    monkeypatch.setattr("f1spec.audit.signature._STATED_ALWAYS", ("beta", "level"))
+    monkeypatch.setattr("f1spec.audit.signature._STATED_ALWAYS", ("beta", "newer"))
     assert is_verified(record)
-    assert not is_verified(record | {"options": record["options"] | {"level": "0.9"}})
+    assert not is_verified(record | {"options": record["options"] | {"newer": "0.9"}})
 
 
 def test_an_option_that_is_absent_has_its_default(record):
@@ -175,8 +175,8 @@ def test_after_wording_citations_and_the_chance_have_changed(record, monkeypatch
 
 
 def test_after_fields_are_added(record, monkeypatch):
-    whole, score = document.document_of, document._score
-    monkeypatch.setattr(document, "_score", lambda value: score(value) | {"interval": [0, 1]})
+    whole, score = document.document_of, document.score_document
+    monkeypatch.setattr(document, "score_document", lambda *x: score(*x) | {"newer": [0, 1]})
     monkeypatch.setattr("f1spec.audit.record.document_of", lambda r: whole(r) | {"newer": []})
     assert is_verified(record)
 

@@ -1,6 +1,15 @@
 """Exact scores of files, frames and arrays, verdicts on reported figures, and their records."""
 
-from f1spec.audit.functions import DoubtWarning, audit, score, verify
-from f1spec.audit.reports import Report, Verification
+from f1spec.audit.functions import DoubtWarning, audit, compare, score, verify
+from f1spec.audit.reports import Comparison, Report, Verification
 
-__all__ = ["DoubtWarning", "Report", "Verification", "audit", "score", "verify"]
+__all__ = [
+    "Comparison",
+    "DoubtWarning",
+    "Report",
+    "Verification",
+    "audit",
+    "compare",
+    "score",
+    "verify",
+]

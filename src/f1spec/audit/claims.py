@@ -72,15 +72,12 @@ class Claim(Printed):
     is_mean: bool  # over runs or slices
     spread: Printed | None
     is_percent: bool
-
-    @property
-    def where(self) -> str:
-        return f"the claim {quoted(self.text)}"
+    where: str  # what messages call it
 
 
-def read_claim(text: str) -> Claim:
+def read_claim(text: str, where: str = "") -> Claim:
     left, equals, printed = text.rpartition("=")
-    where = f"the claim {quoted(text)}"
+    where = where or f"the claim {quoted(text)}"
     parts = _PARTS.fullmatch(left.strip())
     if not equals or parts is None or not parts[1].strip():
         raise Problem(f"{where} needs a metric, then = and a figure, such as {_EXAMPLES}.")
@@ -98,7 +95,7 @@ def read_claim(text: str) -> Claim:
     return Claim(
         figure.units, figure.decimals, text, found["metric"].lower(), found["beta"],
         cast(Average, average.lower()) if average else None, label, part, bool(found["mean"]),
-        spread, is_percent,
+        spread, is_percent, where,
     )  # fmt: skip
 
 

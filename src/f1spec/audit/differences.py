@@ -1,14 +1,27 @@
 """What `verify` compares, so that a record outlives its release but no edit to a figure."""
 
 import json
+import math
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from f1spec.text import printable
 
 _ABSENT = object()
+# These are computed in floats, so their last digits may differ between machines.
+_IN_FLOATS = re.compile(r"(\.interval\[[01]\]|^p_value)$")
 # Wording, citations, and an estimate whose method may change.
-_NOT_COMPARED = {"notes", "doubts", "reading", "detail", "clause", "clauses", "chance"}
+_NOT_COMPARED = {
+    "notes",
+    "doubts",
+    "reading",
+    "detail",
+    "clause",
+    "clauses",
+    "chance",
+    "conclusion",
+}
 # A record must have a field of one of these names wherever recomputing gives it. It may lack
 # any other field, since that may be newer than the record.
 _REQUIRED = """
@@ -20,6 +33,7 @@ _REQUIRED = """
     conventions claims claim claimed decimals computed verdict explanations tried convention
     sequences entities scheme strict_scheme ill_formed gold predictions
     slices slice_means given_by parts spread sample_variance population_variance
+    interval rare_labels a b difference p_value test significant disagreements moved
 """.split()  # noqa: SIM905 (one name a line would fill a page)
 
 
@@ -35,6 +49,9 @@ def differences(stated: object, found: object, place: str = "") -> Iterator[str]
         else:
             for i, pair in enumerate(zip_longest(stated, found, fillvalue=_ABSENT)):
                 yield from differences(*pair, f"{place}[{i}]")
+    elif _IN_FLOATS.search(place) and type(stated) is float is type(found):
+        if not math.isclose(stated, found, rel_tol=1e-9, abs_tol=1e-12 * ("[" in place)):
+            yield f"{place}: the record has {stated}, recomputing gives {found}"
     elif stated != found or isinstance(stated, bool) != isinstance(found, bool):
         yield f"{place}: the record has {_shown(stated)}, recomputing gives {_shown(found)}"
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from functools import cache
 
-from f1spec.audit.figures import Averages, LabelScores
+from f1spec.audit.figures import Averages, LabelScores, rare_in
 from f1spec.audit.result import Result
 from f1spec.audit.scoring import Scored
 from f1spec.audit.slices import Slice
@@ -14,6 +14,7 @@ from f1spec.conventions import figure
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
+from f1spec.uncertainty.intervals import Interval
 
 VERSION = 2  # it only adds fields to version 1
 _MOST_DIGITS = 10**1000
@@ -44,7 +45,9 @@ def document_of(result: Result) -> Document:
                 "average": each.average,
                 "metric": each.metric.name,
                 "count": _amount(each.count),
-                "zero_division": {name: _score(value) for name, value in each.values.items()},
+                "zero_division": {
+                    name: score_document(value) for name, value in each.values.items()
+                },
             }
             for each in result.undefined
         ],
@@ -55,6 +58,8 @@ def document_of(result: Result) -> Document:
         "notes": result.notes,
         "clauses": result.clauses,
     }
+    if scored.options.interval:
+        document["rare_labels"] = rare_in(scored)
     if scored.entities:
         document["entities"] = asdict(scored.entities)
     if result.slices:
@@ -70,7 +75,7 @@ def _rows(scored: Scored) -> Document:
     """With sequences, the rows are their tokens."""
     rows: Document = {
         "scored": None if scored.options.confusion_matrix else scored.kept.frame.height,
-        "weight": _score(Fraction(scored.weight)),
+        "weight": score_document(Fraction(scored.weight)),
         "multilabel": scored.rows.multilabel,
         "paired_by": scored.rows.account.paired_by,
         **scored.fates,
@@ -80,7 +85,7 @@ def _rows(scored: Scored) -> Document:
 
 def _averages(averages: Averages) -> Document:
     return {
-        average: {metric.name: _score(each.value) for metric, each in figures.items()}
+        average: {m.name: score_document(x.value, x.interval) for m, x in figures.items()}
         for average, figures in averages.items()
     }
 
@@ -107,9 +112,11 @@ def _exactly(value: Score | Exact) -> str | None:
     return write_fraction(value)
 
 
-def _score(value: Score) -> Document:
+def score_document(value: Score, interval: Interval | None = None) -> Document:
     """The float is the exact value rounded once. [ROUND-ONCE]"""
-    return {"value": None if isinstance(value, float) else float(value), "exact": _exactly(value)}
+    found: Document = {"value": None if isinstance(value, float) else float(value)}
+    found["exact"] = _exactly(value)
+    return found | {"interval": list(interval)} if interval else found
 
 
 def _amount(value: Exact) -> int | float:
@@ -120,22 +127,22 @@ def _label(label: LabelScores) -> Document:
     return {
         **{name: _amount(amount) for name, amount in label.amounts.items()},
         "exact": {name: _exactly(amount) for name, amount in label.amounts.items()},
-        **{name: _score(value) for name, value in label.scores.items()},
+        **{x: score_document(value, label.intervals.get(x)) for x, value in label.scores.items()},
         "undefined": label.undefined,
     }
 
 
 def _alternative(each: Alternative) -> Document:
-    return {"convention": each.convention.name, "detail": each.detail, **_score(each.value)}
+    return {"convention": each.convention.name, "detail": each.detail, **score_document(each.value)}
 
 
 def claim_document(verdict: Verdict) -> Document:
     claim = verdict.claim
     document: Document = {
         "claim": claim.text,
-        "claimed": _score(claim.value),
+        "claimed": score_document(claim.value),
         "decimals": claim.decimals,
-        "computed": _score(verdict.figure.value),
+        "computed": score_document(verdict.figure.value, verdict.figure.interval),
         "verdict": "reproduced" if verdict.is_reproduced else "not-reproduced",
         "clauses": verdict.clauses,
         "explanations": [
@@ -145,14 +152,18 @@ def claim_document(verdict: Verdict) -> Document:
         "chance": None if verdict.chance is None else float(verdict.chance),
     }
     if verdict.candidates:
-        document["averages"] = {a: _score(each.value) for a, each in verdict.candidates.items()}
+        document["averages"] = {
+            a: score_document(each.value) for a, each in verdict.candidates.items()
+        }
         document["given_by"] = list(verdict.given_by)
     if spread := verdict.spread:
-        document["parts"] = [_score(figure(part)) for part in verdict.figure.question.parts or ()]
+        document["parts"] = [
+            score_document(figure(part)) for part in verdict.figure.question.parts or ()
+        ]
         document["spread"] = {
-            "claimed": claim.spread and _score(claim.spread.value),
-            "sample_variance": _score(spread.sample),
-            "population_variance": _score(spread.population),
+            "claimed": claim.spread and score_document(claim.spread.value),
+            "sample_variance": score_document(spread.sample),
+            "population_variance": score_document(spread.population),
             "given_by": spread.kinds_that_give(claim.spread) if claim.spread else [],
         }
     return document

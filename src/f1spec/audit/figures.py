@@ -1,12 +1,13 @@
 """The exact scores of a run: of each label, of each average, and of those that met 0/0."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 
 from f1spec import reference
 from f1spec.audit.scoring import FILLS, Measure, Scored
 from f1spec.conventions import Question, figure
 from f1spec.reference import Average, Counts, Exact, Ratio, Score
+from f1spec.uncertainty.intervals import Interval, rare_labels
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Step:
 @dataclass(frozen=True)
 class Figure:
     question: Question
+    interval: Interval | None = None
 
     @cached_property
     def value(self) -> Score:
@@ -43,6 +45,7 @@ class LabelScores:
     amounts: dict[str, Exact]  # tp, fp, fn and support
     scores: dict[str, Score]  # by the metric's name
     undefined: list[str]  # the metrics that were 0/0
+    intervals: dict[str, Interval | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,13 @@ ScoresByLabel = dict[str, LabelScores]
 Averages = dict[Average, dict[Measure, Figure]]
 
 
+def figure_of(scored: Scored, q: Question) -> Figure:
+    return Figure(q, scored.intervals.of(q) if scored.intervals else None)
+
+
 def averages_of(scored: Scored) -> Averages:
     return {
-        average: {metric: Figure(scored.question(metric, average)) for metric in scored.metrics}
+        average: {x: figure_of(scored, scored.question(x, average)) for x in scored.metrics}
         for average in scored.averages
     }
 
@@ -78,7 +85,18 @@ def label_scores(scored: Scored) -> ScoresByLabel:
             [name for name, ratio in ratios.items() if reference.undefined(ratio)],
         )
 
-    return {str(label): scores_of(scored.macro.of(label)) for label in scored.macro.labels}
+    found = {str(label): scores_of(scored.macro.of(label)) for label in scored.macro.labels}
+    for label, each in found.items() if scored.intervals else ():
+        asked = {x.name: scored.question(x, "binary", label) for x in scored.metrics}
+        intervals = {name: figure_of(scored, q).interval for name, q in asked.items()}
+        found[label] = replace(each, intervals=intervals)
+    return found
+
+
+def rare_in(scored: Scored) -> list[str]:
+    """The labels that are rare for any metric. [INTERVAL-MACRO]"""
+    rare = {x for each in scored.metrics for x in rare_labels(scored.question(each, "macro"))}
+    return [str(label) for label in scored.macro.labels if label in rare]
 
 
 def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:

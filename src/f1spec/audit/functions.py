@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from f1spec.audit.arguments import Claims, as_keywords, claims_from, options_from
-from f1spec.audit.reports import Report, Verification
-from f1spec.audit.running import check_extra, result_of, verification_of
+from f1spec.audit.comparison.request import request_from
+from f1spec.audit.reports import Comparison, Report, Verification
+from f1spec.audit.running import check_extra, comparison_of, result_of, verification_of
 from f1spec.audit.signature import signature_from
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
@@ -17,6 +18,7 @@ from f1spec.reference import ArrayLike
 
 if TYPE_CHECKING:
     from f1spec.audit.result import Result
+    from f1spec.audit.scoring import Scored
     from f1spec.reading.sources import Source
 
 Location = str | os.PathLike[str]
@@ -66,6 +68,43 @@ def audit(
     return Report(result, title, source)
 
 
+def compare(
+    gold: Data,
+    a: Data,
+    b: Data,
+    *,
+    metric: str,
+    draws: int | None = None,
+    seed: int | None = None,
+    signature: str | None = None,
+    record: Location | None = None,
+    title: str | None = None,
+    **options: object,
+) -> Comparison:
+    """Two systems on the same rows, as `f1spec compare` tests them.
+
+    `metric` is named as in a claim, such as "macro-f1". The rest is as for `score`.
+    """
+    given = options_from(options, ["draws", "seed", "signature", "record", "title"])
+    with _explained():
+        request = request_from(given, signature, metric, draws, seed)
+        gold_input, *others = inputs = _inputs({ROLES[0]: gold, "a": a, "b": b})
+        result = comparison_of(inputs, request, _quietly, None if record is None else Path(record))
+    for scored, other in zip(result.systems, others, strict=True):
+        for doubt in _doubts(scored, [gold_input, other]):
+            warnings.warn(doubt, DoubtWarning, stacklevel=2)
+    return Comparison(result, title)
+
+
+def _inputs(named: Mapping[str, Data]) -> list["Path | Source"]:
+    from f1spec.reading.memory import InMemory
+
+    return [
+        Path(data) if isinstance(data, str | os.PathLike) else InMemory(name, data)
+        for name, data in named.items()
+    ]
+
+
 def verify(record: Location, *files: Location) -> Verification:
     """Compute a record again from its files. Name them if they did not move with it."""
     with _explained():
@@ -97,29 +136,24 @@ def _run(
 ) -> "Result":
     given = options_from(options, ["predictions", "signature", "record", "title", "source"])
     with _explained():
-        from f1spec.reading.memory import InMemory
-
         parsed = signature_from(given, signature)
         named = {"data": gold} if predictions is None else {ROLES[0]: gold, ROLES[1]: predictions}
-        inputs = [
-            Path(data) if isinstance(data, str | os.PathLike) else InMemory(name, data)
-            for name, data in named.items()
-        ]
+        inputs = _inputs(named)
         destination = None if record is None else Path(record)
         result = result_of(inputs, parsed, claims, _quietly, destination)
-    for doubt in _doubts(result, inputs):
+    for doubt in _doubts(result.scored, inputs):
         warnings.warn(doubt, DoubtWarning, stacklevel=3)
     return result
 
 
-def _doubts(result: "Result", inputs: Sequence["Path | Source"]) -> list[str]:
+def _doubts(scored: "Scored", inputs: Sequence["Path | Source"]) -> list[str]:
     """They are warnings too, since a program may take a figure and never print the report."""
     from f1spec.reading.doubts.catalogue import Effect
     from f1spec.reading.memory import InMemory
 
-    rows = result.scored.rows
+    rows = scored.rows
     doubts = [str(each) for each in rows.doubts if each.doubt.effect is Effect.NOTE]
-    is_assumed = rows.account.paired_by == "position" and not result.scored.options.by_position
+    is_assumed = rows.account.paired_by == "position" and not scored.options.by_position
     if is_assumed and not rows.doubts:
         indexes = [index for each in inputs if isinstance(each, InMemory) and (index := each.index)]
         if len(indexes) == 1:  # a shuffled one may name the rows of the other side

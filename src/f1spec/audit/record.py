@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+from f1spec.audit.comparison.record import verify_comparison
+from f1spec.audit.comparison.views import FORMAT as COMPARISON
 from f1spec.audit.differences import differences
 from f1spec.audit.document import Document, as_json, document_of
 from f1spec.audit.recording import (
@@ -54,6 +56,8 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
     if record["format"] == STUDY:
         return verify_study(path, record, files, progress)
+    if record["format"] == COMPARISON:
+        return verify_comparison(path, record, files, progress)
     (signature,), names, claims, conventions = request = _request(path, record)
     parsed = read_signature(signature)
     if parsed.options.map and files and len(files) == len(names) - 1:

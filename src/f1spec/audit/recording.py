@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
+from f1spec.audit.comparison import views as comparison
 from f1spec.audit.document import VERSION, Document
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.study import document as study
@@ -18,6 +19,7 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, check_file
 
 _VERSIONS = {"f1spec-report": VERSION, study.FORMAT: study.VERSION}
+_VERSIONS[comparison.FORMAT] = comparison.VERSION
 
 
 class Verification(NamedTuple):

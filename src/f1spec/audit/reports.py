@@ -1,6 +1,7 @@
 """What `score`, `audit` and `verify` return. Nothing here loads Polars until there is a result."""
 
 import json
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from f1spec.reference import Score
 from f1spec.text import counted, printable
 
 if TYPE_CHECKING:
+    from f1spec.audit.comparison import running
     from f1spec.audit.figures import Averages
     from f1spec.audit.result import Result
 
@@ -18,7 +20,28 @@ _FORMATS = ("text", "json", "markdown", "html")
 _MOST_SHOWN = 40
 
 
-class Report:
+class _Printable(ABC):
+    @abstractmethod
+    def _written(self, form: str) -> str: ...
+
+    def render(self, format: str = "text") -> str:
+        """What the command prints under this `--format`."""
+        if format not in _FORMATS:
+            raise Problem(f"format is {format!r:.60}; choose {' or '.join(_FORMATS)}.")
+        return self._written(format)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints, as `json.loads` gives it."""
+        return dict(json.loads(self.render("json")))
+
+    def __repr__(self) -> str:
+        return self.render().removesuffix("\n")
+
+    def _repr_html_(self) -> str:
+        return self._written("fragment")
+
+
+class Report(_Printable):
     """Exact scores, and the verdicts on any claims. It is false if one is not reproduced."""
 
     def __init__(self, result: "Result", title: str | None, source: str | None) -> None:
@@ -56,16 +79,6 @@ class Report:
     def signature(self) -> str:
         return str(self._result.signature)
 
-    def render(self, format: str = "text") -> str:
-        """What the command prints under this `--format`."""
-        if format not in _FORMATS:
-            raise Problem(f"format is {format!r:.60}; choose {' or '.join(_FORMATS)}.")
-        return self._written(format)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints, as `json.loads` gives it."""
-        return dict(json.loads(self.render("json")))
-
     def _written(self, form: str) -> str:
         from f1spec.audit.pages import content
 
@@ -74,11 +87,22 @@ class Report:
     def __bool__(self) -> bool:
         return self.is_reproduced
 
-    def __repr__(self) -> str:
-        return self.render().removesuffix("\n")
 
-    def _repr_html_(self) -> str:
-        return self._written("fragment")
+class Comparison(_Printable):
+    """Two systems' exact figures, and whether they differ by more than chance."""
+
+    def __init__(self, result: "running.Comparison", title: str | None) -> None:
+        self._result, self._title = result, title
+        self.a, self.b = result.test.a, result.test.b
+        self.difference = self.a - self.b
+        self.interval: tuple[float, float] | None = result.test.interval
+        self.p_value, self.is_significant = result.test.p_value, result.is_significant
+        self.notes, self.signature = list(result.notes), str(result.request)
+
+    def _written(self, form: str) -> str:
+        from f1spec.audit.comparison import views
+
+        return views.report(self._result, form, self._title)
 
 
 def _values(averages: "Averages") -> dict[str, dict[str, Score]]:

@@ -15,9 +15,11 @@ from f1spec.audit.figures import (
     Undefined,
     averages_of,
     label_scores,
+    rare_in,
     undefined_in,
 )
 from f1spec.audit.means import judge_parts
+from f1spec.audit.options import AuditOptions
 from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
 from f1spec.audit.signature import Signature
 from f1spec.audit.slices import Slice, means_over, notes_on, slice_named, slices_of
@@ -73,6 +75,9 @@ class Result:
         }
         cited[:0] = [clause for clause, applies in before.items() if applies]
         averages = [AVERAGE_CLAUSES[average] for average in self.averages]
+        methods = {"wilson": ["LABEL", "ERROR", "WILSON", "MACRO"], "delta": ["ERROR", "DELTA"]}
+        if options.interval:
+            averages += [f"INTERVAL-{x}" for x in ["SCOPE", *methods[options.interval]]]
         averages += ["MEAN-SLICE", "MEAN-EXACT"] * bool(self.slices)
         return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
 
@@ -99,6 +104,8 @@ def run(
 ) -> Result:
     """A record is run again with `only` the conventions that it names."""
     options = signature.options
+    if options.level != AuditOptions.level and not options.interval:
+        raise Problem("--level needs --interval.")
     parsed = [read_claim(text) for text in claims]
     sources = sources_of(files)
     paths = [source.path for source in sources]
@@ -116,6 +123,7 @@ def run(
     verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
     undefined = undefined_in(averages, labels)
     notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored), *notes_on(slices)]
+    notes += _on_intervals(scored, slices) if options.interval else []
     notes += dict.fromkeys(note for verdict in verdicts for note in verdict.notes)
     return Result(
         signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts, slices
@@ -143,4 +151,19 @@ def _notes(scored: Scored) -> list[str]:
         notes.append(f"Labels that occur only in the predictions: {listed(scored.only_predicted)}.")
     if absent := [str(label) for label in macro.labels if label not in macro.counts]:
         notes.append(f"Listed labels that occur on neither side: {listed(absent)}.")
+    return notes
+
+
+def _on_intervals(scored: Scored, slices: list[Slice]) -> list[str]:
+    options, unit = scored.options, "sequences" if scored.rows.sequences else "rows"
+    notes = [
+        f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. They "
+        f"assume independent {unit} and a fixed model, so they leave out how seeds and training "
+        "vary. A mean over slices or runs has none. [INTERVAL-SCOPE]"
+    ]
+    effect = "widen the macro interval" if options.interval == "wilson" else "make delta too narrow"
+    if rare := rare_in(scored):
+        notes.append(f"Rare labels, with under 5 trials for a score, {effect}: {listed(rare, 30)}.")
+    if thin := [each.value for each in slices if set(rare_in(each.scored)) - set(rare)]:
+        notes.append(f"Further labels are rare in the slices {listed(thin)}.")
     return notes

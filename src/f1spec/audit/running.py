@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from f1spec.audit.comparison.request import Request
 from f1spec.audit.reports import Verification
 from f1spec.audit.signature import Signature
 from f1spec.reading.problems import Problem
@@ -12,6 +13,7 @@ from f1spec.reading.sources import Source
 from f1spec.text import printable
 
 if TYPE_CHECKING:
+    from f1spec.audit.comparison.running import Comparison
     from f1spec.audit.result import Result
     from f1spec.reading.tables import Progress
 
@@ -40,15 +42,31 @@ def result_of(
     from f1spec.audit.record import run_and_record
     from f1spec.audit.result import run
 
-    paths = [each for each in inputs if isinstance(each, Path)]
-    if len(paths) == len(inputs):
+    if paths := _paths(inputs, record):
         return run_and_record(paths, signature, claims, progress, record)
+    return run(inputs, signature, claims, progress)
+
+
+def comparison_of(
+    inputs: Sequence[Path | Source], request: Request, progress: "Progress", record: Path | None
+) -> "Comparison":
+    from f1spec.audit.comparison.record import compare_and_record
+    from f1spec.audit.comparison.running import run
+
     if record:
+        return compare_and_record(_paths(inputs, record), request, progress, record)
+    return run(inputs, request, progress)
+
+
+def _paths(inputs: Sequence[Path | Source], record: Path | None) -> list[Path]:
+    """None, if any input is in memory."""
+    paths = [each for each in inputs if isinstance(each, Path)]
+    if record and len(paths) < len(inputs):
         raise Problem(
             "record needs files, since nobody could verify data that was only in memory. "
             "Save the data, and pass the paths."
         )
-    return run(inputs, signature, claims, progress)
+    return paths if len(paths) == len(inputs) else []
 
 
 def verification_of(record: Path, files: Sequence[Path], progress: "Progress") -> Verification:

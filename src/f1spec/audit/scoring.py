@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import cast, get_args
 
 import polars as pl
@@ -12,6 +13,7 @@ import polars as pl
 from f1spec import reference
 from f1spec.audit.entities import Entities, entities_in, entity_rows
 from f1spec.audit.options import AuditOptions
+from f1spec.audit.profiles import kinds_in
 from f1spec.conventions import Question
 from f1spec.reading.cells import (
     BOOLEANS,
@@ -26,6 +28,7 @@ from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
 from f1spec.text import listed, quoted
+from f1spec.uncertainty.intervals import Intervals
 
 FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
 AVERAGES: tuple[Average, ...] = get_args(Average)
@@ -61,6 +64,11 @@ class Scored:
     def weight(self) -> Exact:
         """Of the rows that were kept."""
         return sum(grouped(self.kept)[0].weights) if self.entities else self.macro.total
+
+    @cached_property
+    def intervals(self) -> Intervals | None:
+        method, level = self.options.interval, float(self.options.confidence)
+        return Intervals(kinds_in(self.rows), method, level) if method else None
 
     @property
     def left_out(self) -> set[str]:
@@ -134,11 +142,14 @@ def _data(rows: PairedRows, pairs: dict[tuple[int, int], Exact]) -> reference.Da
     truth = [rows.truth[code] for code, _ in pairs]
     predicted = [rows.predicted[code] for _, code in pairs]
     others = set().union(*truth, *predicted).difference(rows.columns)  # [WEIGHT-ZERO]
-    are_integers = all(map(INTEGER.fullmatch, others))
-    present = [*rows.columns, *sorted(others, key=int if are_integers else str)]
+    present = [*rows.columns, *in_order(others)]
     form: reference.Form = "label sets" if rows.multilabel else "1-D"
     sides = cast(tuple[list[set[Label]], list[set[Label]]], (truth, predicted))  # only ever read
     return reference.Data(form, *sides, list(pairs.values()), present)
+
+
+def in_order(labels: Collection[str]) -> list[str]:
+    return sorted(labels, key=int if all(map(INTEGER.fullmatch, labels)) else str)
 
 
 def asked_of(data: reference.Data, question: Question) -> Question:

@@ -7,9 +7,9 @@ import polars as pl
 
 from f1spec import reference
 from f1spec.audit.figures import Averages, Figure, averages_of
-from f1spec.audit.scoring import Scored, asked_of, grouped_by
+from f1spec.audit.scoring import Scored, asked_of, grouped_by, in_order
 from f1spec.conventions.means import mean_of
-from f1spec.reading.cells import INTEGER, find, label_of
+from f1spec.reading.cells import find, label_of
 from f1spec.reading.problems import MAX_FOLD_SCORES, MAX_SLICES, Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reading.tables import ROW
@@ -49,8 +49,7 @@ def slices_of(scored: Scored) -> list[Slice]:
         names = {cell: label_of(cell) or EMPTY for cell in cells.unique()}
     except Problem:
         raise Problem(f"--by {quoted(column)} holds nested values or free text.") from None
-    are_integers = all(map(INTEGER.fullmatch, names.values()))
-    values = sorted(set(names.values()), key=int if are_integers else str)
+    values = in_order(set(names.values()))
     numbers = {value: number for number, value in enumerate(values)}
     codes = cells.replace_strict({x: numbers[y] for x, y in names.items()}, return_dtype=pl.UInt32)
     lookup = scored.all_rows.frame.select(ROW, codes.alias(_SLICE)).unique(ROW)

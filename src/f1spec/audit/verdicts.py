@@ -7,7 +7,7 @@ from itertools import product
 
 from f1spec.audit.chance import chance_of_a_match
 from f1spec.audit.claims import OTHER_NAMES, Claim
-from f1spec.audit.figures import Figure
+from f1spec.audit.figures import Figure, figure_of
 from f1spec.audit.meanings import questions_of
 from f1spec.audit.recounting import Recounter, TooCostly
 from f1spec.audit.scoring import METRIC_CLAUSES, Scored
@@ -67,7 +67,13 @@ class Verdict:
 def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> Verdict:
     asked = with_source(claim, questions_of(claim, scored), scored)
     asked = {average: replace(q, decimals=claim.decimals) for average, q in asked.items()}
-    return verdict_on(claim, asked, conventions, variants_of, _advice(scored))
+    verdict = verdict_on(claim, asked, conventions, variants_of, _advice(scored))
+    if not scored.intervals:
+        return verdict
+    if claim.metric == "specificity":
+        note = "Specificity has no interval; with two classes, see the recall of the negative one."
+        return replace(verdict, notes=[*verdict.notes, note])
+    return replace(verdict, figure=figure_of(scored, verdict.figure.question))
 
 
 def with_source(

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from f1spec.cli import audit, check, score, spec, vectors, vendor, verify
+from f1spec.cli import audit, check, compare, score, spec, vectors, vendor, verify
 from f1spec.reference import SPEC_VERSION
 
 
@@ -54,6 +54,7 @@ app.command()(check.check)
 app.command()(vectors.vectors)
 app.command()(score.score)
 app.command()(audit.audit)
+app.command()(compare.compare)
 app.command()(verify.verify)
 
 

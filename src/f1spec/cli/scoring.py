@@ -13,6 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
+from f1spec.audit.comparison.request import DRAWING
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.reports import Report
 from f1spec.audit.running import MissingExtra, check_extra, result_of
@@ -79,7 +80,8 @@ def running() -> Iterator[Callable[[Path, int], None]]:
         due = min(due, time.monotonic() + PROGRESS_EVERY)  # from the first rows, not from start-up
         if time.monotonic() >= due:
             due = time.monotonic() + PROGRESS_EVERY
-            typer.echo(f"Reading {printable(str(path))}: {rows:,} rows so far", err=True)
+            done = f"Reading {printable(str(path))}: {rows:,} rows"
+            typer.echo(f"{f'{rows:,} draws' if path == DRAWING else done} so far", err=True)
 
     try:
         check_extra()
@@ -135,14 +137,18 @@ def _is_input(word: str) -> bool:
     return word == "-" or os.path.exists(word)
 
 
-def _parsed(
-    words: Sequence[str], flags: dict[str, Any], signature: str | None
-) -> tuple[list[Path], Signature]:
-    given: dict[str, Any] = {
+def given_in(flags: dict[str, Any]) -> dict[str, Any]:
+    return {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in flags.items()
         if value not in (None, False, [])
     }
+
+
+def _parsed(
+    words: Sequence[str], flags: dict[str, Any], signature: str | None
+) -> tuple[list[Path], Signature]:
+    given = given_in(flags)
     if len(given.get("labels", ())) == 1:
         # In `--labels a b c` the flag takes one value, and the rest arrive beside the files.
         step = -1 if _is_input(words[-1]) and not _is_input(words[0]) else 1

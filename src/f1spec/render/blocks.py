@@ -116,6 +116,7 @@ class Bar:
     text: str
     is_exact: bool = False  # the figure as specified
     is_match: bool = False  # a convention that gives the claim
+    interval: tuple[float, float] | None = None  # drawn as an error bar, on a scale of 0 to 1
 
     @property
     def is_drawn(self) -> bool:

@@ -11,9 +11,10 @@ from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
-from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps
+from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps, with_bounds
 from f1spec.audit.result import Result
 from f1spec.audit.scoring import FILLS, Scored
+from f1spec.reference import Average
 from f1spec.render import Bar, Block, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable
@@ -83,6 +84,8 @@ def _sections(result: Result) -> Iterator[Block]:
     if result.slices:
         yield Heading("Slices", 3)
         yield from slice_table(result, most=1000)
+    if scored.intervals:
+        yield _interval_chart(result)
     if not verdicts:
         yield Heading("Working", 3)
         figures = [each[scored.metrics[-1]] for each in result.averages.values()]
@@ -145,7 +148,10 @@ def _metric_columns(result: Result) -> list[tuple[str, Kind]]:
 def _labels(result: Result, most: int) -> Iterator[Block]:
     rows = []
     for label, each in islice(result.labels.items(), most):
-        scores = ["*" * (name in each.undefined) + decimal(s) for name, s in each.scores.items()]
+        scores = [
+            "*" * (name in each.undefined) + with_bounds(score, each.intervals.get(name))
+            for name, score in each.scores.items()
+        ]
         rows.append([label, *map(amount, each.amounts.values()), *scores])
     counts = [(name, Kind.NUMBER) for name in ("TP", "FP", "FN", "Support")]
     yield Grid([("Label", Kind.LABEL), *counts, *_metric_columns(result)], rows)
@@ -158,7 +164,7 @@ def _averages(result: Result, cite: bool) -> Iterator[Block]:
     scored, rows = result.scored, []
     for average, figures in result.averages.items():
         name = f"binary ({printable(str(scored.positive), 40)})" if average == "binary" else average
-        values = [decimal(each.value) for each in figures.values()]
+        values = [with_bounds(each.value, each.interval) for each in figures.values()]
         rows.append([name, *values, *[AVERAGE_CLAUSES[average]] * cite])
     columns = [("Average", Kind.TEXT), *_metric_columns(result)]
     yield Grid(columns + [("Clause", Kind.CLAUSE)] * cite, rows)
@@ -192,5 +198,20 @@ def _label_chart(result: Result) -> Chart:
     if len(labels) > _MOST_BARS:
         title += f": the {_MOST_BARS} with the most support"
         labels.sort(key=lambda pair: -pair[1].amounts["support"])
-    values = {label: each.scores[metric] for label, each in labels[:_MOST_BARS]}
-    return Chart(title, [Bar(label, value, decimal(value)) for label, value in values.items()])
+    bars = [
+        Bar(label, x.scores[metric], decimal(x.scores[metric]), interval=x.intervals.get(metric))
+        for label, x in labels[:_MOST_BARS]
+    ]
+    return Chart(title + ", with its interval" * bool(result.scored.intervals), bars)
+
+
+def _interval_chart(result: Result) -> Chart:
+    metric, scored = result.scored.metrics[-1], result.scored
+    main: Average = "binary" if "binary" in result.averages else "macro"
+    figures = {str(average): each[metric] for average, each in result.averages.items()}
+    slices = result.slices[: _MOST_BARS - len(figures)]
+    figures |= {f"{main}, {scored.options.by} {x.value}": x.averages[main][metric] for x in slices}
+    bars = [
+        Bar(name, x.value, decimal(x.value), interval=x.interval) for name, x in figures.items()
+    ]
+    return Chart(f"{_metric_columns(result)[-1][0]}, with its interval", bars)

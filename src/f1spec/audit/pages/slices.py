@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from f1spec.audit.figures import Averages
-from f1spec.audit.pages.working import amount, decimal, named
+from f1spec.audit.pages.working import amount, named, with_bounds
 from f1spec.audit.result import Result
 from f1spec.render import Block, Grid, Kind, Paragraph
 from f1spec.text import counted, quoted
@@ -18,7 +18,7 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
     def scores(averages: Averages) -> list[str]:
         shown = [averages[average][scored.metrics[-1]] for average in averages]
         main = averages.get("binary", averages["micro" if scored.entities else "macro"])
-        return [decimal(each.value) for each in [*list(main.values())[:2], *shown]]
+        return [with_bounds(x.value, x.interval) for x in [*list(main.values())[:2], *shown]]
 
     rows = [
         [x.value, str(x.scored.kept.frame.height), amount(x.support), *scores(x.averages)]

@@ -72,6 +72,9 @@ def _with_spread(verdict: Verdict) -> str:
 
 def _found(verdict: Verdict) -> str:
     found = _printed(verdict.claim, verdict.figure.value, 2)
+    if interval := verdict.figure.interval:
+        low, high = (_printed(verdict.claim, Fraction(end), 1) for end in interval)
+        found += f" [{low}, {high}]"
     if verdict.candidates and not verdict.given_by:
         return f"{found} at nearest"
     return found

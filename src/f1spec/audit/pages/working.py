@@ -14,6 +14,7 @@ from f1spec.reference import Counts, Exact, Ratio, Score
 from f1spec.render import Kind
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, quoted
+from f1spec.uncertainty.intervals import Interval
 
 COLUMNS = {"Step": Kind.TEXT, "Working": Kind.TEXT, "Clause": Kind.CLAUSE}
 _MOST_TERMS = 24
@@ -23,8 +24,16 @@ def decimal(value: Score, places: int = 4) -> str:
     """The exact value rounded once, with ties to even."""
     if not isinstance(value, Fraction):
         return "nan"
-    whole, fraction = divmod(round(value * 10**places), 10**places)
-    return f"{whole}.{fraction:0{places}}" if places else str(whole)
+    whole, fraction = divmod(abs(round(value * 10**places)), 10**places)
+    return "-" * (value < 0) + (f"{whole}.{fraction:0{places}}" if places else str(whole))
+
+
+def bounds(interval: Interval | None) -> str:
+    return f"[{interval.low:.4f}, {interval.high:.4f}]" if interval else ""
+
+
+def with_bounds(value: Score, interval: Interval | None) -> str:
+    return f"{decimal(value)} {bounds(interval)}".rstrip()
 
 
 def amount(value: Exact) -> str:

@@ -7,7 +7,7 @@ from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import heading, rows_scored
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
-from f1spec.audit.pages.working import decimal, named
+from f1spec.audit.pages.working import named, with_bounds
 from f1spec.audit.study.document import study_document
 from f1spec.audit.study.running import RunResult, StudyResult
 from f1spec.reference import SPEC_VERSION
@@ -95,7 +95,11 @@ def _verdicts(result: StudyResult) -> Grid:
 
 def _averages(each: RunResult) -> Grid:
     rows = [
-        [files[-1].as_posix(), average, *(decimal(x.value) for x in figures.values())]
+        [
+            files[-1].as_posix(),
+            average,
+            *(with_bounds(x.value, x.interval) for x in figures.values()),
+        ]
         for files, result in zip(each.run.files, each.results, strict=True)
         for average, figures in result.averages.items()
     ]

@@ -1,0 +1,123 @@
+"""A comparison as JSON, and as a report for people."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from fractions import Fraction
+
+from f1spec.audit.comparison.running import Comparison
+from f1spec.audit.document import Document, as_json, score_document
+from f1spec.audit.pages.clauses import cited_clauses
+from f1spec.audit.pages.content import heading, rows_scored
+from f1spec.audit.pages.working import bounds, decimal, with_bounds
+from f1spec.reference import Score
+from f1spec.render import Block, Code, Facts, Grid, Heading, Kind, Paragraph, render
+from f1spec.text import counted
+
+FORMAT, VERSION = "f1spec-comparison", 1
+
+
+def document_of(result: Comparison) -> Document:
+    request, test = result.request, result.test
+    a, b = result.figures
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "spec_version": request.signature.spec_version,
+        "signature": str(request),
+        "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
+        "metric": request.metric,
+        "average": a.question.average,
+        "labels": list(map(str, a.question.labels)),
+        "a": score_document(a.value, a.interval),
+        "b": score_document(b.value, b.interval),
+        "difference": score_document(test.a - test.b, test.interval),
+        "p_value": test.p_value,
+        "test": "exact" if test.is_exact else "sampled",
+        "significant": result.is_significant,
+        "rows": result.rows,
+        "disagreements": result.disagreements,
+        "moved": [
+            {"label": label, "a": score_document(ours), "b": score_document(theirs)}
+            for label, (ours, theirs) in result.moved.items()
+        ],
+        "rare_labels": result.rare,
+        "conclusion": conclusion(result),
+        "notes": result.notes,
+        "clauses": result.clauses,
+    }
+
+
+def conclusion(result: Comparison) -> str:
+    test, metric = result.test, result.request.metric
+    level = f"at the {float(100 - 100 * result.request.signature.options.confidence):g}% level"
+    if not result.is_significant:
+        return (
+            f"The difference in {metric} is not significant {level} ({_p(result)}), so these rows "
+            "do not show which system is better."
+        )
+    better, worse = "AB" if test.a > test.b else "BA"
+    return (
+        f"{better} has a higher {metric} than {worse} on these rows, and the difference is "
+        f"significant {level} ({_p(result)})."
+    )
+
+
+def _p(result: Comparison) -> str:
+    p_value = result.test.p_value
+    return "p < 1e-300" if p_value < 1e-300 else f"p = {p_value:.3g}"
+
+
+def _signed(value: Score) -> str:
+    return "+" * (isinstance(value, Fraction) and value > 0) + decimal(value)
+
+
+def report(result: Comparison, form: str, title: str | None) -> str:
+    if form == "json":
+        return as_json(document_of(result))
+    if form in ("text", "fragment"):
+        return render([*heading(title, None), *_findings(result)], form)
+    files = [[each.role, each.path.as_posix(), each.sha256] for each in result.inputs]
+    blocks = [*heading(title or "Comparison of two systems", None), *_findings(result)]
+    blocks += [
+        Heading("Data"),
+        Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files),
+    ]
+    blocks += [block for each in result.systems for block in rows_scored(each)]
+    return render([*blocks, *cited_clauses(blocks, result.clauses)], form)
+
+
+def _findings(result: Comparison) -> Iterator[Block]:
+    request, test = result.request, result.test
+    rows = [
+        [name, file.path.as_posix(), with_bounds(each.value, each.interval)]
+        for name, file, each in zip("AB", result.inputs[1:], result.figures, strict=False)
+    ]
+    yield Grid([("System", Kind.TEXT), ("File", Kind.TEXT), (request.metric, Kind.NUMBER)], rows)
+    level = f"{float(100 * request.signature.options.confidence):g}%"
+    how = "exact" if test.is_exact else f"{request.draws:,} draws"
+    unit = "sequence" if result.systems[0].rows.sequences else "row"
+    fates = [n for each in result.systems for n in each.fates.values()]
+    yield Facts(
+        [
+            (
+                "A - B",
+                f"{_signed(test.a - test.b)}, with a {level} interval of {bounds(test.interval)}",
+            ),
+            ("Test", f"{_p(result)}, by paired permutation, two-sided ({how})"),
+            ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}"),
+            ("Labels", f"{len(result.figures[0].question.labels):,}, the same for both"),
+        ]
+    )
+    yield Paragraph(conclusion(result))
+    if result.moved:
+        moved = [[x, decimal(a), decimal(b), _signed(a - b)] for x, (a, b) in result.moved.items()]
+        columns = dict.fromkeys(["A", "B", "A - B"], Kind.NUMBER)
+        yield Grid({"Label that moved most": Kind.LABEL} | columns, moved)
+    yield Paragraph(
+        f"This assumes that the {unit}s are independent, and takes both systems as fixed: it says "
+        "nothing of other seeds or other kinds of data."
+    )
+    if any(fates):
+        yield from (next(rows_scored(each)) for each in result.systems)
+    yield from (Paragraph(f"Note: {note}") for note in result.notes)
+    yield Code(f"Signature: {request}")

@@ -1,0 +1,40 @@
+"""Paired rows as the kinds that intervals and tests take. A sequence is one row there."""
+
+from collections import Counter, defaultdict
+from functools import cache
+
+from f1spec.reading.options import ROLES
+from f1spec.reading.problems import Problem
+from f1spec.reading.rows import PairedRows
+from f1spec.reading.tables import ROW
+from f1spec.uncertainty.kinds import Form, Kinds, Profile, profile_of, summed
+
+
+def kinds_in(rows: PairedRows) -> Kinds:
+    """[INTERVAL-SCOPE]"""
+    found: Counter[Profile] = Counter()
+    if rows.sequences:
+        found.update(by_sequence(rows).values())
+    elif rows.weights:  # of a confusion matrix, which are numbers of rows
+        if any(weight.denominator > 1 for weight in rows.weights):
+            raise Problem("--interval needs whole counts, and not a normalised matrix.")
+        for gold, predicted, code in rows.frame.select(*ROLES, "weight").iter_rows():
+            found[profile(rows, gold, predicted)] += int(rows.weights[code])
+    else:
+        for gold, predicted, times in rows.frame.group_by(*ROLES).len().iter_rows():
+            found[profile(rows, gold, predicted)] += times
+    form: Form = "sequences" if rows.sequences else "sets" if rows.multilabel else "1-D"
+    return Kinds(found, form)
+
+
+def profile(rows: PairedRows, gold: int, predicted: int) -> Profile:
+    return profile_of(rows.truth[gold], rows.predicted[predicted])
+
+
+def by_sequence(rows: PairedRows) -> dict[int, Profile]:
+    """The profile of each sequence, by its place in the gold file."""
+    of_codes = cache(lambda gold, predicted: profile(rows, gold, predicted))
+    parts: dict[int, list[tuple[Profile, int]]] = defaultdict(list)
+    for place, gold, predicted, times in rows.frame.group_by(ROW, *ROLES).len().iter_rows():
+        parts[place].append((of_codes(gold, predicted), times))
+    return {place: summed(each) for place, each in parts.items()}
