@@ -16,6 +16,7 @@ from tests.support import ROOT
 @pytest.mark.parametrize("option", fields(AuditOptions), ids=lambda option: option.name)
 def test_every_option_changes_the_signature_and_comes_back(option):
     text = option.metadata["takes"].split("|")[-1].replace("ROWS", "32")
+    text = "0.9" if option.name == "level" else text
     value = True if option.default is False else (text,) if option.default == () else text
     needs = {"inclusive": {"threshold": ("0.5",)}, "input_format": {"spans": "iob2"}}
     needs["map_only_in"] = {"map": "names.csv"}

@@ -157,9 +157,9 @@ def _notes(scored: Scored) -> list[str]:
 def _on_intervals(scored: Scored, slices: list[Slice]) -> list[str]:
     options, unit = scored.options, "sequences" if scored.rows.sequences else "rows"
     notes = [
-        f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. They "
-        f"assume independent {unit} and a fixed model, so they leave out how seeds and training "
-        "vary. A mean over slices or runs has none. [INTERVAL-SCOPE]"
+        f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. "
+        f"They assume independent {unit} and a fixed model, so they leave out how seeds and "
+        "training vary." + " A mean over slices has none." * bool(slices) + " [INTERVAL-SCOPE]"
     ]
     effect = "widen the macro interval" if options.interval == "wilson" else "make delta too narrow"
     if rare := rare_in(scored):

@@ -19,7 +19,9 @@ _METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-scor
 _THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
 # The clauses, by the start of their ids, that no call of the six functions can check.
 _NOT_FOR_THE_KIT = (
+    "COMPARE-",
     "FIGURE-",
+    "INTERVAL-",
     "MEAN-",
     "PROTOCOL-",
     "ROUND-ONCE",

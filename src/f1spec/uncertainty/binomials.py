@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 
 from f1spec.reference import Score
@@ -25,7 +26,7 @@ def exact_p(
     (own_gains, gains), (own_alarms, alarms) = both_ways(gain), both_ways(_ALARM)
     if gains + alarms < sum(steps.values()):
         return None
-    observed = abs(score(a) - score(b))
+    observed: Score = max(score(a) - score(b), score(b) - score(a))
 
     def difference(i: int, j: int) -> Score:
         """If A had i of the gains and j of the false alarms."""
@@ -34,6 +35,9 @@ def exact_p(
         ]
         ours = score([x + by for x, by in zip(a, moved, strict=True)])
         return ours - score([x - by for x, by in zip(b, moved, strict=True)])
+
+    def negated(i: int, j: int) -> Score:
+        return 0 - difference(i, j)
 
     chances, others = _chances(gains), _chances(alarms)
     columns, up_to = list(others), [0.0, *accumulate(others.values())]
@@ -47,7 +51,7 @@ def exact_p(
             continue
         # The difference rises with i and falls with j, so the edge only ever moves one way.
         if reach < len(columns) and difference(i, columns[reach]) >= observed:
-            reach = bisect_right(columns, -observed, reach, key=lambda j, i=i: -difference(i, j))
+            reach = bisect_right(columns, -observed, reach, key=partial(negated, i))
         terms.append(chance * up_to[reach])
     return min(2 * math.fsum(terms), 1.0)  # swapping every row turns a difference into its negative
 

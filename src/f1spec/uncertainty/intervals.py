@@ -8,6 +8,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from f1spec import reference
 from f1spec.conventions import Question, figure
@@ -81,7 +82,7 @@ class Intervals:
         return self._wilson(value * size, size)
 
     @cached_property
-    def _by_label(self) -> list[np.ndarray[tuple[int, ...], np.dtype[np.intp]]]:
+    def _by_label(self) -> list[NDArray[np.intp]]:
         """The entries of each label."""
         order = np.argsort(self.kinds.label, kind="stable")
         return np.split(order, np.cumsum(np.bincount(self.kinds.label))[:-1])
@@ -101,7 +102,7 @@ class Intervals:
         value = float(ratio.numerator / ratio.denominator)
         g = (parts.numerator - value * parts.denominator) / float(ratio.denominator)
         times = kinds.times[kinds.kind[own]]
-        return self._around(value, g, times, times @ (parts.denominator > 0))
+        return self._around(value, g, times, times[parts.denominator > 0].sum())
 
     def _pooled(self, q: Question) -> Counts[Floats]:
         """Each kind's counts over the scored labels."""
@@ -117,8 +118,8 @@ class Intervals:
         times = self.kinds.times
         parts = reference.formula(q.metric, self._pooled(q), q.beta_squared)
         # Over all labels of 1-D input, this gives Wilson's bounds for the right rows among all.
-        g = (parts.numerator - value * parts.denominator) / max(times @ parts.denominator, 1)
-        return self._around(value, g, times, times @ (parts.denominator > 0))
+        g = (parts.numerator - value * parts.denominator) / max(float(times @ parts.denominator), 1)
+        return self._around(value, g, times, times[parts.denominator > 0].sum())
 
     def _of_rows(self, q: Question, value: float) -> Interval:
         scores = scores_of(self._pooled(q), q)
@@ -144,7 +145,7 @@ class Intervals:
         g = slope[at] * (parts.numerator - score[at] * parts.denominator)
         if q.average == "weighted":
             g += is_kept[at] * reference.support(kinds.entries) * (score[at] - value) / total
-        at_stake = kinds.times @ (self._by_kind(is_kept[at] * parts.denominator) > 0)
+        at_stake = kinds.times[self._by_kind(is_kept[at] * parts.denominator) > 0].sum()
         return self._around(value, self._by_kind(g), kinds.times, at_stake)
 
     def _of_macro(self, q: Question) -> Interval:

@@ -62,4 +62,6 @@ def scores_of(counts: Counts[Floats], q: Question) -> Floats:
     """The oracle's formula on arrays."""
     ratio = reference.formula(q.metric, counts, q.beta_squared)
     top, bottom = (np.asarray(x, np.float64) for x in (ratio.numerator, ratio.denominator))
-    return np.divide(top, bottom, out=np.full(bottom.shape, float(q.fill)), where=bottom > 0)
+    scores = np.full(bottom.shape, float(q.fill))
+    np.divide(top, bottom, out=scores, where=bottom > 0)
+    return scores

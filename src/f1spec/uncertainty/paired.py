@@ -104,7 +104,7 @@ class _Systems:
         def is_hit(moved: tuple[int, ...]) -> bool:
             a = self.sums.exactly([x + by for x, by in zip(self.a, moved, strict=True)])
             b = self.sums.exactly([x - by for x, by in zip(self.b, moved, strict=True)])
-            return not abs(a - b) < observed
+            return not -observed < a - b < observed
 
         hits, a, b = 0, np.array(self.a), np.array(self.b)
         for size in _chunks(draws, steps.cost):

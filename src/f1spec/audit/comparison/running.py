@@ -60,7 +60,9 @@ def run(files: Sequence[Path | Source], request: Request, progress: Progress) ->
     gold, *others = sources = sources_of(files)
     read = [read_rows([gold, x], options, progress, options.pos_label, version) for x in others]
     notes = _notes(read)
-    a, b = _with_one_label_set(*(score(rows, options) for rows in _shared_rows(*read, notes)))
+    a, b = _with_one_label_set(
+        *(score(rows, options) for rows in _shared_rows(read[0], read[1], notes))
+    )
     asked = _question(request, a), _question(request, b)
     pairs = _pairs(a.rows, b.rows)
     test = compared(
@@ -75,7 +77,7 @@ def run(files: Sequence[Path | Source], request: Request, progress: Progress) ->
         raise Problem(f"{request.asked.where} is nan for a system; choose another --zero-division.")
     if rare := list(dict.fromkeys(str(x) for q in asked for x in rare_labels(q))):
         notes.append(
-            f"Labels that rest on fewer than 5 rows: {listed(rare)}. The interval of the "
+            f"Rare labels, with under 5 trials: {listed(rare)}. The interval of the "
             "difference may then be too narrow; the p-value still holds. [COMPARE-DIFFERENCE]"
         )
     inputs = [HashedFile(r, x.path, x.sha256()) for r, x in zip(ROLES, sources, strict=True)]
