@@ -191,6 +191,9 @@ def wnut(folder: Path) -> Iterator[Check]:
         for x, (figure, _) in WNUT.items()
     ]
     yield from study("WNUT-17", folder, gold.name, runs)
+    best = folder / "uh_ritual", folder / "spinningbytes.txt"
+    found = f1spec.audit.compare(gold, *best, metric="micro-f1", spans="lenient")
+    yield "WNUT-17, the top two: not significant", 1, [not found.is_significant]
     (claim,) = audit(gold, folder / "spinningbytes.txt", {"micro-f1": "41.31%"}, "--spans=lenient")
     is_explained = "other-strictness" in {each["convention"] for each in claim["explanations"]}
     yield "WNUT-17 41.31% under lenient: not reproduced, and explained", 1, [is_explained]

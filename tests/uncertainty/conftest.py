@@ -1,0 +1,1 @@
+from tests.audit.support import folder  # noqa: F401
