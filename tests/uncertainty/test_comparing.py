@@ -150,6 +150,7 @@ def test_the_three_files_are_paired_and_share_their_labels(files):
     assert (found["difference"]["exact"], found["disagreements"]) == ("2/5", 2)
     assert [each["label"] for each in found["moved"]] == ["b", "a"]
     assert "too narrow" in result.stderr
+    assert "The figure of A holds a 0/0" in result.stderr
     for form in ("text", "markdown", "html"):
         assert (
             "do not show which system" in run(f"{files} --metric accuracy --format {form}").stdout
@@ -178,7 +179,7 @@ def test_whole_sequences_are_swapped():
         ("--metric macro-f1 --weight-column id", "weighted rows"),
         ("--metric macro-f1 --by id", "does not apply"),
         ("--metric macro-f1 --draws 5", "from 100"),
-        ("--metric precision[c] --zero-division nan", "is nan for a system"),
+        ("--metric precision[c] --zero-division nan", "is nan for A"),
     ],
 )
 def test_what_cannot_be_compared_is_refused(files, options, part):

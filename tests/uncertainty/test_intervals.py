@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from statistics import NormalDist
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -47,6 +48,20 @@ def test_micro_has_the_bounds_of_the_right_rows(matrix):
     due = binomtest(right, rows).proportion_ci(0.9, "wilson")
     for found in of_matrix(matrix, "--interval wilson --level 90%")["averages"]["micro"].values():
         assert found["interval"] == pytest.approx(list(due))
+
+
+@pytest.mark.parametrize("average", ["macro", "weighted"])
+def test_a_perfect_precision_on_few_trials_does_not_pass_for_certain(average):
+    """Half the rows are positive, with a recall of 0.1 and 1% false alarms."""
+    cells = [(t, p) for t in "10" for p in "10"]
+    chances, due = [0.05, 0.45, 0.005, 0.495], (0.05 / 0.055 + 0.495 / 0.945) / 2
+    covered = 0
+    for times in np.random.RandomState(0).multinomial(200, chances, 200):
+        rows = {profile_of({t}, {p}): int(n) for (t, p), n in zip(cells, times, strict=True)}
+        kinds = Kinds(rows, "1-D")
+        low, high = Intervals(kinds, "wilson").of(kinds.question("precision", average, ["0", "1"]))
+        covered += low <= due <= high
+    assert covered >= 180
 
 
 def test_sequences_with_nothing_at_stake_do_not_narrow_an_interval():

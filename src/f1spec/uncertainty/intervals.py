@@ -16,6 +16,8 @@ from f1spec.reference import Counts, Label, Ratio
 from f1spec.uncertainty.kinds import Floats, Kinds, scores_of
 
 RARE = 5  # a label with fewer trials is rare [INTERVAL-MACRO]
+# In these, a score of 0 or 1 is common on few trials, and shows no error. [INTERVAL-WILSON]
+_HIDE_ERROR = {("precision", "macro"), ("precision", "weighted"), ("recall", "macro")}
 _NO_ERROR = 1e-24  # a smaller variance is the rounding error of one that is 0
 
 
@@ -67,7 +69,9 @@ class Intervals:
         middle, total = hits + z * z / 2, trials + z * z
         return Interval((middle - reach) / total, (middle + reach) / total)
 
-    def _around(self, value: float, g: Floats, times: Floats, at_stake: float) -> Interval:
+    def _around(
+        self, value: float, g: Floats, times: Floats, at_stake: float, unseen: float = 0
+    ) -> Interval:
         """`g` is each kind's influence on the figure, which `at_stake` rows enter.
 
         [INTERVAL-ERROR] [INTERVAL-WILSON] [INTERVAL-DELTA]
@@ -78,6 +82,7 @@ class Intervals:
         if self.method == "delta":
             reach = self.z * math.sqrt(variance)
             return Interval(value - reach, value + reach)
+        variance += unseen * (0 < value < 1)
         size = value * (1 - value) / variance if variance > _NO_ERROR else at_stake
         return self._wilson(value * size, size)
 
@@ -146,7 +151,12 @@ class Intervals:
         if q.average == "weighted":
             g += is_kept[at] * reference.support(kinds.entries) * (score[at] - value) / total
         at_stake = kinds.times[self._by_kind(is_kept[at] * parts.denominator) > 0].sum()
-        return self._around(value, self._by_kind(g), kinds.times, at_stake)
+        unseen = sum(
+            (float(share) / total * self.z / (trials(q, label) + self.z**2)) ** 2
+            for label, own, share in zip(labels, scores, shares, strict=True)
+            if own in (0, 1) and (q.metric, q.average) in _HIDE_ERROR
+        )
+        return self._around(value, self._by_kind(g), kinds.times, at_stake, unseen)
 
     def _of_macro(self, q: Question) -> Interval:
         """[INTERVAL-MACRO]"""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from f1spec.audit.comparison.running import Comparison
 from f1spec.audit.document import Document, as_json, score_document
 from f1spec.audit.pages.clauses import cited_clauses
-from f1spec.audit.pages.content import heading, rows_scored
+from f1spec.audit.pages.content import fates_of, heading, rows_scored
 from f1spec.audit.pages.working import bounds, decimal, with_bounds
 from f1spec.reference import Score
 from f1spec.render import Block, Code, Facts, Grid, Heading, Kind, Paragraph, render
@@ -96,7 +96,6 @@ def _findings(result: Comparison) -> Iterator[Block]:
     level = f"{float(100 * request.signature.options.confidence):g}%"
     how = "exact" if test.is_exact else f"{request.draws:,} draws"
     unit = "sequence" if result.systems[0].rows.sequences else "row"
-    fates = [n for each in result.systems for n in each.fates.values()]
     yield Facts(
         [
             (
@@ -117,7 +116,8 @@ def _findings(result: Comparison) -> Iterator[Block]:
         f"This assumes that the {unit}s are independent, and takes both systems as fixed: it says "
         "nothing of other seeds or other kinds of data."
     )
-    if any(fates):
-        yield from (next(rows_scored(each)) for each in result.systems)
+    for name, each in zip("AB", result.systems, strict=True):
+        if fates := fates_of(each):
+            yield Paragraph(f"With {name}:{fates}")
     yield from (Paragraph(f"Note: {note}") for note in result.notes)
     yield Code(f"Signature: {request}")

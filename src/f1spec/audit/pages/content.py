@@ -120,15 +120,21 @@ def rows_scored(scored: Scored) -> Iterator[Block]:
     text += " by token" * bool(rows.sequences and not scored.entities)
     text += f" and {len(scored.left_out):,} left out" * bool(scored.left_out)
     text += ", any number a row" * rows.multilabel
-    text += "."
-    for name, count in scored.fates.items():
-        noun = ("token" if name == "dropped_by_label" else "sequence") if rows.sequences else "row"
-        text += f" {counted(count, noun)} {_FATES[name]}." * bool(count)
-    yield Paragraph(text)
+    yield Paragraph(f"{text}.{fates_of(scored)}")
     if scored.entities:
         yield Paragraph(_entities(scored.entities))
     if rows.reading:
         yield how_read(rows.reading)
+
+
+def fates_of(scored: Scored) -> str:
+    """A sentence, after a space, for each reason why rows were dropped or counted as wrong."""
+    text = ""
+    for name, count in scored.fates.items():
+        noun = "token" if name == "dropped_by_label" else "sequence"
+        noun = noun if scored.rows.sequences else "row"
+        text += f" {counted(count, noun)} {_FATES[name]}." * bool(count)
+    return text
 
 
 def _entities(found: Entities) -> str:
