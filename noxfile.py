@@ -259,6 +259,13 @@ def upstream(session: nox.Session) -> None:
     session.run("python", "-m", "tests.evidence.upstream")
 
 
+@nox.session(default=False)
+def calibration(session: nox.Session) -> None:
+    """Simulate the intervals' coverage and the paired test's false alarms. About 3 minutes."""
+    session.install("-e", ".")
+    session.run("python", "-m", "tests.evidence.calibration", *session.posargs)
+
+
 # ---- Speed and size
 
 
@@ -289,6 +296,13 @@ def bench_spans(session: nox.Session) -> None:
     """Entity-level F1 of 10^6 tokens beside seqeval, and how the time grows."""
     session.install("-e", ".", "seqeval==1.2.2")
     session.run("python", "-m", "tests.benchmark.spans")
+
+
+@nox.session(default=False)
+def bench_compare(session: nox.Session) -> None:
+    """The paired test on 10^6 rows beside SciPy's bootstrap, and its memory at worst."""
+    session.install("-e", ".", "scikit-learn==1.9.1", "scipy==1.17.1")
+    session.run("python", "-m", "tests.benchmark.comparing")
 
 
 @nox.session(default=False)
