@@ -12,6 +12,7 @@ from f1spec import notation
 from f1spec.reference import AVERAGES, SPEC_VERSION
 
 AVERAGE_CLAUSES = {average: f"AVG-{str(average).upper()}" for average in AVERAGES}
+METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
 
 _HEADING = re.compile(r"^## (.+)\n", re.MULTILINE)
 _CLAUSE_ID = re.compile(r"[A-Z]+(-[A-Z0-9]+)+")

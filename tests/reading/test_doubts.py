@@ -116,6 +116,20 @@ def moved(values):
         (("label", [0, 1, -1, -1, 1, 0]), ("label", [0, 1, -1, 0, 1, 0]), "", []),
         (("label", [*GOLD[1:], "cat."]), ("label", PREDICTED), "", ["punctuated-label"]),
         (("label", "ababab"), ("label", ["a|b", "b|a"] * 3), "--separator |", ["ranked-lists"]),
+        (("label", ["011", "100", "011", "001"]),) * 2 + ("", ["digits-as-label"]),
+        (("label", ["011", "100", "011", "001"]),) * 2 + ("--cells labels", []),
+        (("label", ["010", "100", "010", "001"]),) * 2 + ("", []),
+        (("label", ["1|2|3|4", "5|6|7|8|9"]), ("label", ["1|2|3", "4|5|6|7|8|9"]), "--separator |",
+         ["ids-by-class"]),
+        (("label", ["1|2|3|4", "4|6|7|8|9"]), ("label", ["1|2|3", "4|5|6|7|8|9"]), "--separator |",
+         []),
+        (("label", [500, '"1,000"'] * 3), ("label", [500, 1000] * 3), "", ["grouped-digits"]),
+        (("label", [500, 1000] * 3), ("label", [500, "1 000"] * 3), "", ["grouped-digits"]),
+        (("label", [500, "1.000", 1000]), ("label", [500, 1, 1000]), "", []),
+        (("0", GOLD), ("0", PREDICTED), "--input-format txt", ["header-as-class"]),
+        (("1", [1, 0, 1, 1]), ("1", [0, 0, 1, 1]), "--input-format txt", []),
+        (("label", [*GOLD, "TP", "FN"]), ("label", [*PREDICTED, 4, 2]), "", ["total-as-class"]),
+        (("1,0,1,1,0",), ("1,0,0,1,0",), "--no-header", ["one-row"]),
     ],
 )  # fmt: skip
 def test_two_files(gold, predictions, options, doubts):
@@ -129,4 +143,5 @@ def test_one_file():
     counts = table("b.csv", "gold,pred,count", "aabb", "abab", [9, 1, 2, 7])
     assert raised(counts) == ["counts-ignored"]
     assert raised(f"{counts} --weight-column count") == []
+    assert raised(table("b.csv", "gold,pred,n", "aabb", "abab", [""] * 4)) == []
     assert raised(f"{table('g.csv', 'label', GOLD)} g.csv") == ["same-file"]

@@ -35,6 +35,16 @@ def test_columns_are_numbered_from_a():
     stops("b.xlsx --true-column 1 --pred-column 2", "no column '1'")
 
 
+def test_hidden_rows_are_scored_and_named():
+    book = openpyxl.load_workbook(sheet(ROWS))
+    assert report(f"score b.xlsx {NAMED}")["doubts"] == []
+    for row in (1, 3, 4, 50):  # the header and an empty row are no data
+        book.active.row_dimensions[row].hidden = True
+    book.save("b.xlsx")
+    assert counts(f"b.xlsx {NAMED}") == COUNTS
+    assert "hides 2 rows, from row 3" in run(f"score b.xlsx {NAMED}").stderr
+
+
 def test_formulas_without_results_stop_only_in_a_used_column():
     stops(f"{sheet(ROWS, B3='=A3')} {NAMED}", "B3", "1 formula", "uncomputed-formulas")
     assert counts(f"{sheet(ROWS, C1='same', C3='=A3=B3', C4='#N/A')} {NAMED}") == COUNTS

@@ -243,3 +243,38 @@ def test_lists_of_the_labels_0_and_1_are_not_taken_for_flags_in_silence():
     write("g.json", "[[0], [1], [0, 1]]"), write("p.json", "[[0, 1], [0, 1], [0, 1]]")
     stops("g.json p.json", "--cells lists", "--accept list-or-flags")
     assert counts("g.json p.json --cells lists") == {"0": (2, 1, 0), "1": (2, 1, 0)}
+
+
+@pytest.mark.parametrize(
+    ("weight", "mark", "hits"),
+    [
+        ("1,234", "point", 1234),
+        ("1.234", "comma", 1234),
+        ("1,234,000.00", "point", 1234000),
+        ("2,000", "comma", 2),
+        ("2.000", "point", 2),
+    ],
+)
+def test_the_decimal_mark_settles_a_weight(weight, mark, hits):
+    line = f"{lines('b.csv', 'gold;pred;w', f'a;a;{weight}', 'b;a;5')} --weight-column w"
+    stops(line, weight, "--decimal-mark")
+    assert counts(f"{line} --decimal-mark {mark}") == {"a": (hits, 5, 0), "b": (0, 0, 5)}
+
+
+def test_a_weight_that_contradicts_the_decimal_mark_stops():
+    file = lines("b.csv", "gold;pred;w", "a;a;1,5", "b;a;5")
+    stops(f"{file} --weight-column w --decimal-mark point", "line 2", "'1,5'", "--decimal-mark")
+
+
+@pytest.mark.parametrize(
+    "rows", [["t,0,1,All", "0,3,1,4", "1,2,5,7", "All,5,6,11"], ["3,1,4", "2,5,7", "5,6,11"]]
+)
+def test_totals_are_dropped_on_request(rows):
+    line = f"{lines('m.csv', *rows)} --confusion-matrix true-rows"
+    stops(line, "--drop-totals")
+    assert counts(f"{line} --drop-totals") == {"0": (3, 2, 1), "1": (5, 1, 2)}
+
+
+def test_counts_are_never_dropped_as_totals():
+    file = lines("m.csv", "3,1,4", "2,5,7", "5,6,12")
+    stops(f"{file} --confusion-matrix true-rows --drop-totals", "not the sums")

@@ -20,7 +20,7 @@ from f1spec.audit.figures import (
 )
 from f1spec.audit.means import judge_parts
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.scoring import METRIC_CLAUSES, Scored, score
+from f1spec.audit.scoring import Scored, score
 from f1spec.audit.signature import Signature
 from f1spec.audit.slices import Slice, means_over, notes_on, slice_named, slices_of
 from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge, with_integer_labels
@@ -30,7 +30,7 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import Progress
-from f1spec.spec import AVERAGE_CLAUSES
+from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import listed
 
 

@@ -32,7 +32,6 @@ from f1spec.uncertainty.intervals import Intervals
 
 FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
 AVERAGES: tuple[Average, ...] = get_args(Average)
-METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
 
 
 @dataclass(frozen=True)

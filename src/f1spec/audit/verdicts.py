@@ -10,13 +10,13 @@ from f1spec.audit.claims import OTHER_NAMES, Claim
 from f1spec.audit.figures import Figure, figure_of
 from f1spec.audit.meanings import questions_of
 from f1spec.audit.recounting import Recounter, TooCostly
-from f1spec.audit.scoring import METRIC_CLAUSES, Scored
+from f1spec.audit.scoring import Scored
 from f1spec.audit.spread import Spread, spread_of
 from f1spec.conventions import Convention, Question, Scope, figure
 from f1spec.conventions.printing import FLOAT_ERROR
 from f1spec.reading.cells import INTEGER
 from f1spec.reference import Average, Counts, Exact, Label, Score
-from f1spec.spec import AVERAGE_CLAUSES
+from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 
 Variants = Callable[[Question, Convention], Iterable[tuple[str, Question]]]
 

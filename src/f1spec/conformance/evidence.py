@@ -13,7 +13,6 @@ from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.vectors import Vector
 
 Status = Literal["pass", "fail", "known", "unclear", "unchecked"]
-_METRIC_CLAUSES = {"precision": "DEF-PRECISION", "recall": "DEF-RECALL", "f-score": "DEF-F"}
 # An adapter that rewrites the input and picks the labels itself answers for these in its library's
 # place, as it does for every clause on the forms of input.
 _THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
@@ -106,7 +105,7 @@ def _at_stake(observation: Observation, takes_containers: bool) -> Iterator[str]
         "COUNT-SUPPORT": (case.function == ALL_SCORES and average is None)
         or (average == "weighted" and several),
         "COUNT-MATRIX": not scores,
-        **{_METRIC_CLAUSES[metric]: partly_right for metric in options.metrics},
+        **{spec.METRIC_CLAUSES[metric]: partly_right for metric in options.metrics},
         "DEF-BETA": "beta at an end" in has,
         spec.AVERAGE_CLAUSES[average]: scores and (average == "binary" or several),
         "AVG-POS-LABEL": average != "binary" and "pos_label" in given,

@@ -9,7 +9,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 from f1spec.reading.problems import MAX_LABEL_LENGTH, Problem
-from f1spec.reference import Exact
 from f1spec.text import loose, quoted
 
 NESTED = "\0"  # stands in a cell for a value that is neither a label nor a flat list
@@ -129,12 +128,3 @@ def number_of(text: str) -> Fraction | None:
     """The exact value of a decimal, with a point or a comma. [ROUND-EXACT]"""
     text = text.strip()
     return Fraction(Decimal(text.replace(",", "."))) if NUMBER.fullmatch(text) else None
-
-
-def amount_of(text: str, *, is_float: bool = False) -> Exact:
-    """A weight or a count: the decimal as typed, or a stored float's binary value."""
-    number = number_of(text)
-    if number is None or not 0 <= number.numerator <= number.denominator * 10**100:
-        raise Problem(f"{quoted(text)} is not a number from 0 to 1e100. [WEIGHT-VALID]")
-    number = Fraction(float(number)) if is_float else number
-    return number.numerator if number.denominator == 1 else number

@@ -4,10 +4,10 @@ import re
 
 import polars as pl
 
-from f1spec.reading.cells import NUMBER, amount_of, find, items_of, label_of
+from f1spec.reading.amounts import amount_of, check_amounts
+from f1spec.reading.cells import NUMBER, find, items_of, label_of
 from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
-from f1spec.reading.loading import check_amounts
 from f1spec.reading.problems import MAX_CLASSES, Problem
 from f1spec.reading.renaming import renamings
 from f1spec.reading.rows import Account, PairedRows
@@ -24,6 +24,18 @@ def read_confusion(source: InputFile) -> PairedRows:
         grid = _grid(table)
     across, down, body = _split(table, grid)
     _check_classes(table, max(len(across), len(down)))
+    matrix = [_counts(table, row, texts, len(across)) for row, texts in body]
+    if not table.floats:
+        check_amounts(table, [text for _, texts in body for text in texts])
+    account = Account(paired_by="confusion-matrix")
+    if source.options.drop_totals:
+        if not _ends_in_totals(matrix):
+            fault = "the last row and column are not the sums of the others"
+            raise table.problem(None, f"{fault}, so --drop-totals would drop counts.")
+        across, down, matrix = across[:-1], down[:-1], [row[:-1] for row in matrix[:-1]]
+        account.notes.append("The last row and column were dropped, as totals.")
+    elif len(matrix) > 2 and matrix[-1][-1] and _ends_in_totals(matrix):
+        _refuse_totals(table, "the last row and column")
     down = [label_of(label) for label in down]
     across = [find(label_of(label), down) or label_of(label) for label in across]
     for labels in (down, across):
@@ -31,7 +43,6 @@ def read_confusion(source: InputFile) -> PairedRows:
             raise table.problem(None, f"a label is missing or repeated ({listed(labels)}).")
         if loose(labels[-1]) in _MARGINS:
             _refuse_totals(table, f"the counts of {listed(labels[-1:])}")
-    account = Account(paired_by="confusion-matrix")
     step = 1 if source.options.confusion_matrix == "true-rows" else -1
     of_rows, of_columns = renamings(source.options, (down, across)[::step], account.notes)[::step]
     down, across = [of_rows.get(x, x) for x in down], [of_columns.get(x, x) for x in across]
@@ -42,24 +53,12 @@ def read_confusion(source: InputFile) -> PairedRows:
     _check_classes(table, len(labels))
     codes = {label: code for code, label in enumerate(labels)}
     weights: list[Exact] = []
-    cells, matrix = [], []
-    for label, (row, texts) in zip(down, body, strict=True):
-        try:
-            if len(texts) != len(across):
-                raise Problem(f"the row has {len(texts)} counts, not {len(across)}.")
-            amounts = [amount_of(text, is_float=bool(table.floats)) for text in texts]
-        except Problem as error:
-            raise table.problem(row, error) from None
-        matrix.append(amounts)
+    cells = []
+    for label, amounts in zip(down, matrix, strict=True):
         for other, amount in zip(across, amounts, strict=True):
             if amount:
                 cells.append((codes[label], codes[other], len(weights)))
                 weights.append(amount)
-    lines = [*matrix, *zip(*matrix, strict=True)]
-    if cells and len(matrix) > 2 and all(sum(line[:-1]) == line[-1] for line in lines):
-        _refuse_totals(table, "the last row and column")
-    if not table.floats:
-        check_amounts(table, [text for _, texts in body for text in texts])
     sides = ["gold", "predictions"][::step]
     frame = pl.DataFrame(cells, dict.fromkeys([*sides, "weight"], pl.UInt32), orient="row")
     sets = [frozenset([label]) for label in labels]
@@ -68,9 +67,23 @@ def read_confusion(source: InputFile) -> PairedRows:
     return PairedRows(frame, sets, sets, weights, labels, False, account)
 
 
+def _counts(table: CellTable, row: int, texts: list[str], width: int) -> list[Exact]:
+    try:
+        if len(texts) != width:
+            raise Problem(f"the row has {len(texts)} counts, not {width}.")
+        return [amount_of(table, text, is_float=bool(table.floats)) for text in texts]
+    except Problem as error:
+        raise table.problem(row, error) from None
+
+
+def _ends_in_totals(matrix: list[list[Exact]]) -> bool:
+    lines = [*matrix, *zip(*matrix, strict=True)]
+    return len(matrix) > 1 and all(sum(line[:-1]) == line[-1] for line in lines)
+
+
 def _refuse_totals(table: CellTable, what: str) -> None:
     if table.options.cells != "labels":
-        advice = "Pass --cells labels if they are a class; if not, score a copy without them."
+        advice = "Pass --drop-totals if they are, or --cells labels if they are a class."
         raise table.problem(None, f"{what} look like totals. {advice}")
 
 

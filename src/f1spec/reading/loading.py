@@ -8,7 +8,8 @@ from itertools import chain
 
 import polars as pl
 
-from f1spec.reading.cells import amount_of, label_of, number_of
+from f1spec.reading.amounts import amount_of, check_amounts
+from f1spec.reading.cells import label_of, number_of
 from f1spec.reading.columns import LABEL_FLAGS, Columns, columns_of, is_id_name, known
 from f1spec.reading.formats import opened
 from f1spec.reading.ids import comparable, stored
@@ -19,10 +20,8 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
-from f1spec.text import quoted
 
 Labeller = LabelCoder | MatrixCoder
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SAMPLE = 200  # the distinct cells that tell what a column holds
 
 
@@ -65,7 +64,7 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
             ids = [j for j in columns.spare if is_id_name(table.names[j])]
             loaded.hashed = {j: f"{KEY}0 {j}" for j in ids[:2]}
         if columns.weight is not None:
-            read = partial(amount_of, is_float=columns.weight in table.floats)
+            read = partial(amount_of, table, is_float=columns.weight in table.floats)
             loaded.weights = Coder(table, columns.weight, read)
         if columns.fold is not None:
             loaded.folds = Coder(table, columns.fold, _fold_of)
@@ -99,17 +98,6 @@ def settle_ids(gold: Loaded, predicted: Loaded) -> None:
         for file, column in zip(group, ids, strict=True):
             file.frame = file.frame.drop(names).with_columns(column)
             file.twin_ids = twins if is_used and all(widths) else []
-
-
-def check_amounts(table: CellTable, texts: Sequence[str]) -> None:
-    """Stop at a number like 1,234, unless the other numbers show what its mark means."""
-    for mark, other in (",.", ".,"):
-        marked = [text.strip() for text in texts if mark in text]
-        may_group = mark == "," or table.delimiter == ";" or any(other in text for text in texts)
-        if may_group and marked and all(map(_GROUPED.fullmatch, marked)):
-            text, whole, decimal = (marked[0].replace(mark, new) for new in (mark, "", "."))
-            advice = f"Write {whole} for the first, or {text}0 for the second."
-            raise table.problem(None, f"{quoted(text)} could mean {whole} or {decimal}. {advice}")
 
 
 def _fold_of(cell: str) -> str:

@@ -58,6 +58,10 @@ class ReadingOptions:
     confusion_matrix: str | None = one(
         "true-rows|predicted-rows", "The one file is a confusion matrix, this way round."
     )
+    drop_totals: bool = switch("The confusion matrix ends with a row and a column of totals.")
+    decimal_mark: str | None = one(
+        "point|comma", "In weights and counts; the other mark then groups thousands."
+    )
 
     missing: str | None = one("wrong|drop", "What to do with rows that have no prediction.")
     drop_extra: bool = switch("Drop predictions whose id is not in the gold file.")
@@ -90,6 +94,8 @@ class ReadingOptions:
                 raise Problem(f"{' and '.join(given)} do not go together; keep one.")
         if self.inclusive and not self.threshold:
             raise Problem("--inclusive needs --threshold.")
+        if self.drop_totals and not self.confusion_matrix:
+            raise Problem("--drop-totals needs --confusion-matrix.")
         if self.map_only_in and not self.map:
             raise Problem("--map-only-in needs --map.")
         if self.cells == "labels" and self.separator:

@@ -101,6 +101,7 @@ class CellTable:
     counted_index: str | None = None  # the name of one that only Parquet's metadata held
     partitioned_by: list[str] = field(default_factory=list)
     skipped_columns: int = 0  # a sheet's empty columns to the left of the table
+    hidden_rows: list[int] = field(default_factory=list)  # of a sheet
     errors: dict[int, OddCells] = field(default_factory=dict)
     uncomputed: dict[int, OddCells] = field(default_factory=dict)
     empty_lines: list[int] = field(default_factory=list)  # blank, and without a row's delimiters

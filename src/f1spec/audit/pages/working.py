@@ -7,12 +7,11 @@ from fractions import Fraction
 
 from f1spec import reference
 from f1spec.audit.figures import Figure, Step
-from f1spec.audit.scoring import METRIC_CLAUSES
 from f1spec.conventions import Question
 from f1spec.notation import write_fraction
 from f1spec.reference import Counts, Exact, Ratio, Score
 from f1spec.render import Kind
-from f1spec.spec import AVERAGE_CLAUSES
+from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import counted, quoted
 from f1spec.uncertainty.intervals import Interval
 

@@ -275,6 +275,36 @@ def _many_labels(read: WhatWasRead) -> Iterator[str]:
 
 
 @doubt(
+    "ids-by-class",
+    "No label is in two gold lists, as when each row is a class and lists the ids that have it.",
+    Effect.NOTE,
+    "If so, only the micro and samples averages hold: samples is then the mean over the classes.",
+    Stage.PAIRED,
+)
+def _ids_by_class(read: WhatWasRead) -> Iterator[str]:
+    gold, rows = read.gold, len(read.gold.codes)
+    if gold.coder and not read.options.states_cells and len(gold.labels) >= max(8, 2 * rows):
+        items = sum(len(each) * times for each, times in zip(gold.sets, gold.times, strict=True))
+        if items == len(gold.labels) and rows > 1:
+            yield f"Each of the {items:,} gold labels is in one row only, and they may be ids."
+
+
+@doubt(
+    "digits-as-label",
+    "Every label is a run of 0 and 1 of one length, such as 0110, which may be one flag a class.",
+    Effect.NOTE,
+    "If each run is one class, pass --cells labels.",
+    Stage.PAIRED,
+)
+def _digits_as_label(read: WhatWasRead) -> Iterator[str]:
+    labels = read.gold.labels | read.predicted.labels
+    is_plain = read.gold.coder and not read.gold.coder.multilabel and not _is_stated(read)
+    if is_plain and len(set(map(len, labels))) == 1 and set("".join(labels)) == {"0", "1"}:
+        for label in sorted(x for x in labels if x.count("1") > 1):
+            yield f"Cells such as {quoted(label)} were read as one label, not as a flag a class."
+
+
+@doubt(
     "joined-labels",
     "A label is made of other labels, with a separator between them.",
     Effect.NOTE,

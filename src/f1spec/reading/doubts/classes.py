@@ -13,7 +13,10 @@ _MARKER = re.compile(
     r"NA|None|\\N|-100|-9999?|(?i:n/a|nan|nat|null|undefined|<na>|<pad>|\[pad\]|_+pad_+)|PAD"
     r"|:?---+:?"  # the rule of a Markdown table
 )
-_TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum|mean|average|avg|overall")
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub)?totals?|sum|mean|average|avg|overall|count|[tf][pn]|accuracy|precision"
+    r"|recall|(?:m[ai]cro.)?f1?.?score|(?:m[ai]cro.)?f1):?"
+)
 _COLUMN_NAME = re.compile(
     r"(?i).*(?:label|class|pred|gold|tru[et]|target|categ|tag|actual|expect|answer|output|result"
     r"|intent|sentiment|relation|topic|code|value|score|_).*|[xy]|id|ref(?:erence)?|hyp|system"
@@ -101,7 +104,12 @@ def _lone_label(side: Side, row: int) -> str | None:
 def _header_as_class(read: WhatWasRead) -> Iterator[str]:
     for side, other in read.sides:
         label = _lone_label(side, 0) if _is_unstated(side) and not any(side.table.names) else None
-        if label and not NUMBER.fullmatch(label) and not read.options.deals_with(label):
+        # pandas calls a column that has no name 0.
+        if (
+            label
+            and (label == "0" or not NUMBER.fullmatch(label))
+            and not read.options.deals_with(label)
+        ):
             do_others_recur = 2 * (len(read.gold.labels) - 1) <= len(read.gold.codes)
             is_name = _COLUMN_NAME.fullmatch(label) and not re.search("[0-9]", label)
             if (is_name or do_others_recur) and _lone_label(other, 0):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.loading import Loaded
-from f1spec.reading.tables import OddCells
+from f1spec.reading.tables import ROW, OddCells
 from f1spec.text import counted, listed, quoted
 
 
@@ -52,6 +52,22 @@ def _error_cells(read: WhatWasRead) -> Iterator[str]:
         if found := _in_used_columns(file, file.table.errors):
             errors = counted(sum(cells.count for cells in found), "error cell")
             yield f"{file.table.source.path} has {errors}, read as empty: first {found[0].first}."
+
+
+@doubt(
+    "hidden-rows",
+    "A sheet has rows that are hidden or filtered out.",
+    Effect.NOTE,
+    "",
+    Stage.LOADED,
+)
+def _hidden_rows(read: WhatWasRead) -> Iterator[str]:
+    for file in _files(read):
+        if len(hidden := file.frame[ROW].filter(file.frame[ROW].is_in(file.table.hidden_rows))):
+            yield (
+                f"{file.table.source.path} hides {counted(len(hidden), 'row')}, from row "
+                f"{hidden[0]}. Hidden rows were read like the others."
+            )
 
 
 @doubt(

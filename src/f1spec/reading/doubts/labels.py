@@ -12,6 +12,7 @@ from f1spec.text import listed, loose, quoted
 
 _SPELLING = "Pass --spelling same or --spelling distinct."
 _SAME_NAMES = "columns that name the classes alike with --true-column and --pred-column."
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3})+")
 _FEW_ROWS = 4  # fewer fall into any pattern by chance
 _MANY_ROWS = 20  # a model that predicts several labels hits a gold one somewhere in so many
 
@@ -106,6 +107,22 @@ def _label_case(read: WhatWasRead) -> Iterator[str]:
                     f"the label {label[:60]!a} differs from the other side's {twin[:60]!a} "
                     "only by case or Unicode form.",
                 )
+
+
+@doubt(
+    "grouped-digits",
+    "One side groups the digits of a label, as in 1,000, and the other does not.",
+    Effect.STOP,
+    "Rename the labels of that side, as they were read, with --map FILE and --map-only-in.",
+    Stage.PAIRED,
+)
+def _grouped_digits(read: WhatWasRead) -> Iterator[str]:
+    for side, other in read.sides:
+        for typed, label in side.read_as.items():
+            plain = re.sub("[^0-9]", "", typed) if _GROUPED.fullmatch(typed) else None
+            if plain in other.labels and plain not in side.labels:
+                fault = f"was read as {quoted(label)}, and not as the other side's {quoted(plain)}."
+                yield side.at_label(label, f"{quoted(typed)} {fault}")
 
 
 @doubt(

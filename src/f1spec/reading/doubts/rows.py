@@ -7,12 +7,10 @@ import polars as pl
 
 from f1spec.reading.columns import LABEL_FLAGS, has_usual_name, is_id_name, known, plain, title_of
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.keys import (
-    key_text,
-)
+from f1spec.reading.keys import key_text
 from f1spec.reading.matching import Side
 from f1spec.reading.pairing import blank_rows_as_cells, takes_blank_rows
-from f1spec.reading.tables import ROW
+from f1spec.reading.tables import ROW, text_of
 from f1spec.text import listed
 
 _COUNT = re.compile("n|counts?|cnt|freq(uency)?|size|len|num|0")
@@ -113,8 +111,22 @@ def counts_ignored(read: WhatWasRead) -> Iterator[str]:
     file = read.gold.loaded
     for j in () if read.options.weight_column else file.columns.spare:
         is_count = _COUNT.fullmatch(plain(file.table.names[j]))
+        is_count = is_count if (text_of(file.head[str(j)]) != "").any() else None
         if is_count and len(read.distinct_pairs) == read.pairs.height:
             yield f"Each row was counted once, whatever its {title_of(file.table, j)} says."
+
+
+@doubt(
+    "one-row",
+    "The gold file is one row of columns without names, as an array of shape (1, n) is.",
+    Effect.NOTE,
+    "",
+    Stage.PAIRED,
+)
+def one_row(read: WhatWasRead) -> Iterator[str]:
+    matrix = read.gold.matrix
+    if matrix and len(matrix.columns) > 3 and not matrix.is_named and len(read.gold.codes) == 1:
+        yield f"The {matrix.width:,} gold values were read as one row, with a class for each."
 
 
 @doubt(

@@ -27,12 +27,13 @@ class Survey:
 
     def __init__(self, part: IO[bytes], awaits_computing: bool) -> None:
         self.filled = self.width = self.height = 0
+        self.hidden: list[int] = []  # the rows that have values and are not shown
         self.errors: dict[int, OddCells] = defaultdict(OddCells)
         self.uncomputed: dict[int, OddCells] = defaultdict(OddCells)
         self._zeros: dict[int, OddCells] = defaultdict(OddCells)
         self._computed: set[int] = set()
         self._row = self._column = 0
-        self._type, self._is_formula = "", False
+        self._type, self._is_formula, self._is_hidden = "", False, False
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
         self._parser.ParseFile(part)
@@ -50,9 +51,12 @@ class Survey:
             self._type, self._is_formula = attributes.get("t", ""), False
         elif tag == "row":
             self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+            self._is_hidden = attributes.get("hidden") in ("1", "true")
         elif tag in ("v", "is", "f"):
             if tag != "f":
                 self.filled += 1
+                if self._is_hidden and self.hidden[-1:] != [self._row]:
+                    self.hidden.append(self._row)
                 self.width, self.height = max(self.width, self._column), max(self.height, self._row)
             self._is_formula |= tag == "f"
             if self._is_formula or self._type == "e":  # only such cells are worth following

@@ -29,6 +29,7 @@ def read_xlsx(source: InputFile) -> CellTable:
     table, skip = layout_of(source, lines, header_is_usual=True)
     body, beyond = numbered(frame, 1).slice(skip), frame.columns[len(table.names) :]
     table.batches, table.skipped_columns = [body.drop(beyond)], skipped
+    table.hidden_rows = survey.hidden
     table.errors, table.uncomputed = (
         {j - skipped - 1: cells for j, cells in found.items() if cells.last_row > skip}
         for found in (survey.errors, survey.uncomputed)
