@@ -267,7 +267,13 @@ def test_a_weight_that_contradicts_the_decimal_mark_stops():
 
 
 @pytest.mark.parametrize(
-    "rows", [["t,0,1,All", "0,3,1,4", "1,2,5,7", "All,5,6,11"], ["3,1,4", "2,5,7", "5,6,11"]]
+    "rows",
+    [
+        ["t,0,1,All", "0,3,1,4", "1,2,5,7", "All,5,6,11"],
+        ["3,1,4", "2,5,7", "5,6,11"],
+        ["t,0,1,All", "0,3,1,4", "1,2,5,7"],
+        ["t,0,1", "0,3,1", "1,2,5", "Total,5,6"],
+    ],
 )
 def test_totals_are_dropped_on_request(rows):
     line = f"{lines('m.csv', *rows)} --confusion-matrix true-rows"
@@ -278,3 +284,8 @@ def test_totals_are_dropped_on_request(rows):
 def test_counts_are_never_dropped_as_totals():
     file = lines("m.csv", "3,1,4", "2,5,7", "5,6,12")
     stops(f"{file} --confusion-matrix true-rows --drop-totals", "not the sums")
+
+
+def test_a_class_with_two_names_in_a_confusion_matrix_gets_a_note():
+    file = lines("m.csv", "t,cat,dog", "cat,3,1", "dogs,2,5")
+    assert "no column for 'dogs'" in run(f"score {file} --confusion-matrix true-rows").stderr

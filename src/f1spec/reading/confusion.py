@@ -29,12 +29,10 @@ def read_confusion(source: InputFile) -> PairedRows:
         check_amounts(table, [text for _, texts in body for text in texts])
     account = Account(paired_by="confusion-matrix")
     if source.options.drop_totals:
-        if not _ends_in_totals(matrix):
-            fault = "the last row and column are not the sums of the others"
-            raise table.problem(None, f"{fault}, so --drop-totals would drop counts.")
-        across, down, matrix = across[:-1], down[:-1], [row[:-1] for row in matrix[:-1]]
-        account.notes.append("The last row and column were dropped, as totals.")
-    elif len(matrix) > 2 and matrix[-1][-1] and _ends_in_totals(matrix):
+        matrix = _without_totals(table, matrix)
+        down, across = down[: len(matrix)], across[: len(matrix[0])]
+        account.notes.append("The totals at the end of the matrix were dropped.")
+    elif len(matrix) > 2 and any(map(any, matrix)) and _are_sums([*matrix, *_columns(matrix)]):
         _refuse_totals(table, "the last row and column")
     down = [label_of(label) for label in down]
     across = [find(label_of(label), down) or label_of(label) for label in across]
@@ -49,6 +47,12 @@ def read_confusion(source: InputFile) -> PairedRows:
     if set(down).isdisjoint(across):
         both = f"its rows are {listed(down)} and its columns {listed(across)}"
         raise table.problem(None, f"{both}; give each class one name on both sides, as with --map.")
+    only_down, only_across = sorted({*down} - {*across}), sorted({*across} - {*down})
+    if only_down and only_across:
+        account.notes.append(
+            f"The matrix has no column for {listed(only_down)} and no row for "
+            f"{listed(only_across)}. If they are the same classes, rename them with --map."
+        )
     labels = list(dict.fromkeys(down + across))
     _check_classes(table, len(labels))
     codes = {label: code for code, label in enumerate(labels)}
@@ -76,9 +80,23 @@ def _counts(table: CellTable, row: int, texts: list[str], width: int) -> list[Ex
         raise table.problem(row, error) from None
 
 
-def _ends_in_totals(matrix: list[list[Exact]]) -> bool:
-    lines = [*matrix, *zip(*matrix, strict=True)]
-    return len(matrix) > 1 and all(sum(line[:-1]) == line[-1] for line in lines)
+def _columns(matrix: list[list[Exact]]) -> list[list[Exact]]:
+    return list(map(list, zip(*matrix, strict=True)))
+
+
+def _are_sums(lines: list[list[Exact]]) -> bool:
+    """Whether each line ends with the sum of its other counts."""
+    return all(len(line) > 1 and sum(line[:-1]) == line[-1] for line in lines)
+
+
+def _without_totals(table: CellTable, matrix: list[list[Exact]]) -> list[list[Exact]]:
+    """Less its last row and column or, if that leaves a square, only one of the two."""
+    surplus = len(matrix) - len(matrix[0]) if matrix else 0
+    has_row, has_column = surplus != -1, surplus != 1
+    if not matrix or not _are_sums(_columns(matrix) * has_row + matrix * has_column):
+        fault = "its last counts are not the sums of the others"
+        raise table.problem(None, f"{fault}, so --drop-totals does not apply.")
+    return [row[: len(row) - has_column] for row in matrix[: len(matrix) - has_row]]
 
 
 def _refuse_totals(table: CellTable, what: str) -> None:

@@ -58,7 +58,7 @@ class ReadingOptions:
     confusion_matrix: str | None = one(
         "true-rows|predicted-rows", "The one file is a confusion matrix, this way round."
     )
-    drop_totals: bool = switch("The confusion matrix ends with a row and a column of totals.")
+    drop_totals: bool = switch("The confusion matrix ends with a row or column of totals.")
     decimal_mark: str | None = one(
         "point|comma", "In weights and counts; the other mark then groups thousands."
     )
