@@ -1,6 +1,7 @@
 """The project's checks. `nox -l` lists them; `nox` alone runs the default ones."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -11,6 +12,8 @@ nox.needs_version = ">=2025.2.9"
 nox.options.default_venv_backend = "uv|venv"  # uv installs in seconds
 nox.options.reuse_venv = "yes"
 nox.options.error_on_missing_interpreters = True
+# uv installs no bytecode, so with this set every process would compile NumPy again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 PROJECT = nox.project.load_toml("pyproject.toml")
 TORCH = "torch==2.13.0"

@@ -144,10 +144,11 @@ def _matrices(size: int, width: int, gaps: float, chance: Random) -> tuple[list[
         row = chance.randrange(size) if chance.random() < gaps else None
         column = chance.randrange(width) if chance.random() < gaps else None
         for side in sides:
-            side[:] = [
-                [0 if i == row or j == column else cell for j, cell in enumerate(cells)]
-                for i, cells in enumerate(side)
-            ]
+            if row is not None:
+                side[row] = [0] * width
+            if column is not None:
+                for cells in side:
+                    cells[column] = 0
     return y_true, y_pred
 
 
