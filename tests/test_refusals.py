@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -81,6 +82,7 @@ CASES = [
     bad("INPUT-EMPTY", "len(y_true) is 0", sparse.csr_array((0, 3)), sparse.csr_array((0, 3))),
     bad("INPUT-FRAMES", "y_pred.columns is ['b', 'a']: put the columns in the order ['a', 'b']", AB, BA),
     bad("INPUT-FRAMES", "y_pred.columns is ['a', 'b']", pl.from_pandas(BA), AB),
+    bad("INPUT-FRAMES", "y_pred.columns is ['b', 'a']", pa.table(AB), pa.table(BA)),
     bad("INPUT-OPTIONS", "average is 'Macro'", average="Macro"),
     bad("INPUT-OPTIONS", "average is array(", average=np.array(["macro"])),
     bad("INPUT-OPTIONS", "warn_for is 'recall'", warn_for="recall"),

@@ -44,6 +44,9 @@ def mutants(folder, files, tests):
     shutil.rmtree(folder, ignore_errors=True)
     for name in ("src", "spec", "tests"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    # mutmut passes over decorated functions, and this decorator gives only a type.
+    oracle = (folder / ORACLE).read_text(encoding="utf-8").replace("@_scorer\n", "")
+    (folder / ORACLE).write_text(oracle, encoding="utf-8")
     (folder / "pyproject.toml").write_text(
         f"""[tool.pytest.ini_options]
         pythonpath = ["."]
