@@ -20,6 +20,7 @@ def test_every_option_changes_the_signature_and_comes_back(option):
     value = True if option.default is False else (text,) if option.default == () else text
     needs = {"inclusive": {"threshold": ("0.5",)}, "input_format": {"spans": "iob2"}}
     needs["map_only_in"] = {"map": "names.csv"}
+    needs["drop_totals"] = {"confusion_matrix": "true-rows"}
     base = needs.get(option.name, {})
     options = AuditOptions(**base, **{option.name: value})
     assert str(Signature(options)) != str(Signature(AuditOptions(**base)))

@@ -50,6 +50,7 @@ def test_an_unused_column_fails_no_run():
     spare = {
         "zoned": numbers.cast(pl.Datetime("us", "UTC")),
         "far": numbers.cast(pl.Datetime("ms")),
+        "count": numbers.cast(pl.Datetime("ms")),
         "took": numbers.cast(pl.Duration("us")),
         "bytes": [b"\xff", None, b"a"],
         "nested": [{"a": [1]}] * 3,

@@ -1,6 +1,7 @@
 """Intervals, against worked figures and against numerical derivatives of the oracle."""
 
 import math
+import re
 from collections import Counter
 from fractions import Fraction
 from statistics import NormalDist
@@ -129,9 +130,8 @@ def test_every_figure_has_one_in_every_format(line):
     assert all(0 <= x["interval"][0] <= x["value"] <= x["interval"][1] <= 1 for x in scores)
     assert "independent rows" in found["notes"][0]
     for form in ("text", "markdown", "html"):
-        assert "0.6000 [0.3575, 0.8018]" in run(f"score {line} --format {form}").stdout.replace(
-            "\\", ""
-        )
+        shown = re.sub(r"\\|</?small>", "", run(f"score {line} --format {form}").stdout)
+        assert "0.6000 [0.3575, 0.8018]" in shown
     assert run(f"score {line} --format html").stdout.count('class="error"') == 8
 
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from f1spec import spec
 from f1spec.audit.pages.clauses import cited_clauses, quotation_of
 from f1spec.audit.pages.formulas import plain_formula
 from f1spec.render import Grid, Kind, Quotation, render
@@ -50,7 +51,8 @@ def test_a_formula_keeps_its_grouping(tex, plain):
 def test_each_clause_that_the_audit_names_can_be_quoted():
     sources = [path.read_text("utf-8") for path in (ROOT / "src/f1spec/audit").rglob("*.py")]
     named = {id_ for text in sources for id_ in re.findall(r'"([A-Z]+(?:-[A-Z]+)+)"', text)}
-    assert {"DEF-F"} <= named <= {clause.id for clause in CITABLE}
+    assert "ROUND-PRINTED" in named
+    assert {*named, *spec.METRIC_CLAUSES.values()} <= {clause.id for clause in CITABLE}
 
 
 def test_only_a_column_of_clauses_cites():

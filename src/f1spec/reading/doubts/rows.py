@@ -10,7 +10,7 @@ from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.keys import key_text
 from f1spec.reading.matching import Side
 from f1spec.reading.pairing import blank_rows_as_cells, takes_blank_rows
-from f1spec.reading.tables import ROW, text_of
+from f1spec.reading.tables import ROW
 from f1spec.text import listed
 
 _COUNT = re.compile("n|counts?|cnt|freq(uency)?|size|len|num|0")
@@ -110,9 +110,10 @@ def key_as_label(read: WhatWasRead) -> Iterator[str]:
 def counts_ignored(read: WhatWasRead) -> Iterator[str]:
     file = read.gold.loaded
     for j in () if read.options.weight_column else file.columns.spare:
-        is_count = _COUNT.fullmatch(plain(file.table.names[j]))
-        is_count = is_count if (text_of(file.head[str(j)]) != "").any() else None
-        if is_count and len(read.distinct_pairs) == read.pairs.height:
+        if not _COUNT.fullmatch(plain(file.table.names[j])):
+            continue
+        is_filled = (key_text(file.head[str(j)]) != "").any()
+        if is_filled and len(read.distinct_pairs) == read.pairs.height:
             yield f"Each row was counted once, whatever its {title_of(file.table, j)} says."
 
 
