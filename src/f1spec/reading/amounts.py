@@ -22,7 +22,7 @@ def amount_of(table: CellTable, text: str, *, is_float: bool = False) -> Exact:
     number = number_of(text if is_float else _ungrouped(table, text.strip()))
     if number is None or not 0 <= number.numerator <= number.denominator * 10**100:
         is_grouped = any(each.fullmatch(text.strip()) for each in _GROUPED.values())
-        advice = " If its digits are grouped, pass --decimal-mark." * is_grouped
+        advice = " If its digits are grouped, pass --decimal-mark." if is_grouped else ""
         raise Problem(f"{quoted(text)} is not a number from 0 to 1e100.{advice} [WEIGHT-VALID]")
     number = Fraction(float(number)) if is_float else number
     return number.numerator if number.denominator == 1 else number
@@ -41,7 +41,9 @@ def _ungrouped(table: CellTable, text: str) -> str:
 
 def check_amounts(table: CellTable, texts: Sequence[str]) -> None:
     """Stop at a number like 1,234, unless the options or the other numbers show what it means."""
-    for mark, other in () if table.options.decimal_mark else (",.", ".,"):
+    if table.options.decimal_mark:
+        return
+    for mark, other in ((",", "."), (".", ",")):
         marked = [text.strip() for text in texts if mark in text]
         may_group = mark == "," or table.delimiter == ";" or any(other in text for text in texts)
         if may_group and marked and all(map(_AMBIGUOUS.fullmatch, marked)):

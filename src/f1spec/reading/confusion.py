@@ -93,10 +93,12 @@ def _without_totals(table: CellTable, matrix: list[list[Exact]]) -> list[list[Ex
     """Less its last row and column or, if that leaves a square, only one of the two."""
     surplus = len(matrix) - len(matrix[0]) if matrix else 0
     has_row, has_column = surplus != -1, surplus != 1
-    if not matrix or not _are_sums(_columns(matrix) * has_row + matrix * has_column):
+    summed = [*(_columns(matrix) if has_row else []), *(matrix if has_column else [])]
+    if not matrix or not _are_sums(summed):
         fault = "its last counts are not the sums of the others"
         raise table.problem(None, f"{fault}, so --drop-totals does not apply.")
-    return [row[: len(row) - has_column] for row in matrix[: len(matrix) - has_row]]
+    rows = matrix[:-1] if has_row else matrix
+    return [row[:-1] for row in rows] if has_column else rows
 
 
 def _refuse_totals(table: CellTable, what: str) -> None:

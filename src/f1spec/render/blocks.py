@@ -73,6 +73,10 @@ class Facts:
 class Cell:
     text: str
     mark: Mark = Mark.NONE
+    aside: str = ""  # follows the text; a page sets it smaller, on a line of its own
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.aside}" if self.aside else self.text
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ class Grid:
     @property
     def lines(self) -> list[list[str]]:
         """The text of the headings, then of each row."""
-        return [self.head, *([cell.text for cell in row] for row in self.cells)]
+        return [self.head, *(list(map(str, row)) for row in self.cells)]
 
     @property
     def is_prose(self) -> bool:

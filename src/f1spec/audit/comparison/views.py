@@ -10,7 +10,7 @@ from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import fates_of, heading, rows_scored
 from f1spec.audit.pages.working import bounds, decimal, with_bounds
 from f1spec.reference import Score
-from f1spec.render import Block, Code, Facts, Grid, Heading, Kind, Paragraph, render
+from f1spec.render import Block, Cell, Code, Facts, Grid, Heading, Kind, Paragraph, render
 from f1spec.text import counted
 
 FORMAT, VERSION = "f1spec-comparison", 1
@@ -88,7 +88,7 @@ def report(result: Comparison, form: str, title: str | None) -> str:
 
 def _findings(result: Comparison) -> Iterator[Block]:
     request, test = result.request, result.test
-    rows = [
+    rows: list[list[str | Cell]] = [
         [name, file.path.as_posix(), with_bounds(each.value, each.interval)]
         for name, file, each in zip("AB", result.inputs[1:], result.figures, strict=False)
     ]

@@ -15,7 +15,7 @@ from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps, w
 from f1spec.audit.result import Result
 from f1spec.audit.scoring import FILLS, Scored
 from f1spec.reference import Average
-from f1spec.render import Bar, Block, Chart, Code, Grid, Heading, Kind, Paragraph, render
+from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable
 
@@ -152,10 +152,10 @@ def _metric_columns(result: Result) -> list[tuple[str, Kind]]:
 
 
 def _labels(result: Result, most: int) -> Iterator[Block]:
-    rows = []
+    rows: list[list[str | Cell]] = []
     for label, each in islice(result.labels.items(), most):
         scores = [
-            "*" * (name in each.undefined) + with_bounds(score, each.intervals.get(name))
+            with_bounds(score, each.intervals.get(name), is_starred=name in each.undefined)
             for name, score in each.scores.items()
         ]
         rows.append([label, *map(amount, each.amounts.values()), *scores])
@@ -167,7 +167,7 @@ def _labels(result: Result, most: int) -> Iterator[Block]:
 
 
 def _averages(result: Result, cite: bool) -> Iterator[Block]:
-    scored, rows = result.scored, []
+    scored, rows = result.scored, list[list[str | Cell]]()
     for average, figures in result.averages.items():
         name = f"binary ({printable(str(scored.positive), 40)})" if average == "binary" else average
         values = [with_bounds(each.value, each.interval) for each in figures.values()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from f1spec.audit.figures import Averages
 from f1spec.audit.pages.working import amount, named, with_bounds
 from f1spec.audit.result import Result
-from f1spec.render import Block, Grid, Kind, Paragraph
+from f1spec.render import Block, Cell, Grid, Kind, Paragraph
 from f1spec.text import counted, quoted
 
 
@@ -15,12 +15,12 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
     if not slices:
         return
 
-    def scores(averages: Averages) -> list[str]:
+    def scores(averages: Averages) -> list[Cell]:
         shown = [averages[average][scored.metrics[-1]] for average in averages]
         main = averages.get("binary", averages["micro" if scored.entities else "macro"])
         return [with_bounds(x.value, x.interval) for x in [*list(main.values())[:2], *shown]]
 
-    rows = [
+    rows: list[list[str | Cell]] = [
         [x.value, str(x.scored.kept.frame.height), amount(x.support), *scores(x.averages)]
         for x in slices[:most]
     ]

@@ -70,14 +70,13 @@ def _with_spread(verdict: Verdict) -> str:
     return f" ± {_printed(style, root(variance, style.decimals), 1)} ({kind})"
 
 
-def _found(verdict: Verdict) -> str:
+def _found(verdict: Verdict, spread: str = "") -> Cell:
     found = _printed(verdict.claim, verdict.figure.value, 2)
+    rest = (" at nearest" if verdict.candidates and not verdict.given_by else "") + spread
     if interval := verdict.figure.interval:
         low, high = (_printed(verdict.claim, Fraction(end), 1) for end in interval)
-        found += f" [{low}, {high}]"
-    if verdict.candidates and not verdict.given_by:
-        return f"{found} at nearest"
-    return found
+        return Cell(found, aside=f"[{low}, {high}]{rest}")
+    return Cell(found + rest)
 
 
 def _on_average(verdict: Verdict) -> list[str]:
@@ -129,7 +128,7 @@ def summary(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     for each in verdicts:
         outcome = Cell(each.outcome + _how(each), Mark.GOOD if each.is_reproduced else Mark.BAD)
         found = "; ".join(map(_name, each.explanations)) or "none found" * bool(each.tried)
-        rows.append([each.claim.text, _found(each) + _with_spread(each), outcome, found])
+        rows.append([each.claim.text, _found(each, _with_spread(each)), outcome, found])
     columns = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER, "Verdict": Kind.TEXT}
     yield Grid(columns | {"Explanations": Kind.TEXT}, rows)
 

@@ -10,7 +10,7 @@ from f1spec.audit.figures import Figure, Step
 from f1spec.conventions import Question
 from f1spec.notation import write_fraction
 from f1spec.reference import Counts, Exact, Ratio, Score
-from f1spec.render import Kind
+from f1spec.render import Cell, Kind
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import counted, quoted
 from f1spec.uncertainty.intervals import Interval
@@ -31,8 +31,8 @@ def bounds(interval: Interval | None) -> str:
     return f"[{interval.low:.4f}, {interval.high:.4f}]" if interval else ""
 
 
-def with_bounds(value: Score, interval: Interval | None) -> str:
-    return f"{decimal(value)} {bounds(interval)}".rstrip()
+def with_bounds(value: Score, interval: Interval | None, *, is_starred: bool = False) -> Cell:
+    return Cell(("*" if is_starred else "") + decimal(value), aside=bounds(interval))
 
 
 def amount(value: Exact) -> str:

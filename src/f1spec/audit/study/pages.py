@@ -94,7 +94,7 @@ def _verdicts(result: StudyResult) -> Grid:
 
 
 def _averages(each: RunResult) -> Grid:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [
             files[-1].as_posix(),
             average,

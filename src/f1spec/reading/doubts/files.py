@@ -63,7 +63,9 @@ def _error_cells(read: WhatWasRead) -> Iterator[str]:
 )
 def _hidden_rows(read: WhatWasRead) -> Iterator[str]:
     for file in _files(read):
-        if len(hidden := file.frame[ROW].filter(file.frame[ROW].is_in(file.table.hidden_rows))):
+        rows = file.frame[ROW]
+        hidden = rows.filter(rows.is_in(file.table.hidden_rows))
+        if len(hidden):
             yield (
                 f"{file.table.source.path} hides {counted(len(hidden), 'row')}, from row "
                 f"{hidden[0]}. Hidden rows were read like the others."
