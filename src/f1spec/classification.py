@@ -10,6 +10,7 @@ import numpy as np
 
 from f1spec import reference
 from f1spec.counting import Input
+from f1spec.counting.integers import to_array
 from f1spec.counting.tables import LabelTable, RowTable
 from f1spec.reference import METRICS, Fill, Label, Labels, Rows, Weights, read_options
 from f1spec.tally import scores
@@ -87,7 +88,7 @@ def classification_report(
         names = _spelled(chosen, *((y_true, y_pred) if table.form == "1-D" else ()))
     by_label = list(zip(names, map(_Line, *(each.tolist() for each in columns)), strict=True))
 
-    total = sum(table.join(reference.support(table.select(chosen))).tolist())
+    total = sum(table.join(reference.support(table.select(to_array(chosen)))).tolist())
     support = float(Fraction(total, table.scale)) if table.weighted else total
     is_single = table.form == "1-D"
     is_accuracy = is_single and set(chosen) >= set(table.present())

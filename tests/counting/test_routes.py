@@ -1,6 +1,5 @@
 """Every route gives the oracle's value, rounded once, bit for bit. [ROUND-ONCE]"""
 
-import contextlib
 import tracemalloc
 from fractions import Fraction
 from unittest import mock
@@ -15,34 +14,10 @@ from scipy import sparse
 
 import f1spec
 from f1spec import counting, reference
-from f1spec.counting import codes, dense, entries, single, weights
+from f1spec.counting import codes
 from tests.counting import inputs
-from tests.support import comparable, observe, rounded
-
-BLOCK = weights.BLOCK
-
-
-def agree(function="precision_recall_fscore_support", **arguments):
-    exact, exact_warnings = observe(getattr(reference, function), **arguments)
-    with np.errstate(all="raise"):
-        fast, fast_warnings = observe(getattr(f1spec, function), **arguments)
-    assert (comparable(fast), fast_warnings) == (rounded(exact), exact_warnings)
-
-
-@contextlib.contextmanager
-def blocks_of(rows):
-    """With small blocks, tiny input crosses every boundary that large input does."""
-    small = rows < BLOCK
-    with (
-        mock.patch.object(weights, "BLOCK", rows),
-        mock.patch.object(codes, "BLOCK", rows),
-        mock.patch.object(codes, "_SORTED_ROWS", rows),
-        mock.patch.object(dense, "_CELLS", 7 if small else dense._CELLS),
-        mock.patch.object(single, "_PAIRED_LABELS", 3 if small else single._PAIRED_LABELS),
-        mock.patch.object(single, "_FEW_ROWS", 4 if small else single._FEW_ROWS),
-        mock.patch.object(entries, "_JOINED_LABELS", 0 if small else entries._JOINED_LABELS),
-    ):
-        yield
+from tests.counting.support import BLOCK, agree, blocks_of
+from tests.support import comparable, rounded
 
 
 @pytest.mark.parametrize("form", [inputs.single, inputs.matrices, inputs.label_sets])
@@ -252,3 +227,19 @@ def test_dense_input_is_not_copied(shape, average):
     sample_weight = np.full(len(y), 0.1)
     call = lambda: f1spec.f1_score(y, y, average=average, sample_weight=sample_weight)  # noqa: E731
     assert peak_megabytes(call) < 8
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [[2, 0], [0, 0], [-1], [3], [0.5], [[0], [1]], [np.nan], [2**64 - 1], [1.0, 2.0], [True], []],
+    ids=repr,
+)
+@pytest.mark.parametrize("y", [[0, 2, 2], ["a", "b", "b"], [2**70, 0, 0], np.eye(3), [set()] * 3])
+def test_labels_listed_in_an_array_are_read_as_the_oracle_reads_them(y, labels):
+    """[LABELS-VALID] [INPUT-KIND]"""
+    agree(y_true=y, y_pred=y[::-1], labels=np.array(labels))
+
+
+def test_listed_labels_need_no_python_object_each():
+    y = np.arange(10**6)
+    assert peak_megabytes(lambda: f1spec.f1_score(y, y, labels=y[::-1], average=None)) < 64

@@ -12,11 +12,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from f1spec import reference
+from f1spec.counting.codes import Coded
+from f1spec.counting.columns import coded
 from f1spec.counting.containers import Unproven, as_column, is_sparse, unwrap
 from f1spec.counting.dense import Dense
 from f1spec.counting.entries import Entries, from_sets, from_sparse
 from f1spec.counting.integers import Array, roomy, to_array
-from f1spec.counting.single import count_single
+from f1spec.counting.single import Column, count_single
 from f1spec.counting.tables import LabelTable, RowTable, each, group, join, merge_rows
 from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts, Form
@@ -26,8 +28,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class _Single:
-    truth: Array | list[Any]
-    predicted: Array | list[Any]
+    truth: Column
+    predicted: Column
     form: Form = "1-D"
 
     def by_label(self, weights: RowWeights) -> LabelTable:
@@ -96,17 +98,27 @@ class Input:
 
 def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
     """The route for two inputs that pair up, and their number of rows. [INPUT-PAIRING]"""
-    truth, predicted = (y if is_sparse(y) else as_column(unwrap(y)) for y in (y_true, y_pred))
-    shape, other = ((len(y),) if isinstance(y, list) else y.shape for y in (truth, predicted))
+    truth, predicted = (
+        y if is_sparse(y) else coded(y) or as_column(unwrap(y)) for y in (y_true, y_pred)
+    )
+    shape, other = (_shape(y) for y in (truth, predicted))
     if shape != other or shape[0] == 0:
         raise Unproven
     if is_sparse(truth) or is_sparse(predicted):
         return from_sparse(truth, predicted), shape[0]
     if len(shape) == 2:
         return Dense(np.asarray(truth), np.asarray(predicted)), shape[0]
-    if isinstance(truth[0], set | frozenset):
-        return from_sets(list(truth), list(predicted)), shape[0]
+    if isinstance(truth, list) and isinstance(truth[0], set | frozenset):
+        if not isinstance(predicted, list):
+            raise Unproven
+        return from_sets(truth, predicted), shape[0]
     return _Single(truth, predicted), shape[0]
+
+
+def _shape(side: Column) -> tuple[int, ...]:
+    if isinstance(side, list):
+        return (len(side),)
+    return side.codes.shape if isinstance(side, Coded) else side.shape
 
 
 def _row_counts(

@@ -1,8 +1,9 @@
 """Labels as codes: small integers that index a table, in the labels' ascending order."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,13 @@ import numpy as np
 from f1spec.counting.containers import Unproven
 from f1spec.counting.integers import FLOAT64, INT64, Array, distinct, to_array
 from f1spec.counting.weights import BLOCK, blocks
+from f1spec.reference import Label
 
 _OFFSET_SPAN = 2**17  # up to here, counts are kept even for the numbers between the labels
 _LOOKUP_SPAN = 2**22  # up to here, a table of codes takes at most 16 MB
 _SORTED_ROWS = 2**19
+_HASH_BITS = 22
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,21 @@ class Code:
 
     labels: Array
     encode: Callable[[Array], Array]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """One input, whose row i is `labels[codes[i]]`. The labels have no order, and may be unused."""
+
+    codes: Array
+    labels: list[Label]
+
+    def through(self, table: Array) -> Array:
+        """Each row's entry in a table that has one for each code."""
+        entries = np.empty(len(self.codes), dtype=table.dtype)
+        for block in blocks(len(entries)):
+            entries[block] = table.take(self.codes[block].astype(np.intp))
+        return entries
 
 
 def whole(values: Array) -> Array:
@@ -79,30 +98,58 @@ def _lookup(parts: Iterable[Array], low: int, high: int) -> Code:
 
 
 def _search(*sides: Array) -> Code:
-    """Labels far apart, such as ids: found by sorting, and looked up by bisection."""
+    """Labels far apart, such as ids: found by sorting, and looked up by a hash or by bisection."""
     labels = np.empty(0, dtype=np.int64)
     for side in sides:
         start = 0
         while start < len(side):
             stop = start + max(_SORTED_ROWS, len(labels))
             labels, start = distinct(np.concatenate([labels, whole(side[start:stop])])), stop
-    return Code(labels, lambda values: np.searchsorted(labels, whole(values)).astype(np.int64))
+    bits = min(len(labels).bit_length() + 4, _HASH_BITS)
+
+    def slots(values: Array) -> Array:
+        hashes: Array = (values.view(np.uint64) * _SCATTER) >> np.uint64(64 - bits)
+        return hashes.view(np.int64)
+
+    table = np.zeros(2**bits, dtype=np.min_scalar_type(len(labels)))
+    table[slots(labels)] = np.arange(len(labels))
+
+    def encode(values: Array) -> Array:
+        values = whole(values)
+        codes: Array = table.take(slots(values)).astype(np.int64)
+        lost = np.flatnonzero(labels.take(codes) != values)  # another label has their slot
+        codes[lost] = np.searchsorted(labels, values[lost])
+        return codes
+
+    return Code(labels, encode)
 
 
-def object_codes(*sides: list[Any]) -> tuple[Array, list[Array]]:
-    """Python strings or integers, coded by hashing: the labels, and each side's codes."""
-    types = set(map(type, chain(*sides)))
+def object_codes(values: list[Any]) -> Coded:
+    """Python strings or integers, coded by hashing."""
+    types = set(map(type, values))
     if types == {str}:
         plain: type = str
     elif all(kind in (int, bool) or _is_numpy_integer(kind) for kind in types):
         plain = int
     elif types <= {str, np.str_}:
-        return object_codes(*(list(map(str.__str__, side)) for side in sides))
+        return object_codes(list(map(str.__str__, values)))
     else:
         raise Unproven  # [INPUT-KIND], among much else
-    labels = sorted(map(plain, set(chain(*sides))))
-    code = dict(zip(labels, range(len(labels)), strict=True)).__getitem__
-    return to_array(labels), [np.fromiter(map(code, s), np.int64, len(s)) for s in sides]
+    found: dict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(found.__getitem__, values), np.int64, len(values))
+    return Coded(codes, list(map(plain, found)))
+
+
+def in_common(*sides: Coded) -> tuple[Array, list[Array]]:
+    """The labels of all sides, ascending, and each side's codes among those."""
+    every = set(chain.from_iterable(side.labels for side in sides))
+    if len(set(map(type, every))) > 1:
+        raise Unproven  # [INPUT-KIND]
+    labels = sorted(every)
+    code = dict(zip(labels, count())).__getitem__
+    narrow = np.min_scalar_type(len(labels))
+    tables = (np.fromiter(map(code, side.labels), narrow, len(side.labels)) for side in sides)
+    return to_array(labels), list(map(Coded.through, sides, tables))
 
 
 def _is_numpy_integer(kind: type) -> bool:

@@ -1,6 +1,5 @@
 """The route for sparse matrices and label sets: count the labels that rows list, never the rest."""
 
-import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -8,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from f1spec.counting.codes import object_codes
+from f1spec.counting.codes import in_common, object_codes
 from f1spec.counting.containers import Unproven, is_sparse
 from f1spec.counting.dense import as_bits
 from f1spec.counting.integers import Array, distinct
@@ -105,14 +104,23 @@ def from_sets(truth: list[Any], predicted: list[Any], width: int = 0) -> Entries
     """Label sets, or with `width` the columns of a matrix that hold a 1. [INPUT-SETS]"""
     if not set(map(type, chain(truth, predicted))) <= {set, frozenset}:
         raise Unproven
-    lengths: list[int] = []
-    shared: list[Any] = []
-    # Dropping each intersection at once spares the garbage collector a pass over them all.
-    for both in map(operator.and_, truth, predicted):
-        lengths.append(len(both))
-        shared += both
-    listed = [list(chain.from_iterable(side)) for side in (truth, predicted)]
-    labels, codes = object_codes(shared, *listed)
-    sizes = [lengths, list(map(len, truth)), list(map(len, predicted))]
+    listed = (object_codes(list(chain.from_iterable(side))) for side in (truth, predicted))
+    labels, codes = in_common(*listed)
+    sizes = (np.fromiter(map(len, side), np.int64, len(side)) for side in (truth, predicted))
     sides = [_Side(np.append(0, np.cumsum(n)), c) for n, c in zip(sizes, codes, strict=True)]
+    sides.insert(0, _on_both(sides, len(labels)))
     return Entries("matrix" if width else "label sets", labels, sides, width)
+
+
+def _on_both(sides: list[_Side], size: int) -> _Side:
+    """With a number for each row and code, what both sides list stands twice once sorted."""
+    lengths, codes = [np.zeros(1, dtype=np.int64)], []
+    for block in blocks(len(sides[0].starts) - 1):
+        firsts = np.arange(block.stop - block.start, dtype=np.int64) * size
+        parts = (side.rows(block) for side in sides)
+        cells = np.concatenate([firsts.repeat(np.diff(p.starts)) + p.codes for p in parts])
+        cells.sort()
+        rows, shared = np.divmod(cells[1:][cells[1:] == cells[:-1]], size)
+        lengths.append(np.bincount(rows, minlength=len(firsts)))
+        codes.append(shared)
+    return _Side(np.cumsum(np.concatenate(lengths)), np.concatenate(codes))

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from f1spec.counting.codes import Code, number_codes, object_codes
+from f1spec.counting.codes import Code, Coded, in_common, number_codes, object_codes, whole
 from f1spec.counting.containers import Unproven
-from f1spec.counting.integers import Array
+from f1spec.counting.integers import Array, to_array
 from f1spec.counting.tables import LabelTable, each, from_totals
 from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts
@@ -15,14 +15,15 @@ _BYTE_LABELS = 16  # up to here, a pair of codes fits in a byte
 _FEW_ROWS = 2**16  # up to here, a table of all pairs of bytes costs more than it saves
 _PAIRED_LABELS = 64  # up to here, one table of all pairs of labels stays in the fastest cache
 
+Column = Array | list[Any] | Coded
+
 
 class _Uncoded(Exception):
     """A block holds a label that the guessed code lacks."""
 
 
-def count_single(
-    truth: Array | list[Any], predicted: Array | list[Any], weights: RowWeights
-) -> LabelTable:
+def count_single(truth: Column, predicted: Column, weights: RowWeights) -> LabelTable:
+    truth, predicted = _beside(truth, predicted), _beside(predicted, truth)
     if isinstance(truth, np.ndarray) and isinstance(predicted, np.ndarray):
         for code in number_codes(truth, predicted):
             try:
@@ -30,9 +31,23 @@ def count_single(
             except _Uncoded:
                 continue
         raise Unproven
-    lists = [side if isinstance(side, list) else side.tolist() for side in (truth, predicted)]
-    labels, (true_codes, predicted_codes) = object_codes(*lists)
-    return _table(true_codes, predicted_codes, Code(labels, lambda codes: codes), weights)
+    labels, (true_codes, predicted_codes) = in_common(_coded(truth), _coded(predicted))
+    return _table(true_codes, predicted_codes, Code(labels, whole), weights)
+
+
+def _beside(side: Column, other: Column) -> Column:
+    """Categories that are numbers become an array, if the other side is one."""
+    if isinstance(side, Coded) and isinstance(other, np.ndarray):
+        is_numbers = all(isinstance(label, int) for label in side.labels)
+        if is_numbers and (labels := to_array(side.labels)).dtype != object:
+            return side.through(labels)
+    return side
+
+
+def _coded(side: Column) -> Coded:
+    if isinstance(side, Coded):
+        return side
+    return object_codes(side if isinstance(side, list) else side.tolist())
 
 
 def _table(truth: Array, predicted: Array, code: Code, weights: RowWeights) -> LabelTable:

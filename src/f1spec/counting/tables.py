@@ -1,11 +1,16 @@
 """What counting ends in: exact counts by label, and by kind of row."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from f1spec.counting.integers import Array, exact_sum, from_limbs, largest, to_array, with_zero
+from f1spec import reference
+from f1spec.counting.codes import whole
+from f1spec.counting.containers import Unproven, unwrap
+from f1spec.counting.integers import Array, distinct, exact_sum, from_limbs, largest, to_array
+from f1spec.counting.weights import blocks
 from f1spec.reference import Counts, Form, Label
 
 
@@ -50,10 +55,26 @@ class LabelTable:
     def present(self) -> Sequence[Label]:
         return range(self.width) or self.labels.tolist()
 
-    def select(self, labels: Sequence[Label]) -> Counts[Array]:
+    def read_labels(self, labels: object) -> Array:
+        """The labels to score. Distinct integers, however many, need no Python object each."""
+        with suppress(Unproven):
+            listed = unwrap(labels)
+            if isinstance(listed, np.ndarray) and listed.ndim == 1 and self.labels.dtype != object:
+                ascending = distinct(listed := whole(listed))
+                is_inside = not self.width or 0 <= ascending[0] <= ascending[-1] < self.width
+                if is_inside and len(ascending) == len(listed):  # [LABELS-VALID]
+                    return listed
+        return to_array(reference.read_labels(labels, self.form, self.present()))
+
+    def select(self, labels: Array) -> Counts[Array]:
         """The counts of these labels, in order; zeros for one that is not listed."""
-        places = locate(to_array(labels), self.labels)
-        return each(self.counts, lambda values: with_zero(values)[places])
+        chosen = each(self.counts, lambda v: np.zeros((len(labels), *v.shape[1:]), dtype=v.dtype))
+        for block in blocks(len(labels)):
+            places = locate(labels[block], self.labels)
+            is_listed = places < len(self.labels)
+            for name, values in vars(self.counts).items():
+                getattr(chosen, name)[block][is_listed] = values[places[is_listed]]
+        return chosen
 
 
 def locate(wanted: Array, ascending: Array) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 
 from f1spec import reference
 from f1spec.counting import Input
+from f1spec.counting.integers import to_array
 from f1spec.counting.tables import each
 from f1spec.reference import (
     METRICS,
@@ -171,7 +172,7 @@ class Tally:
             return {}
         table, labels = self._state.table, self.labels
         exact = np.frompyfunc(lambda x: reference.read_number(Fraction(x, table.scale)), 1, 1)
-        found = each(table.select(labels), exact)
+        found = each(table.select(to_array(labels)), exact)
         return dict(zip(labels, map(Counts, found.tp, found.fp, found.fn), strict=True))
 
     # The functions of the same names, less the data. Scores are floats, or arrays for no average.

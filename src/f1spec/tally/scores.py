@@ -4,6 +4,7 @@ The means are taken over whole arrays here, not by `reference.terms`, and proper
 equal.
 """
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -46,7 +47,8 @@ def score(source: Countable, labels: object, pos_label: object, options: Options
     counts = _scored(table, labels, every_column=options.average is None)
     if options.average == "micro":  # [AVG-MICRO]
         return _one(counts, table, options)
-    repeats = np.ones(len(counts.tp), dtype=np.int64)
+    table = replace(table, labels=np.empty(0), counts=counts)  # which frees the unscored counts
+    repeats = np.broadcast_to(np.int64(1), len(counts.tp))
     if options.average is not None and labels is None and table.width > len(repeats):
         # One entry stands for all the empty columns that the table does not list.
         counts, repeats = each(counts, with_zero), np.append(repeats, table.width - len(repeats))
@@ -73,9 +75,9 @@ def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[obj
 def _scored(table: LabelTable, labels: object, *, every_column: bool) -> Counts[Array]:
     """The counts of the labels to be scored. [LABELS-DEFAULT] [LABELS-GIVEN]"""
     if labels is not None or (table.form == "label sets" and not len(table.labels)):
-        return table.select(reference.read_labels(labels, table.form, table.present()))
+        return table.select(table.read_labels(labels))
     if every_column and table.width > len(table.labels):
-        return table.select(range(table.width))
+        return table.select(np.arange(table.width))
     return table.counts
 
 

@@ -1,0 +1,111 @@
+"""Columns of text or categories as codes, made by the library that holds them.
+
+A library is only looked up among those already imported, since its column cannot exist otherwise.
+What each code stands for is read by the oracle, once.
+"""
+
+import random
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from f1spec import reference
+from f1spec.counting.codes import Coded
+from f1spec.counting.containers import Unproven
+from f1spec.counting.integers import Array
+from f1spec.counting.weights import blocks
+
+_FEW_ROWS = 500  # up to here, a list of the values is quicker
+_SAMPLE = 2000  # rows, which usually hold every label
+_CHARACTERS = 2**16  # at a time, to stay in the cache
+
+
+def coded(column: Any) -> Coded | None:
+    """None, if it is no such column."""
+    pd, pl, pa = map(sys.modules.get, ("pandas", "polars", "pyarrow"))
+    if type(column) is np.ndarray:
+        code = _numpy if column.dtype.kind == "U" and column.ndim == 1 and column.itemsize else None
+    elif pd and type(column) in (pd.Series, pd.Index, pd.CategoricalIndex):
+        return coded(column.array)
+    elif pd and type(column) is pd.Categorical:
+        code = _categorical
+    elif pd and isinstance(column, getattr(pd.arrays, "ArrowExtensionArray", ())):
+        # Not so for Python's strings: pandas' `factorize` takes "a" and "a\0" for one value.
+        return coded(column.__arrow_array__())
+    elif pl and type(column) is pl.Series and not pl.__version__.startswith("0."):
+        code = _polars if column.dtype in (pl.String, pl.Categorical, pl.Enum) else None
+    elif pa and isinstance(column, pa.Array | pa.ChunkedArray):
+        code = _arrow
+    else:
+        code = None
+    return code(column) if code and len(column) > _FEW_ROWS else None
+
+
+def _read(codes: Array, values: Iterable[object]) -> Coded | None:
+    """None if a value is no label, since it may be that of a category that no row has."""
+    try:
+        return Coded(codes, [reference.read_label(value, "") for value in values])
+    except reference.Refusal:
+        return None
+
+
+def _categorical(column: Any) -> Coded | None:
+    if column.codes.min() < 0:
+        raise Unproven  # a missing value [INPUT-LABEL]
+    if len(column.categories) > len(column):
+        column = column.remove_unused_categories()
+    return _read(column.codes, column.categories.tolist())
+
+
+def _polars(column: Any) -> Coded | None:
+    pl = sys.modules["polars"]
+    if column.null_count():
+        raise Unproven
+    if column.dtype != pl.Enum or len(column.dtype.categories) > len(column):
+        # The codes of a Categorical are shared with other columns, so they are made anew too.
+        column = column.cast(pl.String)
+        values = column.gather_every(1 + len(column) // _SAMPLE).unique()
+        known = column.cast(pl.Enum(values), strict=False)
+        if known.null_count():
+            values = pl.concat([values, column.filter(known.is_null()).unique()])
+            known = column.cast(pl.Enum(values))
+        column = known
+    return _read(column.to_physical().to_numpy(), column.dtype.categories.to_list())
+
+
+def _arrow(column: Any) -> Coded | None:
+    pa = sys.modules["pyarrow"]
+    is_coded = pa.types.is_dictionary(column.type)
+    if not is_coded and column.type not in (pa.string(), pa.large_string()):
+        return None
+    if column.null_count:
+        raise Unproven
+    try:
+        column = column if is_coded else column.dictionary_encode()
+        whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    except pa.ArrowException:  # such as chunks with more values in all than their codes can number
+        return None
+    return _read(whole.indices.to_numpy(), whole.dictionary.to_pylist())
+
+
+def _numpy(strings: Array) -> Coded:
+    """A hash finds an earlier row that may be the same. Rows that are not become Python strings."""
+    characters = np.ascontiguousarray(strings).view(np.uint32).reshape(len(strings), -1)
+    width, bits = characters.shape[1], min(len(strings).bit_length(), 20)
+    factors = np.frombuffer(random.Random(0).randbytes(4 * width), np.uint32)
+    earlier = np.zeros(2**bits, dtype=np.intp)
+    codes = np.zeros(len(strings), dtype=np.min_scalar_type(len(strings)))
+    found = {strings[:1].item(): 0}
+    for block in blocks(len(strings), 1 + _CHARACTERS // width):
+        slots = (characters[block] @ factors) >> (32 - bits)
+        twins = earlier.take(slots)
+        codes[block] = codes.take(twins)
+        differs = characters.take(twins, axis=0) != characters[block]
+        if differs.any():
+            new = np.flatnonzero(differs.any(axis=1))
+            texts = strings[block][new].tolist()
+            codes[block][new] = [found.setdefault(text, len(found)) for text in texts]
+            earlier[slots[new]] = block.start + new
+    return Coded(codes, list(found))
