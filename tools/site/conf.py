@@ -58,7 +58,7 @@ def mathml(display):
 
 
 def add_contents(app, name, source):
-    """The sidebar follows the links in the README and in the specification's index."""
+    """The sidebar follows the groups of pages in the README, and the specification's index."""
 
     def contents(caption, pages):
         listed = "\n".join(dict.fromkeys(pages))
@@ -66,9 +66,11 @@ def add_contents(app, name, source):
 
     if name == "README":
         index = (app.srcdir / "spec/README.md").read_text(encoding="utf-8")
-        manual = re.findall(r"^\| \[.*?\]\((docs/[\w-]+)\.md\)", source[0], re.MULTILINE)
+        for group in source[0].partition("\n## Manual\n")[2].split("\n### ")[1:]:
+            pages = re.findall(r"^\| \[.*?\]\((docs/[\w-]+)\.md\)", group, re.MULTILINE)
+            source[0] += contents(group.partition("\n")[0], pages)
         spec = [f"spec/{page}" for page in ["README", *re.findall(r"\]\(([\w-]+)\.md\)", index)]]
-        source[0] += contents("Manual", manual) + contents("Specification", spec)
+        source[0] += contents("Specification", spec)
 
 
 def add_index(app, error):
