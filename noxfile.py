@@ -250,7 +250,7 @@ def properties(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def mutation(session: nox.Session) -> None:
-    """mutmut on the oracle and the counting, or `-- --only reference`."""
+    """mutmut on the oracle, the counting and the spans, or on one, as in `-- --only spans`."""
     session.install("-e", ".[audit]", *group("test"), "mutmut==3.10.0")
     session.run("python", "-m", "tests.evidence.mutation", session.create_tmp(), *session.posargs)
 

@@ -54,7 +54,7 @@ def test_vector(vector):
         lambda side: np.array(side, dtype=object),
         lambda side: pd.Series(side, index=[7, 3]),
         lambda side: [pd.Series(tags, dtype="category") for tags in side],
-        pl.Series,
+        pytest.param(pl.Series, id="polars_series"),
     ],
 )
 def test_containers(wrap):
@@ -135,3 +135,52 @@ def test_many_distinct_pieces_are_each_counted_as_often_as_they_occur():
     sequences = [[f"B-{i}", "O"] * (1 + i % 2) for i in range(150)]
     expected = {str(i): Counts(1 + i % 2, 0, 0) for i in range(150)}
     assert spans.count_spans(sequences, sequences) == expected
+
+
+def test_counts_add_up_over_pieces_that_occur_unequally_often():
+    """[SPAN-MATCH]"""
+    y_true = [["B-A"], ["B-A"], ["B-A", "I-A"]]
+    assert spans.count_spans(y_true, y_true) == {"A": Counts(3, 0, 0)}
+
+
+def test_a_type_may_hold_any_character():
+    """[SPAN-TAG]"""
+    assert spans.decode(["B-a\nb", "I-a\nb"]) == {("a\nb", 0, 2)}
+
+
+def test_labels_choose_and_order_the_types():
+    """Z has no span, so its scores are undefined and its support is 0. [SPAN-SCORE]"""
+    found = spans.score_spans(TRUE, PREDICTED, labels=["Z", "B"], zero_division=1)
+    assert found == ([1, 0], [1, 0], [1, 0], [0, 1])
+
+
+@pytest.mark.parametrize("sides", [(TRUE, PREDICTED), ([["O"]], [["O"]])])
+def test_labels_are_strings_even_with_no_span(sides):
+    """[SPAN-SCORE] [INPUT-KIND]"""
+    assert refusal_of(spans.score_spans, *sides, labels=[1]).clause == "INPUT-KIND"
+
+
+def test_a_fresh_tally_adds_to_a_stored_one():
+    """[LAW-SPAN-SPLIT]"""
+    fresh = spans.tally(TRUE, PREDICTED)
+    both = fresh + Tally.from_json(fresh.to_json())
+    assert both.counts == {"A": Counts(2, 0, 0), "B": Counts(0, 2, 2)}
+
+
+@pytest.mark.parametrize(
+    ("call", "start", "advice"),
+    [
+        (lambda: spans.decode("BI"), "tags is 'BI'", "list of tags"),
+        (lambda: spans.decode(["PER"]), "tags[0] is 'PER'", "prefix"),
+        (lambda: spans.decode([], scheme="bio"), "scheme is 'bio'", "'iob2'"),
+        (lambda: spans.tally("O", [["O"]]), "y_true is 'O'", "each sequence"),
+        (lambda: spans.tally([[], []], [[]]), "len(y_pred) is 1", "2 in y_true"),
+        (lambda: spans.tally([["O", "O"]], [["O"]]), "len(y_pred[0]) is 1", "2 in y_true[0]"),
+        (lambda: spans.score_spans([], []), "len(y_true) is 0", "one sequence"),
+        (lambda: spans.score_spans([[]], [[]], average="binary"), "average is 'binary'", "'micro'"),
+    ],
+)
+def test_a_refusal_names_the_value_and_says_what_to_pass(call, start, advice):
+    before, after = str(refusal_of(call)).split(": ", 1)
+    assert before == start
+    assert advice in after.lower()

@@ -1,7 +1,7 @@
-"""Break the oracle or the counting in every small way that mutmut knows, and see the tests notice.
+"""Break the code in every small way that mutmut knows, and see the tests notice.
 
-A mutant of the oracle may survive only if it alters nothing but the words of a message, or if
-`equivalent.toml` says why it alters nothing at all. Survivors in the counting are listed.
+A mutant of the oracle or of `spans.py` may survive only if it alters nothing but the words of a
+message, or if `equivalent.toml` says why it alters no result. Survivors in the counting are listed.
 """
 
 import argparse
@@ -32,9 +32,15 @@ TARGETS = {
         "src/f1spec/counting/*",
         [*ORACLE_TESTS, "tests/counting"],
     ),
+    "spans": (
+        "src/f1spec/spans.py",
+        ["tests/test_spans.py", "tests/spec/test_worked.py::test_spans"],
+    ),
 }
-# mutmut adds to the call stack and to the imports, and a Polars frame hangs in a forked process.
-UNINSTRUMENTED = "not point_at_the_caller and not imports_only and not polars_frame"
+# mutmut adds to the call stack and to the imports, and Polars can hang in a forked process.
+UNINSTRUMENTED = (
+    "not point_at_the_caller and not imports_only and not polars_frame and not polars_series"
+)
 CAUGHT = {"killed"}  # not "timeout", which is what a survivor gets on a busy machine
 LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower route
 
@@ -86,6 +92,10 @@ def without_wording(function):
                 texts.append(node.value)
             case ast.Call(func=ast.Name(id="refuse"), args=[_, _, _, advice]):
                 texts.append(advice)
+            case ast.Call(func=ast.Name(id="_listed"), args=[_, _, advice]):
+                texts.append(advice)
+            case ast.FunctionDef(name="_fault"):  # it returns advice
+                texts += [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]
     for text in texts:
         for part in [text.body, text.orelse] if isinstance(text, ast.IfExp) else [text]:
             if isinstance(part, ast.Constant) and isinstance(part.value, str):
@@ -99,22 +109,22 @@ def change(before, after):
     return f"{ast.parse(before).body[0].name}: {' '.join(lines)}"
 
 
-def survives_in_place(folder, before, after):
-    """Whether all the oracle's tests pass with the mutant written into the file itself."""
-    source = (ROOT / ORACLE).read_text(encoding="utf-8")
+def survives_in_place(folder, file, tests, before, after):
+    """Whether all the tests pass with the mutant written into the file itself."""
+    source = (ROOT / file).read_text(encoding="utf-8")
     if before not in source:  # a method
         before, after = (textwrap.indent(text, "    ") for text in (before, after))
     assert source.count(before) == 1
-    (folder / ORACLE).write_text(source.replace(before, after), encoding="utf-8")
-    command = [sys.executable, "-B", "-m", "pytest", "-x", "-q", *ORACLE_TESTS]
+    (folder / file).write_text(source.replace(before, after), encoding="utf-8")
+    command = [sys.executable, "-B", "-m", "pytest", "-x", "-q", *tests]
     environment = os.environ | {"PYTHONPATH": str(folder / "src")}
     code = subprocess.run(command, cwd=folder, env=environment, capture_output=True).returncode
     assert code in (0, 1), f"pytest could not run: status {code}"
     return code == 0
 
 
-def judge_oracle(folder, found):
-    equivalent = tomllib.loads((ROOT / "tests/evidence/equivalent.toml").read_text("utf-8"))
+def judge_strictly(name, folder, found):
+    equivalent = tomllib.loads((ROOT / "tests/evidence/equivalent.toml").read_text("utf-8"))[name]
     outcomes, unused = Counter(), set(equivalent)
     for status, texts, _ in found:
         if status in CAUGHT:
@@ -124,7 +134,7 @@ def judge_oracle(folder, found):
         elif patterns := [p for p in equivalent if re.fullmatch(p, change(*texts))]:
             outcome = "equivalent"
             unused -= set(patterns)
-        elif not survives_in_place(folder, *texts):
+        elif not survives_in_place(folder, *TARGETS[name], *texts):
             outcome = "caught"
         else:
             outcome = "unexplained"
@@ -132,7 +142,7 @@ def judge_oracle(folder, found):
         outcomes[outcome] += 1
     for key in sorted(unused):
         print(f"listed as equivalent, but no such mutant survives: {key}")
-    print(f"reference: {len(found)} mutants, {dict(outcomes)}")
+    print(f"{name}: {len(found)} mutants, {dict(outcomes)}")
     return outcomes["caught"] > 0 and not outcomes["unexplained"] and not unused
 
 
@@ -154,7 +164,10 @@ def main():
     for name in [arguments.only] if arguments.only else TARGETS:
         folder = arguments.folder.resolve() / f"mutation-{name}"
         found = mutants(folder, *TARGETS[name])
-        passed &= judge_oracle(folder, found) if name == "reference" else judge_counting(found)
+        if name == "counting":
+            passed &= judge_counting(found)
+        else:
+            passed &= judge_strictly(name, folder, found)
     return 0 if passed else 1
 
 
