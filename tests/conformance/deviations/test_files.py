@@ -14,7 +14,7 @@ from f1spec.conformance.deviations import DeviationError, load, rules, shipped
 from f1spec.conformance.deviations.conditions import CONDITIONS, all_hold
 from f1spec.conformance.deviations.files import fingerprint
 from f1spec.conformance.subjects import ADAPTERS
-from f1spec.conventions import Scope, in_scope
+from f1spec.conventions import Scope, Variant, in_scope
 from tests.support import ROOT
 
 SAMPLE = ROOT / "tests" / "samples" / "deviations-v1.toml"
@@ -163,7 +163,7 @@ def test_shipped_witnesses_break_the_specification_as_their_rules_say(name):
             if deviation.rule == rules.STALE_MERGE:
                 assert rules.uncached(witness.case)
             elif deviation.rule not in ("", rules.AS_WITNESS):
-                assert rules.predict([deviation.rule], seen)
+                assert seen.follows([Variant.read(deviation.rule)])
 
 
 def test_nothing_is_shipped_for_other_subjects():

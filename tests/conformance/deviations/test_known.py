@@ -15,9 +15,9 @@ from f1spec.conformance.cases.judging import WARNING, Observation, Standard
 from f1spec.conformance.deviations import Deviation, DeviationError, Known, Witness, draft, load
 from f1spec.conformance.deviations.conditions import all_hold
 from f1spec.conformance.deviations.files import read_case
-from f1spec.conformance.deviations.rules import predict
 from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import Capabilities, in_process
+from f1spec.conventions import Variant
 from tests.support import ROOT
 
 TRUTH_ONLY = load(ROOT / "tests" / "samples" / "deviations-v1.toml")[0]
@@ -232,8 +232,9 @@ ALL = "precision_recall_fscore_support([[0, 0]], [[1, 0]], zero_division=1, "
     ],
 )
 def test_what_each_rule_predicts(rules, call, value, other):
-    assert predict(rules, seen(call, value))
-    assert not predict(rules, seen(call, other))
+    variants = list(map(Variant.read, rules))
+    assert seen(call, value).follows(variants)
+    assert not seen(call, other).follows(variants)
 
 
 @pytest.mark.parametrize(

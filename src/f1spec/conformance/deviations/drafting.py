@@ -83,7 +83,7 @@ def _formula(wrong: list[Observation]) -> Variant | None:
 
 
 def _is_alike(witness: Observation, other: Observation) -> bool:
-    """Whether the rule `as-witness` would excuse the other case."""
+    """Whether the rule `as-witness` would excuse the other case even with no slack for floats."""
     ours, theirs = witness.got, other.got
     if other.expected.kind != "result" or other.family != witness.family:
         return False

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.diagnosis.naming import explanation
 from f1spec.conventions import Variant
 
 AS_WITNESS = "as-witness"  # not a convention: matching cases give the same outcome as a witness
 STALE_MERGE = "cached-across-merge"  # nor this: compute repeats its last value after a merge
 SIZES = [f"1e-{power}" for power in range(2, 21)]  # those tried where a rule needs one
-_MOST_AT_ONCE = 3
 _RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
 
 
@@ -38,12 +37,9 @@ def uncached(case: Case) -> Case | None:
 
 
 def excusing(rules: Sequence[str], seen: Observation) -> tuple[str, ...]:
-    """The fewest of these conventions that together excuse a wrong answer; empty if none do."""
-    sizes = range(1, _MOST_AT_ONCE + 1) if can_excuse(seen) else ()
-    subsets = (each for size in sizes for each in combinations(dict.fromkeys(rules), size))
-    return next((each for each in subsets if predict(each, seen)), ())
-
-
-def predict(rules: Sequence[str], seen: Observation) -> bool:
-    """Whether these rules together give the result of a valid case, within the tolerance."""
-    return seen.follows([variant for rule in rules if (variant := Variant.read(rule))])
+    """Those of these rules that are the `explanation` of a wrong answer."""
+    named: dict[Variant, str] = {}
+    for rule in rules:
+        if variant := Variant.read(rule):
+            named.setdefault(variant, rule)
+    return tuple(named[variant] for variant in explanation(seen, list(named)))
