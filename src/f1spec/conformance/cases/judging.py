@@ -44,7 +44,7 @@ _MISMATCHES = {each.name.lower(): each for each in Mismatch} | {"rounding": Mism
 class Standard:
     """What a subject is held to. `strict` adds the fine points of warnings, and the bounds."""
 
-    float_bits: int = 53
+    precision: int = 53  # in bits; 24 for float32
     warns: bool = False
     strict: bool = False
 
@@ -79,7 +79,7 @@ class Observation:
 
     @cached_property
     def rule(self) -> Tolerance:
-        return tolerance(self.reading, self.standard.float_bits)
+        return tolerance(self.reading, self.standard.precision)
 
     @cached_property
     def symptom(self) -> Symptom | None:

@@ -29,11 +29,11 @@ class Tolerance:
         return min(4 * self.s * self.u, _CAP) * total + self.u * exact
 
 
-def tolerance(reading: Reading, float_bits: int) -> Tolerance:
+def tolerance(reading: Reading, precision: int) -> Tolerance:
     """The tolerance for floats with this many bits of precision: 53, or 24 for float32."""
     n, k, average = reading.size, len(reading.labels), reading.options.average
     m = {"macro": k, "weighted": k, "samples": n}.get(average or "", 1)
     s = n * k if average == "micro" and reading.data.form != "1-D" else n
-    if not reading.weighted or (reading.whole_weights and k * reading.total <= 2**float_bits):
+    if not reading.weighted or (reading.whole_weights and k * reading.total <= 2**precision):
         s = 0
-    return Tolerance(Fraction(1, 2**float_bits), s, m)
+    return Tolerance(Fraction(1, 2**precision), s, m)

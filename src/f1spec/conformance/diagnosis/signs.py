@@ -66,7 +66,7 @@ def is_float32(seen: Observation) -> bool:
         return False
     if any((x,) != struct.unpack("f", struct.pack("f", x)) for x in floats):
         return False
-    narrow = replace(seen, standard=replace(seen.standard, float_bits=24))
+    narrow = replace(seen, standard=replace(seen.standard, precision=24))
     return narrow.family is not Mismatch.VALUE
 
 
