@@ -7,7 +7,7 @@ from tests.conformance.support import briefly
 
 
 def test_the_public_names():
-    names = ["Case", "Outcome", "assert_agrees", "assert_conforms", "open_subject"]
+    names = ["Case", "Outcome", "Step", "assert_agrees", "assert_conforms", "open_subject"]
     assert f1spec.conformance.__all__ == names
 
 

@@ -27,14 +27,14 @@ def snippet(finding: Finding, subject: Subject) -> Code:
 
 
 def _through_adapter(name: str, cases: list[Case]) -> list[str]:
-    lines = ["from f1spec.conformance import Case, open_subject", ""]
+    names = "Case, Step" if any(case.script for case in cases) else "Case"
+    lines = [f"from f1spec.conformance import {names}, open_subject", ""]
     lines.append(f"with open_subject({name!r}) as subject:")
     for case in cases:
         options = ", ".join(f"{k!r}: {writing.literal(v)}" for k, v in case.options.items())
         parts = [repr(case.function), *map(writing.literal, (case.y_true, case.y_pred))]
         parts += [f"{{{options}}}", *([repr(dict(case.containers))] if case.containers else [])]
         if case.script:
-            lines.insert(1, "from f1spec.conformance.cases import Step")
             lines.append(
                 "    script = (" + "".join(f"\n        {x}," for x in case.script) + "\n    )"
             )
