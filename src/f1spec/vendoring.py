@@ -7,12 +7,33 @@ from pathlib import Path
 from typing import Literal
 
 from f1spec import reference, spec
+from f1spec.files import write_atomically
 
 State = Literal["current", "outdated", "newer", "edited", "unstamped"]
 
 _CHECKSUM = re.compile(rb"^# sha256 of all other lines: ([0-9a-f]{64})\n", re.MULTILINE)
 _RELEASE = re.compile(rb"^# The oracle of f1spec (\d+(?:\.\d+)*)", re.MULTILINE)
 _SPANS = "# ==== Spans, added by `f1spec vendor --spans`"
+
+
+class Untouched(Exception):
+    """A file was not overwritten, since it holds something that this release would not write."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.state = state
+
+
+def write_copy(file: Path, *, spans: bool = False, force: bool = False) -> bool:
+    """Write or update a copy, and say whether it has spans. One that had them keeps them."""
+    if file.exists():
+        old = file.read_bytes()
+        if (state := state_of(old)) not in ("current", "outdated") and not force:
+            raise Untouched(state)
+        spans = spans or has_spans(old)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(file, stamped_copy(spans=spans))
+    return spans
 
 
 def stamped_copy(*, spans: bool = False) -> bytes:

@@ -1,14 +1,13 @@
 """`f1spec vendor`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from f1spec.cli.common import could_not_run
-from f1spec.files import write_atomically
 from f1spec.reference import SPEC_VERSION
-from f1spec.vendoring import has_spans, stamped_copy, state_of
+from f1spec.vendoring import Untouched, has_spans, state_of, write_copy
 
 _STATES = {
     "current": "is intact and current",
@@ -34,20 +33,22 @@ def vendor(
 ) -> None:
     """Write the oracle to FILE, with its licence, spec version and checksum."""
     try:
-        copy = file.read_bytes() if check or file.exists() else None
-        state = None if copy is None else state_of(copy)
-        had_spans = has_spans(copy or b"")
-        if check and spans and not had_spans and state in ("current", "outdated"):
-            typer.echo(f"{file} is intact but has no spans; `f1spec vendor --spans` adds them.")
-            raise typer.Exit(1)
-        if check and state is not None:
-            typer.echo(f"{file} {_STATES[state]}.")
-            raise typer.Exit(0 if state == "current" else 1)
-        if state in ("edited", "unstamped", "newer") and not force:
-            could_not_run(f"{file} {_STATES[state]}. It is untouched; --force overwrites it.")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, stamped_copy(spans=spans or had_spans))
+        if check:
+            _check(file, spans)
+        spans = write_copy(file, spans=spans, force=force)
+    except Untouched as error:
+        could_not_run(f"{file} {_STATES[error.state]}. It is untouched; --force overwrites it.")
     except OSError as error:
         could_not_run(f"cannot {'read' if check else 'write'} {file}: {error.strerror or error}.")
-    what = "the oracle, with spans," if spans or had_spans else "the oracle"
+    what = "the oracle, with spans," if spans else "the oracle"
     typer.echo(f"Wrote {what} for specification {SPEC_VERSION} to {file}.")
+
+
+def _check(file: Path, spans: bool) -> NoReturn:
+    copy = file.read_bytes()
+    state = state_of(copy)
+    if spans and not has_spans(copy) and state in ("current", "outdated"):
+        typer.echo(f"{file} is intact but has no spans; `f1spec vendor --spans` adds them.")
+        raise typer.Exit(1)
+    typer.echo(f"{file} {_STATES[state]}.")
+    raise typer.Exit(0 if state == "current" else 1)
