@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from f1spec import reference
 from f1spec.audit.claims import OTHER_NAMES, Claim
 from f1spec.audit.scoring import Measure, Scored, beta_squared, known_label
 from f1spec.conventions import Question
+from f1spec.conventions.question import of_absence
 from f1spec.reading.problems import Problem
-from f1spec.reference import Average, Counts, Exact, Label
+from f1spec.reference import Average
 from f1spec.spec import AVERAGE_CLAUSES
 
 # [FIGURE-NAMES]
@@ -78,8 +78,5 @@ def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:
         fault = "a missing prediction would count as a true negative; pass --missing drop"
     if fault:
         raise Problem(f"{claim.where}: {fault}. [FIGURE-NAMES]")
-    counts: dict[Label, Counts[Exact]] = {}
-    for label in dict.fromkeys([*q.counts, *q.labels]):
-        (tn, fp), (fn, _) = reference.confusion(q.of(label), q.total)
-        counts[label] = Counts(tn, fn, fp)
+    counts = {label: of_absence(q.of(label), q.total) for label in [*q.counts, *q.labels]}
     return replace(q, counts=counts, rows=None, all_labels=None)

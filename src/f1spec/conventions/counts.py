@@ -7,12 +7,8 @@ from fractions import Fraction
 
 from f1spec import reference
 from f1spec.conventions.catalogue import Scope, Variants, convention
-from f1spec.conventions.question import NO_COUNTS, Question, has_both, is_defined_zero
+from f1spec.conventions.question import NO_COUNTS, Question, has_both, is_defined_zero, of_absence
 from f1spec.reference import Average, Counts, Exact, Label
-
-
-def _pools_labels(q: Question) -> bool:
-    return q.average in ("micro", "macro", "weighted")
 
 
 @convention("other-average", "INPUT-OPTIONS", "another average was taken")
@@ -59,7 +55,7 @@ def f1_of_averages(q: Question) -> Variants:
 
 @convention("all-labels-present", "LABELS-GIVEN", "every label in the data was scored")
 def all_labels_present(q: Question) -> Variants:
-    if _pools_labels(q) and set(q.labels) != set(q.counts):
+    if q.pools_labels and set(q.labels) != set(q.counts):
         yield "", replace(q, labels=list(q.counts))
 
 
@@ -77,7 +73,7 @@ def _label_set(name: str, which: str, keep: Callable[[Counts[Exact]], bool]) -> 
     @convention(name, "LABELS-DEFAULT", f"the average runs only over labels {which}")
     def variants(q: Question) -> Variants:
         kept = [label for label in q.labels if keep(q.of(label))]
-        if _pools_labels(q) and len(kept) < len(q.labels):
+        if q.pools_labels and len(kept) < len(q.labels):
             yield "", replace(q, labels=kept)
 
 
@@ -92,8 +88,8 @@ _label_set("labels-with-hits", "with a true positive", lambda c: c.tp > 0)
     "majority-label-left-out", "LABELS-GIVEN", "the most frequent label was left out", varies=True
 )
 def majority_label_left_out(q: Question) -> Variants:
-    if _pools_labels(q) and len(q.labels) > 1:
-        majority = max(q.labels, key=lambda label: reference.support(q.of(label)))
+    if q.pools_labels and len(q.labels) > 1:
+        majority = q.majority_label()
         yield str(majority), replace(q, labels=[label for label in q.labels if label != majority])
 
 
@@ -106,11 +102,10 @@ def arguments_swapped(q: Question) -> Variants:
 
 @convention("flattened-matrices", "INPUT-MATRIX", "cells were scored as rows of classes 0 and 1")
 def flattened_matrices(q: Question) -> Variants:
-    if q.rows is not None and _pools_labels(q):
+    if q.rows is not None and q.pools_labels:
         ones = reference.pool([q.of(label) for label in q.labels])
         cells = q.total * len(q.labels)
-        (tn, fp), (fn, _) = reference.confusion(ones, cells)
-        counts: dict[Label, Counts[Exact]] = {0: Counts(tn, fn, fp), 1: ones}
+        counts: dict[Label, Counts[Exact]] = {0: of_absence(ones, cells), 1: ones}
         yield "", replace(q, counts=counts, labels=[0, 1], total=cells, rows=None)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from f1spec import reference
 from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variants, convention
-from f1spec.conventions.question import Question
+from f1spec.conventions.question import Question, of_absence
 from f1spec.reference import Counts, Exact, Ratio, Score
 
 _library = partial(convention, scope=Scope.LIBRARY)
@@ -82,8 +82,7 @@ def no_support_zero_if_predicted(q: Question) -> Variants:
 )
 def positive_label_among_booleans(q: Question) -> Variants:
     if q.average == "binary" and q.labels[0] != 1:
-        (tn, fp), (fn, _) = reference.confusion(q.of(q.labels[0]), q.total)
-        yield "", replace(q, counts={0: Counts(tn, fn, fp)})
+        yield "", replace(q, counts={0: of_absence(q.of(q.labels[0]), q.total)})
 
 
 def _sized(name: str, meaning: str, change: Callable[[Question, Fraction], Question]) -> None:

@@ -47,6 +47,14 @@ class Question:
     def of(self, label: Label) -> Counts[Exact]:
         return self.counts.get(label, NO_COUNTS)
 
+    @property
+    def pools_labels(self) -> bool:
+        return self.average in ("micro", "macro", "weighted")
+
+    def majority_label(self) -> Label:
+        """The scored label that is most often true; of several, the first."""
+        return max(self.labels, key=lambda label: reference.support(self.of(label)))
+
     def terms(self) -> list[Term]:
         """The counts that are scored, each with its weight in the mean."""
         return reference.terms(self.average, list(map(self.of, self.labels)), self.rows or ())
@@ -151,6 +159,12 @@ def _score(counts: Counts[Exact], q: Question) -> Score:
 
 def is_defined_zero(counts: Counts[Exact], q: Question) -> bool:
     return counts.tp == 0 and not reference.undefined(q.ratio(counts))
+
+
+def of_absence(counts: Counts[Exact], total: Exact) -> Counts[Exact]:
+    """The counts when a label's absence is taken as positive."""
+    (tn, fp), (fn, _) = reference.confusion(counts, total)
+    return Counts(tn, fn, fp)
 
 
 def has_both(counts: Counts[Exact]) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from f1spec import reference
 from f1spec.conventions.catalogue import Scope, Variants, convention
 from f1spec.conventions.question import Question, RowSource, figure
 from f1spec.reference import Counts, Exact
@@ -48,8 +47,8 @@ def other_label(q: Question, _: RowSource) -> Variants:
 
 @of_rows("catch-all-label-left-out", "LABELS-GIVEN", "a label such as Other or O was left out")
 def catch_all_label_left_out(q: Question, _: RowSource) -> Variants:
-    if q.average in ("micro", "macro", "weighted") and len(q.labels) > 1:
-        majority = max(q.labels, key=lambda label: reference.support(q.of(label)))
+    if q.pools_labels and len(q.labels) > 1:
+        majority = q.majority_label()
         for label in q.labels:
             if label != majority and _CATCH_ALL.fullmatch(loose(str(label))):
                 yield str(label), replace(q, labels=[x for x in q.labels if x != label])
