@@ -74,7 +74,7 @@ _DTYPES = (
     "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
     "float16", "float32", "float64", "str", "object",
 )  # fmt: skip
-_FORMATS = ("csr", "csc", "coo", "lil", "dok")
+SPARSE_FORMATS = ("csr", "csc", "coo", "lil", "dok")
 _PANDAS_FRAME = "pd.DataFrame({}, columns={})"
 _POLARS_FRAME = 'pl.DataFrame({}, schema={}, orient="row")'
 
@@ -99,8 +99,11 @@ CONTAINERS: dict[str, Container] = {
     # The value is [[row, count], ...], and stands for each row repeated that often.
     "runs": Container("np.repeat({}, {}, axis=0)", _runs, portable=True),
     # Sparse matrices
-    **{name: Container(f"sparse.{name}_matrix(np.array({{}}))") for name in _FORMATS},
-    **{f"{name}-array": Container(f"sparse.{name}_array(np.array({{}}))") for name in _FORMATS},
+    **{name: Container(f"sparse.{name}_matrix(np.array({{}}))") for name in SPARSE_FORMATS},
+    **{
+        f"{name}-array": Container(f"sparse.{name}_array(np.array({{}}))")
+        for name in SPARSE_FORMATS
+    },
     "csr-stored-zero": Container("sparse.csr_matrix(({}, ({}, {})), shape={})", _with_stored_zero),
     "coo-duplicates": Container("sparse.coo_matrix(({}, ({}, {})), shape={})", _with_duplicates),
     # Data frames. A "reversed" one has its index or column names, not its values, backwards.

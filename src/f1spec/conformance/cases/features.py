@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from f1spec.conformance.cases import Case
+from f1spec.conformance.cases.containers import SPARSE_FORMATS
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading
 from f1spec.conformance.cases.rows import is_compact
 from f1spec.spec import AVERAGE_CLAUSES
@@ -24,7 +25,6 @@ FORM_CLAUSES = {"1-D": "INPUT-1D", "matrix": "INPUT-MATRIX", "label sets": "INPU
 MANY_ROWS, TINY_WEIGHTS = "many rows", "tiny weights"
 # Removing rows tends to produce these features, whatever the fault is.
 INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
-_SPARSE = ("csr", "csc", "coo", "lil", "dok")
 
 # The features that a finding may state and a deviation may list under `when`, in plain words.
 WORDS = {
@@ -90,7 +90,7 @@ def _containers(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
     }
     for name, container in case.containers.items() if not is_compact(case) else ():
         clause = clauses.get(name, FORM_CLAUSES[form])
-        if container.startswith(_SPARSE):
+        if container.startswith(SPARSE_FORMATS):
             clause, container = "INPUT-SPARSE", "sparse"
         elif container == "pandas-series-reversed":
             clause = "INPUT-PAIRING"

@@ -16,9 +16,10 @@ from typing import Any
 from f1spec import reference
 from f1spec.conformance.cases import Case, with_options, without_options
 from f1spec.conformance.cases.expectation import CONFUSION, METRICS, read
+from f1spec.conformance.cases.matrices import as_matrices, matrix_of
 from f1spec.conformance.cases.rows import Row, rows_of, with_rows
 from f1spec.conformance.suites.trials import (
-    Span,
+    Range,
     Trial,
     agree,
     assume,
@@ -67,10 +68,6 @@ def _law(clause: str, *where: Sequence[Any]) -> Callable[[Statement], Statement]
     return register
 
 
-def _matrix(rows: Sequence[set[Any]], columns: Sequence[Any]) -> list[list[int]]:
-    return [[int(column in row) for column in columns] for row in rows]
-
-
 def _as(function: str, case: Case) -> Case:
     """The same call of precision or recall, which take no beta."""
     return replace(without_options(case, "beta"), function=function)
@@ -93,7 +90,7 @@ def samples_is_the_mean_of_the_transposed_scores(trial: Trial, case: Case, chanc
     transposed = with_options(without_options(case, "labels", "sample_weight"), average=None)
     if data.form == "matrix":
         assume(reading.size >= 2 and len(reading.labels) >= 2)
-        sides = [_matrix(side, numbers) for side in sides]
+        sides = [matrix_of(side, numbers) for side in sides]
     else:
         transposed = with_options(transposed, labels=numbers)
     scores = trial.scores(replace(transposed, y_true=sides[0], y_pred=sides[1]))
@@ -195,15 +192,8 @@ def label_order_only_orders_the_result(trial: Trial, case: Case, chance: Random)
 
 @_law("LAW-ONE-HOT", _BY_LABEL, ["1-D"])
 def one_hot_matrices_score_the_same(trial: Trial, case: Case, chance: Random) -> None:
-    reading = read(case)
-    data = reading.data
-    assume(len(data.present) >= 2)
-    columns = sorted({*data.present, *reading.labels})
-    y_true, y_pred = _matrix(data.truth, columns), _matrix(data.predicted, columns)
-    one_hot = replace(case, y_true=y_true, y_pred=y_pred)
-    if "labels" in case.options:
-        one_hot = with_options(one_hot, labels=[columns.index(x) for x in reading.labels])
-    trial.same(trial.scores(case), trial.scores(one_hot))
+    assume(len(read(case).data.present) >= 2)
+    trial.same(trial.scores(case), trial.scores(as_matrices(case)))
 
 
 @_law("LAW-REPEAT")
@@ -243,7 +233,7 @@ def swapping_the_inputs_swaps_precision_and_recall(
     trial.same(trial.scores(case), trial.scores(swapped))
 
 
-def _with_its_parts(trial: Trial, case: Case, entries: Sequence[bool]) -> list[list[Span]]:
+def _with_its_parts(trial: Trial, case: Case, entries: Sequence[bool]) -> list[list[Range]]:
     """P, R and F of each label or pool for which `entries` is true."""
     assume(METRICS[case.function] == ("f-score",) and any(entries))
     calls = (_as("precision_score", case), _as("recall_score", case), case)
@@ -262,7 +252,7 @@ def f_is_the_harmonic_mean(trial: Trial, case: Case, chance: Random) -> None:
     beta = case.options.get("beta", 1)
     assume(beta != math.inf)
     for p, r, f in _with_its_parts(trial, case, [counts.tp > 0 for counts in read(case).scored]):
-        agree([f], [Span(_harmonic(p.low, r.low, beta), _harmonic(p.high, r.high, beta))])
+        agree([f], [Range(_harmonic(p.low, r.low, beta), _harmonic(p.high, r.high, beta))])
 
 
 @_law("LAW-BOUNDS")
@@ -284,7 +274,7 @@ def f_lies_between_precision_and_recall(trial: Trial, case: Case, chance: Random
     reading = read(case)
     gaps = zip(reading.undefined("precision"), reading.undefined("recall"), strict=True)
     for p, r, f in _with_its_parts(trial, case, [not any(gap) for gap in gaps]):
-        agree([f], [Span(min(p.low, r.low), max(p.high, r.high))])
+        agree([f], [Range(min(p.low, r.low), max(p.high, r.high))])
 
 
 @_law("LAW-MONOTONE", _ONE_SET_OF_COUNTS)
@@ -352,7 +342,7 @@ def the_counts_of_batches_add_up(trial: Trial, case: Case, chance: Random) -> No
     assume(len(batches) > 1)
     parts = [trial.counts(with_rows(whole, batch)) for batch in batches]
     sums = [
-        Span(sum((x.low for x in cell), Fraction(0)), sum((x.high for x in cell), Fraction(0)))
+        Range(sum((x.low for x in cell), Fraction(0)), sum((x.high for x in cell), Fraction(0)))
         for cell in zip(*parts, strict=True)
     ]
     agree(trial.counts(whole), sums)

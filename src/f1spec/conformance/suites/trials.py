@@ -30,7 +30,7 @@ class Inapplicable(Exception):
     """The case is outside the law's conditions, or outside what the implementation supports."""
 
 
-class Span(NamedTuple):
+class Range(NamedTuple):
     low: Fraction
     high: Fraction
 
@@ -39,11 +39,11 @@ class Span(NamedTuple):
         return f"{Decimal(middle.numerator) / middle.denominator:.17g}"  # a float could overflow
 
 
-Answer = Span | None  # None is nan
+Answer = Range | None  # None is nan
 
 
 def point(value: Exact | float) -> Answer:
-    return None if value != value else Span(Fraction(value), Fraction(value))
+    return None if value != value else Range(Fraction(value), Fraction(value))
 
 
 def assume(condition: object) -> None:
@@ -63,7 +63,7 @@ def mean(answers: Sequence[Answer], weights: Sequence[Exact]) -> Answer:
         reference.mean([math.nan if each is None else each[end] for each in answers], weights)
         for end in (0, 1)
     )
-    return Span(low, high) if isinstance(low, Fraction) and isinstance(high, Fraction) else None
+    return Range(low, high) if isinstance(low, Fraction) and isinstance(high, Fraction) else None
 
 
 def agree(left: Sequence[Answer], right: Sequence[Answer]) -> None:
@@ -73,7 +73,7 @@ def agree(left: Sequence[Answer], right: Sequence[Answer]) -> None:
     require(len(left) == len(right) and all(meet), _unequal(left, right))
 
 
-def _meet(a: Span, b: Span) -> bool:
+def _meet(a: Range, b: Range) -> bool:
     return a.low <= b.high and b.low <= a.high
 
 
@@ -102,10 +102,10 @@ class Trial:
             return [self._strict(x) for x in numbers]
         rule = tolerance(reading, self.accuracy)
         slack, e = rule.of_score(0), rule.e
-        spans = (point(x) for x in numbers)
-        return [x and Span((x.low - slack) / (1 + e), (x.high + slack) / (1 - e)) for x in spans]
+        ranges = (point(x) for x in numbers)
+        return [x and Range((x.low - slack) / (1 + e), (x.high + slack) / (1 - e)) for x in ranges]
 
-    def counts(self, case: Case) -> list[Span]:
+    def counts(self, case: Case) -> list[Range]:
         """Every count of a confusion matrix by label, in one list."""
         numbers = _numbers(self.outcome(case).value)
         reading = read(case)
@@ -115,7 +115,7 @@ class Trial:
             return defined([self._strict(x) for x in numbers])
         rule = tolerance(reading, self.accuracy)
         slack = rule.of_count(reading.total, reading.total)
-        return [Span(x.low - slack, x.high + slack) for x in defined(list(map(point, numbers)))]
+        return [Range(x.low - slack, x.high + slack) for x in defined(list(map(point, numbers)))]
 
     def same(self, left: Sequence[Answer], right: Sequence[Answer]) -> None:
         """As `agree`, but an exact implementation must give identical answers."""
@@ -127,13 +127,13 @@ class Trial:
         if self.accuracy == "fractions" or not isinstance(number, float) or number != number:
             return point(number)
         below, above = (Fraction(math.nextafter(number, end)) for end in (-math.inf, math.inf))
-        return Span((Fraction(number) + below) / 2, (Fraction(number) + above) / 2)
+        return Range((Fraction(number) + below) / 2, (Fraction(number) + above) / 2)
 
 
-def defined(answers: Sequence[Answer]) -> list[Span]:
-    spans = [each for each in answers if each is not None]
-    require(len(spans) == len(answers), "a value that is defined came as nan")
-    return spans
+def defined(answers: Sequence[Answer]) -> list[Range]:
+    ranges = [each for each in answers if each is not None]
+    require(len(ranges) == len(answers), "a value that is defined came as nan")
+    return ranges
 
 
 def _numbers(value: Any) -> list[Any]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from f1spec import reference, spec
-from f1spec.conformance.cases import Case, Outcome, with_options
-from f1spec.conformance.cases.expectation import read
+from f1spec.conformance.cases import Case, Outcome
+from f1spec.conformance.cases.matrices import as_matrices
 from f1spec.conformance.cases.ordinary import is_ordinary
 from f1spec.conformance.cases.writing import case_json, outcome_json
 from f1spec.conformance.subjects.capabilities import form_of
@@ -58,7 +58,7 @@ def _from_examples() -> Iterator[Vector]:
             yield vector
         elif form_of(vector.case.y_true) == "label sets":
             yield vector
-            matrices = _as_matrices(vector.case)
+            matrices = as_matrices(vector.case)
             clauses = tuple(x.replace("INPUT-SETS", "INPUT-MATRIX") for x in vector.clauses)
             name = f"{vector.id}-as-matrices"
             yield replace(vector, id=name, suite=_suite(matrices), clauses=clauses, case=matrices)
@@ -68,18 +68,6 @@ def _from_examples() -> Iterator[Vector]:
 
 def _suite(valid: Case) -> str:
     return "core" if is_ordinary(valid) else "edge"
-
-
-def _as_matrices(case: Case) -> Case:
-    reading = read(case)
-    columns = sorted({*reading.data.present, *reading.labels})
-    y_true, y_pred = (
-        [[int(label in row) for label in columns] for row in side]
-        for side in (case.y_true, case.y_pred)
-    )
-    if "labels" in case.options:
-        case = with_options(case, labels=[columns.index(label) for label in reading.labels])
-    return replace(case, y_true=y_true, y_pred=y_pred)
 
 
 def _from_file(suite: str) -> Iterator[Vector]:
