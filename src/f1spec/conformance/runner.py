@@ -12,7 +12,7 @@ from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
 from f1spec.conformance.diagnosis.findings import Finding, Investigator
 from f1spec.conformance.diagnosis.naming import find_conventions
-from f1spec.conformance.diagnosis.sequences import Sequences
+from f1spec.conformance.diagnosis.scripts import Scripts
 from f1spec.conformance.evidence import Evidence
 from f1spec.conformance.report import Report
 from f1spec.conformance.subjects import Subject
@@ -41,15 +41,15 @@ def check(
     suites = [name for name in SUITES if name in suites or "all" in suites]
     known, examiner, attempts = Known(deviations, subject), Examiner(subject, declares_warning), []
     precision = subject.capabilities.precision
-    sequences = Sequences(subject, examiner, known)
-    for task in track([] if sequences.leaks() else list(tasks(subject, suites, seed))):
+    scripts = Scripts(subject, examiner, known)
+    for task in track([] if scripts.leaks() else list(tasks(subject, suites, seed))):
         if task.law is None:
             examiner.ask(task.case, task.vector)
         elif (calls := _attempt(task.law, task.case, examiner, precision)) is not None:
             attempts.append((task.law.clause, calls))
 
     require_fit(subject, examiner.exchanges.values())
-    sequences.run(suites, seed)
+    scripts.run(suites, seed)
 
     answered = [each for each in examiner.exchanges.values() if each.got.kind != "unsupported"]
     warns = examiner.warns
@@ -58,14 +58,14 @@ def check(
     excuses = {each: known.excuse(each) for each in seen.values()}
     unexcused = [each for each in seen.values() if not excuses[each]]
     findings = _findings(subject, examiner.put, known, reopen, list(seen.values()), unexcused)
-    findings += sequences.findings
+    findings += scripts.findings
 
     owner = {each: finding for finding in findings for each in finding.failures}
     for exchange, observation in seen.items():
         if observation in owner:
             owner[observation].vectors += [vector.id for vector in exchange.vectors]
     excused: Counter[Deviation] = Counter(each for its in excuses.values() for each in its)
-    excused += sequences.excused
+    excused += scripts.excused
     failed = {finding.clause for finding in findings}
     allowed = {deviation.clause for deviation in excused}
     for law, calls in (attempt for attempt in attempts if attempt[1]):
@@ -84,13 +84,13 @@ def check(
             evidence.add_case(observation, exchange.vectors)
     for law, _ in attempts:
         evidence.add_trial(law)
-    for clause in sequences.cases.elements():
+    for clause in scripts.cases.elements():
         evidence.add_trial(clause)
     return Report(
         subject=subject,
         suites=suites,
         seed=seed,
-        checked=len(answered) + sequences.checked,
+        checked=len(answered) + scripts.checked,
         coverage=coverage(seen.values(), suites),
         unsupported=examiner.unsupported(),
         warnings_checked=warns,

@@ -20,7 +20,7 @@ from f1spec.conformance.deviations import draft, load, shipped
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import Capabilities, SubjectError, in_process, open_subject
-from f1spec.conformance.suites import sequences
+from f1spec.conformance.suites import scripts
 from tests.conformance import metric_classes as classes
 
 MACRO = Capabilities(averages=["macro"], forms=["1-D"], max_rows=1200)
@@ -31,7 +31,7 @@ def run(kind, declared=MACRO, suite="core", deviations=(), rounds=2):
     """The scripts alone, and few rounds of them."""
     with (
         mock.patch.object(runner, "tasks", return_value=[]),
-        mock.patch.object(sequences, "_ROUNDS", rounds),
+        mock.patch.object(scripts, "_ROUNDS", rounds),
     ):
         return runner.check(in_process(kind, declared), [suite], 0, deviations)
 
@@ -169,7 +169,7 @@ def test_a_whole_run():
 def test_a_kept_array_is_found_with_any_seed_in_one_round(seed):
     with (
         mock.patch.object(runner, "tasks", return_value=[]),
-        mock.patch.object(sequences, "_ROUNDS", 1),
+        mock.patch.object(scripts, "_ROUNDS", 1),
     ):
         report = runner.check(in_process(classes.KeepsCallersArray, MACRO), seed=seed)
     assert [finding.clause for finding in report.findings] == ["OBJECT-UPDATE"]
@@ -177,9 +177,9 @@ def test_a_kept_array_is_found_with_any_seed_in_one_round(seed):
 
 def test_a_class_gets_the_same_scripts_in_another_process():
     declared = Capabilities(label_values="0/1")
-    here = list(sequences.scripts(in_process(classes.KeepsLast, declared), ["core"], 0))
+    here = list(scripts.scripts(in_process(classes.KeepsLast, declared), ["core"], 0))
     with open_subject("tests.conformance.metric_classes:KeepsLast", declared=declared) as subject:
-        assert repr(list(sequences.scripts(subject, ["core"], 0))) == repr(here)
+        assert repr(list(scripts.scripts(subject, ["core"], 0))) == repr(here)
 
 
 @pytest.mark.slow

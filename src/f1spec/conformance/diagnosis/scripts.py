@@ -18,7 +18,7 @@ from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.examiner import Examiner
-from f1spec.conformance.suites.sequences import after_another, scripts
+from f1spec.conformance.suites.scripts import after_another, scripts
 
 # What a script may do besides updating one object. The first that a failure needs names its clause.
 _CAUSES = {
@@ -48,7 +48,7 @@ def _cause(case: Case) -> str:
     return next((name for name in _CAUSES if name in needs), "update")
 
 
-class Sequences:
+class Scripts:
     """The part of a run that only metric objects have. For a function it asks nothing."""
 
     def __init__(self, subject: Subject, examiner: Examiner, known: Known) -> None:
