@@ -13,7 +13,8 @@ import numpy as np
 from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
 
-from f1spec.uncertainty.kinds import Kinds, profile_of
+from f1spec.conventions import Question
+from f1spec.uncertainty.kinds import profile_of
 from f1spec.uncertainty.paired import compared
 
 ROWS, CLASSES, DRAWS, THEIR_DRAWS = 10**6, 10, 10_000, 10
@@ -46,7 +47,7 @@ def pairs_of_sets():
 
 
 def ours(pairs, labels, draws=DRAWS):
-    q = Kinds({}, "sets").question("f-score", "macro", [str(x) for x in range(labels)])
+    q = Question("f-score", "macro", {}, [str(x) for x in range(labels)], 0)
     return compared(pairs, q, draws=draws, seed=0, level=0.95)
 
 

@@ -20,6 +20,7 @@ from f1spec.conventions import figure
 from f1spec.uncertainty.intervals import Intervals
 from f1spec.uncertainty.kinds import Kinds, profile_of
 from f1spec.uncertainty.paired import compared
+from tests.uncertainty.support import question_of
 
 PAGE = Path(__file__).parents[2] / "docs" / "calibration.md"
 SHAPES, SIZES, METHODS = ("even", "long-tailed"), (50, 200, 2000), ("wilson", "delta")
@@ -127,16 +128,13 @@ def sequences(shape):
     return pool_of(pair)
 
 
-# Each model's form, and the name of each average that is tried on it.
+# The name of each average that is tried on each model.
 MODELS = {
-    binary: ("1-D", {"binary": "binary"}),
-    classes: ("1-D", {"micro": "micro", "macro": "macro", "weighted": "weighted"}),
-    sets: ("sets", {"samples": "samples"}),
-    few_errors: ("sets", {"samples": "samples (few errors)"}),
-    sequences: (
-        "sequences",
-        {"binary": "spans, one type", "micro": "spans, micro", "macro": "spans, macro"},
-    ),
+    binary: {"binary": "binary"},
+    classes: {"micro": "micro", "macro": "macro", "weighted": "weighted"},
+    sets: {"samples": "samples"},
+    few_errors: {"samples": "samples (few errors)"},
+    sequences: {"binary": "spans, one type", "micro": "spans, micro", "macro": "spans, macro"},
 }
 TESTED = [(binary, "binary"), (classes, "micro"), (classes, "macro"), (sequences, "micro")]
 
@@ -147,15 +145,15 @@ def population(model, shape):
     pairs, alone = model(shape), Counter()
     for (a, _), weight in pairs.items():
         alone[a] += weight
-    return pairs, Kinds(alone, MODELS[model][0])
+    return pairs, Kinds(alone, of_sequences=model is sequences)
 
 
 def question(kinds, metric, average, whole):
     """Over the labels of the whole population. The one type of span is the third commonest."""
     labels = list(whole.counts)
     if average == "binary":
-        labels = [labels[2 if whole.form == "sequences" else 0]]
-    return kinds.question(metric, average, labels)
+        labels = [labels[2 if whole.of_sequences else 0]]
+    return question_of(kinds, metric, average, labels)
 
 
 def data_sets(weights, rows, number):
@@ -168,14 +166,14 @@ def data_sets(weights, rows, number):
 
 def coverage(model, shape, rows, number):
     """The share of data sets covered, by average, metric and method."""
-    whole, (form, averages) = population(model, shape)[1], MODELS[model]
+    whole, averages = population(model, shape)[1], MODELS[model]
     truth = {
         (average, name): float(figure(question(whole, metric, average, whole)))
         for average, (name, metric) in product(averages, METRICS.items())
     }
     covered = Counter()
     for drawn in data_sets(whole.rows, rows, number):
-        kinds = Kinds(drawn, form)
+        kinds = Kinds(drawn, of_sequences=whole.of_sequences)
         methods = [Intervals(kinds, method) for method in METHODS]
         for (average, name), true in truth.items():
             q = question(kinds, METRICS[name], average, whole)
@@ -202,7 +200,7 @@ def check_coverage(number):
     """Yields each case under the floor that the page does not name."""
     page = PAGE.read_text(encoding="utf-8")
     show_head("Figure", *(f"`{method}`, {shape}" for method, shape in product(METHODS, SHAPES)))
-    for model, (_, averages) in MODELS.items():
+    for model, averages in MODELS.items():
         found = {case: coverage(model, *case, number) for case in product(SHAPES, SIZES)}
         for average, name in product(averages, METRICS):
             title = f"{averages[average]} {name}"
@@ -233,7 +231,7 @@ def check_alarms(number):
     together = {"exact": [], "sampled": []}
     show_head("F1", "Test", *SHAPES)
     for model, average in TESTED:
-        title, rates, are_exact = MODELS[model][1][average], {}, []
+        title, rates, are_exact = MODELS[model][average], {}, []
         every = []
         for shape, rows in product(SHAPES, SIZES):
             results = list(paired_tests(model, average, shape, rows, number))

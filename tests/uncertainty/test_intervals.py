@@ -18,6 +18,7 @@ from f1spec.conventions import figure
 from f1spec.uncertainty.intervals import Intervals
 from f1spec.uncertainty.kinds import Kinds, profile_of
 from tests.audit.support import lines, refusal, report, run
+from tests.uncertainty.support import question_of
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -59,8 +60,9 @@ def test_a_perfect_precision_on_few_trials_does_not_pass_for_certain(average):
     covered = 0
     for times in np.random.RandomState(0).multinomial(200, chances, 200):
         rows = {profile_of({t}, {p}): int(n) for (t, p), n in zip(cells, times, strict=True)}
-        kinds = Kinds(rows, "1-D")
-        low, high = Intervals(kinds, "wilson").of(kinds.question("precision", average, ["0", "1"]))
+        kinds = Kinds(rows)
+        q = question_of(kinds, "precision", average, ["0", "1"])
+        low, high = Intervals(kinds, "wilson").of(q)
         covered += low <= due <= high
     assert covered >= 180
 
@@ -107,8 +109,8 @@ def test_the_error_is_that_of_the_oracle_s_derivative(rows, average, metric):
     exact = value([30] * distinct)
     nudged = (value([30 + step * (i == j) for j in range(distinct)]) for i in range(distinct))
     reach = Z * math.sqrt(30 * sum(((each - exact) / step) ** 2 for each in nudged))
-    kinds = Kinds(Counter(profile_of(*row) for row in rows), "sets")
-    q = kinds.question(metric, average, ["a", "b"])
+    kinds = Kinds(Counter(profile_of(*row) for row in rows))
+    q = question_of(kinds, metric, average, ["a", "b"])
     assert figure(q) == exact
     due = max(exact - reach, 0), min(exact + reach, 1)
     assert Intervals(kinds, "delta").of(q) == pytest.approx(due, abs=1e-9)

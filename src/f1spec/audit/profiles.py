@@ -7,7 +7,7 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reading.tables import ROW
-from f1spec.uncertainty.kinds import Form, Kinds, Profile, profile_of, summed
+from f1spec.uncertainty.kinds import Kinds, Profile, profile_of, summed
 
 
 def kinds_in(rows: PairedRows) -> Kinds:
@@ -23,8 +23,7 @@ def kinds_in(rows: PairedRows) -> Kinds:
     else:
         for gold, predicted, times in rows.frame.group_by(*ROLES).len().iter_rows():
             found[profile(rows, gold, predicted)] += times
-    form: Form = "sequences" if rows.sequences else "sets" if rows.multilabel else "1-D"
-    return Kinds(found, form)
+    return Kinds(found, of_sequences=bool(rows.sequences))
 
 
 def profile(rows: PairedRows, gold: int, predicted: int) -> Profile:

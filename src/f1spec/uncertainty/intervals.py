@@ -50,7 +50,7 @@ class Intervals:
         if math.isnan(value := float(figure(q))):
             return None
         if q.average == "binary":
-            found = self._of_label(q, q.labels[0], self.kinds.form != "sequences")
+            found = self._of_label(q, q.labels[0], not self.kinds.of_sequences)
         elif q.average == "samples":
             found = self._of_rows(q, value)
         elif q.average == "micro":

@@ -1,18 +1,15 @@
 """Rows as their kinds: all that an interval or a test needs, however many rows there are."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
-from typing import Literal
+from collections.abc import Collection, Iterable, Mapping, Set
 
 import numpy as np
 from numpy.typing import NDArray
 
 from f1spec import reference
 from f1spec.conventions import Question
-from f1spec.reference import Average, Counts, Exact, Label
+from f1spec.reference import Counts, Exact, Label
 
 Profile = tuple[tuple[str, int, int, int], ...]  # a row's TP, FP and FN for each label that has any
-Form = Literal["1-D", "sets", "sequences"]
 Floats = NDArray[np.float64]
 
 
@@ -40,8 +37,9 @@ def pooled(profile: Profile, labels: Collection[Label]) -> Counts[Exact]:
 class Kinds:
     """The arrays but `times` have an entry for each label of each profile."""
 
-    def __init__(self, rows: Mapping[Profile, int], form: Form) -> None:
-        self.rows, self.form = {p: n for p, n in sorted(rows.items()) if n}, form
+    def __init__(self, rows: Mapping[Profile, int], *, of_sequences: bool = False) -> None:
+        self.rows = {p: n for p, n in sorted(rows.items()) if n}
+        self.of_sequences = of_sequences  # whether each row is a sequence of tags
         self.times = np.array(list(self.rows.values()), np.float64)
         totals = summed(self.rows.items())
         self.counts: dict[Label, Counts[Exact]] = {x: Counts(*counts) for x, *counts in totals}
@@ -49,13 +47,6 @@ class Kinds:
         entries = [(k, self.places[x], *c) for k, p in enumerate(self.rows) for x, *c in p]
         self.kind, self.label, *counts = np.array(entries, np.intp).reshape(-1, 5).T
         self.entries = Counts(*(each.astype(np.float64) for each in counts))
-
-    def question(self, metric: str, average: Average, labels: Sequence[Label]) -> Question:
-        terms: Counter[Counts[Exact]] = Counter()
-        for profile, times in self.rows.items() if average == "samples" else ():
-            terms[pooled(profile, set(labels))] += times
-        total = sum(self.rows.values())
-        return Question(metric, average, self.counts, labels, total, list(terms.items()) or None)
 
 
 def scores_of(counts: Counts[Floats], q: Question) -> Floats:

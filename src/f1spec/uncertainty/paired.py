@@ -16,7 +16,7 @@ from f1spec.reference import Score
 from f1spec.uncertainty.binomials import exact_p
 from f1spec.uncertainty.intervals import Interval
 from f1spec.uncertainty.kinds import Floats, Profile
-from f1spec.uncertainty.sums import Sums, Term, Terms
+from f1spec.uncertainty.sums import Addend, Addends, Sums
 
 _CELLS = 2_000_000  # at a time
 _NEAR = 1e-9  # a difference this close to the observed one is settled in fractions
@@ -59,7 +59,7 @@ def compared(
             stop.set()
 
 
-def _less(a: Term, b: Term) -> Term:
+def _less(a: Addend, b: Addend) -> Addend:
     amounts = Counter(dict(a))
     amounts.subtract(dict(b))
     return tuple(sorted((j, n) for j, n in amounts.items() if n))
@@ -68,18 +68,18 @@ def _less(a: Term, b: Term) -> Term:
 class _Systems:
     def __init__(self, rows: Mapping[tuple[Profile, Profile], int], q: Question) -> None:
         self.sums = sums = Sums(q, {profile for pair in rows for profile in pair})
-        kinds: Counter[tuple[Term, Term]] = Counter()
+        kinds: Counter[tuple[Addend, Addend]] = Counter()
         for (a, b), times in rows.items():
-            kinds[sums.term(a), sums.term(b)] += times
+            kinds[sums.addend(a), sums.addend(b)] += times
         # The order of the kinds fixes the draws, so it must not depend on that of the rows.
         pairs = sorted(pair for pair, times in kinds.items() if times)
         self.times = np.array([kinds[pair] for pair in pairs], np.int64)
-        self.terms = [Terms([pair[side] for pair in pairs], sums.size) for side in (0, 1)]
-        self.a, self.b = (tuple(map(int, each.times(self.times[None])[0])) for each in self.terms)
-        self.steps: Counter[Term] = Counter()
-        for a_term, b_term in pairs:
-            if a_term != b_term:
-                self.steps[_less(a_term, b_term)] += kinds[a_term, b_term]
+        self.addends = [Addends([pair[side] for pair in pairs], sums.size) for side in (0, 1)]
+        self.a, self.b = (tuple(map(int, each.times(self.times[None])[0])) for each in self.addends)
+        self.steps: Counter[Addend] = Counter()
+        for a_addend, b_addend in pairs:
+            if a_addend != b_addend:
+                self.steps[_less(a_addend, b_addend)] += kinds[a_addend, b_addend]
 
     def exact_p(self) -> float | None:
         if not self.sums.is_pooled:
@@ -90,14 +90,14 @@ class _Systems:
     def sampled_p(self, observed: Fraction, draws: int, seed: int) -> float:
         """[COMPARE-DRAWS]"""
         # A step and its negative are one binomial: how many of those rows favour A, once swapped.
-        sizes: Counter[Term] = Counter()
-        own: Counter[Term] = Counter()
+        sizes: Counter[Addend] = Counter()
+        own: Counter[Addend] = Counter()
         for step, times in self.steps.items():
             upward = step if step[0][1] > 0 else _less((), step)
             sizes[upward] += times
             own[upward] += times * (upward == step)
         order = sorted(sizes)
-        steps, stream = Terms(order, self.sums.size), np.random.RandomState([seed, 0])
+        steps, stream = Addends(order, self.sums.size), np.random.RandomState([seed, 0])
         tosses, start = (np.array([each[x] for x in order], np.int64) for each in (sizes, own))
 
         @lru_cache(10_000 if self.sums.size < 1000 else 10)
@@ -121,11 +121,11 @@ class _Systems:
         """[COMPARE-DIFFERENCE]"""
         stream, total = np.random.RandomState([seed, 1]), int(self.times.sum())
         found, drawn = [], 0
-        for size in _chunks(draws, max(each.cost for each in self.terms)):
+        for size in _chunks(draws, max(each.cost for each in self.addends)):
             if stop.is_set():
                 return None
             numbers = stream.multinomial(total, self.times / total, size)
-            found.append(self._differences(*(each.times(numbers) for each in self.terms)))
+            found.append(self._differences(*(each.times(numbers) for each in self.addends)))
             progress(drawn := drawn + size)
         differences = np.concatenate(found)
         if not len(differences := differences[~np.isnan(differences)]):

@@ -11,7 +11,7 @@ from f1spec.conventions import Question, figure
 from f1spec.reference import Counts, Exact, Score
 from f1spec.uncertainty.kinds import Floats, Profile, pooled, scores_of
 
-Term = tuple[tuple[int, int], ...]  # what a row adds to the sums, as pairs of place and amount
+Addend = tuple[tuple[int, int], ...]  # what a row adds to the sums, as pairs of place and amount
 _MOST_DENSE = 2_000_000
 
 
@@ -27,7 +27,7 @@ class Sums:
         columns = np.array(list(map(astuple, self._rows)), np.float64).reshape(-1, 3).T
         self._row_scores = scores_of(Counts(*columns), q)
 
-    def term(self, profile: Profile) -> Term:
+    def addend(self, profile: Profile) -> Addend:
         if self._rows:
             return ((self._rows[pooled(profile, self._places)], 1),)
         if self.is_pooled:
@@ -61,17 +61,17 @@ class Sums:
             return np.asarray((np.nan_to_num(scores) * weights).sum(axis=1) / weights.sum(axis=1))
 
 
-class Terms:
-    """The term of each kind of row. Held sparsely if there are many, so memory stays bounded."""
+class Addends:
+    """The addend of each kind of row. Held sparsely if there are many, so memory stays bounded."""
 
-    def __init__(self, terms: Sequence[Term], size: int) -> None:
-        entries = sorted((j, kind, n) for kind, term in enumerate(terms) for j, n in term)
+    def __init__(self, addends: Sequence[Addend], size: int) -> None:
+        entries = sorted((j, kind, n) for kind, addend in enumerate(addends) for j, n in addend)
         places, self._kinds, self._amounts = np.array(entries, np.intp).reshape(-1, 3).T
         self._places, self._starts = np.unique(places, return_index=True)
         self._size, self._dense = size, None
-        self.cost = max(len(entries), len(terms), size)  # in cells, for each line
-        if len(terms) * size <= _MOST_DENSE or not entries:
-            self._dense = np.zeros((len(terms), size * bool(entries)))
+        self.cost = max(len(entries), len(addends), size)  # in cells, for each line
+        if len(addends) * size <= _MOST_DENSE or not entries:
+            self._dense = np.zeros((len(addends), size * bool(entries)))
             np.add.at(self._dense, (self._kinds, places), self._amounts)
 
     def times(self, numbers: NDArray[np.int64]) -> Floats:
