@@ -1,18 +1,19 @@
 """What must hold of spans on any tags, and how they stand to seqeval 1.2.2."""
 
 import math
+import warnings
 from collections import Counter
 from functools import cache
 
 import numpy as np
 import pytest
 import seqeval.scheme
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from seqeval.metrics import sequence_labeling, v1
 
 from f1spec import Refusal, Tally, spans
-from f1spec.reference import Counts
+from f1spec.reference import AVERAGES, Counts
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")  # of 0/0
 
@@ -108,6 +109,30 @@ def test_a_tally_holds_the_decoded_spans_and_rounds_the_exact_scores(scheme, ave
     exact = spans.score_spans(*both, scheme=scheme, **options)[:3]
     got = tally.precision_recall_fscore_support(**options)[:3]
     np.testing.assert_array_equal(got, np.array(exact, float))
+
+
+def outcome(function, *arguments, **options):
+    """The refusal in full, or else the scores as floats and the kinds of warning."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            scores = function(*arguments, **options)[:3]
+        except Refusal as refusal:
+            return refusal.clause, str(refusal)
+    return np.array(scores, float).tolist(), [each.category for each in caught]
+
+
+@pytest.mark.parametrize("average", AVERAGES)
+@given(tagged("BI"), st.sampled_from([None, [], ["A"], [1]]))
+@example([(["O"], ["I-A"])], None)  # no span, under iob2
+def test_a_tally_refuses_and_warns_as_the_exact_scores_do(average, pairs, labels):
+    """[SPAN-SCORE]"""
+    both = sides(pairs)
+    of_tally = spans.tally(*both, scheme="iob2").precision_recall_fscore_support
+    for fill in ("warn", 1, math.nan):
+        options = {"average": average, "labels": labels, "zero_division": fill}
+        exact = outcome(spans.score_spans, *both, scheme="iob2", **options)
+        np.testing.assert_equal(outcome(of_tally, **options), exact)
 
 
 # ---- seqeval
