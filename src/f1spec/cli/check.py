@@ -37,8 +37,8 @@ def check(
     target: Annotated[
         str | None,
         typer.Argument(
-            help="MODULE:FUNCTION, MODULE, or one of sklearn, torchmetrics, keras, torcheval, "
-            "ignite, river and spark."
+            help="MODULE:FUNCTION, MODULE:CLASS, MODULE, or one of sklearn, torchmetrics, keras, "
+            "torcheval, ignite, river and spark."
         ),
     ] = None,
     command: Annotated[
