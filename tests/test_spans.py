@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+from collections import UserString
 
 import numpy as np
 import pandas as pd
@@ -184,3 +185,18 @@ def test_a_refusal_names_the_value_and_says_what_to_pass(call, start, advice):
     before, after = str(refusal_of(call)).split(": ", 1)
     assert before == start
     assert advice in after.lower()
+
+
+@pytest.mark.parametrize("tags", [["B-A", UserString("B-A")], ["O", UserString("O")]])
+def test_what_only_equals_a_tag_is_no_tag(tags):
+    """[SPAN-TAG]"""
+    assert str(refusal_of(spans.count_spans, [["B-A", "O"]], [tags])).startswith("y_pred[0][1] ")
+
+
+def test_a_string_without_a_hash_is_a_tag():
+    """[SPAN-TAG]"""
+
+    class Text(str):
+        __hash__ = None
+
+    assert spans.count_spans([[Text("B-A")]], [["B-A"]]) == {"A": Counts(1, 0, 0)}

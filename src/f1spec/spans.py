@@ -7,7 +7,7 @@ last section. So the rest needs only the oracle and the standard library of Pyth
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, ValuesView
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 from operator import itemgetter, ne
 from types import MappingProxyType
 from typing import Literal, overload
@@ -141,18 +141,15 @@ def _pieces(
     No span crosses a position where both tags are O, so the input may be cut there as it may
     between sequences. Real data has few distinct pieces, which is what makes counting fast.
     """
+    # Another type may have no hash, or pass for a string that it equals.
+    if set(map(type, chain.from_iterable(truth + predicted))) - {str}:
+        truth, predicted = _all_checked(truth, predicted, scheme)
     codes: defaultdict[tuple[object, object], str] = defaultdict(lambda: f"{len(codes)},")
     codes["O", "O"] = " "
-    try:
-        rows = map(zip, truth, predicted)
-        text = " ".join(["".join(map(codes.__getitem__, pairs)) for pairs in rows])
-        is_valid = not any(_fault(tag, scheme) for pair in codes for tag in pair)
-    except TypeError:  # a list in place of a tag has no hash
-        is_valid = False
-    if not is_valid:
-        for name, side in ("y_true", truth), ("y_pred", predicted):
-            for i, sequence in enumerate(side):
-                _checked(sequence, scheme, f"{name}[{i}]")
+    rows = map(zip, truth, predicted)
+    text = " ".join(["".join(map(codes.__getitem__, pairs)) for pairs in rows])
+    if any(_fault(tag, scheme) for pair in codes for tag in pair):
+        _all_checked(truth, predicted, scheme)
     pieces: defaultdict[int, list[str]] = defaultdict(list)
     for piece, times in Counter(text.split()).items():
         pieces[times].append(f"{piece}0")  # an O ends each
@@ -161,6 +158,14 @@ def _pieces(
         for i in range(0, len(alike), 32):  # small sets of spans stay in the processor's cache
             pairs = [tags[int(code)] for code in ",".join(alike[i : i + 32]).split(",")]
             yield [pair[0] for pair in pairs], [pair[1] for pair in pairs], times
+
+
+def _all_checked(
+    truth: list[Sequence[object]], predicted: list[Sequence[object]], scheme: str
+) -> list[list[Sequence[object]]]:
+    """Both sides, tag by tag, which is slow but finds the place of a fault."""
+    sides = {"y_true": truth, "y_pred": predicted}.items()
+    return [[_checked(x, scheme, f"{name}[{i}]") for i, x in enumerate(s)] for name, s in sides]
 
 
 def count_spans(

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from functools import cache
 
+from f1spec.audit.abridging import SHORT
 from f1spec.audit.figures import Averages, LabelScores, rare_in
 from f1spec.audit.result import Result
 from f1spec.audit.scoring import Scored
@@ -17,7 +18,6 @@ from f1spec.reference import Exact, Score
 from f1spec.uncertainty.intervals import Interval
 
 VERSION = 2  # it only adds fields to version 1
-_MOST_DIGITS = 10**1000
 Document = dict[str, object]
 
 
@@ -85,7 +85,7 @@ def _rows(scored: Scored) -> Document:
 
 def _averages(averages: Averages) -> Document:
     return {
-        average: {m.name: score_document(x.value, x.interval) for m, x in figures.items()}
+        average: {m.name: score_document(x.shown, x.interval) for m, x in figures.items()}
         for average, figures in averages.items()
     }
 
@@ -107,7 +107,7 @@ def _reading(reading: Reading) -> Document:
 
 
 def _exactly(value: Score | Exact) -> str | None:
-    if isinstance(value, float) or max(value.numerator, value.denominator) >= _MOST_DIGITS:
+    if isinstance(value, float) or max(value.numerator, value.denominator) >= SHORT:
         return None
     return write_fraction(value)
 

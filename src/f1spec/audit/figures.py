@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 
 from f1spec import reference
+from f1spec.audit.abridging import abridged
 from f1spec.audit.scoring import FILLS, Measure, Scored
 from f1spec.conventions import Question, figure
 from f1spec.reference import Average, Counts, Exact, Ratio, Score
@@ -31,6 +32,11 @@ class Figure:
         return figure(self.question)
 
     @cached_property
+    def shown(self) -> Score:
+        """It prints as `value` does, and is quicker to find. It is not for arithmetic."""
+        return abridged(self.question)
+
+    @cached_property
     def working(self) -> list[Step]:
         counts, weights = zip(*self.question.terms(), strict=True)
         ratios = list(map(self.question.ratio, counts))
@@ -55,7 +61,7 @@ class Undefined:
     average: Average
     metric: Measure
     count: Exact  # how many labels, or for `samples` what weight of rows, gave 0/0
-    values: dict[str, Score]  # under each --zero-division
+    values: dict[str, Score]  # under each --zero-division, as `Figure.shown`
 
 
 ScoresByLabel = dict[str, LabelScores]
@@ -108,6 +114,10 @@ def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:
             else:
                 count = sum(s.weight for s in each.working if reference.undefined(s.ratio))
             if count:
-                values = {n: figure(replace(each.question, fill=z)) for n, z in FILLS.items()}
+                q = each.question
+                values = {
+                    name: each.shown if fill is q.fill else abridged(replace(q, fill=fill))
+                    for name, fill in FILLS.items()
+                }
                 found.append(Undefined(average, metric, count, values))
     return found

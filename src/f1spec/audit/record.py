@@ -35,17 +35,15 @@ def run_and_record(
     signature: Signature,
     claims: Sequence[str],
     progress: Progress,
-    record: Path | None,
+    record: Path,
 ) -> Result:
-    if record:
-        check_destination(record, paths)
+    check_destination(record, paths)
     sources = sources_of(paths)
     result = run(sources, signature, claims, progress)
-    if record:
-        read = [source.name for source in sources] + [x.path for x in result.inputs[len(sources) :]]
-        document = _document(result, [name_in(each, record) for each in read])
-        document["request_sha256"] = hash_of(_request(record, document))
-        write_atomically(record, as_json(document).encode())
+    read = [source.name for source in sources] + [x.path for x in result.inputs[len(sources) :]]
+    document = _document(result, [name_in(each, record) for each in read])
+    document["request_sha256"] = hash_of(_request(record, document))
+    write_atomically(record, as_json(document).encode())
     return result
 
 

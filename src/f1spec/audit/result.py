@@ -1,7 +1,6 @@
 """All that a run finds, computed once. JSON, records and pages are views of a `Result`."""
 
 from collections.abc import Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -109,10 +108,10 @@ def run(
     parsed = [read_claim(text) for text in claims]
     sources = sources_of(files)
     paths = [source.path for source in sources]
-    with ThreadPoolExecutor(1) as pool:  # hashing takes a fifth of the time, so it runs alongside
-        hashes = pool.map(lambda source: source.sha256(), sources)
-        rows = read_rows(sources, options, progress, options.pos_label, signature.version)
-        scored = score(rows, options)
+    hashing = [source.hashing for source in sources]
+    rows = read_rows(sources, options, progress, options.pos_label, signature.version)
+    scored = score(rows, options)
+    hashes = [each.result() for each in hashing]
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
     if options.map:
         inputs.append(HashedFile("map", Path(options.map), Source(Path(options.map)).sha256()))

@@ -9,7 +9,7 @@ from f1spec.audit.comparison.request import Request
 from f1spec.audit.reports import Verification
 from f1spec.audit.signature import Signature
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import Source
+from f1spec.reading.sources import Source, being_hashed
 from f1spec.text import printable
 
 if TYPE_CHECKING:
@@ -39,11 +39,13 @@ def result_of(
     progress: "Progress",
     record: Path | None,
 ) -> "Result":
-    from f1spec.audit.record import run_and_record
+    if record:
+        from f1spec.audit.record import run_and_record
+
+        return run_and_record(_paths(inputs), signature, claims, progress, record)
+    inputs = list(map(being_hashed, inputs))  # on the core that is idle while Polars loads
     from f1spec.audit.result import run
 
-    if paths := _paths(inputs, record):
-        return run_and_record(paths, signature, claims, progress, record)
     return run(inputs, signature, claims, progress)
 
 
@@ -54,19 +56,18 @@ def comparison_of(
     from f1spec.audit.comparison.running import run
 
     if record:
-        return compare_and_record(_paths(inputs, record), request, progress, record)
+        return compare_and_record(_paths(inputs), request, progress, record)
     return run(inputs, request, progress)
 
 
-def _paths(inputs: Sequence[Path | Source], record: Path | None) -> list[Path]:
-    """None, if any input is in memory."""
+def _paths(inputs: Sequence[Path | Source]) -> list[Path]:
     paths = [each for each in inputs if isinstance(each, Path)]
-    if record and len(paths) < len(inputs):
+    if len(paths) < len(inputs):
         raise Problem(
             "record needs files, since nobody could verify data that was only in memory. "
             "Save the data, and pass the paths."
         )
-    return paths if len(paths) == len(inputs) else []
+    return paths
 
 
 def verification_of(record: Path, files: Sequence[Path], progress: "Progress") -> Verification:

@@ -15,6 +15,7 @@ from f1spec.audit.entities import Entities, entities_in, entity_rows
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.profiles import kinds_in
 from f1spec.conventions import Question
+from f1spec.counting.integers import in_whole_numbers
 from f1spec.reading.cells import (
     BOOLEANS,
     INTEGER,
@@ -98,7 +99,7 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     entities = entities_in(kept, options.spans) if options.spans else None
     rows = entity_rows(kept, entities.scheme) if entities else kept
     (data,) = grouped(rows)
-    if sum(data.weights) == 0:
+    if not any(data.weights):
         raise Problem("every weight is 0; give some row a positive weight. [WEIGHT-VALID]")
     present = dict.fromkeys(map(str, data.present))
     if len(present) > MAX_LABELS:
@@ -131,20 +132,21 @@ def grouped_by(rows: PairedRows, by: str | None) -> dict[int, reference.Data]:
     """The rows for each value of column `by`. Equal rows become one, of their total weight."""
     part, weight = pl.col(by) if by else pl.lit(0), pl.col("weight") if rows.weights else pl.lit(0)
     groups = rows.frame.lazy().group_by("gold", "predictions", part=part, weight=weight).len()
-    parts: dict[int, dict[tuple[int, int], Exact]] = defaultdict(lambda: defaultdict(int))
+    weights, scale = in_whole_numbers(rows.weights or [1])
+    parts: dict[int, dict[tuple[int, int], int]] = defaultdict(lambda: defaultdict(int))
     for truth, predicted, number, code, times in groups.collect(engine="streaming").iter_rows():
-        parts[number][truth, predicted] += times * (rows.weights[code] if rows.weights else 1)
-    return {number: _data(rows, pairs) for number, pairs in parts.items()}
+        parts[number][truth, predicted] += times * weights[code]
+    return {number: _data(rows, pairs, scale) for number, pairs in parts.items()}
 
 
-def _data(rows: PairedRows, pairs: dict[tuple[int, int], Exact]) -> reference.Data:
+def _data(rows: PairedRows, pairs: dict[tuple[int, int], int], scale: int) -> reference.Data:
     truth = [rows.truth[code] for code, _ in pairs]
     predicted = [rows.predicted[code] for _, code in pairs]
     others = set().union(*truth, *predicted).difference(rows.columns)  # [WEIGHT-ZERO]
     present = [*rows.columns, *in_order(others)]
     form: reference.Form = "label sets" if rows.multilabel else "1-D"
     sides = cast(tuple[list[set[Label]], list[set[Label]]], (truth, predicted))  # only ever read
-    return reference.Data(form, *sides, list(pairs.values()), present)
+    return reference.Data(form, *sides, [_over(x, scale) for x in pairs.values()], present)
 
 
 def in_order(labels: Collection[str]) -> list[str]:
@@ -153,9 +155,17 @@ def in_order(labels: Collection[str]) -> list[str]:
 
 def asked_of(data: reference.Data, question: Question) -> Question:
     """The same question about other rows. [COUNT-LABEL]"""
-    counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
+    weights, scale = in_whole_numbers(data.weights)
+    found = reference.count_labels(data._replace(weights=list(weights)), data.present)
+    if scale > 1:
+        found = [Counts(*(_over(x, scale) for x in (c.tp, c.fp, c.fn))) for c in found]
+    counts = dict(zip(data.present, found, strict=True))
     rows = None if data.form == "1-D" else _row_terms(data, question.labels)
-    return replace(question, counts=counts, total=sum(data.weights), rows=rows)
+    return replace(question, counts=counts, total=_over(sum(weights), scale), rows=rows)
+
+
+def _over(amount: Exact, scale: int) -> Exact:
+    return Fraction(amount, scale) if amount % scale else amount // scale
 
 
 def _row_terms(data: reference.Data, labels: Sequence[Label]) -> list[Term]:

@@ -1,5 +1,6 @@
 """The `f1spec` command. Exit status: 0 agrees, 1 a finding, 2 could not run."""
 
+import gc
 import io
 import os
 import sys
@@ -84,8 +85,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal may lack a name's characters
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # by default, a fifth of a run goes to looking for garbage
     try:
         app(prog_name="f1spec")
     except Exception:  # a fault of ours is no finding either
         traceback.print_exc()
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would look through every module again as it exits

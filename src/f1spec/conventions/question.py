@@ -11,6 +11,7 @@ from f1spec import reference
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
 
 NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
+_FEW_TERMS = 8
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,19 @@ def figure(q: Question) -> Score:
     totals: defaultdict[int, Exact] = defaultdict(int)
     for i, share in zip(which, reference.shares([scores[i] for i in which], weights), strict=True):
         totals[i] += share
-    return reference.mean(scores, list(totals.values()))
+    return _mean_in_groups(scores, list(totals.values()))
+
+
+def _mean_in_groups(scores: Sequence[Score], shares: Sequence[Exact]) -> Score:
+    """Added one by one, many fractions would each be added to a very long one."""
+    kept = [(score, share) for score, share in zip(scores, shares, strict=True) if share]
+    while len(kept) > _FEW_TERMS:
+        groups = (
+            tuple(zip(*kept[i : i + _FEW_TERMS], strict=True))
+            for i in range(0, len(kept), _FEW_TERMS)
+        )
+        kept = [(reference.mean(some, weights), sum(weights)) for some, weights in groups]
+    return reference.mean([score for score, _ in kept], [share for _, share in kept])
 
 
 def _f_of_averages(q: Question) -> Score:

@@ -6,7 +6,7 @@ What each code stands for is read by the oracle, once.
 
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -25,21 +25,21 @@ _CHARACTERS = 2**16  # at a time, to stay in the cache
 def coded(column: Any) -> Coded | None:
     """None, if it is no such column."""
     pd, pl, pa = map(sys.modules.get, ("pandas", "polars", "pyarrow"))
-    if type(column) is np.ndarray:
-        code = _numpy if column.dtype.kind == "U" and column.ndim == 1 and column.itemsize else None
-    elif pd and type(column) in (pd.Series, pd.Index, pd.CategoricalIndex):
+    kind: Any = type(column)
+    code: Callable[[Any], Coded | None] | None = None
+    if kind is np.ndarray and column.dtype.kind == "U" and column.ndim == 1 and column.itemsize:
+        code = _numpy
+    elif pd and kind in (pd.Series, pd.Index, pd.CategoricalIndex):
         return coded(column.array)
-    elif pd and type(column) is pd.Categorical:
+    elif pd and kind is pd.Categorical:
         code = _categorical
-    elif pd and isinstance(column, getattr(pd.arrays, "ArrowExtensionArray", ())):
+    elif pd and getattr(pd.arrays, "ArrowExtensionArray", None) in kind.__mro__:
         # Not so for Python's strings: pandas' `factorize` takes "a" and "a\0" for one value.
         return coded(column.__arrow_array__())
-    elif pl and type(column) is pl.Series and not pl.__version__.startswith("0."):
+    elif pl and kind is pl.Series and not pl.__version__.startswith("0."):
         code = _polars if column.dtype in (pl.String, pl.Categorical, pl.Enum) else None
     elif pa and isinstance(column, pa.Array | pa.ChunkedArray):
         code = _arrow
-    else:
-        code = None
     return code(column) if code and len(column) > _FEW_ROWS else None
 
 

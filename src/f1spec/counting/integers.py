@@ -1,6 +1,8 @@
 """Arrays of exact integers: int64 while that cannot overflow, and Python's own after."""
 
+import math
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -28,6 +30,13 @@ def exact_sum(values: Array) -> int:
     if len(values) <= _FEW:
         return sum(values.tolist())
     return int(roomy(values, largest(values) * len(values)).sum())
+
+
+def in_whole_numbers(amounts: Iterable[int | Fraction]) -> tuple[list[int], int]:
+    """Integers, which add up much faster than fractions, and the number to divide them by."""
+    ratios = [amount.as_integer_ratio() for amount in amounts]
+    scale = math.lcm(*{bottom for _, bottom in ratios})
+    return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
 def from_limbs(limbs: Iterable[tuple[int, Array]], bound: int) -> Array:

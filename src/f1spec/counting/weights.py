@@ -13,7 +13,7 @@ import numpy as np
 
 from f1spec import reference
 from f1spec.counting.containers import Unproven, unwrap
-from f1spec.counting.integers import Array, from_limbs
+from f1spec.counting.integers import Array, from_limbs, in_whole_numbers
 
 BLOCK = 2**15  # rows at a time: two int64 blocks and their temporaries stay in the cache
 
@@ -88,9 +88,8 @@ def _read(sample_weight: Any, rows: int) -> tuple[Array, int]:
         if values.ndim != 1 or not 0 <= float(values.min()) <= float(values.max()) < math.inf:
             raise Unproven
         return values, 1
-    exact = reference.read_amounts(values, "sample_weight")
-    scale = math.lcm(*{weight.denominator for weight in exact})
-    return np.array([int(weight * scale) for weight in exact], dtype=object), scale
+    whole, scale = in_whole_numbers(reference.read_amounts(values, "sample_weight"))
+    return np.array(whole, dtype=object), scale
 
 
 class Sums:

@@ -42,7 +42,7 @@ def as_text(ids: pl.Series, others: pl.Series | None = None) -> pl.Series:
 
 def without_zeros(ids: pl.Series) -> pl.Series:
     """1.0 is 1, since a data frame makes floats of whole numbers as soon as one is missing."""
-    if not ids.str.contains_any([".0", ",0"]).any():
+    if not ids.filter(ids.str.ends_with("0")).str.contains_any([".0", ",0"]).any():
         return ids
     return ids.str.replace(r"^(0|-?[1-9][0-9]*)[.,]0+$", "${1}")
 

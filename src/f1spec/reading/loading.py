@@ -12,7 +12,7 @@ from f1spec.reading.amounts import amount_of, check_amounts
 from f1spec.reading.cells import label_of, number_of
 from f1spec.reading.columns import LABEL_FLAGS, Columns, columns_of, is_id_name, known
 from f1spec.reading.formats import opened
-from f1spec.reading.ids import comparable, stored
+from f1spec.reading.ids import comparable, stored, without_zeros
 from f1spec.reading.keys import KEY, SAMPLE, Key, candidates, hashed, key_text
 from f1spec.reading.labels import Coder, GridCoder, LabelCoder, vector_of
 from f1spec.reading.matrices import MatrixCoder
@@ -159,7 +159,15 @@ def _encoded(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
             coded[name] = coder.encode(batch)
     columns = [pl.Series(name, codes) for name, codes in coded.items()]
     is_needed = loaded.table.options.id or loaded.hashed
-    for i, j in enumerate(loaded.columns.id):
-        columns.append((stored if is_needed else key_text)(batch[str(j)]).alias(f"id {i}"))
-    columns += [hashed(key_text(batch[str(j)])).alias(name) for j, name in loaded.hashed.items()]
+    ids = [(stored if is_needed else key_text)(batch[str(j)]) for j in loaded.columns.id]
+    columns += [column.alias(f"id {i}") for i, column in enumerate(ids)]
+    # Stripping text is slow enough not to do it twice.
+    texts = {
+        j: x
+        for j, x in zip(loaded.columns.id, ids, strict=True)
+        if batch[str(j)].dtype == pl.String
+    }
+    for j, name in loaded.hashed.items():
+        text = without_zeros(texts[j]) if j in texts else key_text(batch[str(j)])
+        columns.append(hashed(text).alias(name))
     return batch.select(ROW, "blank", *columns)

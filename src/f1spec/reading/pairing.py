@@ -2,8 +2,10 @@
 
 import polars as pl
 
+from f1spec.reading.cells import NESTED
 from f1spec.reading.columns import known
 from f1spec.reading.ids import shown_id
+from f1spec.reading.joining import SortedIds
 from f1spec.reading.keys import completed, id_flags, matches
 from f1spec.reading.loading import Loaded
 from f1spec.reading.options import ROLES, ReadingOptions
@@ -27,7 +29,7 @@ def paired(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
     options = gold.table.options
     if gold is predicted:
         account.paired_by = "row"
-        frame = _with_unique_ids(gold, account) if options.id else gold.frame
+        frame = _with_unique_ids(gold, account)[0] if options.id else gold.frame
         is_lists = any(labeller.multilabel for labeller in gold.labellers.values())
         frame = frame if is_lists else frame.filter(~pl.col("blank"))
         frame = frame.with_columns(pl.col(ROW).alias(PREDICTED_ROW))
@@ -51,29 +53,33 @@ def _beside(predicted: pl.DataFrame, gold: pl.DataFrame) -> pl.DataFrame:
     return predicted.rename({ROW: PREDICTED_ROW}).drop(gold.columns, strict=False)
 
 
-def _with_unique_ids(loaded: Loaded, account: Account) -> pl.DataFrame:
+def _with_unique_ids(loaded: Loaded, account: Account) -> tuple[pl.DataFrame, SortedIds]:
     frame, keep = loaded.frame, loaded.table.options.duplicates
-    for row in frame.filter(pl.col("id").is_in(["", "\0"]))[ROW].head(1):
+    for row in frame[ROW].filter((frame["id"] == "") | (frame["id"] == NESTED)).head(1):
         raise loaded.table.problem(
             row,
             "the id is empty or nested. Choose another --id, or pass --by-position. "
             + known(loaded.table),
         )
-    ids = frame["id"]
-    is_kept = ids.is_last_distinct() if keep == "last" else ids.is_first_distinct()
-    repeats = frame.filter(~is_kept)
-    if repeats.height and not keep:
+    ids = SortedIds(frame["id"])
+    places = ids.repeats(keep_last=keep == "last")
+    if places.is_empty():
+        return frame, ids
+    repeats = frame[places]
+    if not keep:
         repeated = repeats["id"][0]
+        earlier = frame[ROW].filter(frame["id"] == repeated)[0]
         raise loaded.table.problem(
             repeats[ROW][0],
             f"the id {shown_id(repeated)} is also at {loaded.table.unit} "
-            f"{frame[ROW].filter(ids == repeated)[0]} ({counted(repeats.height, 'repeat')} in all)."
+            f"{earlier} ({counted(repeats.height, 'repeat')} in all)."
             " If an id takes several columns, pass them as in --id doc,sentence. Otherwise pass "
             "--duplicates first or last, or --by-position to ignore the ids. "
             + known(loaded.table),
         )
     account.duplicates_dropped += repeats.height
-    return frame.filter(is_kept)
+    frame = frame.filter(pl.repeat(True, frame.height, eager=True).scatter(places, False))
+    return frame, SortedIds(frame["id"])
 
 
 def repeats_of(gold: Loaded, predicted: Loaded) -> pl.DataFrame:
@@ -91,8 +97,8 @@ def repeats_of(gold: Loaded, predicted: Loaded) -> pl.DataFrame:
 
 
 def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
-    left, right = _with_unique_ids(gold, account), _with_unique_ids(predicted, account)
-    frame = left.join(_beside(right, left.drop("id")), "id", "left", maintain_order="left")
+    (left, ours), (right, theirs) = (_with_unique_ids(each, account) for each in (gold, predicted))
+    frame = left.hstack(_beside(right, left).rechunk()[ours.rows_in(theirs)])
     account.extra_dropped = right.height - frame[PREDICTED_ROW].count()
     if account.extra_dropped == right.height:
         raise predicted.table.problem(
@@ -101,7 +107,7 @@ def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
             f"{shown_id(left['id'][0])}. Choose another --id, or pass --by-position.",
         )
     if account.extra_dropped and not gold.table.options.drop_extra:
-        extra = right.join(left, "id", "anti", maintain_order="left")
+        extra = right.filter(~pl.col(ROW).is_in(frame[PREDICTED_ROW].drop_nulls().implode()))
         raise predicted.table.problem(
             extra[ROW][0],
             f"the id {shown_id(extra['id'][0])} is not in {gold.table.source.path} "

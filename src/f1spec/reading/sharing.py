@@ -18,12 +18,7 @@ class SharedSource(Source):
         else:
             check_file(path)
         super().__init__(path)
-        self._sha256: str | None = None
         self.golds: dict[ReadingOptions, Loaded] = {}
-
-    def sha256(self) -> str:
-        self._sha256 = self._sha256 or super().sha256()
-        return self._sha256
 
 
 def load_gold(file: InputFile) -> Loaded:

@@ -9,6 +9,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -63,6 +64,15 @@ class Source:
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise Problem(f"{self.path}: it is cut short, damaged or no gzip file.") from None
 
+    @cached_property
+    def hashing(self) -> Future[str]:
+        """`sha256`, begun now in a thread, since it takes about as long as the reading."""
+        pool = ThreadPoolExecutor(1)
+        try:
+            return pool.submit(self.sha256)
+        finally:
+            pool.shutdown(wait=False)
+
     def is_same(self, other: "Source") -> bool:
         return type(self) is type(other) and self.content.samefile(other.content)
 
@@ -88,6 +98,13 @@ def sources_of(inputs: Sequence[Path | Source]) -> list[Source]:
         elif paths.count(path) > 1:
             raise Problem(f"{path}: a pipe can be read only once. Give it as the only file.")
     return [each if isinstance(each, Source) else Source(each) for each in inputs]
+
+
+def being_hashed(file: Path | Source) -> Path | Source:
+    """A regular file as a source whose hashing has begun. Anything else as it is."""
+    if isinstance(file, Path) and file.is_file() and not _is_pipe(file):
+        _ = (file := Source(file)).hashing
+    return file
 
 
 def check_file(path: Path) -> None:

@@ -6,7 +6,6 @@ from itertools import islice
 
 from f1spec.audit.document import as_json, document_of
 from f1spec.audit.entities import Entities
-from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.slices import slice_table
@@ -39,6 +38,8 @@ def report(
         return as_json(document_of(result))
     if form in ("text", "fragment"):  # the second is HTML, for a notebook
         return render([*heading(title, source), *_in_brief(result)], form)
+    from f1spec.audit.pages.clauses import cited_clauses  # whose Markdown parser is slow to load
+
     usual = "Audit of reported figures" if result.verdicts else "Precision, recall and F"
     blocks = [*heading((title or "").strip() or usual, source), *_sections(result)]
     return render([*blocks, *cited_clauses(blocks, result.clauses)], form)
@@ -170,7 +171,7 @@ def _averages(result: Result, cite: bool) -> Iterator[Block]:
     scored, rows = result.scored, list[list[str | Cell]]()
     for average, figures in result.averages.items():
         name = f"binary ({printable(str(scored.positive), 40)})" if average == "binary" else average
-        values = [with_bounds(each.value, each.interval) for each in figures.values()]
+        values = [with_bounds(each.shown, each.interval) for each in figures.values()]
         rows.append([name, *values, *[AVERAGE_CLAUSES[average]] * cite])
     columns = [("Average", Kind.TEXT), *_metric_columns(result)]
     yield Grid(columns + [("Clause", Kind.CLAUSE)] * cite, rows)
@@ -218,6 +219,6 @@ def _interval_chart(result: Result) -> Chart:
     slices = result.slices[: _MOST_BARS - len(figures)]
     figures |= {f"{main}, {scored.options.by} {x.value}": x.averages[main][metric] for x in slices}
     bars = [
-        Bar(name, x.value, decimal(x.value), interval=x.interval) for name, x in figures.items()
+        Bar(name, x.shown, decimal(x.shown), interval=x.interval) for name, x in figures.items()
     ]
     return Chart(f"{_metric_columns(result)[-1][0]}, with its interval", bars)

@@ -18,7 +18,7 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
     def scores(averages: Averages) -> list[Cell]:
         shown = [averages[average][scored.metrics[-1]] for average in averages]
         main = averages.get("binary", averages["micro" if scored.entities else "macro"])
-        return [with_bounds(x.value, x.interval) for x in [*list(main.values())[:2], *shown]]
+        return [with_bounds(x.shown, x.interval) for x in [*list(main.values())[:2], *shown]]
 
     rows: list[list[str | Cell]] = [
         [x.value, str(x.scored.kept.frame.height), amount(x.support), *scores(x.averages)]

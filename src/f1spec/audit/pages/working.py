@@ -51,12 +51,12 @@ def named(question: Question) -> str:
 
 def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[str, str, str]]:
     """Rows of `COLUMNS`. The first is the formula and the last the figure."""
-    question, exact = figure.question, figure.value
+    question, exact = figure.question, figure.shown
     name, average = named(question), question.average or "binary"
     rows = [("Formula", f"{name} = {_formula(question)}", METRIC_CLAUSES[question.metric])]
     title, clause = f"{average} {name}", AVERAGE_CLAUSES[average]
     if question.parts:
-        values = [decimal(Figure(part).value, places) for part in question.parts[:_MOST_TERMS]]
+        values = [decimal(Figure(part).shown, places) for part in question.parts[:_MOST_TERMS]]
         values += ["..."] * (len(question.parts) > _MOST_TERMS)
         rows.append((f"{title} of each", ", ".join(values), clause))
         return [*rows, ("Mean", f"Of the exact figures: {decimal(exact, places)}", "MEAN-EXACT")]

@@ -98,7 +98,7 @@ def _averages(each: RunResult) -> Grid:
         [
             files[-1].as_posix(),
             average,
-            *(with_bounds(x.value, x.interval) for x in figures.values()),
+            *(with_bounds(x.shown, x.interval) for x in figures.values()),
         ]
         for files, result in zip(each.run.files, each.results, strict=True)
         for average, figures in result.averages.items()

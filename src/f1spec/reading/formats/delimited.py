@@ -9,10 +9,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
 
+import numpy as np
 import polars as pl
 
 from f1spec.reading.cells import NUMBER
@@ -145,28 +147,43 @@ def _batches(
     table: CellTable, block: str, file: TextIO, first: int, quotes: bool
 ) -> Iterator[pl.DataFrame]:
     rest = lines_of(table.source, file)
-    while block := block + file.read(BLOCK):
+
+    def next_block(block: str) -> tuple[str, int, pl.DataFrame | None]:
+        """Whole lines, their number, and their rows if they are plain. It changes no table."""
+        if not (block := block + file.read(BLOCK)):
+            return "", 0, None
         begun, end = len(block) - block.rfind("\n") - 1, next(rest, "")
         _check_length(table.source, begun + len(end) - end.endswith("\n"))
         block += end
         block += "\n" * (not block.endswith("\n"))
-        count = block.count("\n")
-        check_height(table.source, first + count - 2)  # but for a header
-        frame = _read_quickly(block, count, table, quotes)
-        if frame is not None:
-            yield numbered(frame, first)
-        else:
-            rows, count = _read_carefully(
-                chain(io.StringIO(block), rest), count, table, first, quotes
-            )
-            yield from batches_of(rows, len(table.names))
-        block, first = "", first + count
+        count = _times(content := block.encode(), "\n")
+        return block, count, _read_quickly(block, content, count, table, quotes)
+
+    with ThreadPoolExecutor(1) as pool:  # the next block is split while this one is coded
+        block, count, frame = next_block(block)
+        while block:
+            check_height(table.source, first + count - 2)  # but for a header
+            if frame is None:
+                lines = chain(io.StringIO(block), rest)
+                rows, count = _read_carefully(lines, count, table, first, quotes)
+                batches = batches_of(rows, len(table.names))
+            else:
+                batches = iter([numbered(frame, first)])
+            ahead, first = pool.submit(next_block, ""), first + count
+            yield from batches
+            block, count, frame = ahead.result()
 
 
-def _read_quickly(block: str, count: int, table: CellTable, quotes: bool) -> pl.DataFrame | None:
+def _times(content: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord(character)))
+
+
+def _read_quickly(
+    block: str, content: bytes, count: int, table: CellTable, quotes: bool
+) -> pl.DataFrame | None:
     """The block, if each line is a full row and any quotes wrap whole cells of simple text."""
     width, delimiter = len(table.names), table.delimiter
-    if delimiter == " " or "\ufeff" in block or block.count(delimiter) != count * (width - 1):
+    if delimiter == " " or "\ufeff" in block or _times(content, delimiter) != count * (width - 1):
         return None
     if quotes and '"' in block:
         end = rf"\x{ord(delimiter):02x}\n"
@@ -176,7 +193,7 @@ def _read_quickly(block: str, count: int, table: CellTable, quotes: bool) -> pl.
     # Polars refuses a row that is too long, so with that many delimiters none is too short.
     with suppress(pl.exceptions.PolarsError):
         frame = pl.read_csv(
-            "".join([delimiter.join(map(str, range(width))), "\n", block]).encode(),
+            f"{delimiter.join(map(str, range(width)))}\n".encode() + content,
             separator=delimiter,
             quote_char='"' if quotes else None,
             infer_schema=False,
