@@ -53,6 +53,51 @@ def test_the_best_threshold_for_one_column_of_scores(average):
     assert found == max(reference.f1_score(gold, each, average=average) for each in decided)
 
 
+def test_a_label_that_is_nan_is_left_out_of_the_best_f():
+    """At 0.2 the sum of the labels' F is higher, but c then enters the mean."""
+    lines("g.csv", "a,b,c", "1,1,0", "0,1,0")
+    lines("p.csv", "a,b,c", "0.9,0.8,0.3", "0.1,0.2,0.1")
+    line = "g.csv p.csv --threshold 0.5 --zero-division nan"
+    assert tried(line, "macro-f1", "best-threshold") == {"at least 0.8": Fraction(5, 6)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("fill", ["0", "1", "nan"])
+@pytest.mark.parametrize("beta", [0, 1, 2])
+@pytest.mark.parametrize("average", ["micro", "macro", "weighted", "samples"])
+def test_the_best_threshold_takes_undefined_scores_as_the_oracle_does(average, beta, fill, seed):
+    """[ZERO-NAN] No row has the label a, and d has no column of scores."""
+    draw = random.Random(seed)
+    gold = [[int(draw.random() < p) for p in (0, 0.3, 0.5, 0.2)] for _ in range(8)]
+    scores = [[draw.randint(0, 6) + 2 * x for x in row[:3]] for row in gold]
+    sets = [[label for label, x in zip("abcd", row, strict=True) if x] for row in gold]
+    write("g.json", json.dumps(sets))
+    table("p.csv", "a,b,c", ([x / 10 for x in row] for row in scores))
+
+    def f(threshold):
+        decided = [[*(int(x >= threshold) for x in row), 0] for row in scores]
+        options = {"beta": beta, "average": average, "zero_division": float(fill)}
+        return reference.fbeta_score(gold, decided, **options)
+
+    line = f"g.json p.csv --threshold 0.45 --zero-division {fill} --labels a b c d"
+    (found,) = tried(line, f"{average}-f{beta}", "best-threshold").values()
+    assert found == max(x for x in map(f, range(10)) if isinstance(x, Fraction))
+
+
+def test_one_column_of_scores_leaves_out_a_label_that_is_nan():
+    """F0 is the precision, which the label 0 lacks once every row is predicted as 1."""
+    lines("f.csv", "gold,pred", "0,0.9", "1,0.8", "1,0.7", "1,0.6")
+    line = "f.csv --threshold 0.75 --zero-division nan"
+    assert tried(line, "macro-f0", "best-threshold") == {"at least 0.6": Fraction(3, 4)}
+
+
+def test_of_two_thresholds_with_the_same_f_the_one_that_records_hold_is_taken():
+    gold = [1, 0, 0, 0, 0, 1, 0, 0]
+    table("f.csv", "gold,pred,w", ((x, i / 10, 0.1) for i, x in enumerate(gold)))
+    line = "f.csv --threshold 0.25 --weight-column w"
+    assert tried(line, "binary-precision", "best-threshold") == {"at least 0.5": Fraction(1, 3)}
+
+
 def test_a_precision_is_taken_at_the_best_f_and_a_missing_score_stays_missing():
     lines("g.csv", "id,label", "a,1", "b,0", "c,1", "d,1", "e,0", "f,1")
     lines("p.csv", "id,score", "a,0.9", "b,0.8", "", "c,0.4", "d,0.3", "e,0.1")

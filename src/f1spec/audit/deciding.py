@@ -59,6 +59,8 @@ class Decider:
         """The lowest score to predict for the highest F, under the question's average and labels.
 
         The threshold falls from score to score, and each step changes one term of the average.
+        `gains` is what the steps have added to the sum of the terms, and `divisors` the weight of
+        the terms that are not nan. [ZERO-NAN]
         """
         scored = set(map(str, q.labels))
         columns = [j for j, label in enumerate(self.labels) if label in scored or self.low]
@@ -70,27 +72,34 @@ class Decider:
         cells = rows, np.array(columns)[places]
         scores, hits, weights = self.scores[cells], self.truth[cells], self.weights[rows]
         if self.low:
-            gains = self._of_two_labels(q, hits, weights)
+            gains, divisors = self._of_two_labels(q, hits, weights)
         elif q.average == "samples":
             support = np.array([len(each & scored) for each in self.rows.truth])[self.gold]
-            gains = np.cumsum(weights * _steps(q, rows, hits, np.ones(len(rows)), support))
+            gains, divisors = _steps(q, rows, hits, np.ones(len(rows)), support, self.weights)
         elif q.average == "micro":
             total = sum(self._support(scored))
-            gains = _f(q, np.cumsum(weights * hits), np.cumsum(weights), total)
+            pooled = _f(q, np.cumsum(weights * hits), np.cumsum(weights), total)
+            gains, divisors = np.nan_to_num(pooled), np.ones(len(rows))
         else:
-            support = self.weights @ self.truth[:, columns]
-            shares = support[places] if q.average == "weighted" else 1
-            gains = np.cumsum(shares * _steps(q, places, hits, weights, support))
+            support = np.append(self.weights @ self.truth[:, columns], self._never_predicted(q))
+            gains, divisors = _steps(q, places, hits, weights, support, _shares(q, support))
         (ends,) = np.append(scores[1:] != scores[:-1], True).nonzero()
-        best = ends[gains[ends].argmax()]
+        means = np.divide(gains, divisors, out=np.zeros(len(gains)), where=divisors > 0)[ends]
+        tied = ends[np.isclose(means, means.max(), rtol=1e-12, atol=0)]  # but for rounding
+        best = tied[gains[tied].argmax()]
         return float(scores[best]) if gains[best] > 0 else np.inf
 
     def _support(self, labels: set[str]) -> list[float]:
         totals = np.bincount(self.gold, self.weights, len(self.rows.truth))
         return [n * len(each & labels) for n, each in zip(totals, self.rows.truth, strict=True)]
 
-    def _of_two_labels(self, q: Question, hits: Flags, weights: Floats) -> Floats:
-        """The figure after each step, where a row that gains one label loses the other."""
+    def _never_predicted(self, q: Question) -> Floats:
+        """The support of each scored label that no threshold predicts."""
+        others = set(map(str, q.labels)).difference(self.labels, [self.low])
+        return np.array([sum(self._support({label})) for label in sorted(others)])
+
+    def _of_two_labels(self, q: Question, hits: Flags, weights: Floats) -> tuple[Floats, Floats]:
+        """The sum and its divisor at each step, where a row that gains a label loses the other."""
         terms = []
         for label, is_true in ((self.labels[0], hits), (str(self.low), ~hits)):
             tp, predicted = np.cumsum(weights * is_true), np.cumsum(weights)
@@ -100,15 +109,32 @@ class Decider:
                 terms.append((tp, predicted, np.full(len(tp), sum(self._support({label})))))
         counts = np.array(terms).reshape(-1, 3, len(hits)).swapaxes(0, 1)
         if q.average == "micro":
-            return _f(q, *counts.sum(axis=1))
-        shares = counts[2] if q.average == "weighted" else 1
-        return np.asarray((shares * _f(q, *counts)).sum(axis=0))
+            return np.nan_to_num(_f(q, *counts.sum(axis=1))), np.ones(len(hits))
+        scores, shares, others = _f(q, *counts), _shares(q, counts[2]), self._never_predicted(q)
+        divisors = (shares * ~np.isnan(scores)).sum(axis=0)
+        divisors += _first_divisor(q, others, _shares(q, others))
+        return np.nansum(shares * scores, axis=0), divisors
+
+
+def _shares(q: Question, support: Floats) -> Floats:
+    return support if q.average == "weighted" else np.ones(support.shape)
+
+
+def _first_divisor(q: Question, support: Floats, shares: Floats) -> float:
+    """The weight of the terms that are not nan while nothing is predicted."""
+    nothing = np.zeros(len(support))
+    return float(shares[~np.isnan(_f(q, nothing, nothing, support))].sum())
 
 
 def _steps(
-    q: Question, groups: NDArray[np.intp], hits: Flags, weights: Floats, support: Floats
-) -> Floats:
-    """What each further prediction adds to the F of its group, which is a label or a row."""
+    q: Question,
+    groups: NDArray[np.intp],
+    hits: Flags,
+    weights: Floats,
+    support: Floats,
+    shares: Floats,
+) -> tuple[Floats, Floats]:
+    """The gain and the divisor after each prediction. A term is of a group: a label or a row."""
     steps = pl.DataFrame({"group": groups, "tp": weights * hits, "predicted": weights})
     after = steps.with_columns(pl.col("tp", "predicted").cum_sum().over("group"))
     before = after.with_columns(pl.col("tp", "predicted").shift(fill_value=0).over("group"))
@@ -116,11 +142,18 @@ def _steps(
         _f(q, each["tp"].to_numpy(), each["predicted"].to_numpy(), support[groups])
         for each in (after, before)
     )
-    return new - old
+    gains = np.cumsum(shares[groups] * (np.nan_to_num(new) - np.nan_to_num(old)))
+    joined = np.cumsum(shares[groups] * (np.isnan(old) & ~np.isnan(new)))
+    return gains, _first_divisor(q, support, shares) + joined
 
 
 def _f(q: Question, tp: Floats, predicted: Floats, support: Floats | float) -> Floats:
+    """The oracle's F, rearranged.
+
+    Its rounding decides between thresholds whose F is the same. `reference.fscore` rounds in
+    another way, and would change figures that records hold, such as the precision there.
+    """
     a, b = q.beta_squared.numerator, q.beta_squared.denominator
     denominator = a / (a + b) * support + b / (a + b) * predicted
-    undefined = np.full(tp.shape, float(q.fill == 1))
+    undefined = np.full(tp.shape, float(q.fill))
     return np.asarray(np.divide(tp, denominator, out=undefined, where=denominator > 0))
