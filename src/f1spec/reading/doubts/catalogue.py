@@ -13,6 +13,8 @@ from f1spec.reading.options import ROLES, ReadingOptions
 from f1spec.reading.problems import Problem
 from f1spec.text import listed
 
+FEW_ROWS = 4  # fewer fall into any pattern by chance
+
 
 class Stage(Enum):
     LOADED = auto()  # each file is read, and its labels are as it spells them

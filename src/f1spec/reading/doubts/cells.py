@@ -291,7 +291,8 @@ def _ids_by_class(read: WhatWasRead) -> Iterator[str]:
 
 @doubt(
     "digits-as-label",
-    "Every label is a run of 0 and 1 of one length, such as 0110, which may be one flag a class.",
+    "Every label is a run of 0 and 1 of one length, such as 0110, which may be one 0/1 flag for "
+    "each class.",
     Effect.NOTE,
     "If each run is one class, pass --cells labels.",
     Stage.PAIRED,
@@ -301,7 +302,10 @@ def _digits_as_label(read: WhatWasRead) -> Iterator[str]:
     is_plain = read.gold.coder and not read.gold.coder.multilabel and not _is_stated(read)
     if is_plain and len(set(map(len, labels))) == 1 and set("".join(labels)) == {"0", "1"}:
         for label in sorted(x for x in labels if x.count("1") > 1):
-            yield f"Cells such as {quoted(label)} were read as one label, not as a flag a class."
+            yield (
+                f"Cells such as {quoted(label)} were read as one label, not as one 0/1 flag for "
+                "each class."
+            )
 
 
 @doubt(

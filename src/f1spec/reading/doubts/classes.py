@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from f1spec.reading.cells import NUMBER, label_of, number_of
-from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
+from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.matching import Side
 from f1spec.text import listed, quoted
 
@@ -21,7 +21,6 @@ _COLUMN_NAME = re.compile(
     r"(?i).*(?:label|class|pred|gold|tru[et]|target|categ|tag|actual|expect|answer|output|result"
     r"|intent|sentiment|relation|topic|code|value|score|_).*|[xy]|id|ref(?:erence)?|hyp|system"
 )
-_FEW_ROWS = 4  # among fewer, a label that occurs once is nothing special
 
 
 def is_marker(label: str) -> bool:
@@ -88,7 +87,7 @@ def _unusual_header(read: WhatWasRead) -> Iterator[str]:
 
 def _lone_label(side: Side, row: int) -> str | None:
     """The label of this row, if no other row has it."""
-    if not side.coder or len(side.codes) < _FEW_ROWS:
+    if not side.coder or len(side.codes) < FEW_ROWS:
         return None
     code = side.codes[row]
     return min(side.sets[code]) if side.times[code] == len(side.sets[code]) == 1 else None
@@ -141,7 +140,7 @@ def _sums_up(side: Side, label: str) -> bool:
 )
 def _total_as_class(read: WhatWasRead) -> Iterator[str]:
     gold = read.gold
-    if not gold.table.laid_out or len(gold.codes) < _FEW_ROWS:
+    if not gold.table.laid_out or len(gold.codes) < FEW_ROWS:
         return
     frame, last = gold.loaded.frame, sorted(gold.sets[gold.codes[-1]])
     if last and not any(map(read.options.deals_with, last)):

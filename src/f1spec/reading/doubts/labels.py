@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, label_of
-from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
+from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.doubts.classes import is_marker
 from f1spec.reading.matching import Side
 from f1spec.text import listed, loose, quoted
@@ -13,7 +13,6 @@ from f1spec.text import listed, loose, quoted
 _SPELLING = "Pass --spelling same or --spelling distinct."
 _SAME_NAMES = "columns that name the classes alike with --true-column and --pred-column."
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3})+")
-_FEW_ROWS = 4  # fewer fall into any pattern by chance
 _MANY_ROWS = 20  # a model that predicts several labels hits a gold one somewhere in so many
 
 
@@ -258,7 +257,7 @@ def _both(read: WhatWasRead) -> str:
     Stage.PAIRED,
 )
 def _other_numbering(read: WhatWasRead) -> Iterator[str]:
-    if read.pairs.height < _FEW_ROWS or read.predicted.matrix:
+    if read.pairs.height < FEW_ROWS or read.predicted.matrix:
         return
     for zero, other in read.sides:
         low, high = ({x for x in side.labels if not is_marker(x)} for side in (zero, other))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
+from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.doubts.tags import AS_SEQUENCES, are_tags
 from f1spec.reading.labels import LabelCoder
 from f1spec.reading.matching import Side
@@ -10,7 +10,6 @@ from f1spec.text import counted, quoted
 
 _AS_SETS = "Lists are scored as sets, without order or repeats; pass --cells lists to do so."
 _OR_IN_ORDER = f"{AS_SEQUENCES}; --cells lists scores each list as a set."
-_FEW_ROWS = 4  # fewer fall into any pattern by chance
 
 
 def _lists(read: WhatWasRead) -> list[tuple[Side, LabelCoder]]:
@@ -55,11 +54,11 @@ def _tag_sequences(read: WhatWasRead) -> Iterator[str]:
 def _one_list(read: WhatWasRead) -> Iterator[str]:
     gold = read.gold
     width = gold.matrix.width if gold.matrix and len(gold.matrix.columns) == 1 else 0
-    if width >= _FEW_ROWS and len(gold.codes) == 1:
+    if width >= FEW_ROWS and len(gold.codes) == 1:
         yield gold.at([], f"its {width:,} values of 0 or 1 were read as one row.")
     for side, coder in _lists(read):
         for code in _repeating(side, coder) if len(side.codes) == 1 else ():
-            if (length := len(coder.typed[code])) >= _FEW_ROWS:
+            if (length := len(coder.typed[code])) >= FEW_ROWS:
                 yield side.at([], f"its {counted(length, 'label')} were read as one row.")
 
 
@@ -108,7 +107,7 @@ def _id_in_list(read: WhatWasRead) -> Iterator[str]:
         return
     (gold, coder), rows = lists[0], len(read.gold.codes)
     ours, theirs = ([typed for typed in each.typed if typed] for _, each in lists)
-    for at in (0, 1) if rows >= _FEW_ROWS else ():
+    for at in (0, 1) if rows >= FEW_ROWS else ():
         ids, labels = {pair[at] for pair in ours}, {pair[1 - at] for pair in ours}
         if len(labels) < len(ids) == rows and ids >= {pair[at] for pair in theirs}:
             yield gold.at([], f"each list, such as {_shown(coder, 0)}, is an id and a label.")
@@ -148,7 +147,7 @@ def _ranked_lists(read: WhatWasRead) -> Iterator[str]:
     for side, coder in _lists(read):
         is_same = side is read.predicted and len(set(side.sets)) == 1
         is_same &= not _repeating(side, coder)
-        if is_same and len(set(coder.typed)) > 1 and len(side.codes) >= _FEW_ROWS:
+        if is_same and len(set(coder.typed)) > 1 and len(side.codes) >= FEW_ROWS:
             yield side.at([], f"every list holds the labels {_shown(coder, 0)}, in some order.")
 
 
