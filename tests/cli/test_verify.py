@@ -218,6 +218,12 @@ def test_what_is_no_record_of_this_version(record, old, new, part):
     assert part in refusal(f"verify {RECORD}")
 
 
+def test_a_record_of_a_confusion_matrix_may_accept_any_name():
+    lines("m.csv", ",a,b", "a,3,1", "b,2,4")
+    run("score m.csv --confusion-matrix true-rows --accept nonsense --record r.json")
+    assert run("verify r.json").exit_code == 0
+
+
 def test_the_frozen_sample_of_version_1():
     for name in ("record-v1.json", "record-v1.csv"):
         shutil.copy(ROOT / "tests/samples" / name, name)

@@ -42,6 +42,7 @@ def read_rows(
     origins = sources_of(paths)
     sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
     if options.confusion_matrix and len(sources) == 1:
+        # --accept goes unchecked here, since records with any name in it must still verify.
         return read_confusion(sources[0])
     try:
         return _read(sources, options, pos_label, version)
