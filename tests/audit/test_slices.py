@@ -169,6 +169,17 @@ def test_slices_of_entities_keep_one_without_any():
     assert document["slice_means"]["macro"]["f1"]["exact"] == "1/3"
 
 
+@pytest.mark.parametrize(("options", "main"), [("--spans iob2", "micro"), ("", "macro")])
+def test_a_page_has_one_main_average(options, main):
+    tags = ["B-X", "B-Y", "O"]
+    write("run.json", json.dumps([{"lang": x, "gold": tags, "pred": tags[::-1]} for x in "ab"]))
+    line = f"score run.json --cells sequences {options} --by lang --interval wilson"
+    page = run(f"{line} --format html").stdout
+    assert f"{main} P" in page
+    assert f"{main}, lang a" in page
+    assert f"{main.title()} F1" in page
+
+
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])
 def test_every_kind_of_claim_has_a_page(two_sites, form):
     claims = [

@@ -11,7 +11,6 @@ from f1spec.audit.result import Result
 from f1spec.audit.scoring import Scored
 from f1spec.audit.slices import Slice
 from f1spec.audit.verdicts import Alternative, Verdict
-from f1spec.conventions import figure
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
@@ -157,9 +156,7 @@ def claim_document(verdict: Verdict) -> Document:
         }
         document["given_by"] = list(verdict.given_by)
     if spread := verdict.spread:
-        document["parts"] = [
-            score_document(figure(part)) for part in verdict.figure.question.parts or ()
-        ]
+        document["parts"] = [score_document(part.value) for part in verdict.figure.parts]
         document["spread"] = {
             "claimed": claim.spread and score_document(claim.spread.value),
             "sample_variance": score_document(spread.sample),

@@ -37,6 +37,11 @@ class Figure:
         return abridged(self.question)
 
     @cached_property
+    def parts(self) -> list["Figure"]:
+        """Of a mean over runs or slices: the figure of each."""
+        return list(map(Figure, self.question.parts or ()))
+
+    @cached_property
     def working(self) -> list[Step]:
         counts, weights = zip(*self.question.terms(), strict=True)
         ratios = list(map(self.question.ratio, counts))

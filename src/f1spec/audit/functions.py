@@ -1,4 +1,4 @@
-"""`score`, `audit` and `verify`, for paths and for data in memory."""
+"""`score`, `audit`, `compare` and `verify`, for paths and for data in memory."""
 
 import os
 import warnings

@@ -10,7 +10,8 @@ from f1spec.audit.comparison.views import FORMAT as COMPARISON
 from f1spec.audit.differences import differences
 from f1spec.audit.document import Document, as_json, document_of
 from f1spec.audit.recording import (
-    Verification,
+    RecordCheck,
+    changed_files,
     check_destination,
     field_of_each,
     fill_in_options,
@@ -18,6 +19,7 @@ from f1spec.audit.recording import (
     located,
     name_in,
     read_record,
+    wrong_file_count,
 )
 from f1spec.audit.result import Result, run
 from f1spec.audit.signature import Signature, read_signature
@@ -47,7 +49,7 @@ def run_and_record(
     return result
 
 
-def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verification:
+def verify(path: Path, files: Sequence[Path], progress: Progress) -> RecordCheck:
     """Each way in which the record differs from what its files give."""
     record = read_record(path)
     if "request_sha256" not in record:
@@ -61,7 +63,7 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
     if parsed.options.map and files and len(files) == len(names) - 1:
         files = [*files, located(path, names[-1])]
     if files and len(files) != len(names):
-        raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
+        raise wrong_file_count(path, names, files)
     paths = list(files) or [located(path, name) for name in names]
     sources = sources_of(paths)
     for source, name in zip(sources, map(Path, names), strict=True):
@@ -74,13 +76,10 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         else:
             result = run(sources, parsed, claims, progress, conventions)
     except Problem as error:
-        pairs = zip(sources, field_of_each(record["inputs"], "sha256"), strict=True)
-        changed = [
-            f"{file.path}: its sha256 differs" for file, stated in pairs if file.sha256() != stated
-        ]
+        changed = changed_files(sources, field_of_each(record["inputs"], "sha256"))
         if not changed:
             raise
-        return Verification([*changed, f"and the files cannot be scored: {error}"], [])
+        return RecordCheck([*changed, f"and the files cannot be scored: {error}"], [])
     fill_in_options(record)
     # The hash covers the signature's text, which a later release may write differently.
     found = _document(result, names) | {"signature": signature, "request_sha256": hash_of(request)}
@@ -91,7 +90,7 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         doubts = result.scored.rows.doubts
         corrected = (each for each in doubts if each.doubt.effect is Effect.CORRECTION)
         found_differences[:0] = (f"f1spec 1.0 misread these files: {each}" for each in corrected)
-    return Verification(found_differences, result.verdicts)
+    return RecordCheck(found_differences, result.verdicts)
 
 
 def _document(result: Result, names: list[str]) -> Document:

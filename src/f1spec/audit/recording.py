@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -16,13 +16,13 @@ from f1spec.audit.study import document as study
 from f1spec.audit.verdicts import Verdict
 from f1spec.reading.formats.jsons import without_repeats
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import STANDARD_INPUT, check_file
+from f1spec.reading.sources import STANDARD_INPUT, Source, check_file
 
 _VERSIONS = {"f1spec-report": VERSION, study.FORMAT: study.VERSION}
 _VERSIONS[comparison.FORMAT] = comparison.VERSION
 
 
-class Verification(NamedTuple):
+class RecordCheck(NamedTuple):
     differences: list[str]  # none if the record is verified
     verdicts: list[Verdict]
 
@@ -45,6 +45,20 @@ def located(record: Path, name: str) -> Path:
         if candidate.is_file() or candidate.is_dir():
             return candidate
     raise Problem(f"{record}: its file {name} is not there. Name the files after the record.")
+
+
+def wrong_file_count(record: Path, names: Sequence[str], files: Sequence[Path]) -> Problem:
+    return Problem(f"{record}: the record is of {len(names)} files, not {len(files)}.")
+
+
+def hash_differs(path: Path) -> str:
+    return f"{path}: its sha256 differs"
+
+
+def changed_files(sources: Iterable[Source], hashes: Iterable[object]) -> list[str]:
+    """A difference for each file that lacks the hash which the record states for it."""
+    pairs = zip(sources, hashes, strict=True)
+    return [hash_differs(file.path) for file, stated in pairs if file.sha256() != stated]
 
 
 def check_destination(path: Path, inputs: Sequence[Path]) -> None:

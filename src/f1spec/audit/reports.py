@@ -1,4 +1,4 @@
-"""What `score`, `audit` and `verify` return. Nothing here loads Polars until there is a result."""
+"""What `score`, `audit`, `compare` and `verify` return. Importing this does not load Polars."""
 
 import json
 from abc import ABC, abstractmethod
@@ -91,10 +91,10 @@ class Report(_Printable):
 class Comparison(_Printable):
     """Two systems' exact figures, and whether they differ by more than chance."""
 
-    def __init__(self, result: "running.Comparison", title: str | None) -> None:
+    def __init__(self, result: "running.ComparisonResult", title: str | None) -> None:
         self._result, self._title = result, title
         self.a, self.b = result.test.a, result.test.b
-        self.difference = self.a - self.b
+        self.difference = result.test.difference
         self.interval: tuple[float, float] | None = result.test.interval
         self.p_value, self.is_significant = result.test.p_value, result.is_significant
         self.notes, self.signature = list(result.notes), str(result.request)

@@ -31,6 +31,7 @@ from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import Progress
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import listed
+from f1spec.uncertainty.intervals import RARE
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ class HashedFile:
     role: str
     path: Path
     sha256: str
+
+
+def hashed_map(options: AuditOptions) -> list[HashedFile]:
+    """The file of --map, if there is one. It comes last among a run's inputs."""
+    if not options.map:
+        return []
+    return [HashedFile("map", Path(options.map), Source(Path(options.map)).sha256())]
 
 
 @dataclass(frozen=True)
@@ -87,7 +95,7 @@ class Result:
     @cached_property
     def headline(self) -> tuple[Figure, list[Alternative]]:
         """The first claim's figure, or else the usual F, and what conventions make of it."""
-        usual = self.averages.get("binary", self.averages["macro"])[self.scored.metrics[-1]]
+        usual = self.averages[self.scored.main_average][self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
         main = usual if main.question.parts else main
         q, general = with_integer_labels(main.question), in_scope(Scope.GENERAL).values()
@@ -113,8 +121,7 @@ def run(
     scored = score(rows, options)
     hashes = [each.result() for each in hashing]
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
-    if options.map:
-        inputs.append(HashedFile("map", Path(options.map), Source(Path(options.map)).sha256()))
+    inputs += hashed_map(options)
     labels = label_scores(scored)
     averages, slices = averages_of(scored), slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.AUDIT)
@@ -162,7 +169,9 @@ def _on_intervals(scored: Scored, slices: list[Slice]) -> list[str]:
     ]
     effect = "widen the macro interval" if options.interval == "wilson" else "make delta too narrow"
     if rare := rare_in(scored):
-        notes.append(f"Rare labels, with under 5 trials for a score, {effect}: {listed(rare, 30)}.")
+        notes.append(
+            f"Rare labels, with under {RARE} trials for a score, {effect}: {listed(rare, 30)}."
+        )
     if thin := [each.value for each in slices if set(rare_in(each.scored)) - set(rare)]:
         notes.append(f"Further labels are rare in the slices {listed(thin)}.")
     return notes

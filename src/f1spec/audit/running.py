@@ -13,7 +13,7 @@ from f1spec.reading.sources import Source, being_hashed
 from f1spec.text import printable
 
 if TYPE_CHECKING:
-    from f1spec.audit.comparison.running import Comparison
+    from f1spec.audit.comparison.running import ComparisonResult
     from f1spec.audit.result import Result
     from f1spec.reading.tables import Progress
 
@@ -51,7 +51,7 @@ def result_of(
 
 def comparison_of(
     inputs: Sequence[Path | Source], request: Request, progress: "Progress", record: Path | None
-) -> "Comparison":
+) -> "ComparisonResult":
     from f1spec.audit.comparison.record import compare_and_record
     from f1spec.audit.comparison.running import run
 

@@ -61,6 +61,13 @@ class Scored:
         return [average for average in AVERAGES if applies.get(average, True)]
 
     @property
+    def main_average(self) -> Average:
+        """The one that a page shows where it has room for only one."""
+        if self.positive is not None:
+            return "binary"
+        return "micro" if self.entities else "macro"
+
+    @property
     def weight(self) -> Exact:
         """Of the rows that were kept."""
         return sum(grouped(self.kept)[0].weights) if self.entities else self.macro.total

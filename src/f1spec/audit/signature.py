@@ -74,7 +74,7 @@ def read_signature(text: str) -> Signature:
 
 
 def signature_from(given: Mapping[str, Any], text: str | None) -> Signature:
-    """That of the options given one by one, or a stated one, which they may only repeat."""
+    """The signature in `text`, which `given` must agree with; without one, that of `given`."""
     signature = Signature(AuditOptions(**given)) if text is None else read_signature(text)
     if given.get("map") and signature.shown.map == Path(given["map"]).name:
         signature = signature.with_map(given["map"])  # which says where the file lies

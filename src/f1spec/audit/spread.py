@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from f1spec.audit.claims import Printed
-from f1spec.conventions import Question, figure
+from f1spec.audit.figures import Figure
 from f1spec.reference import Score
 
 
@@ -22,8 +22,8 @@ class Spread:
         return [kind for kind, variance in variances.items() if has_root(variance, printed)]
 
 
-def spread_of(mean: Question) -> Spread:
-    values = [x for x in map(figure, mean.parts or ()) if isinstance(x, Fraction)]
+def spread_of(mean: Figure) -> Spread:
+    values = [part.value for part in mean.parts if isinstance(part.value, Fraction)]
     count = len(values)
     if not count:
         return Spread(math.nan, math.nan, 0)

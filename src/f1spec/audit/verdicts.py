@@ -18,7 +18,7 @@ from f1spec.reading.cells import INTEGER
 from f1spec.reference import Average, Counts, Exact, Label, Score
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 
-Variants = Callable[[Question, Convention], Iterable[tuple[str, Question]]]
+_VariantsOf = Callable[[Question, Convention], Iterable[tuple[str, Question]]]
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,11 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
 def with_source(
     claim: Claim, asked: Mapping[Average, Question], scored: Scored
 ) -> dict[Average, Question]:
-    """Specificity gets none, since its counts are not those of the rows."""
+    """The questions, each with the rows that conventions may count again.
+
+    Specificity is asked as a recall of rearranged counts, which counting the rows again would
+    undo. So its questions get no rows.
+    """
     source = None if claim.metric == "specificity" else Recounter(scored, scored.rows)
     return {average: replace(q, source=source) for average, q in asked.items()}
 
@@ -88,7 +92,7 @@ def verdict_on(
     claim: Claim,
     asked: Mapping[Average, Question],
     conventions: Collection[Convention],
-    variants: Variants,
+    variants: _VariantsOf,
     advice: Sequence[str],
 ) -> Verdict:
     """`asked` has a question for each average that the claim may mean."""
@@ -97,7 +101,7 @@ def verdict_on(
     nearest = sorted(figures.values(), key=lambda each: _distance(claim, each.value))
     main = figures[given_by[0]] if given_by else nearest[0]
     verdict = Verdict(claim, main, bool(given_by), [], [], None)
-    verdict = replace(verdict, spread=spread_of(main.question) if claim.is_mean else None)
+    verdict = replace(verdict, spread=spread_of(main) if claim.is_mean else None)
     if len(figures) > 1:
         verdict = replace(verdict, candidates=figures, given_by=given_by)
         conventions = [each for each in conventions if each.name != "other-average"]
@@ -122,7 +126,9 @@ def _gives(claim: Claim, q: Question, value: Score, error: Fraction) -> bool:
     """A mean with a spread needs both. [MEAN-SPREAD]"""
     if not claim.is_met_by(value, error):
         return False
-    return not (claim.spread and q.parts) or bool(spread_of(q).kinds_that_give(claim.spread))
+    if claim.spread and q.parts:
+        return bool(spread_of(Figure(q)).kinds_that_give(claim.spread))
+    return True
 
 
 def _distance(claim: Claim, value: Score) -> Score:

@@ -1,4 +1,4 @@
-"""What `score`, `audit` and `verify` share."""
+"""What `score`, `audit`, `compare` and `verify` share."""
 
 import inspect
 import math

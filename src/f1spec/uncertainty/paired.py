@@ -30,7 +30,11 @@ class Paired:
     b: Score
     p_value: float
     is_exact: bool
-    interval: Interval | None  # of A less B
+    interval: Interval | None  # of the difference
+
+    @property
+    def difference(self) -> Score:
+        return self.a - self.b
 
 
 def compared(

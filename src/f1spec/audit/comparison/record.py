@@ -5,17 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from f1spec.audit.comparison.request import Request, read_request
-from f1spec.audit.comparison.running import Comparison, run
+from f1spec.audit.comparison.running import ComparisonResult, run
 from f1spec.audit.comparison.views import document_of
 from f1spec.audit.differences import differences
 from f1spec.audit.document import Document, as_json
 from f1spec.audit.recording import (
-    Verification,
+    RecordCheck,
+    changed_files,
     check_destination,
     field_of_each,
     hash_of,
     located,
     name_in,
+    wrong_file_count,
 )
 from f1spec.files import write_atomically
 from f1spec.reading.problems import Problem
@@ -25,7 +27,7 @@ from f1spec.reading.tables import Progress
 
 def compare_and_record(
     paths: Sequence[Path], request: Request, progress: Progress, record: Path
-) -> Comparison:
+) -> ComparisonResult:
     check_destination(record, paths)
     if STANDARD_INPUT in paths:
         raise Problem("a comparison's record needs files, not a pipe.")
@@ -35,7 +37,7 @@ def compare_and_record(
     return result
 
 
-def _document(result: Comparison, signature: str, names: list[str]) -> Document:
+def _document(result: ComparisonResult, signature: str, names: list[str]) -> Document:
     inputs = [replace(each, path=Path(n)) for each, n in zip(result.inputs, names, strict=True)]
     document = document_of(replace(result, inputs=inputs))
     return document | {"signature": signature, "request_sha256": hash_of([[signature], names])}
@@ -43,21 +45,19 @@ def _document(result: Comparison, signature: str, names: list[str]) -> Document:
 
 def verify_comparison(
     path: Path, record: Document, files: Sequence[Path], progress: Progress
-) -> Verification:
+) -> RecordCheck:
     signature, stated = record.get("signature"), field_of_each(record.get("inputs"), "path")
     names = [name for name in stated if isinstance(name, str) and "\0" not in name]
     request = read_request(signature if isinstance(signature, str) else "")
     if names != stated or len(names) != 3 + bool(request.signature.options.map):
         raise Problem(f"{path}: its inputs are missing or damaged.")
     if files and not 3 <= len(files) <= len(names):
-        raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
+        raise wrong_file_count(path, names, files)
     paths = [*files, *(located(path, name) for name in names[len(files) :])]
-    pairs = zip(
-        sources := sources_of(paths), field_of_each(record["inputs"], "sha256"), strict=True
-    )
-    if changed := [f"{x.path}: its sha256 differs" for x, stated in pairs if x.sha256() != stated]:
-        return Verification(changed, [])
+    sources = sources_of(paths)
+    if changed := changed_files(sources, field_of_each(record["inputs"], "sha256")):
+        return RecordCheck(changed, [])
     if paths[3:]:
         request = replace(request, signature=request.signature.with_map(paths[3]))
     found = _document(run(sources[:3], request, progress), str(signature), names)
-    return Verification(list(differences(record, found)), [])
+    return RecordCheck(list(differences(record, found)), [])

@@ -65,7 +65,7 @@ def request_from(
     draws: int | None,
     seed: int | None,
 ) -> Request:
-    """That of the options given one by one, or a stated one, which they may only repeat."""
+    """The request in `text`, which the other arguments must agree with; without one, theirs."""
     if text is None:
         if metric is None:
             raise Problem("name the figure to compare with --metric, such as --metric macro-f1.")

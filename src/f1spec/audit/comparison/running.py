@@ -14,7 +14,7 @@ from f1spec.audit.comparison.request import DRAWING, Request
 from f1spec.audit.figures import Figure, figure_of
 from f1spec.audit.meanings import questions_of
 from f1spec.audit.profiles import by_sequence, profile
-from f1spec.audit.result import HashedFile
+from f1spec.audit.result import HashedFile, hashed_map
 from f1spec.audit.scoring import Scored, asked_of, grouped, in_order, score
 from f1spec.conventions import Question, figure
 from f1spec.reading.inputs import read_rows
@@ -23,16 +23,16 @@ from f1spec.reading.rows import PairedRows
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.tables import ROW, Progress
 from f1spec.text import counted, listed
-from f1spec.uncertainty.intervals import rare_labels
+from f1spec.uncertainty.intervals import RARE, rare_labels
 from f1spec.uncertainty.kinds import Profile
 from f1spec.uncertainty.paired import Paired, compared
 
-ROLES = ("gold", "a", "b")
+_FILE_ROLES = ("gold", "a", "b")
 _MOST_MOVED = 10
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparisonResult:
     request: Request
     inputs: list[HashedFile]
     systems: tuple[Scored, Scored]
@@ -54,9 +54,9 @@ class Comparison:
         return ["COMPARE-TEST", test, "COMPARE-DIFFERENCE"]
 
 
-def run(files: Sequence[Path | Source], request: Request, progress: Progress) -> Comparison:
+def run(files: Sequence[Path | Source], request: Request, progress: Progress) -> ComparisonResult:
     options, version = request.signature.options, request.signature.version
-    if len(files) != len(ROLES):
+    if len(files) != len(_FILE_ROLES):
         raise Problem("give a gold file, and a file of predictions for each of two systems.")
     gold, *others = sources = sources_of(files)
     read = [read_rows([gold, x], options, progress, options.pos_label, version) for x in others]
@@ -83,15 +83,14 @@ def run(files: Sequence[Path | Source], request: Request, progress: Progress) ->
             notes.append(f"The figure of {name} holds a 0/0, taken as {fill}; see --zero-division.")
     if rare := list(dict.fromkeys(str(x) for q in asked for x in rare_labels(q))):
         notes.append(
-            f"Rare labels, with under 5 trials: {listed(rare)}. The interval of the "
+            f"Rare labels, with under {RARE} trials: {listed(rare)}. The interval of the "
             "difference may then be too narrow; the p-value still holds. [COMPARE-DIFFERENCE]"
         )
-    inputs = [HashedFile(r, x.path, x.sha256()) for r, x in zip(ROLES, sources, strict=True)]
-    if options.map:
-        inputs.append(HashedFile("map", Path(options.map), Source(Path(options.map)).sha256()))
+    inputs = [HashedFile(r, x.path, x.sha256()) for r, x in zip(_FILE_ROLES, sources, strict=True)]
+    inputs += hashed_map(options)
     figures = figure_of(a, asked[0]), figure_of(b, asked[1])
     differing, moved = _disagreements(a.kept, b.kept), _moved(a, b, asked[0])
-    return Comparison(
+    return ComparisonResult(
         request, inputs, (a, b), figures, test, pairs.total(), differing, moved, rare, notes
     )
 

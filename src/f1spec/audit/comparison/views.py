@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from fractions import Fraction
 
-from f1spec.audit.comparison.running import Comparison
+from f1spec.audit.comparison.running import ComparisonResult
 from f1spec.audit.document import Document, as_json, score_document
 from f1spec.audit.pages.clauses import cited_clauses
-from f1spec.audit.pages.content import fates_of, heading, rows_scored
+from f1spec.audit.pages.content import fates_of, files_grid, heading, rows_scored
 from f1spec.audit.pages.working import bounds, decimal, with_bounds
 from f1spec.reference import Score
 from f1spec.render import Block, Cell, Code, Facts, Grid, Heading, Kind, Paragraph, render
@@ -16,7 +16,7 @@ from f1spec.text import counted
 FORMAT, VERSION = "f1spec-comparison", 1
 
 
-def document_of(result: Comparison) -> Document:
+def document_of(result: ComparisonResult) -> Document:
     request, test = result.request, result.test
     a, b = result.figures
     return {
@@ -30,7 +30,7 @@ def document_of(result: Comparison) -> Document:
         "labels": list(map(str, a.question.labels)),
         "a": score_document(a.value, a.interval),
         "b": score_document(b.value, b.interval),
-        "difference": score_document(test.a - test.b, test.interval),
+        "difference": score_document(test.difference, test.interval),
         "p_value": test.p_value,
         "test": "exact" if test.is_exact else "sampled",
         "significant": result.is_significant,
@@ -47,7 +47,7 @@ def document_of(result: Comparison) -> Document:
     }
 
 
-def conclusion(result: Comparison) -> str:
+def conclusion(result: ComparisonResult) -> str:
     test, metric = result.test, result.request.metric
     level = f"at the {float(100 - 100 * result.request.signature.options.confidence):g}% level"
     if not result.is_significant:
@@ -62,7 +62,7 @@ def conclusion(result: Comparison) -> str:
     )
 
 
-def _p(result: Comparison) -> str:
+def _p(result: ComparisonResult) -> str:
     p_value = result.test.p_value
     return "p < 1e-300" if p_value < 1e-300 else f"p = {p_value:.3g}"
 
@@ -71,22 +71,18 @@ def _signed(value: Score) -> str:
     return "+" * (isinstance(value, Fraction) and value > 0) + decimal(value)
 
 
-def report(result: Comparison, form: str, title: str | None) -> str:
+def report(result: ComparisonResult, form: str, title: str | None) -> str:
     if form == "json":
         return as_json(document_of(result))
     if form in ("text", "fragment"):
         return render([*heading(title, None), *_findings(result)], form)
-    files = [[each.role, each.path.as_posix(), each.sha256] for each in result.inputs]
     blocks = [*heading(title or "Comparison of two systems", None), *_findings(result)]
-    blocks += [
-        Heading("Data"),
-        Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files),
-    ]
+    blocks += [Heading("Data"), files_grid(result.inputs)]
     blocks += [block for each in result.systems for block in rows_scored(each)]
     return render([*blocks, *cited_clauses(blocks, result.clauses)], form)
 
 
-def _findings(result: Comparison) -> Iterator[Block]:
+def _findings(result: ComparisonResult) -> Iterator[Block]:
     request, test = result.request, result.test
     rows: list[list[str | Cell]] = [
         [name, file.path.as_posix(), with_bounds(each.value, each.interval)]
@@ -100,7 +96,7 @@ def _findings(result: Comparison) -> Iterator[Block]:
         [
             (
                 "A - B",
-                f"{_signed(test.a - test.b)}, with a {level} interval of {bounds(test.interval)}",
+                f"{_signed(test.difference)}, with a {level} interval of {bounds(test.interval)}",
             ),
             ("Test", f"{_p(result)}, by paired permutation, two-sided ({how})"),
             ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}"),

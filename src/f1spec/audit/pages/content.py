@@ -1,6 +1,6 @@
 """What a report says: in brief for the terminal, and in full for a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from itertools import islice
 
@@ -11,9 +11,8 @@ from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps, with_bounds
-from f1spec.audit.result import Result
+from f1spec.audit.result import HashedFile, Result
 from f1spec.audit.scoring import FILLS, Scored
-from f1spec.reference import Average
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable
@@ -52,6 +51,18 @@ def heading(title: str | None, source: str | None) -> Iterator[Block]:
         yield Paragraph(f"Source: {source}")
 
 
+def computed_by(spec_version: str) -> Paragraph:
+    return Paragraph(
+        f"Computed exactly by f1spec {version('f1spec')}, to specification {spec_version}. "
+        "Decimals are rounded once, from the exact fractions."
+    )
+
+
+def files_grid(inputs: Iterable[HashedFile]) -> Grid:
+    files = [[each.role, each.path.as_posix(), each.sha256] for each in inputs]
+    return Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
+
+
 def _in_brief(result: Result) -> Iterator[Block]:
     yield from rows_scored(result.scored)
     yield from _labels(result, most=50)
@@ -64,16 +75,12 @@ def _in_brief(result: Result) -> Iterator[Block]:
 
 def _sections(result: Result) -> Iterator[Block]:
     scored, verdicts = result.scored, result.verdicts
-    yield Paragraph(
-        f"Computed exactly by f1spec {version('f1spec')}, to specification "
-        f"{result.signature.spec_version}. Decimals are rounded once, from the exact fractions."
-    )
+    yield computed_by(result.signature.spec_version)
     if verdicts:
         yield from summary(verdicts)
     yield from _notes(result)
     yield Heading("Data")
-    files = [[each.role, each.path.as_posix(), each.sha256] for each in result.inputs]
-    yield Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
+    yield files_grid(result.inputs)
     yield from rows_scored(scored)
     yield Paragraph("To repeat the run, give this signature to --signature:")
     yield Code(str(result.signature))
@@ -214,7 +221,7 @@ def _label_chart(result: Result) -> Chart:
 
 def _interval_chart(result: Result) -> Chart:
     metric, scored = result.scored.metrics[-1], result.scored
-    main: Average = "binary" if "binary" in result.averages else "macro"
+    main = scored.main_average
     figures = {str(average): each[metric] for average, each in result.averages.items()}
     slices = result.slices[: _MOST_BARS - len(figures)]
     figures |= {f"{main}, {scored.options.by} {x.value}": x.averages[main][metric] for x in slices}

@@ -17,7 +17,7 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
 
     def scores(averages: Averages) -> list[Cell]:
         shown = [averages[average][scored.metrics[-1]] for average in averages]
-        main = averages.get("binary", averages["micro" if scored.entities else "macro"])
+        main = averages[scored.main_average]
         return [with_bounds(x.shown, x.interval) for x in [*list(main.values())[:2], *shown]]
 
     rows: list[list[str | Cell]] = [
@@ -28,7 +28,7 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
     rows.append(["(pooled)", *whole, *scores(result.averages)])
     rows.append([f"(mean of {len(slices):,})", "", "", *scores(result.slice_means)])
     name = named(result.averages["macro"][scored.metrics[-1]].question)
-    main = "binary" if scored.positive is not None else "micro" if scored.entities else "macro"
+    main = scored.main_average
     titles = ["Tokens" if scored.rows.sequences else "Rows", "Support", f"{main} P", f"{main} R"]
     titles += [f"{average} {name}" for average in result.averages]
     yield Paragraph(f"By {quoted(str(scored.options.by))}:")

@@ -55,9 +55,9 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
     name, average = named(question), question.average or "binary"
     rows = [("Formula", f"{name} = {_formula(question)}", METRIC_CLAUSES[question.metric])]
     title, clause = f"{average} {name}", AVERAGE_CLAUSES[average]
-    if question.parts:
-        values = [decimal(Figure(part).shown, places) for part in question.parts[:_MOST_TERMS]]
-        values += ["..."] * (len(question.parts) > _MOST_TERMS)
+    if figure.parts:
+        values = [decimal(part.value, places) for part in figure.parts[:_MOST_TERMS]]
+        values += ["..."] * (len(figure.parts) > _MOST_TERMS)
         rows.append((f"{title} of each", ", ".join(values), clause))
         return [*rows, ("Mean", f"Of the exact figures: {decimal(exact, places)}", "MEAN-EXACT")]
     kept = [step for step in figure.working if isinstance(step.score, Fraction)]

@@ -1,11 +1,10 @@
 """What a study's report says: in brief for the terminal, and in full for a page."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
 from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
-from f1spec.audit.pages.content import heading, rows_scored
+from f1spec.audit.pages.content import computed_by, files_grid, heading, rows_scored
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
 from f1spec.audit.pages.working import named, with_bounds
 from f1spec.audit.study.document import study_document
@@ -60,10 +59,7 @@ def _in_brief(result: StudyResult) -> Iterator[Block]:
 
 def _in_full(result: StudyResult) -> Iterator[Block]:
     yield from heading(result.study.title or "Audit of a study", result.study.source)
-    yield Paragraph(
-        f"Computed exactly by f1spec {version('f1spec')}, to specification {SPEC_VERSION}. "
-        "Decimals are rounded once, from the exact fractions."
-    )
+    yield computed_by(SPEC_VERSION)
     yield _outcome(result)
     yield _verdicts(result)
     for each in result.runs:
@@ -114,9 +110,7 @@ def _run_in_full(each: RunResult) -> Iterator[Block]:
         yield from (Paragraph(f"Not judged: {claim}") for claim in each.run.claims)
         return
     yield from (Paragraph(f"Note: {note}") for note in each.notes)
-    inputs = dict.fromkeys(file for result in each.results for file in result.inputs)
-    files = [[file.role, file.path.as_posix(), file.sha256] for file in inputs]
-    yield Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
+    yield files_grid(dict.fromkeys(file for result in each.results for file in result.inputs))
     for result in each.results:
         yield from rows_scored(result.scored)
     yield Code(f"Signature: {each.results[0].signature}")

@@ -8,13 +8,16 @@ from typing import NamedTuple, cast
 from f1spec.audit.differences import differences
 from f1spec.audit.document import Document, as_json
 from f1spec.audit.recording import (
-    Verification,
+    RecordCheck,
+    changed_files,
     check_destination,
     field_of_each,
     fill_in_options,
+    hash_differs,
     hash_of,
     located,
     name_in,
+    wrong_file_count,
 )
 from f1spec.audit.signature import read_signature
 from f1spec.audit.study.document import study_document
@@ -55,12 +58,12 @@ def audit_study(path: Path, progress: Progress, record: Path | None) -> StudyRes
 
 def verify_study(
     path: Path, record: Document, files: Sequence[Path], progress: Progress
-) -> Verification:
+) -> RecordCheck:
     """`files`, if any, stand for the record's files in the order in which it first names them."""
     request_sha256, asked = _request_hash(path, record), _asked(path, record)
     names = list(dict.fromkeys(name for run in asked for each in run.names for name in each))
     if files and len(files) != len(names):
-        raise Problem(f"{path}: the record is of {len(names)} files, not {len(files)}.")
+        raise wrong_file_count(path, names, files)
     paths = dict(zip(names, files or [located(path, name) for name in names], strict=True))
     result = run_study(Study([_run(run, paths) for run in asked if run.error is None]), progress)
     entries = iter(_runs(study_document(result)))
@@ -70,7 +73,7 @@ def verify_study(
             failures.append(f"run {quoted(run.name)} was never judged: {run.error}")
             recomputed.append(stated)
         elif "error" in (entry := next(entries)):
-            failures += _changed_files(stated, paths, f"run {quoted(run.name)}", entry["error"])
+            failures += _why_it_fails(stated, paths, f"run {quoted(run.name)}", entry["error"])
             recomputed.append(stated)
         else:
             recomputed.append(_as_recorded(entry, run))
@@ -81,14 +84,10 @@ def verify_study(
     # A changed file comes first, since it would be lost among all the figures that it changes.
     pairs = zip(_inputs(record), _inputs({"runs": recomputed}), strict=True)
     changed = [
-        _differs(paths[str(b["path"])]) for a, b in pairs if a.get("sha256") != b.get("sha256")
+        hash_differs(paths[str(b["path"])]) for a, b in pairs if a.get("sha256") != b.get("sha256")
     ]
     all_found = dict.fromkeys([*changed, *failures, *differences(record, found)])
-    return Verification(list(all_found), _named_verdicts(result))
-
-
-def _differs(path: Path) -> str:
-    return f"{path}: its sha256 differs"
+    return RecordCheck(list(all_found), _named_verdicts(result))
 
 
 def _named_verdicts(result: StudyResult) -> list[Verdict]:
@@ -118,15 +117,15 @@ def _as_recorded(entry: Document, run: _Asked) -> Document:
     return entry
 
 
-def _changed_files(
+def _why_it_fails(
     stated: Document, paths: Mapping[str, Path], run: str, error: object
 ) -> list[str]:
     """Why a recorded run fails. If its files are the same, the record cannot be checked."""
     hashes = {paths[str(file["path"])]: file.get("sha256") for file in _inputs({"runs": [stated]})}
-    changed = [each.path for each in sources_of(list(hashes)) if each.sha256() != hashes[each.path]]
+    changed = changed_files(sources_of(list(hashes)), hashes.values())
     if not changed:
         raise Problem(f"{run}: {error}")
-    return [*map(_differs, changed), f"and {run} fails: {error}"]
+    return [*changed, f"and {run} fails: {error}"]
 
 
 def _runs(document: Document) -> list[Document]:
