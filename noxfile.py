@@ -272,11 +272,11 @@ def calibration(session: nox.Session) -> None:
 # ---- Speed and size
 
 
-@nox.session(default=False, venv_backend="venv")
+@nox.session(default=False)
 def bench(session: nox.Session) -> None:
-    """Arrays beside scikit-learn; `-- --peers` adds exacta and torchmetrics."""
-    peers = ["exacta==0.0.1a5", "torchmetrics==1.9.0", TORCH] * ("--peers" in session.posargs)
-    session.install("-e", ".", "scikit-learn==1.9.1", "pandas", "polars", "pyarrow", *peers)
+    """Arrays and columns beside Polars, exacta and scikit-learn."""
+    peers = "scikit-learn==1.9.1", "exacta==0.0.1a5", "pandas>=3", "polars", "pyarrow"
+    session.install("-e", ".", *peers)
     session.run("python", "-m", "tests.benchmark.arrays", *session.posargs)
 
 
@@ -289,8 +289,8 @@ def bench_check(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench_files(session: nox.Session) -> None:
-    """`f1spec score` on a large CSV, beside pandas and scikit-learn."""
-    session.install("-e", ".[audit]", "scikit-learn==1.9.1", "pandas", "pyarrow")
+    """`f1spec score` on large CSV files, beside DuckDB."""
+    session.install("-e", ".[audit]", "duckdb==2.0.1")
     session.run("python", "-m", "tests.benchmark.files", *session.posargs)
 
 

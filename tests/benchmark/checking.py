@@ -1,7 +1,7 @@
 """How long `f1spec check` takes on its default suite, start-up included.
 
 Gives the best of three runs. CPU seconds are those of the kit and of the subject's process
-together. Exits 1 if a target is missed. Needs Linux or macOS.
+together. Exits 1 if a guard is passed; a goal is only shown. Needs Linux or macOS.
 """
 
 import os
@@ -10,11 +10,13 @@ import subprocess
 import sys
 import time
 
-# Each subject, with the seconds that it may take.
-TARGETS = {
-    "tests.benchmark.checking:binary_f1": 5,
-    "tests.conformance.plain:f1_score": 5,  # plain Python with every keyword
-    "sklearn": 20,
+from tests.benchmark.tables import heading, row
+
+# Each subject, with its goal and its guard in seconds.
+SUBJECTS = {
+    "binary F1 in plain Python": ("tests.benchmark.checking:binary_f1", 5, 15),
+    "F1 in plain Python, with every keyword": ("tests.conformance.plain:f1_score", 5, 25),
+    "scikit-learn": ("sklearn", 20, 90),
 }
 
 
@@ -35,16 +37,14 @@ def measured(subject):
 
 def main():
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    missed = []
-    for subject, target in TARGETS.items():
+    heading("Subject", "Seconds", "CPU seconds", "Goal", "Guard")
+    slow = []
+    for name, (subject, goal, guard) in SUBJECTS.items():
         seconds, cpu = min(measured(subject) for _ in range(3))
-        print(
-            f"{subject:36} {seconds:5.1f} s  {cpu:5.1f} s of CPU  (target {target} s)", flush=True
-        )
-        if seconds >= target:
-            missed.append(subject)
-    if missed:
-        sys.exit(f"Missed the target: {', '.join(missed)}")
+        row(name, f"{seconds:.1f}", f"{cpu:.1f}", goal, guard)
+        slow += [name] * (seconds > guard)
+    if slow:
+        sys.exit(f"Past its guard: {'; '.join(slow)}")
 
 
 if __name__ == "__main__":

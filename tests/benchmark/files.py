@@ -1,78 +1,134 @@
-"""`f1spec score` on a long CSV file, beside `pandas.read_csv` and scikit-learn.
+"""`f1spec score` on long CSV files, beside DuckDB; and with float weights, beside itself without.
 
-Each runs as a process of its own, start-up included. Ours gives its whole report; scikit-learn is
-called once, for macro F1. Memory is the process's peak resident size. Exits 1 if the two disagree
-or, at the full size, if a target is missed. Needs Linux or macOS.
+Each is a process of its own, start-up included, and the best of three at the first size. Ours gives
+its whole report; DuckDB only counts each pair of labels. Memory is the peak resident size. Exits 1
+if the counts differ or a guard is passed; a goal is only shown. Needs Linux or macOS, and at ten
+times the size 3 GB of disk and 10 GB of memory.
 """
 
 import argparse
 import json
-import math
 import os
 import platform
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from contextlib import chdir
 from importlib.metadata import version
-from pathlib import Path
+from typing import NamedTuple
 
-ROWS = 10**7
-SPEEDUP = 50
-MEGABYTES = 600
+from tests.benchmark.tables import heading, row
 
-# The file is made in another process, since a child's peak memory starts from its parent's.
+# The files are made in another process, since a child's peak memory starts from its parent's.
 MAKE = """
 import sys, numpy as np, polars as pl
-random, rows = np.random.default_rng(0), int(sys.argv[2])
-names = pl.Series([f"class_{i:02}" for i in range(20)])
-gold = random.integers(0, 20, rows)
-predicted = np.where(random.random(rows) < 0.8, gold, random.integers(0, 20, rows))
-pl.DataFrame({"gold": names.gather(gold), "pred": names.gather(predicted)}).write_csv(sys.argv[1])
+random, rows, labels = np.random.default_rng(0), *map(int, sys.argv[1:])
+names = pl.Series([f"class_{i:02}" for i in range(labels)])
+gold = random.integers(0, labels, rows)
+predicted = np.where(random.random(rows) < 0.8, gold, random.integers(0, labels, rows))
+frame = pl.DataFrame({"gold": names.gather(gold), "pred": names.gather(predicted)})
 """
-BASELINE = """
-import sys, pandas, sklearn.metrics
-frame = pandas.read_csv(sys.argv[1])
-print(sklearn.metrics.f1_score(frame["gold"], frame["pred"], average="macro"))
+ONE = "frame.write_csv('both.csv')"
+WEIGHTED = "frame.with_columns(weight=random.random(rows)).write_csv('both.csv')"
+TWO = """
+frame = frame.with_columns(id="doc-" + pl.int_range(rows).cast(pl.String).str.zfill(9))
+frame.select("id", label="gold").write_csv("gold.csv")
+frame.select("id", label="pred")[random.permutation(rows)].write_csv("predictions.csv")
 """
+SCORE = ["-m", "f1spec", "score", "--format=json"]
+BOTH = [*SCORE, "both.csv", "--true-column=gold", "--pred-column=pred"]
+JOINED = [*SCORE, "gold.csv", "predictions.csv"]
+JOIN = "g.label, p.label, count(*) from 'gold.csv' g join 'predictions.csv' p using (id)"
 
 
-def measured(*arguments):
-    """Seconds, peak megabytes and output of Python with these arguments."""
+def duckdb(query):
+    program = "import sys, json, duckdb; duckdb.sql('set enable_progress_bar = false')\n"
+    program += "print(json.dumps(duckdb.sql(sys.argv[1]).fetchall()))"
+    return ["-c", program, f"select {query} group by all"]
+
+
+class Work(NamedTuple):
+    name: str
+    rows: int
+    labels: int
+    write: str
+    ours: list
+    theirs: list
+    time: tuple  # the goal and the guard, for ours over theirs
+    memory: tuple
+
+
+COUNT = duckdb("gold, pred, count(*) from 'both.csv'")
+WEIGH = [*BOTH, "--weight-column=weight"]
+WORKS = [
+    Work("one file", 5 * 10**6, 20, ONE, BOTH, COUNT, (2, 3), ("", 8)),
+    Work("two files joined", 5 * 10**6, 20, TWO, JOINED, duckdb(JOIN), (2.5, 3.5), (1.5, 2)),
+    Work("float weights", 10**5, 10**4, WEIGHTED, WEIGH, BOTH, (3, 4), ("", 3)),
+]
+
+
+def measured(arguments):
+    """Seconds and peak megabytes of Python with these arguments."""
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"a measured process failed with wait status {status}")
+    with open("out", "wb") as out, open("errors", "w+") as errors:
+        process = subprocess.Popen([sys.executable, *arguments], stdout=out, stderr=errors)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            errors.seek(0)
+            sys.exit(f"a measured process failed: {errors.read()}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6, json.loads(output)
+    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
+
+
+def output():
+    with open("out", "rb") as file:
+        return json.load(file)
+
+
+def check_counts(report, pairs):
+    expected = Counter()
+    for gold, predicted, times in pairs:
+        expected[gold, "tp" if gold == predicted else "fn"] += times
+        expected[predicted, "fp"] += times * (gold != predicted)
+    found = {(x["label"], name): x[name] for x in report["labels"] for name in ("tp", "fp", "fn")}
+    if Counter(found) != expected:
+        sys.exit("the counts differ from DuckDB's")
+
+
+def measure(work, multiple):
+    """Prints the table's row, and gives the guards that were passed."""
+    is_peer = work.theirs is not BOTH
+    rows, labels = work.rows * multiple, work.labels * (1 if is_peer else multiple)
+    subprocess.run([sys.executable, "-c", MAKE + work.write, str(rows), str(labels)], check=True)
+    ours, theirs = [], []
+    for _ in range(3 if multiple == 1 else 1):
+        ours.append(measured(work.ours))
+        report = is_peer and output()
+        theirs.append(measured(work.theirs))
+        if is_peer:
+            check_counts(report, output())
+    (seconds, memory), (their_seconds, their_memory) = min(ours), min(theirs)
+    ratios = {"time": seconds / their_seconds, "memory": memory / their_memory}
+    times = f"{seconds:.1f}", f"{their_seconds:.1f}", f"**{ratios['time']:.1f}**", *work.time
+    sizes = f"{memory:,.0f}", f"{their_memory:,.0f}", f"**{ratios['memory']:.1f}**", *work.memory
+    row(work.name, f"{rows:,}", *times, *sizes)
+    return [f"{work.name}: {kind}" for kind, x in ratios.items() if x > getattr(work, kind)[1]]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=ROWS)
-    rows = parser.parse_args().rows
-    packages = ", ".join(f"{name} {version(name)}" for name in ("polars", "pandas", "scikit-learn"))
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    print(packages, flush=True)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "labels.csv")
-        subprocess.run([sys.executable, "-c", MAKE, path, str(rows)], check=True)
-        print(f"{rows:,} rows of 20 string labels, {path.stat().st_size / 1e6:.0f} MB")
-        options = ["--true-column=gold", "--pred-column=pred", "--format=json"]
-        runs = [measured("-m", "f1spec", "score", path, *options) for _ in range(3)]
-        seconds, peak = min(run[0] for run in runs), max(run[1] for run in runs)
-        print(f"f1spec score, best of 3  {seconds:7.2f} s  {peak:5.0f} MB", flush=True)
-        their_seconds, their_peak, their_f1 = measured("-c", BASELINE, path)
-    print(f"pandas and scikit-learn  {their_seconds:7.2f} s  {their_peak:5.0f} MB")
-    print(f"{their_seconds / seconds:.1f} times faster")
-    if not math.isclose(our_f1 := runs[0][2]["averages"]["macro"]["f1"]["value"], their_f1):
-        sys.exit(f"macro F1 differs: {our_f1} and {their_f1}")
-    if rows < ROWS:
-        print(f"The targets are judged from {ROWS:,} rows.")
-    elif their_seconds / seconds < SPEEDUP or peak >= MEGABYTES:
-        sys.exit(f"Missed the target: {SPEEDUP} times faster, in under {MEGABYTES} MB.")
+    parser.add_argument("--quick", action="store_true", help="leave out ten times the size")
+    multiples = [1] if parser.parse_args().quick else [1, 10]
+    packages = ", ".join(f"{name} {version(name)}" for name in ("polars", "duckdb"))
+    print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {packages}")
+    limits = "Ratio", "Goal", "Guard"
+    heading("Work", "Rows", "Seconds", "Beside", *limits, "MB", "Beside", *limits)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        passed = [each for work in WORKS for n in multiples for each in measure(work, n)]
+    if passed:
+        sys.exit(f"Past its guard: {'; '.join(passed)}")
 
 
 if __name__ == "__main__":

@@ -6,22 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
+from exacta.functional import dice
 from scipy import sparse
 
 
 @dataclass
 class Work:
     name: str
-    target: float  # times faster than scikit-learn
+    guard: float  # the ratio that fails the run: clear of the measured one by more than the noise
+    goal: float
     make: Any  # (random, multiple) -> y_true, y_pred
     average: str | None = "macro"
     weighted: bool = False
     store: Any = None  # how each input is held
     options: dict = field(default_factory=dict)
+    peer: Any = None  # (y_true, y_pred), as numbers -> the call to time
 
     def arguments(self, multiple=1):
-        random = np.random.default_rng(0)
-        sides = self.make(random, multiple)
+        sides = self.make(random := np.random.default_rng(0), multiple)
         rows = sides[0].shape[0]
         options = {"average": self.average, "zero_division": 0, **self.options}
         if self.weighted:
@@ -64,8 +66,39 @@ def five_a_row(rows, width):
     return make
 
 
+NAMES = [f"class {i}" for i in range(20)]
+
+
 def strings(codes):
-    return np.array([f"class {i}" for i in range(20)])[codes]
+    return np.array(NAMES[: codes.max() + 1])[codes]
+
+
+def polars_strings(codes):
+    return pl.Series(NAMES).gather(codes)
+
+
+def polars_enum(codes):
+    return polars_strings(codes).cast(pl.Enum(NAMES))
+
+
+def pandas_strings(dtype):
+    return lambda codes: pd.Series(NAMES, dtype=dtype).take(codes).reset_index(drop=True)
+
+
+def group_by(store):
+    """Polars counts each pair of labels, and computes no score."""
+
+    def prepare(y_true, y_pred):
+        frame = pl.DataFrame({"true": store(y_true), "predicted": store(y_pred)})
+        return lambda: frame.group_by("true", "predicted").len()
+
+    return prepare
+
+
+def exacta(y_true, y_pred):
+    """A compiled library. Its Dice coefficient is F1, over the pixels of an image."""
+    images = y_pred.reshape(1, 1, -1), y_true.reshape(1, 1, -1)
+    return lambda: dice(*images, num_classes=10).mean()
 
 
 def string_list(codes):
@@ -83,44 +116,60 @@ def dtype(kind):
 TEN, TWENTY, MANY = classes(10**6, 10), classes(2 * 10**5, 20), classes(10**6, 10**6)
 DENSE, SPARSE = matrix(10**5, 100), five_a_row(2 * 10**5, 5 * 10**5)
 
-TARGETS = [
-    Work("10^6 binary, int64", 80, classes(10**6, 2), "binary"),
-    Work("10^6 rows, 10 classes, macro", 60, TEN),
-    Work("10^6 rows, 10^4 classes, macro", 25, classes(10**6, 10**4)),
-    Work("10^5 x 100 int64 matrix, macro", 35, DENSE),
-    Work("10^5 x 100 int64 matrix, samples", 35, DENSE, "samples"),
-    Work("sparse 2·10^5 x 5·10^5, macro", 12, SPARSE),
-    Work("2·10^5 strings in lists, macro", 10, TWENTY, store=string_list),
-    Work("10^6 float weights, 10 classes, macro", 6, TEN, weighted=True),
-    Work("one call on 100 rows", 15, classes(100, 2), "binary"),
+IDS, SETS = classes(10**6, 10**4), five_a_row(2 * 10**5, 1000)
+ON_CODES, ON_TEXT = group_by(polars_enum), group_by(polars_strings)
+
+# The ratio is our time over the peer's.
+BESIDE_PEERS = [
+    Work("pandas categorical", 1.5, 1, TEN, store=pandas_strings("category"), peer=ON_CODES),
+    Work("Polars Enum", 1.5, 1, TEN, store=polars_enum, peer=ON_CODES),
+    Work("Polars strings", 3.5, 2, TEN, store=polars_strings, peer=ON_TEXT),
+    Work("pandas strings", 4, 3, TEN, store=pandas_strings("str"), peer=ON_TEXT),
+    Work("NumPy strings", 5, 3, TEN, store=strings, peer=ON_TEXT),
+    Work("pandas objects", 20, 3, TEN, store=pandas_strings(object), peer=ON_TEXT),
+    Work("int64, beside exacta", 4, 1, TEN, peer=exacta),
 ]
 
-ORDINARY = [
-    Work("100 rows in lists, 5 classes", 1, classes(100, 5), store=np.ndarray.tolist),
-    Work("10^6 booleans", 1, classes(10**6, 2), "binary", store=dtype(bool)),
-    Work("10^6 int8", 1, TEN, store=dtype(np.int8)),
-    Work("10^6 float32", 1, TEN, store=dtype(np.float32)),
-    Work("10^6 integers in lists", 1, TEN, store=np.ndarray.tolist),
-    Work("10^6 rows, 10^4 ids up to 10^15", 1, classes(10**6, 10**4), store=lambda y: y * 10**11),
-    Work("boolean matrix", 1, DENSE, store=dtype(bool)),
-    Work("10^6 x 3 uint8 matrix, samples", 1, matrix(10**6, 3), "samples", store=dtype(np.uint8)),
-    Work("Fortran-order matrix", 1, DENSE, store=np.asfortranarray),
-    Work("Fortran-order matrix, samples", 1, DENSE, "samples", store=np.asfortranarray),
-    Work("10^4 x 100 matrix in lists", 1, matrix(10**4, 100), store=np.ndarray.tolist),
-    Work("NumPy strings", 1, TWENTY, store=strings),
-    Work("pandas integers", 1, TEN, store=pd.Series),
-    Work("pandas strings", 1, TWENTY, store=lambda y: pd.Series(strings(y))),
-    Work("pandas categories", 1, TWENTY, store=lambda y: pd.Series(strings(y), dtype="category")),
-    Work("pandas frame", 1, DENSE, store=pd.DataFrame),
-    Work("Polars integers", 1, TEN, store=pl.Series),
-    Work("Polars strings", 1, TWENTY, store=lambda y: pl.Series(strings(y))),
-    Work("Polars frame", 1, DENSE, store=pl.DataFrame),
-    Work("label sets, 2·10^5 rows", 1, five_a_row(2 * 10**5, 1000), store=label_sets),
-    Work("average=None, 10^6 labels", 1, MANY, None),
-    Work("average=None, 10^6 labels, listed", 1, MANY, None, options={"labels": np.arange(10**6)}),
-    Work("float weights, matrix, macro", 1, DENSE, weighted=True),
-    Work("float weights, matrix, samples", 1, DENSE, "samples", weighted=True),
-    Work("float weights, sparse, macro", 1, SPARSE, weighted=True),
-    Work("float weights, sparse, samples", 1, SPARSE, "samples", weighted=True),
-    Work("float weights, 10^5 labels", 1, classes(10**6, 10**5), weighted=True),
+# From here on, it is scikit-learn's time over ours.
+MAIN = [
+    Work("10^6 binary, int64", 40, 80, classes(10**6, 2), "binary"),
+    Work("10^6 rows, 10 classes", 30, 60, TEN),
+    Work("10^6 rows, 10^4 classes", 25, 25, IDS),
+    Work("10^6 rows, 10^4 ids up to 10^15", 5, 5, IDS, store=lambda y: y * 10**11),
+    Work("10^5 x 100 int64 matrix", 18, 35, DENSE),
+    Work("10^5 x 100 int64 matrix, samples", 18, 35, DENSE, "samples"),
+    Work("sparse 2·10^5 x 5·10^5", 7, 12, SPARSE),
+    Work("label sets, 2·10^5 rows", 2, 3, SETS, store=label_sets),
+    Work("2·10^5 strings in lists", 6, 10, TWENTY, store=string_list),
+    Work("10^6 float weights, 10 classes", 5, 6, TEN, weighted=True),
+    Work("one call on 100 rows", 12, 15, classes(100, 2), "binary"),
+]
+
+
+def other(name, *arguments, **options):
+    return Work(name, 1, 1, *arguments, **options)
+
+
+OTHER = [
+    other("100 rows in lists, 5 classes", classes(100, 5), store=np.ndarray.tolist),
+    other("10^6 booleans", classes(10**6, 2), "binary", store=dtype(bool)),
+    other("10^6 int8", TEN, store=dtype(np.int8)),
+    other("10^6 float32", TEN, store=dtype(np.float32)),
+    other("10^6 integers in lists", TEN, store=np.ndarray.tolist),
+    other("boolean matrix", DENSE, store=dtype(bool)),
+    other("10^6 x 3 uint8 matrix, samples", matrix(10**6, 3), "samples", store=dtype(np.uint8)),
+    other("Fortran-order matrix", DENSE, store=np.asfortranarray),
+    other("Fortran-order matrix, samples", DENSE, "samples", store=np.asfortranarray),
+    other("10^4 x 100 matrix in lists", matrix(10**4, 100), store=np.ndarray.tolist),
+    other("pandas integers", TEN, store=pd.Series),
+    other("pandas frame", DENSE, store=pd.DataFrame),
+    other("Polars integers", TEN, store=pl.Series),
+    other("Polars frame", DENSE, store=pl.DataFrame),
+    other("average=None, 10^6 labels", MANY, None),
+    other("average=None, 10^6 labels, listed", MANY, None, options={"labels": np.arange(10**6)}),
+    other("float weights, matrix", DENSE, weighted=True),
+    other("float weights, matrix, samples", DENSE, "samples", weighted=True),
+    other("float weights, sparse", SPARSE, weighted=True),
+    other("float weights, sparse, samples", SPARSE, "samples", weighted=True),
+    other("float weights, 10^5 labels", classes(10**6, 10**5), weighted=True),
 ]

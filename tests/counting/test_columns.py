@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import UserString
 from unittest import mock
 
 import numpy as np
@@ -143,6 +144,8 @@ def test_only_the_categories_that_occur_must_be_labels_of_one_kind(categories, o
     [
         pd.Series(pd.to_datetime(["2020-01-01", "2021-01-01"]), dtype="category"),
         pd.Series(["a", "a\0"], dtype="string[python]"),
+        pd.Series(["\ud800", "\ud801"], dtype=object),
+        pd.Series(["a", UserString("a")]),
         pd.Series([1, 2], dtype="int64[pyarrow]"),
         pa.DictionaryArray.from_arrays([0, 1], ["a", None]),
         pa.DictionaryArray.from_arrays([0, 1], ["a", "a"]),

@@ -243,3 +243,13 @@ def test_labels_listed_in_an_array_are_read_as_the_oracle_reads_them(y, labels):
 def test_listed_labels_need_no_python_object_each():
     y = np.arange(10**6)
     assert peak_megabytes(lambda: f1spec.f1_score(y, y, labels=y[::-1], average=None)) < 64
+
+
+@pytest.mark.parametrize(
+    "y_pred", [[{1.0}, set()], [{0.5}, {1}], [{10**15, 1}, {7}], [{1, "a"}, set()], [{(1, 2)}] * 2]
+)
+def test_numbers_in_label_sets(y_pred):
+    """[INPUT-SETS] [INPUT-LABEL] [INPUT-KIND]"""
+    for rows in (1, BLOCK):
+        with blocks_of(rows):
+            agree(y_true=[{1, 7}, {np.int8(3)}], y_pred=y_pred)

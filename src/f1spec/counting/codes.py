@@ -54,12 +54,12 @@ def whole(values: Array) -> Array:
 
 
 def number_codes(truth: Array, predicted: Array) -> Iterator[Code]:
-    """Codes to try in turn. The last suits all rows.
+    """Codes to try in turn. The last suits all rows, and has only the labels that occur.
 
     The first block usually shows the range of the labels, and a guess from it saves a whole pass
     over the input.
     """
-    rows = len(truth)
+    rows = max(len(truth), len(predicted))
     for sample in (slice(BLOCK), slice(None)) if rows > BLOCK else (slice(None),):
         sides = truth[sample], predicted[sample]
         ends = [end.item() for side in sides for end in (side.min(), side.max())]

@@ -34,7 +34,7 @@ def coded(column: Any) -> Coded | None:
     elif pd and kind is pd.Categorical:
         code = _categorical
     elif pd and getattr(pd.arrays, "ArrowExtensionArray", None) in kind.__mro__:
-        # Not so for Python's strings: pandas' `factorize` takes "a" and "a\0" for one value.
+        # Python's strings are left to a list: `factorize` is no quicker, and takes "a\0" for "a".
         return coded(column.__arrow_array__())
     elif pl and kind is pl.Series and not pl.__version__.startswith("0."):
         code = _polars if column.dtype in (pl.String, pl.Categorical, pl.Enum) else None

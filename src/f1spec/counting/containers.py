@@ -34,8 +34,8 @@ def unwrap(value: Any) -> Array | list[Any]:
             raise Unproven from None
         if rows and isinstance(rows[0], list | tuple | np.ndarray):
             array = _numeric_rows(rows)
-        elif rows and type(rows[0]) in _NUMBERS:
-            array = _numeric_list(rows)
+        else:
+            array = numeric_list(rows)
         if array is None:
             return rows
     if array.ndim not in (1, 2) or array.size == 0:
@@ -73,11 +73,13 @@ def _numeric_array(value: Any) -> Array | None:
     return array if array.dtype.kind in "biuf" and array.itemsize <= 8 else None
 
 
-def _numeric_list(values: list[Any]) -> Array | None:
+def numeric_list(values: list[Any]) -> Array | None:
+    if not values or type(values[0]) not in _NUMBERS:
+        return None
     types = set(map(type, values))
     try:
         if types <= _INTEGERS:
-            return np.array(values, dtype=np.int64)
+            return np.fromiter(values, np.int64, len(values))
         if types <= _NUMBERS:
             array = np.array(values, dtype=np.float64)
             if types.isdisjoint(_INTEGERS) or np.abs(array).max() < FLOAT64:
@@ -94,5 +96,5 @@ def _numeric_rows(rows: list[Any]) -> Array | None:
         return _numeric_array(np.array(rows)) if alike else None
     if not types <= {list, tuple} or len(set(map(len, rows))) != 1:
         return None
-    cells = _numeric_list(list(chain.from_iterable(rows)))
+    cells = numeric_list(list(chain.from_iterable(rows)))
     return None if cells is None else cells.reshape(len(rows), len(rows[0]))

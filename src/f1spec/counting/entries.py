@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from f1spec.counting.codes import in_common, object_codes
-from f1spec.counting.containers import Unproven, is_sparse
+from f1spec.counting.codes import in_common, number_codes, object_codes
+from f1spec.counting.containers import Unproven, is_sparse, numeric_list
 from f1spec.counting.dense import as_bits
 from f1spec.counting.integers import Array, distinct
 from f1spec.counting.tables import LabelTable, from_totals, locate
@@ -104,12 +104,20 @@ def from_sets(truth: list[Any], predicted: list[Any], width: int = 0) -> Entries
     """Label sets, or with `width` the columns of a matrix that hold a 1. [INPUT-SETS]"""
     if not set(map(type, chain(truth, predicted))) <= {set, frozenset}:
         raise Unproven
-    listed = (object_codes(list(chain.from_iterable(side))) for side in (truth, predicted))
-    labels, codes = in_common(*listed)
+    labels, codes = _codes([list(chain.from_iterable(side)) for side in (truth, predicted)])
     sizes = (np.fromiter(map(len, side), np.int64, len(side)) for side in (truth, predicted))
     sides = [_Side(np.append(0, np.cumsum(n)), c) for n, c in zip(sizes, codes, strict=True)]
     sides.insert(0, _on_both(sides, len(labels)))
     return Entries("matrix" if width else "label sets", labels, sides, width)
+
+
+def _codes(listed: list[list[Any]]) -> tuple[Array, list[Array]]:
+    """The labels that occur, ascending, and each side's as codes."""
+    arrays = [array for side in listed if (array := numeric_list(side)) is not None]
+    if len(arrays) < len(listed):
+        return in_common(*map(object_codes, listed))
+    *_, code = number_codes(*arrays)
+    return code.labels, list(map(code.encode, arrays))
 
 
 def _on_both(sides: list[_Side], size: int) -> _Side:

@@ -1,0 +1,11 @@
+"""Results as Markdown, ready for docs/performance.md."""
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*titles):
+    print()
+    row(*titles)
+    print("|---" * len(titles) + "|")
