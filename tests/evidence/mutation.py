@@ -38,9 +38,8 @@ TARGETS = {
     ),
 }
 # mutmut adds to the call stack and to the imports, and Polars can hang in a forked process.
-UNINSTRUMENTED = (
-    "not point_at_the_caller and not imports_only and not polars_frame and not polars_series"
-)
+UNINSTRUMENTED = "not point_at_the_caller and not imports_only and not no_library and not polars"
+POLARS_TESTS = ["tests/counting/test_columns.py", "-k", "polars", "--hypothesis-profile=unshrunk"]
 CAUGHT = {"killed"}  # not "timeout", which is what a survivor gets on a busy machine
 LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower route
 
@@ -146,11 +145,15 @@ def judge_strictly(name, folder, found):
     return outcomes["caught"] > 0 and not outcomes["unexplained"] and not unused
 
 
-def judge_counting(found):
+def judge_counting(folder, found):
+    outcomes = Counter()
     for status, texts, file in found:
+        is_untried = status not in CAUGHT and texts[0].startswith("def _polars")
+        if is_untried and not survives_in_place(folder, file, POLARS_TESTS, *texts):
+            status = "killed"
         if status not in CAUGHT:
-            print(f"{status}: {file.name} {change(*texts)}")
-    outcomes = Counter("caught" if status in CAUGHT else status for status, _, _ in found)
+            print(f"{status}: {file.name} {change(*texts)}", flush=True)
+        outcomes["caught" if status in CAUGHT else status] += 1
     print(f"counting: {len(found)} mutants, {dict(outcomes)}")
     return outcomes["caught"] > LEAST_CAUGHT * len(found)
 
@@ -165,7 +168,7 @@ def main():
         folder = arguments.folder.resolve() / f"mutation-{name}"
         found = mutants(folder, *TARGETS[name])
         if name == "counting":
-            passed &= judge_counting(found)
+            passed &= judge_counting(folder, found)
         else:
             passed &= judge_strictly(name, folder, found)
     return 0 if passed else 1
