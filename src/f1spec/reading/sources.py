@@ -9,11 +9,12 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from f1spec.reading.background import begun
 from f1spec.reading.problems import MAX_PIPED_BYTES, Problem, most_unpacked
 
 STANDARD_INPUT = Path("-")
@@ -67,11 +68,7 @@ class Source:
     @cached_property
     def hashing(self) -> Future[str]:
         """`sha256`, begun now in a thread, since it takes about as long as the reading."""
-        pool = ThreadPoolExecutor(1)
-        try:
-            return pool.submit(self.sha256)
-        finally:
-            pool.shutdown(wait=False)
+        return begun(self.sha256)
 
     def is_same(self, other: "Source") -> bool:
         return type(self) is type(other) and self.content.samefile(other.content)

@@ -9,7 +9,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
@@ -17,6 +16,7 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
+from f1spec.reading.background import begun
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
 from f1spec.reading.problems import MAX_JSON_VALUES, MAX_LINE_LENGTH, Problem
@@ -148,30 +148,29 @@ def _batches(
 ) -> Iterator[pl.DataFrame]:
     rest = lines_of(table.source, file)
 
-    def next_block(block: str) -> tuple[str, int, pl.DataFrame | None]:
+    def next_block(block: str = "") -> tuple[str, int, pl.DataFrame | None]:
         """Whole lines, their number, and their rows if they are plain. It changes no table."""
         if not (block := block + file.read(BLOCK)):
             return "", 0, None
-        begun, end = len(block) - block.rfind("\n") - 1, next(rest, "")
-        _check_length(table.source, begun + len(end) - end.endswith("\n"))
+        started, end = len(block) - block.rfind("\n") - 1, next(rest, "")
+        _check_length(table.source, started + len(end) - end.endswith("\n"))
         block += end
         block += "\n" * (not block.endswith("\n"))
         count = _times(content := block.encode(), "\n")
         return block, count, _read_quickly(block, content, count, table, quotes)
 
-    with ThreadPoolExecutor(1) as pool:  # the next block is split while this one is coded
-        block, count, frame = next_block(block)
-        while block:
-            check_height(table.source, first + count - 2)  # but for a header
-            if frame is None:
-                lines = chain(io.StringIO(block), rest)
-                rows, count = _read_carefully(lines, count, table, first, quotes)
-                batches = batches_of(rows, len(table.names))
-            else:
-                batches = iter([numbered(frame, first)])
-            ahead, first = pool.submit(next_block, ""), first + count
-            yield from batches
-            block, count, frame = ahead.result()
+    block, count, frame = next_block(block)
+    while block:
+        check_height(table.source, first + count - 2)  # but for a header
+        if frame is None:
+            lines = chain(io.StringIO(block), rest)
+            rows, count = _read_carefully(lines, count, table, first, quotes)
+            batches = batches_of(rows, len(table.names))
+        else:
+            batches = iter([numbered(frame, first)])
+        ahead, first = begun(next_block), first + count  # it is split while this one is coded
+        yield from batches
+        block, count, frame = ahead.result()
 
 
 def _times(content: bytes, character: str) -> int:
