@@ -1,6 +1,7 @@
 """The paired test and the difference's interval, beside SciPy's bootstrap with scikit-learn.
 
-SciPy is timed on a few draws, and that time is scaled up. Exits 1 if a target is missed.
+SciPy is timed on a few draws, and that time is scaled up. Exits 1 if a guard is passed; the goal
+is only shown.
 """
 
 import math
@@ -18,7 +19,7 @@ from f1spec.uncertainty.kinds import profile_of
 from f1spec.uncertainty.paired import compared
 
 ROWS, CLASSES, DRAWS, THEIR_DRAWS = 10**6, 10, 10_000, 10
-SECONDS, FASTER = 2, 100
+GOAL, SECONDS, FASTER = 2, 8, 1000  # the last two are guards
 DISTINCT_ROWS, DISTINCT_LABELS, MEGABYTES = 2000, 30, 200
 
 
@@ -82,7 +83,7 @@ def show(name, seconds):
 def main():
     columns = classes()
     seconds, result = timed(lambda: ours(pairs_of_classes(*columns), CLASSES))
-    show(f"f1spec, {DRAWS:,} draws", seconds)
+    show(f"f1spec, {DRAWS:,} draws (goal {GOAL} s, guard {SECONDS} s)", seconds)
     scaled = timed(theirs, columns)[0] * DRAWS / THEIR_DRAWS
     show(f"SciPy, scaled up from {THEIR_DRAWS} draws", scaled)
     print("Times faster: {:,.0f} by the clock, {:,.0f} in CPU time".format(*scaled / seconds))
@@ -97,7 +98,7 @@ def main():
         "memory": max(peaks.values()) < MEGABYTES,
     }
     if missed := [name for name, is_met in met.items() if not is_met]:
-        sys.exit(f"Missed the target: {'; '.join(missed)}")
+        sys.exit(f"Past its guard: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

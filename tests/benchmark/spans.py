@@ -1,6 +1,6 @@
 """Entity-level micro F1 beside seqeval, and how the time grows with the tokens.
 
-Times are CPU seconds, each the best of three calls. Exits 1 if a target is missed.
+Times are CPU seconds, each the best of three calls. Exits 1 if a guard is passed.
 """
 
 import gc
@@ -77,7 +77,7 @@ def main():
                 missed.append(f"{name}: speed")
         print(line, flush=True)
     if missed:
-        sys.exit(f"Missed the target: {'; '.join(missed)}")
+        sys.exit(f"Past its guard: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

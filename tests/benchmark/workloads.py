@@ -105,6 +105,10 @@ def string_list(codes):
     return strings(codes).tolist()
 
 
+def own_objects(codes):
+    return pd.Series(string_list(codes), dtype=object)
+
+
 def label_sets(rows):
     return [set(row) for row in rows.indices.reshape(-1, 5).tolist()]
 
@@ -126,7 +130,8 @@ BESIDE_PEERS = [
     Work("Polars strings", 3.5, 2, TEN, store=polars_strings, peer=ON_TEXT),
     Work("pandas strings", 4, 3, TEN, store=pandas_strings("str"), peer=ON_TEXT),
     Work("NumPy strings", 5, 3, TEN, store=strings, peer=ON_TEXT),
-    Work("pandas objects", 20, 3, TEN, store=pandas_strings(object), peer=ON_TEXT),
+    Work("pandas objects, shared", 5, 3, TEN, store=pandas_strings(object), peer=ON_TEXT),
+    Work("pandas objects, each its own", 20, 3, TEN, store=own_objects, peer=ON_TEXT),
     Work("int64, beside exacta", 4, 1, TEN, peer=exacta),
 ]
 

@@ -52,6 +52,9 @@ TEXT = {
     "NumPy text": lambda rows, _: np.array(rows),
     "NumPy text, strided": lambda rows, _: np.array(rows).repeat(2)[::2],
     "NumPy text, big-endian": lambda rows, _: np.array(rows, dtype=">U5"),
+    "NumPy objects, strided": lambda rows, _: np.array(rows, dtype=object).repeat(2)[::2],
+    "pandas objects": lambda rows, _: pd.Series(rows, dtype=object),
+    "pandas Python text": lambda rows, _: pd.Series(rows, dtype="string[python]"),
 }
 POLARS = {
     "polars text": lambda rows, _: pl.Series(rows, dtype=pl.String),
@@ -159,6 +162,16 @@ def test_only_the_categories_that_occur_must_be_labels_of_one_kind(categories, o
 def test_columns_that_only_look_like_text_or_categories(column):
     with blocks_of(3):
         agree(y_true=column, y_pred=column[::-1])
+
+
+@pytest.mark.parametrize(
+    "late", ["".join("ab"), "ab\0", np.str_("ab"), UserString("ab"), None, 1, ["ab"]], ids=repr
+)
+@pytest.mark.parametrize("row", [0, -1])
+def test_one_other_object_among_shared_strings(late, row):
+    y = np.array(["ab", "c"] * 20_000, dtype=object)
+    y[row] = late
+    agree(y_true=y, y_pred=y[::-1])
 
 
 def test_numpy_strings_with_one_hash_stay_apart():

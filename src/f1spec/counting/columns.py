@@ -27,15 +27,18 @@ def coded(column: Any) -> Coded | None:
     pd, pl, pa = map(sys.modules.get, ("pandas", "polars", "pyarrow"))
     kind: Any = type(column)
     code: Callable[[Any], Coded | None] | None = None
-    if kind is np.ndarray and column.dtype.kind == "U" and column.ndim == 1 and column.itemsize:
-        code = _numpy
+    if kind is np.ndarray and column.ndim == 1 and column.itemsize:
+        code = {"U": _numpy, "O": _objects}.get(column.dtype.kind)
     elif pd and kind in (pd.Series, pd.Index, pd.CategoricalIndex):
         return coded(column.array)
     elif pd and kind is pd.Categorical:
         code = _categorical
     elif pd and getattr(pd.arrays, "ArrowExtensionArray", None) in kind.__mro__:
-        # Python's strings are left to a list: `factorize` is no quicker, and takes "a\0" for "a".
         return coded(column.__arrow_array__())
+    elif pd and isinstance(column, pd.api.extensions.ExtensionArray):
+        # Not `factorize`, which is no quicker than a list, and takes "a\0" for "a".
+        holds_objects = column.dtype.name in ("object", "str", "string")
+        return coded(np.asarray(column)) if holds_objects else None
     elif pl and kind is pl.Series and not pl.__version__.startswith("0."):
         code = _polars if column.dtype in (pl.String, pl.Categorical, pl.Enum) else None
     elif pa and isinstance(column, pa.Array | pa.ChunkedArray):
@@ -90,9 +93,24 @@ def _arrow(column: Any) -> Coded | None:
     return _read(whole.indices.to_numpy(), whole.dictionary.to_pylist())
 
 
-def _numpy(strings: Array) -> Coded:
+def _numpy(strings: Array) -> Coded | None:
+    return _by_bytes(strings, np.ascontiguousarray(strings).view(np.uint32))
+
+
+def _objects(strings: Array) -> Coded | None:
+    """Python's strings, if rows share them, as they do from `read_csv` or from a table of names.
+
+    The array's bytes are addresses, and two rows with one address hold one string.
+    """
+    head = strings[:_SAMPLE].tolist()
+    if set(map(type, head)) != {str} or len(set(map(id, head))) > 2 * len(set(head)):
+        return None
+    return _by_bytes(strings, np.frombuffer(strings.tobytes(), np.uint32))
+
+
+def _by_bytes(strings: Array, content: Array) -> Coded | None:
     """A hash finds an earlier row that may be the same. Rows that are not become Python strings."""
-    characters = np.ascontiguousarray(strings).view(np.uint32).reshape(len(strings), -1)
+    characters = content.reshape(len(strings), -1)
     width, bits = characters.shape[1], min(len(strings).bit_length(), 20)
     factors = np.frombuffer(random.Random(0).randbytes(4 * width), np.uint32)
     earlier = np.zeros(2**bits, dtype=np.intp)
@@ -106,6 +124,8 @@ def _numpy(strings: Array) -> Coded:
         if differs.any():
             new = np.flatnonzero(differs.any(axis=1))
             texts = strings[block][new].tolist()
+            if set(map(type, texts)) != {str}:
+                return None
             codes[block][new] = [found.setdefault(text, len(found)) for text in texts]
             earlier[slots[new]] = block.start + new
     return Coded(codes, list(found))
