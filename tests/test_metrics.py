@@ -84,6 +84,7 @@ def test_arrow_tables_are_frames(module):
     """[INPUT-FRAMES] [INPUT-COLUMN]"""
     truth, guess = pa.table({"a": [1, 0], "b": [1, 1]}), pa.table({"a": [1, 1], "b": [True, False]})
     assert float(module.f1_score(truth, guess, average="micro")) == 2 / 3
+    assert module.f1_score(truth["a"], guess["b"]) == 1
     names = pa.table({"label": ["x", "y"]})
     assert module.f1_score(names, names, average="macro") == 1
     with pytest.raises(f1spec.Refusal, match="INPUT-FRAMES"):

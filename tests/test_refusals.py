@@ -20,6 +20,7 @@ EYE = [[1, 0], [0, 1]]
 DATES = np.array([1, 2], dtype="datetime64[ns]")
 DOUBLED = sparse.coo_array(([1, 1], ([1, 1], [0, 0])), shape=(2, 2))
 AB, BA = pd.DataFrame(EYE, columns=["a", "b"]), pd.DataFrame(EYE, columns=["b", "a"])
+HOLED = pa.chunked_array([pa.array([1, None]).dictionary_encode()])  # NumPy gets [1, 1] from it
 
 
 def bad(clause, opening, y_true=(0, 1), y_pred=(0, 1), **options):
@@ -28,6 +29,12 @@ def bad(clause, opening, y_true=(0, 1), y_pred=(0, 1), **options):
 
 CASES = [
     bad("INPUT-LABEL", "y_true[1] is None", [0, None]),
+    bad("INPUT-LABEL", "y_true[1] is None", HOLED),
+    bad("INPUT-LABEL", "y_pred[1] is None", y_pred=pa.table({"a": HOLED})),
+    bad("INPUT-LABEL", "y_pred[1] is None", y_pred=pa.chunked_array([[0], [None]], pa.int8())),
+    bad("INPUT-LABEL", "labels[1] is None", labels=HOLED, average=None),
+    bad("INPUT-MATRIX", "y_pred[1][1] is None", EYE, pa.table({"a": [1, 0], "b": HOLED})),
+    bad("WEIGHT-VALID", "sample_weight[1] is None", sample_weight=HOLED),
     bad("INPUT-LABEL", "y_pred[0] is nan", y_pred=np.array([math.nan, 1])),
     bad("INPUT-LABEL", "y_pred[1] is inf", y_pred=np.array([0, math.inf])),
     bad("INPUT-LABEL", "y_pred[1] is 0.25: that looks like a score", y_pred=np.array([0, 0.25])),

@@ -295,7 +295,10 @@ def _plain(value: Any) -> Any:  # duck-typed, since it imports none of these lib
         return value
     if hasattr(kind, "dtype") and getattr(value.dtype, "kind", None) in ("m", "M"):
         return value  # dates and durations, which `tolist` could pass off as integers
-    for method in ("to_list", "toarray", "__array__"):
+    if hasattr(kind, "to_pylist") and hasattr(kind, "columns"):  # an Arrow table
+        return list(map(list, zip(*map(_plain, value.columns), strict=True)))
+    # Arrow's `__array__` can put a label in the place of a missing value, so it comes last.
+    for method in ("to_list", "to_pylist", "toarray", "__array__"):
         if hasattr(kind, method) and not hasattr(kind, "tolist"):
             return _plain(getattr(value, method)())
     return value.tolist() if hasattr(kind, "tolist") else value

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from typer.testing import CliRunner
 
@@ -50,6 +51,23 @@ def saved(name, labels):
 )
 def test_any_container_goes_with_any_other(make):
     assert f1(make(GOLD), PREDICTED) == f1(GOLD, make(PREDICTED)) == MACRO
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pa.array,
+        lambda y: pa.chunked_array([y]),
+        lambda y: pa.chunked_array([pa.array(y).dictionary_encode()]),
+        lambda y: pa.chunked_array([pa.array(y).dictionary_encode("encode")]),
+        pd.array,
+        pd.Categorical,
+        lambda y: pd.Index(pd.array(y)),
+    ],
+)
+@pytest.mark.parametrize(("a", "b"), [("a", "b"), (2**53, 2**53 + 1)])
+def test_a_missing_label_stays_missing_and_alters_no_other(make, a, b):
+    assert f1(make([a, b, None]), [b, b, b], average="micro", drop_unlabelled=True) == 0.5
 
 
 def test_a_frame_gives_what_it_gives_saved():

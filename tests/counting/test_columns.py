@@ -109,6 +109,15 @@ def test_coded_columns_equal_the_oracle(strategy, data):
         agree(**data.draw(strategy))
 
 
+@pytest.mark.parametrize("name", [x for x in CATEGORIES | TEXT | POLARS if "big-endian" not in x])
+@pytest.mark.parametrize("rows", [3, 600])
+def test_a_missing_value_is_refused(name, rows):
+    """Agreeing with the oracle is not enough: a library's conversion could mislead both."""
+    column = (CATEGORIES | TEXT | POLARS)[name](["a"] * rows + [None], ["a", "b"])
+    with pytest.raises(f1spec.Refusal, match=rf"y_true\[{rows}\] .*INPUT-LABEL"):
+        f1spec.f1_score(column, ["a"] * (rows + 1), average="macro")
+
+
 @pytest.mark.parametrize("name", CATEGORIES | TEXT | POLARS)
 @pytest.mark.parametrize("size", [3, 300])
 def test_a_long_column_never_becomes_a_list(name, size):

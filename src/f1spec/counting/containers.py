@@ -18,6 +18,7 @@ _INTEGERS = {bool, int, np.bool_, np.int8, np.int16, np.int32, np.int64, np.uint
 _NUMBERS = _INTEGERS | {np.uint32, float, np.float16, np.float32, np.float64}
 # The element types of pandas, Polars and tensors that NumPy holds unaltered.
 _NUMERIC = re.compile(r"(torch\.)?(bool(ean)?|u?int(8|16|32|64)|float(32|64)|category)", re.I)
+_ARROW_NUMERIC = re.compile(r"bool|u?int\d+|float|double")  # a missing one becomes nan or None
 
 
 def is_sparse(value: Any) -> bool:
@@ -61,8 +62,11 @@ def _numeric_array(value: Any) -> Array | None:
         array = value.toarray()  # a single column
     elif hasattr(type(value), "columns") and hasattr(type(value), "to_numpy"):
         array = np.asarray(value.to_numpy())
-    elif hasattr(type(value), "column_names") and hasattr(type(value), "__array__"):
-        array = np.asarray(value)  # an Arrow table
+    elif hasattr(type(value), "to_pylist") and hasattr(type(value), "__array__"):  # Arrow
+        columns = getattr(value, "columns", [value])
+        if not all(_ARROW_NUMERIC.fullmatch(str(each.type)) for each in columns):
+            return None
+        array = np.asarray(value)
     elif hasattr(type(value), "dtype") and _NUMERIC.fullmatch(str(value.dtype)):
         try:
             array = np.asarray(value)

@@ -98,6 +98,12 @@ def _columns_of(data: object, role: str) -> list[Column]:
             else Column(each.name, each)
             for each in ([data] if isinstance(data, pl.Series) else data)
         ]
+    # For NumPy, these would put a label in the place of a missing one, or round the integers by it.
+    if pandas and isinstance(data, pandas.Index | pandas.api.extensions.ExtensionArray):
+        return [_of_series("", pandas.Series(getattr(data, "values", data)))]
+    if (pa := sys.modules.get("pyarrow")) and isinstance(data, pa.Array | pa.ChunkedArray):
+        is_lossy = data.null_count and pa.types.is_integer(data.type)
+        data = data.to_pylist() if is_lossy or pa.types.is_dictionary(data.type) else data
     if isinstance(data, Sequence) and not isinstance(data, bytes):
         if data and isinstance(data[0], dict):
             raise Problem("its rows are dicts; make a data frame of them.")
