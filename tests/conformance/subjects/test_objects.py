@@ -194,3 +194,13 @@ def test_a_fixed_number_of_classes_gets_a_hint_and_can_be_declared():
     assert_conforms(f1, max_label=9, **declared)
     with pytest.raises(AssertionError, match="declare the highest with --max-label"):
         assert_conforms(f1, **declared)
+
+
+@pytest.mark.slow
+def test_a_fixed_average_gets_a_hint_and_can_be_declared():
+    def f1(y_true, y_pred):
+        return reference.f1_score(y_true, y_pred, average="macro", zero_division=0)
+
+    assert_conforms(f1, averages="macro")
+    with pytest.raises(AssertionError, match="pass --averages macro"):
+        assert_conforms(f1)

@@ -142,6 +142,9 @@ def _hint(finding: Finding) -> str:
     """A declaration under which none of the finding's cases would be asked."""
     if finding.witness.got.detail.startswith("IndexError"):
         return "If it has a fixed number of classes, declare the highest with --max-label."
+    for convention, average in finding.conventions if finding.clause == "AVG-BINARY" else ():
+        if convention == "other-average":
+            return f"If it is meant to give only that average, pass --averages {average}."
     for values in ("indices", "0/1"):
         narrower = Capabilities(label_values=values)
         if all(narrower.lacks(each.case) for each in [finding.witness, *finding.failures]):
