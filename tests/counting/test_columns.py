@@ -174,11 +174,13 @@ def test_columns_that_only_look_like_text_or_categories(column):
 
 
 @pytest.mark.parametrize(
-    "late", ["".join("ab"), "ab\0", np.str_("ab"), UserString("ab"), None, 1, ["ab"]], ids=repr
+    "late",
+    ["".join("ab"), "ab\0", np.str_("ab"), UserString("ab"), None, 1, ["ab"]],
+    ids=["a copy", "padded", "NumPy", "equal but no string", "missing", "a number", "a list"],
 )
 @pytest.mark.parametrize("row", [0, -1])
 def test_one_other_object_among_shared_strings(late, row):
-    y = np.array(["ab", "c"] * 20_000, dtype=object)
+    y = np.array(["ab", "c"] * 1500, dtype=object)
     y[row] = late
     agree(y_true=y, y_pred=y[::-1])
 
