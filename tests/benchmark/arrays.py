@@ -63,9 +63,10 @@ def timed_beside_peer(work, multiple):
 def beside_peer(work):
     """The cells of the table's row, and the guards that were passed."""
     (ours, theirs), larger = timed_beside_peer(work, 1), timed_beside_peer(work, 10)
-    ratio, later = ours / theirs, larger[0] / larger[1]
+    ratio, later, growth = ours / theirs, larger[0] / larger[1], larger[0] / ours
     cells = [f"{ours * 1e3:.3g}", f"{theirs * 1e3:.3g}", f"**{ratio:.1f}**", f"{later:.1f}"]
-    return [*cells, work.goal, work.guard], ["speed"] * (max(ratio, later) > work.guard)
+    passed = ["speed"] * (ratio > work.guard) + ["growth"] * (growth > GROWTH_LIMIT)
+    return [*cells, work.goal, work.guard], passed
 
 
 def beside_scikit_learn(work):

@@ -64,7 +64,7 @@ COUNT = duckdb("gold, pred, count(*) from 'both.csv'")
 WEIGH = [*BOTH, "--weight-column=weight"]
 WORKS = [
     Work("one file", 5 * 10**6, 20, ONE, BOTH, COUNT, (2, 3), ("", 8)),
-    Work("two files joined", 5 * 10**6, 20, TWO, JOINED, duckdb(JOIN), (2.5, 3.5), (1.5, 2)),
+    Work("two files joined", 5 * 10**6, 20, TWO, JOINED, duckdb(JOIN), (2.5, 3.5), (1.5, 2.2)),
     Work("float weights", 10**5, 10**4, WEIGHTED, WEIGH, BOTH, (3, 4), ("", 3)),
 ]
 

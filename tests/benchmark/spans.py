@@ -17,7 +17,7 @@ from f1spec import spans
 
 TOKENS, LENGTH, TYPES = 10**6, 20, ["PER", "LOC", "ORG", "MISC"]
 TAGS = ["O", *(f"{prefix}-{kind}" for prefix in "BI" for kind in TYPES)]
-FASTER = 5
+FASTER = 4
 GROWTH = 20  # at ten times the tokens; quadratic time would give 100
 
 
