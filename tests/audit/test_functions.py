@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from typer.testing import CliRunner
 
@@ -53,6 +54,10 @@ def test_any_container_goes_with_any_other(make):
     assert f1(make(GOLD), PREDICTED) == f1(GOLD, make(PREDICTED)) == MACRO
 
 
+def in_pandas(array):
+    return pd.Series(pd.arrays.ArrowExtensionArray(array))
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -63,11 +68,21 @@ def test_any_container_goes_with_any_other(make):
         pd.array,
         pd.Categorical,
         lambda y: pd.Index(pd.array(y)),
+        lambda y: in_pandas(pa.array(y)),
+        lambda y: in_pandas(pa.array(y).dictionary_encode("encode")),
+        lambda y: pd.Index(in_pandas(pa.array(y).dictionary_encode("encode"))),
+        lambda y: pc.run_end_encode(pa.array(y)),
     ],
 )
 @pytest.mark.parametrize(("a", "b"), [("a", "b"), (2**53, 2**53 + 1)])
 def test_a_missing_label_stays_missing_and_alters_no_other(make, a, b):
     assert f1(make([a, b, None]), [b, b, b], average="micro", drop_unlabelled=True) == 0.5
+
+
+@pytest.mark.parametrize("make", [lambda array: array, in_pandas])
+def test_a_missing_label_in_an_arrow_list_is_refused_and_alters_no_other(make):
+    with pytest.raises(ValueError, match=f"{2**53 + 1}.* has an empty item"):
+        score(make(pa.array([[2**53 + 1, None]])), [[1]])
 
 
 def test_a_frame_gives_what_it_gives_saved():

@@ -10,7 +10,7 @@ from collections.abc import Sequence, Set
 from decimal import Decimal
 from enum import Enum
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -102,8 +102,7 @@ def _columns_of(data: object, role: str) -> list[Column]:
     if pandas and isinstance(data, pandas.Index | pandas.api.extensions.ExtensionArray):
         return [_of_series("", pandas.Series(getattr(data, "values", data)))]
     if (pa := sys.modules.get("pyarrow")) and isinstance(data, pa.Array | pa.ChunkedArray):
-        is_lossy = data.null_count and pa.types.is_integer(data.type)
-        data = data.to_pylist() if is_lossy or pa.types.is_dictionary(data.type) else data
+        data = data.to_pylist() if _is_altered_by_numpy(data) else data
     if isinstance(data, Sequence) and not isinstance(data, bytes):
         if data and isinstance(data[0], dict):
             raise Problem("its rows are dicts; make a data frame of them.")
@@ -124,6 +123,15 @@ def _columns_of(data: object, role: str) -> list[Column]:
     return [_of_array("", column) for column in (array.T if array.ndim == 2 else [array])]
 
 
+def _is_altered_by_numpy(array: Any) -> bool:
+    """Whether an Arrow array is a dictionary, or has integers that may be missing, at any depth."""
+    types, inner = sys.modules["pyarrow"].types, array.type
+    while hasattr(inner, "value_type"):
+        inner = inner.value_type
+    may_be_missing = bool(array.null_count) or inner != array.type
+    return bool(types.is_dictionary(array.type) or (types.is_integer(inner) and may_be_missing))
+
+
 def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
     """The index comes last, under the names that pandas gives it in a Parquet file."""
     columns = [_of_series(str(name), series) for name, series in frame.items()]
@@ -138,6 +146,10 @@ def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
 def _of_series(name: str, series: "pd.Series") -> Column:
     if isinstance(series.dtype, np.dtype):
         return _of_array(name, series.to_numpy())
+    if hasattr(series.dtype, "pyarrow_dtype"):
+        array = sys.modules["pyarrow"].array(series)
+        if _is_altered_by_numpy(array):
+            return _of_objects(name, array.to_pylist())
     if series.dtype.kind == "f" and (width := getattr(series.dtype, "numpy_dtype", None)):
         return _of_array(name, series.to_numpy(width, na_value=math.nan))
     return _of_objects(name, series.astype(object).tolist())
