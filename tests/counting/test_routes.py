@@ -59,6 +59,28 @@ def test_values_that_numpy_would_alter_or_lack(call):
     agree(**call)
 
 
+@pytest.mark.parametrize("weights", [[2**63 + 1, 1], [2**63 + 1, Fraction(1)]])
+def test_a_weight_that_only_an_unsigned_integer_holds_is_not_rounded(weights):
+    tally = f1spec.Tally.from_data([1, 0], [1, 1], sample_weight=weights)
+    assert tally.counts[1] == reference.Counts(2**63 + 1, 1, 0)
+
+
+def test_few_rows_at_a_time_add_exactly_to_a_large_sum():
+    """[ROUND-EXACT] There are many more labels than rows in a block, and one sum passes 2**53."""
+    y, weight = np.array([*range(2, 100), *[1] * 201]), 2**63 - 1
+    with blocks_of(4):
+        tally = f1spec.Tally.from_data(y, y, sample_weight=np.full(len(y), weight))
+    assert tally.counts[1] == reference.Counts(201 * weight, 0, 0)
+
+
+@pytest.mark.parametrize("row", [[1, 1], (1,), "1", None])
+def test_sets_on_one_side_do_not_vouch_for_the_other(row):
+    """[INPUT-SETS]"""
+    sets, mixed = [{1}, {2}], [{1}, row]
+    agree(y_true=sets, y_pred=mixed)
+    agree(y_true=mixed, y_pred=sets)
+
+
 def test_many_counts_pool_without_overflow():
     counts = [2**60] * 32
     assert f1spec.Tally.from_counts(counts, counts, counts).f1_score(average="micro") == 1 / 2
