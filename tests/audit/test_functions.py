@@ -72,6 +72,7 @@ def in_pandas(array):
         lambda y: in_pandas(pa.array(y).dictionary_encode("encode")),
         lambda y: pd.Index(in_pandas(pa.array(y).dictionary_encode("encode"))),
         lambda y: pc.run_end_encode(pa.array(y)),
+        lambda y: in_pandas(pc.run_end_encode(pa.array(y))),
     ],
 )
 @pytest.mark.parametrize(("a", "b"), [("a", "b"), (2**53, 2**53 + 1)])
@@ -144,6 +145,27 @@ def test_scores_keep_their_width(make):
     np.save("scores.npy", scores)
     gold = np.array([[0, 1], [1, 0]])
     assert f1(gold, make(scores), threshold=0.1) == f1(gold, "scores.npy", threshold=0.1)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pd.array,
+        pd.Categorical,
+        pd.arrays.SparseArray,
+        lambda scores: pd.Series(pd.array(scores)).astype("category"),
+        lambda scores: in_pandas(pa.array(scores, from_pandas=True)).astype("category"),
+        lambda scores: pa.array(scores, from_pandas=True).dictionary_encode(),
+        lambda scores: pa.chunked_array([pa.array(scores).dictionary_encode()]),
+        lambda scores: in_pandas(pa.array(scores, from_pandas=True).dictionary_encode("encode")),
+        lambda scores: in_pandas(pc.run_end_encode(pa.array(scores, from_pandas=True))),
+    ],
+)
+def test_coded_scores_keep_their_width_and_their_gaps(make):
+    """[DECIDE-THRESHOLD]: widened, the 0.1 would be above the threshold."""
+    assert f1([0, 1, 1], make(np.array([0.1, 0.9, 0.9], np.float32)), threshold=0.1) == 1
+    with pytest.raises(ValueError, match=r"^predictions, row 2"):
+        score([0, 1, 1], make(np.array([0.1, np.nan, 0.9], np.float32)), threshold=0.1)
 
 
 def test_lists_of_tags():

@@ -102,7 +102,8 @@ def _columns_of(data: object, role: str) -> list[Column]:
     if pandas and isinstance(data, pandas.Index | pandas.api.extensions.ExtensionArray):
         return [_of_series("", pandas.Series(getattr(data, "values", data)))]
     if (pa := sys.modules.get("pyarrow")) and isinstance(data, pa.Array | pa.ChunkedArray):
-        data = data.to_pylist() if _is_altered_by_numpy(data) else data
+        arrow = _with_plain_floats(data)
+        data = arrow.to_pylist() if _is_altered_by_numpy(arrow) else arrow
     if isinstance(data, Sequence) and not isinstance(data, bytes):
         if data and isinstance(data[0], dict):
             raise Problem("its rows are dicts; make a data frame of them.")
@@ -121,6 +122,13 @@ def _columns_of(data: object, role: str) -> list[Column]:
             "in one or two dimensions."
         )
     return [_of_array("", column) for column in (array.T if array.ndim == 2 else [array])]
+
+
+def _with_plain_floats(array: Any) -> Any:
+    """An Arrow array, decoded if it is a dictionary of floats, so that they keep their width."""
+    types, kind = sys.modules["pyarrow"].types, array.type
+    is_coded = types.is_dictionary(kind) and types.is_floating(kind.value_type)
+    return array.cast(kind.value_type) if is_coded else array
 
 
 def _is_altered_by_numpy(array: Any) -> bool:
@@ -146,11 +154,17 @@ def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
 def _of_series(name: str, series: "pd.Series") -> Column:
     if isinstance(series.dtype, np.dtype):
         return _of_array(name, series.to_numpy())
+    if hasattr(series.dtype, "categories") and series.cat.categories.dtype.kind == "f":
+        return _of_series(name, series.astype(series.cat.categories.dtype))
     if hasattr(series.dtype, "pyarrow_dtype"):
-        array = sys.modules["pyarrow"].array(series)
+        pa = sys.modules["pyarrow"]
+        array = pa.array(series)
+        if pa.types.is_dictionary(array.type) or pa.types.is_run_end_encoded(array.type):
+            return _columns_of(array, name)[0]._replace(name=name)
         if _is_altered_by_numpy(array):
             return _of_objects(name, array.to_pylist())
-    if series.dtype.kind == "f" and (width := getattr(series.dtype, "numpy_dtype", None)):
+    if series.dtype.kind == "f":
+        width = getattr(series.dtype, "numpy_dtype", getattr(series.dtype, "subtype", float))
         return _of_array(name, series.to_numpy(width, na_value=math.nan))
     return _of_objects(name, series.astype(object).tolist())
 
