@@ -236,7 +236,7 @@ def proofs(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def properties(session: nox.Session) -> None:
-    """The properties and the laws on many fresh examples, which it counts. About 10 minutes."""
+    """The properties and the laws on many fresh examples, which it counts. About 25 minutes."""
     session.install("-e", ".[audit]", *group("test"))
     tests = ["tests/properties", "tests/conformance/test_laws.py::test_the_law_holds"]
     options = ["-n", "auto", "--hypothesis-profile=properties", "--hypothesis-show-statistics"]
