@@ -5,13 +5,31 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from f1spec import reference
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
 
 NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
 _FEW_TERMS = 8
+
+
+class Scores(NamedTuple):
+    """The two probabilities that stand for a test case's predictions.
+
+    Each predicted label has `high`, and every other label has `low`. One of the two may equal the
+    threshold. With `logits`, the code under test is given their logits.
+    """
+
+    low: float
+    high: float
+    threshold: float | None  # None under argmax
+    logits: bool = False
+
+    def among(self, classes: int) -> tuple[float, float]:
+        """Under argmax, `low` and `high` are scaled so that each row adds up to 1."""
+        total = self.high + (classes - 1) * self.low
+        return self.low / total, self.high / total
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Question:
     source: "RowSource | None" = None  # in an audit, the rows that were counted
     decimals: int | None = None  # in an audit, how many the claim was printed with
     all_labels: Sequence[Label] | None = None  # in a slice, those scored over all the slices
+    scores: Scores | None = None  # in a check, those that the predictions were passed as
 
     # The switches, which only conventions set.
     undefined_when: Literal["denominator", "no-hits", "either"] = "denominator"

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
+from f1spec.conventions import Scores
+
 
 class Step(NamedTuple):
     """One call on a metric object, which is built when a script first names it.
@@ -27,6 +29,9 @@ class Case:
     `options` holds only the keywords that are passed. `containers` names, for an argument that
     is not to be passed as it stands, how to wrap it first. A `script` feeds the rows to metric
     objects instead, and the outcome is that of its last step, which is a `compute`.
+
+    `scores` and `style` say how to present the rows to code that takes something other than
+    labels. Neither changes the counts, and so the right answer.
     """
 
     function: str
@@ -35,6 +40,8 @@ class Case:
     options: Mapping[str, Any] = field(default_factory=dict)
     containers: Mapping[str, str] = field(default_factory=dict)
     script: tuple[Step, ...] = field(default=(), repr=False)  # the repr seeds the laws' trials
+    scores: Scores | None = field(default=None, repr=False)
+    style: str = field(default="", repr=False)  # such as "repeated tokens"
 
 
 def with_options(case: Case, **options: Any) -> Case:
