@@ -44,6 +44,24 @@ def check(
     command: Annotated[
         str | None, typer.Option(help="A program that speaks the protocol, in place of TARGET.")
     ] = None,
+    call: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help='How to call it, as in "f(pred, gold, n_classes=K)[2]". It is never executed.',
+        ),
+    ] = None,
+    takes: Annotated[
+        str | None,
+        typer.Option(
+            metavar="INPUT",
+            help="Its input: labels, probabilities, logits, class-scores, sets, tokens, text or "
+            "tags.",
+        ),
+    ] = None,
+    container: Annotated[
+        str | None, typer.Option(metavar="list|numpy|torch", help="What holds its input.")
+    ] = None,
     suite: Annotated[
         list[Suite] | None, typer.Option(help="A suite to run; may be repeated. [default: core]")
     ] = None,
@@ -111,6 +129,7 @@ def check(
     from f1spec.conformance.report.views import render
     from f1spec.conformance.subjects import SubjectError
     from f1spec.conformance.subjects.base import Misfit
+    from f1spec.conformance.subjects.calls.call import Hints
     from f1spec.conformance.suites.vectors import DATA
 
     if schema:
@@ -127,6 +146,7 @@ def check(
             target,
             command,
             {name: value for name, value in options.items() if value is not None},
+            hints=Hints(call, takes, container),
             suites=suite or [Suite.CORE],
             seed=seed,
             timeout=timeout,
@@ -138,7 +158,7 @@ def check(
             # As bytes, since a terminal's own encoding may lack a subject's characters.
             show=lambda report: typer.echo(render(report, form, clauses).encode(), nl=False),
         )
-    except Misfit as error:  # which ends in lines of code
+    except Misfit as error:  # whose advice has a line of its own
         could_not_run("\n".join(map(printable, str(error).split("\n"))))
     except (SubjectError, DeviationError) as error:
         could_not_run(printable(str(error)))

@@ -5,18 +5,23 @@ from pathlib import Path
 from types import EllipsisType, ModuleType
 from typing import Literal, SupportsFloat, get_args
 
-from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.deviations import load
 from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.report.views import failure_message
 from f1spec.conformance.runner import check
 from f1spec.conformance.subjects import capabilities as can
 from f1spec.conformance.subjects import in_process
+from f1spec.conformance.subjects.calls.call import ContainerName, Hints, Takes
+from f1spec.conformance.subjects.calls.parsing import validate
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.conformance.suites.vectors import SUITES
 from f1spec.reference import Average, Form
 
 _AVERAGES = (*get_args(Average), None)
+_DEFAULTS = {
+    "functions": can.FUNCTIONS, "averages": _AVERAGES, "forms": can.FORMS, "keywords": can.KEYWORDS,
+    "zero_division": can.ZERO_DIVISION, "label_types": can.LABEL_TYPES, "refusal": (), "warning": ...,
+}  # fmt: skip
 _Fill = str | SupportsFloat
 _Refusal = type[Exception] | str
 
@@ -25,6 +30,9 @@ def assert_conforms(
     function: Callable[..., object] | ModuleType,
     *,
     suite: Literal["core", "edge", "scale", "all"] = "core",
+    call: str | None = None,
+    takes: Takes | None = None,
+    container: ContainerName | None = None,
     seed: int = 0,
     deviations: Path | str | None = None,
     convention: str | Collection[str] = (),
@@ -34,8 +42,8 @@ def assert_conforms(
     keywords: str | Collection[can.Keyword] | None = can.KEYWORDS,
     zero_division: _Fill | Collection[_Fill] = can.ZERO_DIVISION,
     label_types: str | Collection[can.LabelType] = can.LABEL_TYPES,
-    label_values: can.LabelValues = "any",
-    float_bits: Literal[32, 64] = 64,
+    label_values: can.LabelValues | None = None,
+    float_bits: Literal[32, 64] | None = None,
     refusal: _Refusal | Collection[_Refusal] = (),
     warning: str | type[Warning] | EllipsisType | None = ...,
     max_rows: int | None = None,
@@ -43,13 +51,14 @@ def assert_conforms(
 ) -> None:
     """Raise `AssertionError`, with the findings, unless the function or module conforms.
 
+    `call`, `takes` and `container` override the call that is found, as the command's options do.
     `deviations` is a file of known deviations, and `convention` names conventions to accept. The
     keywords after those say what the function supports, as lists or as the command spells them.
     `refusal` is what it raises for bad input, besides `ValueError`. `warning` is the class of its
     warning about an undefined score, or None; if it is left out, warnings are checked only if the
     function raises an `UndefinedMetricWarning`.
 
-    Raises `TypeError`, with a wrapper to write, if it needs other arguments or returns no score.
+    Raises `TypeError`, with the option to try, if no call of it gives a score.
     It is called in this process, so only `f1spec check` can survive a hang or a crash.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
@@ -57,15 +66,19 @@ def assert_conforms(
         raise ValueError(f"suite is {suite!r}; it must be all or one of {', '.join(SUITES)}")
     if not callable(function) and not isinstance(function, ModuleType):
         raise TypeError(f"pass the function or the module itself, not a {type(function).__name__}")
-    declared = declare(
-        functions=functions, averages=averages, forms=forms, keywords=keywords,
-        zero_division=zero_division, label_types=label_types, label_values=label_values,
-        float_bits=float_bits, refusal=refusal, max_rows=max_rows, max_label=max_label,
-        warning=WARNING if warning is ... else warning,
-    )  # fmt: skip
+    options = {
+        "functions": functions, "averages": averages, "forms": forms, "keywords": keywords,
+        "zero_division": zero_division, "label_types": label_types, "label_values": label_values,
+        "float_bits": float_bits, "refusal": refusal, "max_rows": max_rows, "max_label": max_label,
+        "warning": warning,
+    }  # fmt: skip
+    declared = declare(**{k: v for k, v in options.items() if v is not _DEFAULTS.get(k)})
+    validate(hints := Hints(call, takes, container))
     accepted = read_conventions([convention] if isinstance(convention, str) else convention)
     subject = in_process(function, declared)
     allowed = [] if deviations is None else load(deviations)
-    report = check(subject, [suite], seed, allowed, warning is not ..., conventions=accepted)
+    report = check(
+        subject, [suite], seed, allowed, warning is not ..., conventions=accepted, hints=hints
+    )
     if not report.conforms:
         raise AssertionError(failure_message(report))

@@ -11,7 +11,9 @@ from f1spec.conformance import deviations, runner
 from f1spec.conformance.deviations import DeviationError
 from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.report import Report
-from f1spec.conformance.subjects import ADAPTERS, SubjectError, open_subject
+from f1spec.conformance.subjects import ADAPTERS, Subject, SubjectError, open_subject
+from f1spec.conformance.subjects.calls.call import Hints
+from f1spec.conformance.subjects.calls.parsing import validate
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.files import write_atomically
 
@@ -32,6 +34,7 @@ def check(
     command: str | None,
     declared: Mapping[str, Any],
     *,
+    hints: Hints,
     suites: Sequence[str],
     seed: int,
     timeout: float,
@@ -51,15 +54,23 @@ def check(
         raise DeviationError(f"cannot write {record_in}: name a new file in a folder that exists.")
     try:
         start = partial(open_subject, target, command, declare(**declared), timeout)
+        validate(hints)
     except ValueError as error:
         raise SubjectError(error) from None
     accepted = read_conventions(conventions)
     allowed = deviations.shipped(target or "a command") if shipped else []
     allowed += [each for path in files for each in deviations.load(path)]
-    reopen = None if target in ADAPTERS else start  # a library is slow to start
+
+    @contextmanager
+    def afresh() -> Iterator[Subject]:
+        with start() as fresh:
+            fresh.find_call(hints)
+            yield fresh
+
+    reopen = None if target in ADAPTERS else afresh  # a library is slow to start
     with _seldom_collecting(), start() as subject:
         warns = "warning" in declared
-        report = runner.check(subject, suites, seed, allowed, warns, reopen, track, accepted)
+        report = runner.check(subject, suites, seed, allowed, warns, reopen, track, accepted, hints)
     show(report)  # first, so that a file that cannot be written does not lose it
     try:
         if record_in:

@@ -1,6 +1,6 @@
 """What a run covered, from the valid cases that got a result, and whether that is enough."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from f1spec import reference
@@ -15,6 +15,18 @@ _FUNCTIONS = {
     "recall_score": ["recall"],
     ALL_SCORES: ["F1", "precision", "recall"],
     CONFUSION: ["confusion matrices"],
+}
+_PRESENTED = {
+    "probabilities": "probabilities",
+    "logits": "logits",
+    "class-scores": "class scores",
+    "sets": "sets of items",
+    "tokens": "lists of tokens",
+    "text": "the words of a text",
+    "tags": "entities in tag sequences",
+    "counts": "counts",
+    "ratios": "a precision and a recall",
+    "matrix": "a confusion matrix",
 }
 _FEW_ROWS = 1000  # `core` has longer cases in every mode, so a subject that got none has a limit
 
@@ -44,9 +56,12 @@ VECTORS_FLOOR = Floor(1, 1, _HITS | _ERRORS | _ROWS)
 class Coverage(NamedTuple):
     words: str  # such as "binary F1 on 0/1 labels"; empty if nothing got a result
     shortfall: str  # how it falls short of the floor; empty if it does not
+    untested: Sequence[str] = ()  # such as "other averages"
 
 
-def coverage(observations: Iterable[Observation], suites: Sequence[str]) -> Coverage:
+def coverage(
+    observations: Iterable[Observation], suites: Sequence[str], takes: str = "labels"
+) -> Coverage:
     scored = [each for each in observations if each.expected.kind == each.got.kind == "result"]
     if not scored:
         return Coverage("", "no valid input got a result")
@@ -54,8 +69,30 @@ def coverage(observations: Iterable[Observation], suites: Sequence[str]) -> Cove
     longest = max(each.reading.size for each in scored)
     limit = f", up to {counted(longest, 'row')}" if is_core and longest < _FEW_ROWS else ""
     weights = ", with weights" if any(each.reading.weighted for each in scored) else ""
-    words = f"{_scores(scored)} on {_inputs([each.reading for each in scored])}{weights}{limit}"
-    return Coverage(words, _shortfall(scored, CORE_FLOOR if is_core else VECTORS_FLOOR))
+    inputs = _PRESENTED.get(takes) or _inputs(scored)
+    words = f"{_scores(scored)} on {inputs}{weights}{limit}"
+    shortfall = _shortfall(scored, CORE_FLOOR if is_core else VECTORS_FLOOR)
+    return Coverage(words, shortfall, list(_untested(scored, takes, suites)))
+
+
+def _untested(scored: Sequence[Observation], takes: str, suites: Sequence[str]) -> Iterator[str]:
+    """What a user might expect of an F1 function, and no answered case had."""
+    averages = {each.reading.options.average for each in scored}
+    forms = {each.reading.data.form for each in scored}
+    has = {feature for each in scored for feature in each.features}
+    missing = [each or "per-label" for each in reference.AVERAGES if each not in averages]
+    if missing:
+        yield "other averages" if len(missing) > 2 else f"the average {' or '.join(missing)}"
+    lacks = {"weights": "weights" not in has, "zero_division": "zero_division" not in has}
+    lacks["a beta of 0 or infinity"] = "beta" in has and "beta at an end" not in has
+    if takes == "labels":
+        labels = {x for each in scored for x in each.reading.data.present if isinstance(x, int)}
+        lacks["negative labels"] = "1-D" in forms and min(labels, default=0) >= 0
+        lacks["string labels"] = "strings" not in has
+        lacks["multilabel input"] = forms == {"1-D"}
+        lacks["class labels"] = "1-D" not in forms
+    lacks["other containers and invalid input (--suite edge)"] = "edge" not in suites
+    yield from (words for words, is_lacking in lacks.items() if is_lacking)
 
 
 def _shortfall(scored: Sequence[Observation], floor: Floor) -> str:
@@ -92,7 +129,9 @@ def _scores(scored: Sequence[Observation]) -> str:
     return ", and ".join([*phrases, *matrices])
 
 
-def _inputs(readings: Sequence[Reading]) -> str:
+def _inputs(scored: Sequence[Observation]) -> str:
+    readings = [each.reading for each in scored]
+    rules = {each.case.scores.threshold is None for each in scored if each.case.scores}
     labels = {x for each in readings if each.data.form == "1-D" for x in each.data.present}
     numbers = {label for label in labels if isinstance(label, int)}
     forms = {each.data.form for each in readings}
@@ -103,6 +142,8 @@ def _inputs(readings: Sequence[Reading]) -> str:
         "string labels": labels - numbers,
         "multilabel matrices": "matrix" in forms,
         "label sets": "label sets" in forms,
+        "scores with a threshold": False in rules,
+        "class scores": True in rules,
     }
     return _joined([words for words, was_met in found.items() if was_met])
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from f1spec import spec
+from f1spec.conformance.cases import styles
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
 from f1spec.conformance.cases.features import FORM_CLAUSES, TINY_WEIGHTS
 from f1spec.conformance.cases.judging import Observation
@@ -16,8 +17,11 @@ Status = Literal["pass", "fail", "known", "unclear", "unchecked"]
 # An adapter that rewrites the input and picks the labels itself answers for these in its library's
 # place, as it does for every clause on the forms of input.
 _THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
-# The clauses, by the start of their ids, that no call of the six functions can check.
+# The clauses, by the start of their ids, that no call of the six functions can check. They are
+# listed only for a subject whose input reaches them.
 _NOT_FOR_THE_KIT = (
+    "COUNT-TOKENS",
+    "LABELS-COUNT",
     "COMPARE-",
     "FIGURE-",
     "INTERVAL-",
@@ -52,6 +56,7 @@ class Evidence:
             clauses = {observation.expected.detail, "INPUT-REFUSAL"}
         else:
             clauses = set(_at_stake(observation, self.subject.takes_containers))
+            clauses = _as_presented(clauses, observation, self.subject)
         self.cases.update(filter(self._reaches, clauses))
         if observation.symptom:
             self._doubted |= clauses | named
@@ -74,8 +79,25 @@ class Evidence:
                 yield ClauseResult(clause, cases, "unclear")
             elif clause in allowed:
                 yield ClauseResult(clause, cases, "known")
-            elif not elsewhere:
+            elif cases or not elsewhere:
                 yield ClauseResult(clause, cases, "pass" if cases else "unchecked")
+
+
+def _as_presented(clauses: set[str], observation: Observation, subject: Subject) -> set[str]:
+    """Code that is given something other than the rows answers for the clauses on that."""
+    case, reading = observation.case, observation.reading
+    call = subject.calls.get(case.function)
+    takes = call.takes if call else "labels"
+    stakes = {
+        "DECIDE-THRESHOLD": case.scores and case.scores.threshold is not None,
+        "DECIDE-ARGMAX": case.scores and case.scores.threshold is None,
+        "COUNT-TOKENS": case.style == styles.REPEATS,
+        "LABELS-COUNT": call and call.knows_classes and "LABELS-GIVEN" in clauses,
+        "SPAN-SCORE": takes == "tags",
+        styles.TAG_STYLES.get(case.style, ""): case.style in styles.TAG_STYLES,
+    }
+    kept = {x for x in clauses if takes == "labels" or not x.startswith("INPUT-")}
+    return kept | {clause for clause, at_stake in stakes.items() if at_stake}
 
 
 def _at_stake(observation: Observation, takes_containers: bool) -> Iterator[str]:

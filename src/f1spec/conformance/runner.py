@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
+from f1spec.conformance import cautions
 from f1spec.conformance.cases import Case, Implementation, Outcome
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.cautions import Caution
 from f1spec.conformance.coverage import coverage
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
@@ -16,6 +18,7 @@ from f1spec.conformance.diagnosis.scripts import Scripts
 from f1spec.conformance.evidence import Evidence
 from f1spec.conformance.report import Report
 from f1spec.conformance.subjects import Subject
+from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.suites.examiner import Examiner, Exchange
 from f1spec.conformance.suites.fit import require_fit
 from f1spec.conformance.suites.laws import Law
@@ -36,9 +39,11 @@ def check(
     reopen: Reopen | None = None,
     track: Track = iter,
     conventions: Sequence[Variant] = (),
+    hints: Hints = Hints(),  # noqa: B008 (it is a tuple)
 ) -> Report:
     """`reopen` starts a fresh copy of the subject. `track` may show the progress of the tasks."""
     suites = [name for name in SUITES if name in suites or "all" in suites]
+    subject.find_call(hints)
     known, examiner, attempts = Known(deviations, subject), Examiner(subject, declares_warning), []
     precision = subject.capabilities.precision
     scripts = Scripts(subject, examiner, known)
@@ -54,11 +59,17 @@ def check(
     answered = [each for each in examiner.exchanges.values() if each.got.kind != "unsupported"]
     warns = examiner.warns
     seen = {each: each.observed(precision, warns) for each in answered}
+    unusual = [Caution(cautions.beyond(subject, each), each) for each in seen.values()]
+    unusual = [each for each in unusual if each.input and each.seen.symptom]
+    set_aside = {each.seen for each in unusual}
+    seen = {exchange: each for exchange, each in seen.items() if each not in set_aside}
     accepted = known.accept(conventions, seen.values())
     excuses = {each: known.excuse(each) for each in seen.values()}
     unexcused = [each for each in seen.values() if not excuses[each]]
     findings = _findings(subject, examiner.put, known, reopen, list(seen.values()), unexcused)
     findings += scripts.findings
+    unusual += cautions.tried(subject) if seen and "core" in suites else ()
+    explained = [*accepted, *(x for finding in findings for x in finding.conventions)]
 
     owner = {each: finding for finding in findings for each in finding.failures}
     for exchange, observation in seen.items():
@@ -90,8 +101,8 @@ def check(
         subject=subject,
         suites=suites,
         seed=seed,
-        checked=len(answered) + scripts.checked,
-        coverage=coverage(seen.values(), suites),
+        checked=len(seen) + scripts.checked,
+        coverage=coverage(seen.values(), suites, subject.takes),
         unsupported=examiner.unsupported(),
         warnings_checked=warns,
         clauses=list(evidence.results(failed, allowed)),
@@ -99,6 +110,7 @@ def check(
         known=[(deviation, excused[deviation]) for deviation in known.deviations],
         stale=stale,
         conventions={variant: excused[each] for variant, each in accepted.items()},
+        cautions=cautions.worth_saying(unusual, explained, [*seen.values()]),
     )
 
 

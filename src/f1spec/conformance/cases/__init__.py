@@ -43,6 +43,10 @@ class Case:
     scores: Scores | None = field(default=None, repr=False)
     style: str = field(default="", repr=False)  # such as "repeated tokens"
 
+    def __post_init__(self) -> None:
+        if self.scores is not None:  # a plain tuple will do
+            object.__setattr__(self, "scores", Scores(*self.scores))
+
 
 def with_options(case: Case, **options: Any) -> Case:
     return replace(case, options={**case.options, **options})

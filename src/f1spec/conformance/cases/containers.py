@@ -13,7 +13,13 @@ from typing import Any
 
 from f1spec.conformance.cases import Case
 
-_MODULES = {"np": "numpy", "pd": "pandas", "pl": "polars", "sparse": "scipy.sparse"}
+_MODULES = {
+    "np": "numpy",
+    "pd": "pandas",
+    "pl": "polars",
+    "sparse": "scipy.sparse",
+    "torch": "torch",
+}
 
 
 class Unavailable(Exception):
@@ -91,6 +97,11 @@ CONTAINERS: dict[str, Container] = {
     "strided": Container("np.repeat({}, 2, axis=0)[::2]", portable=True, lossy=True),
     "big-endian": Container('np.array({}, dtype=">i4")', portable=True, lossy=True),
     "masked": Container("np.ma.array({}, mask={})", _masked),  # None becomes a masked 0
+    # Tensors
+    **{
+        f"torch-{dtype}": Container(f"torch.tensor({{}}, dtype=torch.{dtype})")
+        for dtype in ("int64", "float32", "bool")
+    },
     # NumPy scalars, for an option
     **{
         f"scalar-{dtype}": Container(f"np.{dtype}({{}})", portable=True, lossy=True)

@@ -7,7 +7,7 @@ failures it covers.
 from collections.abc import Iterator
 from typing import Any
 
-from f1spec.conformance.cases import Case
+from f1spec.conformance.cases import Case, styles
 from f1spec.conformance.cases.containers import SPARSE_FORMATS
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading
 from f1spec.conformance.cases.rows import is_compact
@@ -22,7 +22,7 @@ FUNCTION_CLAUSES = {
     CONFUSION: "COUNT-MATRIX",
 }
 FORM_CLAUSES = {"1-D": "INPUT-1D", "matrix": "INPUT-MATRIX", "label sets": "INPUT-SETS"}
-MANY_ROWS, TINY_WEIGHTS = "many rows", "tiny weights"
+MANY_ROWS, TINY_WEIGHTS, WEAK = "many rows", "tiny weights", "weak"
 # Removing rows tends to produce these features, whatever the fault is.
 INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
 
@@ -47,6 +47,8 @@ WORDS = {
     "beta": "beta other than 1",
     MANY_ROWS: "more than 20 rows",
     "many labels": "more than 8 labels",
+    WEAK: "low precision and recall",
+    **{words: words for words in (*styles.STYLES, *styles.SCORE_FEATURES)},
 }
 
 Features = dict[str, str]  # each feature with its clause, the most specific first
@@ -54,7 +56,7 @@ Features = dict[str, str]  # each feature with its clause, the most specific fir
 
 def features(case: Case, reading: Reading) -> Features:
     """The features of a valid case, apart from its mode."""
-    parts = (_containers, _bulk, _undefined, _weights, _options, _labels)
+    parts = (_presentation, _containers, _bulk, _undefined, _weights, _options, _labels)
     return dict(pair for part in parts for pair in part(case, reading))
 
 
@@ -77,6 +79,13 @@ def mode(case: Case, reading: Reading) -> Features:
     if case.function != "f1_score":
         found.setdefault(case.function, FUNCTION_CLAUSES[case.function])
     return found
+
+
+def _presentation(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
+    if case.style:
+        yield case.style, styles.STYLES[case.style]
+    for words in styles.features_of(case.scores) if case.scores else ():
+        yield words, styles.SCORE_FEATURES[words]
 
 
 def _containers(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
@@ -107,6 +116,8 @@ def _containers(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
 
 def _bulk(case: Case, reading: Reading) -> Iterator[tuple[str, str]]:
     by_row = reading.options.average == "samples"
+    if not reading.weighted and any(0 < 9 * c.tp < min(c.fp, c.fn) for c in reading.scored):
+        yield WEAK, "DEF-F"
     if reading.size > 20:
         yield MANY_ROWS, "COUNT-ROW" if by_row else "COUNT-LABEL"
     if len(reading.data.present) > 8:

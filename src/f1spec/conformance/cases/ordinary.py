@@ -1,5 +1,7 @@
 """The input that ordinary callers pass, to which `core` keeps."""
 
+from itertools import chain
+
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.containers import distinct_rows
 
@@ -12,3 +14,12 @@ def is_ordinary(case: Case) -> bool:
             return False
         types.update(map(type, row) if isinstance(row, list | tuple | set) else [type(row)])
     return len(types & {bool, int, float}) <= 1
+
+
+def has_plain_labels(case: Case) -> bool:
+    """Whether each label or cell is an integer or a string, and no side is a single column."""
+    rows = [*distinct_rows(case, "y_true"), *distinct_rows(case, "y_pred")]
+    types = set(map(type, rows))
+    if types == {list} and len(rows[0]) > 1:
+        types = set(map(type, chain.from_iterable(rows)))
+    return types <= {int, str}

@@ -1,6 +1,6 @@
 """A valid case as a list of rows, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -37,3 +37,14 @@ def with_rows(case: Case, rows: Sequence[Row]) -> Case:
     if case.options.get("sample_weight") is None:
         return case
     return with_options(case, sample_weight=[row.weight for row in rows])
+
+
+def renamed(case: Case, names: Mapping[Any, Any]) -> Case:
+    """The same call on flat rows, with other names for its labels."""
+    y_true, y_pred = ([names[label] for label in side] for side in (case.y_true, case.y_pred))
+    options = dict(case.options)
+    if "labels" in options:
+        options["labels"] = list(dict.fromkeys(names[x] for x in options["labels"] if x in names))
+    if "pos_label" in options:
+        options["pos_label"] = names.get(options["pos_label"], options["pos_label"])
+    return replace(case, y_true=y_true, y_pred=y_pred, options=options)

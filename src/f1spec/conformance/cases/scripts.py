@@ -1,7 +1,7 @@
 """Scripts of calls on metric objects: which rows an object then holds, and scripts as text."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -47,19 +47,20 @@ def scripted(case: Case, moves: Iterable[Move]) -> Case:
 
 
 def held(moves: Sequence[Move]) -> list[Move]:
-    """The updates whose rows are held by the object of the last step.
+    """The updates whose rows the object of the last step holds, each as often as it holds them.
 
     [OBJECT-UPDATE] [OBJECT-COMPUTE] [OBJECT-RESET] [OBJECT-MERGE] [OBJECT-SEPARATE]
     """
-    holds: defaultdict[str, list[Move]] = defaultdict(list)
-    for step, batch in moves:
+    holds: defaultdict[str, Counter[int]] = defaultdict(Counter)  # how often each move's batch
+    for number, (step, _) in enumerate(moves):
         if step.method in UPDATES:
-            holds[step.on].append((step, batch))
+            holds[step.on][number] = step.times
         elif step.method == "reset":
             holds[step.on].clear()
         elif step.method == "merge":
             holds[step.on] += holds[step.other]
-    return holds[moves[-1][0].on]
+    kept = holds[moves[-1][0].on].items()
+    return [(moves[number][0]._replace(times=times), moves[number][1]) for number, times in kept]
 
 
 def at_once(case: Case, *, in_runs: bool = False) -> Case:

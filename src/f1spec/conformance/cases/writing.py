@@ -24,6 +24,8 @@ def case_json(case: Case) -> dict[str, Any]:
         "options": {name: encode(value) for name, value in case.options.items()},
         "containers": dict(case.containers),
         **({"script": list(map(write_step, case.script))} if case.script else {}),
+        **({"scores": case.scores._asdict()} if case.scores else {}),
+        **({"style": case.style} if case.style else {}),
     }
 
 
@@ -51,9 +53,9 @@ def outcome_json(outcome: Outcome, *, exact: bool = False) -> dict[str, Any]:
     return {"kind": "result", "value": value, "warnings": list(outcome.warnings)}
 
 
-def _readable(value: Any) -> str:
+def readable(value: Any) -> str:
     if isinstance(value, list | tuple):
-        shown = [_readable(item) for item in value[:12]]
+        shown = [readable(item) for item in value[:12]]
         return f"[{', '.join(shown)}{f', ... {len(value)} in all' * (len(value) > 12)}]"
     text = "None" if value is None else _text(value)
     return text if len(text) <= 24 else f"about {Decimal(value.numerator) / value.denominator:.17g}"
@@ -62,7 +64,7 @@ def _readable(value: Any) -> str:
 def describe(outcome: Outcome, with_warnings: bool = False) -> str:
     if outcome.kind != "result":
         return f"{outcome.kind}: {outcome.detail}"
-    text = _readable(outcome.value)
+    text = readable(outcome.value)
     if isinstance(outcome.value, Fraction) and "/" in text:
         text += f" = {Decimal(outcome.value.numerator) / outcome.value.denominator:.17g}"
     if with_warnings:
@@ -98,6 +100,16 @@ def sources(case: Case) -> tuple[list[str], dict[str, str]]:
             lines, written[name] = containers.source(case.containers[name], value, literal)
             imports += lines
     return imports, written
+
+
+def presentation(case: Case) -> str:
+    """How the predictions were passed, as words to follow a call; empty if they were labels."""
+    words = [f"with {case.style}"] if case.style else []
+    if case.scores:
+        low, high, threshold, logits = case.scores
+        rule = "under argmax" if threshold is None else f"at the threshold {threshold}"
+        words.insert(0, f"predicted as {'the logits of ' * logits}{high} and {low} {rule}")
+    return "".join(f", {each}" for each in words)
 
 
 def call(function: str, written: dict[str, str]) -> str:

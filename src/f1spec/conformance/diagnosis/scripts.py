@@ -17,6 +17,7 @@ from f1spec.conformance.cases.scripts import Move, at_once, held, moves_of, on_r
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject
+from f1spec.conformance.subjects.calls.probes import CLOSE, distance
 from f1spec.conformance.suites.examiner import Examiner
 from f1spec.conformance.suites.scripts import after_another, scripts
 
@@ -31,6 +32,7 @@ _CAUSES = {
 }
 # The effort is counted in calls and in rows, not timed, so that a run stays deterministic.
 _MOST_SHRINKS, _MOST_CALLS, _MOST_ROWS = 12, 300, 400_000
+_HUGE = 2**27  # rows, which only merges can reach
 
 
 def _needs(case: Case) -> set[str]:
@@ -107,11 +109,13 @@ class Scripts:
         def ask(case: Case) -> Outcome:
             return self._examiner.ask(case).got if keep else self._examiner.put(case)
 
-        once = replace(seen, got=ask(at_once(seen.case)))
+        is_huge = seen.reading.size > _HUGE
+        once = replace(seen, got=ask(_scaled_down(seen.case) if is_huge else at_once(seen.case)))
         if once.got.kind != "result":
             return False
         if seen.got.kind == "result":
-            return once.symptom is None or not _same(once, seen.got)
+            is_alike = is_huge and distance(once.got.value, seen.got.value) < CLOSE
+            return once.symptom is None or not (is_alike or _same(once, seen.got))
         if seen.family in BREAKDOWNS:
             return True
         # An error that one batch raises by itself has nothing to do with the calls around it.
@@ -138,6 +142,8 @@ class Scripts:
                 clause, summary = _CAUSES[cause]
                 if witness.got.kind != "result":
                     summary = "These calls fail, though the same rows in one update do not"
+                if witness.reading.size > _HUGE:
+                    summary = "It goes wrong once merges have taken its counts past 2^31"
                 new = Finding(clause, summary, witness)
                 finding = owner(witness.case) or found.setdefault(cause, new)
             finding.failures.append(failure)
@@ -145,7 +151,8 @@ class Scripts:
 
     def _shrunk(self, smallest: Observation) -> Observation:
         calls = rows = 0
-        improved = not is_compact(smallest.case) and smallest.family not in BREAKDOWNS
+        is_huge = is_compact(smallest.case) or smallest.reading.size > _HUGE
+        improved = not is_huge and smallest.family not in BREAKDOWNS
         while improved:
             improved = False
             for case in _candidates(smallest):
@@ -159,6 +166,11 @@ class Scripts:
                     smallest = seen
                     break
         return smallest
+
+
+def _scaled_down(case: Case) -> Case:
+    """The rows that are held, once each, which have the same scores if all are held as often."""
+    return on_rows(case, [row for _, rows in held(moves_of(case)) for row in rows])
 
 
 def _same(seen: Observation, other: Outcome) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from f1spec import reference
-from f1spec.conformance.cases import Case, with_options, without_options
+from f1spec.conformance.cases import Case, styles, with_options, without_options
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, METRICS, Reading, read
 from f1spec.conformance.cases.features import INCIDENTAL, Features, features
 from f1spec.conformance.cases.ordinary import is_ordinary
-from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
+from f1spec.conformance.cases.rows import Row, is_compact, renamed, rows_of, with_rows
 
 # The effort is counted in calls and in rows, not timed, so that a run stays deterministic.
 _MOST_CALLS, _MOST_ROWS = 400, 1_500_000
@@ -34,7 +34,7 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> tuple[Case, Featu
             rows += len(candidate.y_true)
             if calls >= _MOST_CALLS or rows > _MOST_ROWS:
                 break
-            if (key := hash(repr(candidate))) in tried:
+            if (key := hash(repr((candidate, candidate.scores, candidate.style)))) in tried:
                 continue
             if (theirs := _read_valid(candidate)) is None:
                 continue
@@ -83,6 +83,10 @@ def _size(case: Case, reading: Reading, found: Features) -> tuple[Any, ...]:
 
 def _candidates(case: Case, reading: Reading) -> Iterator[Case]:
     yield replace(case, containers={})
+    yield replace(case, style="")
+    if scores := case.scores:
+        for threshold in dict.fromkeys([scores.threshold and 0.5, scores.threshold]):
+            yield replace(case, scores=styles.usual(threshold, scores.logits))
     for name in case.containers:
         yield replace(case, containers={k: v for k, v in case.containers.items() if k != name})
     rows = rows_of(case)
@@ -158,13 +162,8 @@ def _with_columns(case: Case, columns: list[int]) -> Case:
 
 
 def _renamed(case: Case, reading: Reading, names: dict[Any, Any]) -> Case:
-    data, options = reading.data, dict(case.options)
-    y_true, y_pred = ([names[x] for (x,) in side] for side in (data.truth, data.predicted))
-    if "labels" in options:
-        options["labels"] = list(dict.fromkeys(names[x] for x in options["labels"] if x in names))
-    if "pos_label" in options:
-        options["pos_label"] = names.get(options["pos_label"], options["pos_label"])
-    return replace(case, y_true=y_true, y_pred=y_pred, options=options)
+    y_true, y_pred = ([x for (x,) in side] for side in (reading.data.truth, reading.data.predicted))
+    return renamed(replace(case, y_true=y_true, y_pred=y_pred), names)
 
 
 def _in_few_runs(rows: list[Row]) -> Iterator[list[Row]]:

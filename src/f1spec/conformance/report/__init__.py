@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from f1spec.conformance.cautions import Caution
 from f1spec.conformance.coverage import Coverage
 from f1spec.conformance.deviations import Deviation, Review
 from f1spec.conformance.diagnosis.findings import Finding
@@ -26,6 +27,7 @@ class Report:
     stale: Sequence[Review]
     # Those accepted by name, each with the failing cases that it excused: 0 if it was unused.
     conventions: Mapping[Variant, int] = field(default_factory=dict)
+    cautions: Sequence[Caution] = ()
 
     @property
     def conforms(self) -> bool:

@@ -6,14 +6,15 @@ from importlib.metadata import version
 
 from f1spec import spec
 from f1spec.conformance.cases import Case, writing
+from f1spec.conformance.cautions import Caution
 from f1spec.conformance.deviations import Review
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
 from f1spec.conformance.report.calls import in_brief
 from f1spec.conformance.report.snippets import snippet
-from f1spec.conformance.subjects import Capabilities
+from f1spec.conformance.subjects import Capabilities, Subject
 from f1spec.reference import SPEC_VERSION
-from f1spec.render import Banner, Block, Code, Facts, Grid, Heading, Kind, Mark, Paragraph, Row
+from f1spec.render import Banner, Block, Facts, Grid, Heading, Kind, Mark, Paragraph, Row
 from f1spec.text import counted, listed
 
 _MARKS = {"fail": Mark.BAD, "unchecked": Mark.FAINT}
@@ -33,10 +34,10 @@ def faults(report: Report, clause: str | None = None) -> Iterator[Block]:
     """The findings and the deviations that are out of date: all, or those that break a clause."""
     for number, finding in enumerate(report.findings, 1):
         if clause in (None, finding.clause, *finding.laws):
-            yield from _finding(number, finding, snippet(finding, report.subject))
+            yield from _finding(number, finding, report.subject)
     for review in report.stale:
         if clause in (None, review.deviation.clause):
-            yield from _stale(review)
+            yield from _stale(review, report.subject)
 
 
 def title(clause: str) -> str:
@@ -44,8 +45,9 @@ def title(clause: str) -> str:
 
 
 def verdict(report: Report) -> Banner:
-    parts = [f"{counted(report.checked, 'case')} checked"]
-    parts.append(f"{sum(report.unsupported.values())} unsupported")
+    excused = any(cases for _, cases in report.known) or any(report.conventions.values())
+    passed = report.conforms and not excused
+    parts = [f"{counted(report.checked, 'case')} {'passed' if passed else 'checked'}"]
     if report.findings:
         broken = ", ".join(dict.fromkeys(finding.clause for finding in report.findings))
         parts.append(f"{counted(len(report.findings), 'finding')} ({broken})")
@@ -58,10 +60,35 @@ def verdict(report: Report) -> Banner:
     if report.stale:
         parts.append(f"{counted(len(report.stale), 'record')} out of date")
     word, mark = ("conforms", Mark.GOOD) if report.conforms else ("deviates", Mark.BAD)
-    covered, shortfall = report.coverage
+    covered, shortfall, untested = report.coverage
     if shortfall:
         covered = f"too little was checked ({shortfall})"
-    return Banner(f"{report.subject.name} {word}: {covered}; {', '.join(parts)}.", mark)
+    sentences = [f"{report.subject.name} {word}: {covered}; {', '.join(parts)}."]
+    sentences += filter(None, [_called(report.subject)])
+    if untested := [*untested, *(x for x in report.unsupported if x.startswith("not run"))]:
+        sentences.append(f"Not tested: {', '.join(untested)}.")
+    return Banner(" ".join(sentences), mark)
+
+
+def _called(subject: Subject) -> str:
+    call = next(iter(subject.calls.values()), None)
+    if call is None or not subject.called_as:
+        return ""
+    return "; ".join([f"Called as {subject.called_as}", *call.assumptions]) + "."
+
+
+def cautions(report: Report) -> Iterator[Block]:
+    if report.cautions:
+        yield Paragraph("Caution: it is not held to this input, but it raises no error there.")
+        calls = [_call(each.seen.case, report.subject) for each in report.cautions]
+        texts = map(caution_text, report.cautions)
+        yield Facts([("-", f"{text}: {call}") for text, call in zip(texts, calls, strict=True)])
+
+
+def caution_text(caution: Caution) -> str:
+    seen = caution.seen
+    due = "an error" if seen.expected.kind == "refusal" else writing.readable(seen.expected.value)
+    return f"gives {writing.readable(seen.got.value)}, not {due}, for {caution.input}"
 
 
 def run(report: Report) -> Facts:
@@ -76,14 +103,8 @@ def run(report: Report) -> Facts:
             ("Floats", f"{report.subject.capabilities.float_bits} bits"),
             ("Warnings", warnings),
             ("Clauses", ", ".join(f"{count} {status}" for status, count in statuses.most_common())),
-            ("Unsupported", _unsupported(report)),
         ]
     )
-
-
-def _unsupported(report: Report) -> str:
-    reasons = [f"{reason} ({cases})" for reason, cases in report.unsupported.items()]
-    return listed(reasons, _MOST_LISTED, str) or "none"
 
 
 def known(report: Report) -> Iterator[Block]:
@@ -95,35 +116,39 @@ def known(report: Report) -> Iterator[Block]:
         witness = deviation.witnesses[0]
         yield Heading(f"Known {deviation.kind} {deviation.id}: {deviation.clause}")
         yield Paragraph(deviation.summary)
-        facts = [("Case", _call(witness.case)), ("Got", writing.describe(witness.observed))]
+        facts = [
+            ("Case", _call(witness.case, report.subject)),
+            ("Got", writing.describe(witness.observed)),
+        ]
         yield Facts([*facts, ("Excuses", counted(cases, "case")), ("Source", deviation.source)])
 
 
-def _stale(review: Review) -> Iterator[Block]:
+def _stale(review: Review, subject: Subject) -> Iterator[Block]:
     yield Heading(f"Out of date, {review.deviation.id}: {review.deviation.clause}")
     passes = review.status == "passes"
     yield Paragraph(
         "It now passes; remove it from the file." if passes else "The answer has changed."
     )
     recorded, got = (writing.describe(o, True) for o in (review.witness.observed, review.outcome))
-    yield Facts([("Case", _call(review.witness.case)), ("Recorded", recorded), ("Got", got)])
+    yield Facts(
+        [("Case", _call(review.witness.case, subject)), ("Recorded", recorded), ("Got", got)]
+    )
 
 
-def _call(case: Case) -> str:
-    text = writing.call(case.function, writing.sources(case)[1])
-    text = in_brief(case) if case.script else text
+def _call(case: Case, subject: Subject) -> str:
+    text = in_brief(case, subject)
     if len(text) <= _LONGEST_CALL:
         return text
     return f"{case.function} on {counted(len(case.y_true), 'row')}, written out below"
 
 
-def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
+def _finding(number: int, finding: Finding, subject: Subject) -> Iterator[Block]:
     witness = finding.witness
     yield Heading(f"Finding {number}: {finding.clause}. {title(finding.clause)}")
     yield Paragraph(f"{finding.summary}.")
     warnings = witness.symptom == "warning"
     facts = [
-        ("Case", _call(witness.case)),
+        ("Case", _call(witness.case, subject)),
         ("Expected", writing.describe(witness.expected, warnings)),
         ("Got", writing.describe(witness.got, warnings)),
         ("Seen in", counted(len(finding.failures), "case")),
@@ -135,7 +160,7 @@ def _finding(number: int, finding: Finding, code: Code) -> Iterator[Block]:
         facts.append(("Hint", hint))
     lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
     yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
-    yield code
+    yield snippet(finding, subject)
 
 
 def _hint(finding: Finding) -> str:

@@ -1,4 +1,4 @@
-"""A report as JUnit XML: a test case for each clause, and one for the run as a whole."""
+"""A report as JUnit XML: a test case for each clause that applies, and one for the run as a whole."""
 
 from xml.etree import ElementTree
 
@@ -9,7 +9,6 @@ from f1spec.text import printable
 _SKIPPED = {
     "known": "it has a known deviation",
     "unclear": "some of its cases failed, in a finding under another clause",
-    "unchecked": "no case that could break it reached the subject",
 }
 
 
@@ -18,7 +17,7 @@ def junit(report: Report) -> str:
     name, verdict = printable(report.subject.name), printable(blocks.verdict(report).text)
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name=f"f1spec check: {name}")
-    for clause, _, status in report.clauses:
+    for clause, _, status in (each for each in report.clauses if each.status != "unchecked"):
         case = ElementTree.SubElement(suite, "testcase", classname=name, name=clause)
         if status == "fail":
             failure = ElementTree.SubElement(case, "failure", message=blocks.title(clause))
@@ -29,7 +28,9 @@ def junit(report: Report) -> str:
     case = ElementTree.SubElement(suite, "testcase", classname=name, name="verdict")
     if not report.conforms:
         ElementTree.SubElement(case, "failure", message=verdict)
-    ElementTree.SubElement(suite, "system-out").text = render([blocks.run(report)]) + verdict
+    ElementTree.SubElement(suite, "system-out").text = render(
+        [blocks.run(report), blocks.verdict(report), *blocks.cautions(report)]
+    )
     totals = {"tests": "testcase", "failures": "*/failure", "skipped": "*/skipped"}
     suite.attrib |= {key: str(len(suite.findall(path))) for key, path in totals.items()}
     suite.set("errors", "0")

@@ -8,6 +8,7 @@ from typing import Any
 from f1spec.conformance.cases.writing import case_json, outcome_json
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
+from f1spec.conformance.report.blocks import caution_text
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conventions import Variant
 from f1spec.reference import SPEC_VERSION
@@ -27,9 +28,12 @@ def record(report: Report) -> dict[str, Any]:
             "versions": dict(subject.versions),
             "capabilities": asdict(subject.capabilities),
         },
+        "call": subject.called_as or None,
+        "assumptions": [x for call in list(subject.calls.values())[:1] for x in call.assumptions],
         "suites": list(report.suites),
         "seed": report.seed,
         "covered": report.coverage.words,
+        "not_tested": list(report.coverage.untested),
         "too_little": report.coverage.shortfall or None,
         "checked": report.checked,
         "unsupported": sum(report.unsupported.values()),
@@ -37,6 +41,15 @@ def record(report: Report) -> dict[str, Any]:
         "warnings_checked": report.warnings_checked,
         "clauses": [each._asdict() for each in report.clauses],
         "findings": [_finding(each, report) for each in report.findings],
+        "cautions": [
+            {
+                "summary": caution_text(each),
+                "case": case_json(each.seen.case),
+                "expected": outcome_json(each.seen.expected, exact=True),
+                "got": outcome_json(each.seen.got),
+            }
+            for each in report.cautions
+        ],
         "known": [
             {key: getattr(deviation, key) for key in ("id", "clause", "kind", "summary", "source")}
             | {"cases": cases}

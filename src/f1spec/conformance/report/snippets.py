@@ -6,12 +6,13 @@ import shlex
 from pathlib import Path
 
 from f1spec.conformance.cases import Case, writing
-from f1spec.conformance.cases.expectation import CONFUSION, average_of
 from f1spec.conformance.diagnosis.findings import Finding
-from f1spec.conformance.report.calls import statements
+from f1spec.conformance.report.calls import Writer
 from f1spec.conformance.subjects import ADAPTERS, Subject, wire
-from f1spec.conformance.subjects.python import split_target
+from f1spec.conformance.subjects.targets import split_target
 from f1spec.render import Code
+
+_NAN = f"zero_division={writing.literal(math.nan)}"
 
 
 def snippet(finding: Finding, subject: Subject) -> Code:
@@ -39,34 +40,24 @@ def _through_adapter(name: str, cases: list[Case]) -> list[str]:
                 "    script = (" + "".join(f"\n        {x}," for x in case.script) + "\n    )"
             )
             parts.append("script=script")
+        parts += [f"scores={tuple(case.scores)}"] if case.scores else []
+        parts += [f"style={case.style!r}"] if case.style else []
         lines.append(f"    print(subject(Case({', '.join(parts)})))")
     return lines
 
 
 def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
-    imports, calls = [], []
+    imports, calls, changed = [], [], finding.witness.got.changed
     for case in cases:
         lines, function = _import(subject.name, case.function)
-        containers, written = writing.sources(case)
-        imports += [*containers, *lines]
-        if subject.name == "sklearn" and written.get("zero_division") == writing.literal(math.nan):
-            imports.insert(0, "import numpy as np")
-            written["zero_division"] = "np.nan"  # as its adapter passes it
-        required = subject.required.get(case.function, {})
-        written |= {k: writing.literal(v) for k, v in required.items() if k not in written}
-        if "average" not in subject.capabilities.keywords:
-            written.pop("average", None)  # it computes the one average that was declared
-        elif "average" in required and case.function != CONFUSION:
-            written["average"] = repr(average_of(case))
-        if subject.methods:
-            calls += statements(case, function, written, finding.witness.got.changed)
-            calls[-1] += "  # expected: unchanged" * bool(finding.witness.got.changed)
-        elif name := finding.witness.got.changed:
-            calls += [f"{name} = {written[name]}", writing.call(function, written | {name: name})]
-            calls.append(f"print({name})  # expected: as it was")
-        else:
-            calls.append(f"print({writing.call(function, written)})")
-    if not finding.witness.got.changed:
+        writer = Writer(subject.calls[case.function], subject.methods, case)
+        calls += writer.statements(function, changed)
+        calls[-1] += "  # expected: as it was" * bool(changed)
+        imports += [*writer.imports, *lines]
+    if subject.name == "sklearn" and any(_NAN in line for line in calls):  # as its adapter does
+        imports.insert(0, "import numpy as np")
+        calls = [line.replace(_NAN, "zero_division=np.nan") for line in calls]
+    if not changed:
         due = writing.describe(finding.witness.expected, finding.witness.symptom == "warning")
         calls[-1] += f"  # expected: {due}"
     if finding.witness.symptom == "warning":

@@ -18,13 +18,15 @@ def render(report: Report, form: str = "text", clauses: bool = False) -> str:
     body = [*_details(report), *(blocks.clauses(report) if clauses else [])]
     heading = Heading(f"f1spec check: {report.subject.name}", 1)
     # The verdict comes last, where a terminal leaves it in view. A page opens at its top.
-    body.insert(0 if form == "html" else len(body), blocks.verdict(report))
-    return render_blocks([heading, *body], form)
+    verdict = [blocks.verdict(report), *blocks.cautions(report)]
+    return render_blocks([heading, *(verdict + body if form == "html" else body + verdict)], form)
 
 
 def failure_message(report: Report) -> str:
     """The report as an assertion shows it: the verdict first, and no table of clauses."""
-    return render_blocks([blocks.verdict(report), *_details(report)]).rstrip()
+    return render_blocks(
+        [blocks.verdict(report), *blocks.cautions(report), *_details(report)]
+    ).rstrip()
 
 
 def _details(report: Report) -> list[Block]:

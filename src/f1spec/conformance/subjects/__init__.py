@@ -10,7 +10,7 @@ from f1spec.conformance.subjects.adapters import ADAPTERS
 from f1spec.conformance.subjects.base import Subject, SubjectError
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.isolated import Program, Worker
-from f1spec.conformance.subjects.python import in_process
+from f1spec.conformance.subjects.targets import in_process
 
 __all__ = ["ADAPTERS", "Capabilities", "Subject", "SubjectError", "in_process", "open_subject"]
 

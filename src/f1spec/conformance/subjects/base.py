@@ -1,16 +1,17 @@
 """What every subject is to the rest of the kit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from types import MappingProxyType
-from typing import Any
 
 from f1spec.conformance.cases import Case, Outcome
-from f1spec.conformance.cases.containers import CONTAINERS
+from f1spec.conformance.cases.containers import CONTAINERS, row_count
+from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.cases.scripts import at_once
-from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.calls.call import Call, Hints
+from f1spec.conformance.subjects.capabilities import Capabilities, form_of
+from f1spec.conventions import Scores
 
 
 class SubjectError(Exception):
@@ -18,7 +19,7 @@ class SubjectError(Exception):
 
 
 class Misfit(SubjectError, TypeError):
-    """A function needs other arguments or returns no score. The message has a wrapper for it."""
+    """No call of the code gives a score. The message has the option to try."""
 
 
 class Subject(ABC):
@@ -30,32 +31,59 @@ class Subject(ABC):
     name: str
     versions: Mapping[str, str]  # of the implementation first, then of what it runs on
     capabilities: Capabilities
-    # For each function, the keywords that it has no default for, and what they are given.
-    required: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
+    calls: Mapping[str, Call] = {}  # of Python code: how each function is called
+    called_as = ""  # the call that was found, in words
+    scores: Mapping[str, Call] = {}  # of an adapter: how its library takes each kind of score
     takes_containers = True  # False if it is given bare values, such as lists for data frames
     reshapes_input = False  # True if an adapter rewrites the input and picks the labels itself
     command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
-    methods: Sequence[str] = ()  # the steps of a script that it takes; none for a function
+    # Of a class: its own name for each step of a script that it takes.
+    methods: Mapping[str, str] = {}
 
     # What to do while a subject in another process works on a case.
     while_waiting: Callable[[], None] | None = None
+
+    @property
+    def takes(self) -> str:
+        return next((call.takes for call in self.calls.values()), "labels")
 
     def lacks(self, case: Case) -> str:
         """Why the case is known to be unsupported without running it; empty if it is not."""
         if missing := [step.method for step in case.script if step.method not in self.methods]:
             return f"method {missing[0]}"
-        if self.capabilities.max_rows and any(step.times > 1 for step in case.script):
-            return self.lacks(at_once(case, in_runs=True)) or self.capabilities.lacks(case)
+        most = self.capabilities.max_rows
+        if most and case.script and row_count(at_once(case, in_runs=True)) > most:
+            return f"more than {most} rows"
         wrapped = () if self.takes_containers else case.containers.values()
         special = (f"container {name}" for name in wrapped if not CONTAINERS[name].portable)
-        return self.capabilities.lacks(case) or next(special, "")
+        call = self.calls.get(case.function)
+        return (
+            self.capabilities.lacks(case) or next(special, "") or (call.lacks(case) if call else "")
+        )
 
     def supports(self, case: Case) -> bool:
         return not self.lacks(case)
 
-    def wrapper(self, case: Case) -> str:
-        """Advice on wrapping the code, which gave no score for this case; empty if it has none."""
-        return ""
+    def find_call(self, hints: Hints) -> None:
+        """Settle how the code is called, and so what it offers. Raises `SubjectError`."""
+        if any(hints):
+            raise SubjectError("--call, --takes and --container are for MODULE:FUNCTION or CLASS")
+
+    def fitted(self, case: Case) -> Case:
+        """A valid case, in the containers, scores and classes in which the subject takes it."""
+        call = self.calls.get(case.function)
+        return call.fitted(case) if call else case
+
+    def presentations(self, case: Case) -> Iterator[tuple[Scores | None, str]]:
+        """The scores and styles in which it takes a case, the usual one first."""
+        if call := self.calls.get(case.function):
+            yield from call.presentations()
+            return
+        yield None, ""
+        by_class = average_of(case) != "binary" and form_of(case.y_true) == "1-D"
+        for takes, each in self.scores.items():
+            if (takes == "class-scores") == by_class:
+                yield from each.presentations()
 
     def reset_limits(self) -> None:  # noqa: B027 (most subjects never give up)
         """Try again the modes that were given up after repeated crashes or hangs."""
@@ -63,6 +91,10 @@ class Subject(ABC):
     def __call__(self, case: Case, /) -> Outcome:
         if reason := self.lacks(case):
             return Outcome("unsupported", detail=reason)
+        return self.ask_anyway(case)
+
+    def ask_anyway(self, case: Case) -> Outcome:
+        """Even if the case is outside what it offers."""
         outcome = self._ask(case)
         own = self.capabilities.warning
         names = (WARNING if name == own else name for name in outcome.warnings)

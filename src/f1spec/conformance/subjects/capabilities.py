@@ -26,6 +26,7 @@ LabelValues = Literal["0/1", "indices", "any"]
 LABEL_VALUES = get_args(LabelValues)  # each includes those before it
 FUNCTIONS, FORMS, KEYWORDS = get_args(FunctionName), get_args(reference.Form), get_args(Keyword)
 ZERO_DIVISION, LABEL_TYPES = get_args(ZeroDivisionName), get_args(LabelType)
+_SIDES = ("y_true", "y_pred")
 CHOICES: dict[str, tuple[Any, ...]] = {
     "functions": FUNCTIONS,
     "averages": reference.AVERAGES,
@@ -89,19 +90,23 @@ class Capabilities:
         """The bits of precision, p in [ROUND-TOLERANCE]."""
         return 53 if self.float_bits == 64 else 24
 
+    def states(self, name: str) -> bool:
+        """Whether a user gave this field."""
+        stated = self.stated if isinstance(self, Declared) else ()
+        return name in stated or getattr(self, name) != getattr(Capabilities, name)
+
     def narrowed(self, declared: "Capabilities | None") -> "Capabilities":
         """What both offer. A declared float width, warning or row limit replaces the subject's."""
         if declared is None:
             return self
         changes: dict[str, Any] = {}
-        stated = declared.stated if isinstance(declared, Declared) else ()
         for field in fields(Capabilities):
             own, value = getattr(self, field.name), getattr(declared, field.name)
             if field.name in CHOICES:
                 changes[field.name] = [x for x in own if x in value]
             elif field.name == "label_values":
                 changes[field.name] = min(own, value, key=LABEL_VALUES.index)
-            elif value != field.default or field.name in stated:
+            elif declared.states(field.name):
                 changes[field.name] = value
         return replace(self, **changes)
 
@@ -116,21 +121,25 @@ class Capabilities:
         for keyword in case.options:
             if keyword != "average" or average_of(case) not in reference.AVERAGES:
                 needs.append(("keyword", "keywords", keyword))
-        if "zero_division" in case.options:
-            value = _zero_division(case.options["zero_division"])
-            needs.append(("zero_division", "zero_division", value))
-        for side in ("y_true", "y_pred"):
-            rows = distinct_rows(case, side)
-            needs.append(("form", "forms", form_of(rows)))
-            needs += [("label type", "label_types", kind) for kind in _label_types(rows)]
+        needs += [("form", "forms", form_of(distinct_rows(case, side))) for side in _SIDES]
         for noun, name, value in needs:
             if value in CHOICES[name] and value not in getattr(self, name):
                 return f"{noun} {value}"
+        if not self.takes_fill(case):
+            return f"zero_division {_zero_division(case.options['zero_division'])}"
         if self.max_rows is not None and row_count(case) > self.max_rows:
             return f"more than {self.max_rows} rows"
-        return self._lacks_labels(case)
+        return self.lacks_labels(case)
 
-    def _lacks_labels(self, case: Case) -> str:
+    def takes_fill(self, case: Case) -> bool:
+        value = _zero_division(case.options.get("zero_division"))
+        return value not in ZERO_DIVISION or value in self.zero_division
+
+    def lacks_labels(self, case: Case) -> str:
+        for side in _SIDES if self.label_types != LABEL_TYPES else ():
+            for kind in _label_types(distinct_rows(case, side)):
+                if kind not in self.label_types:
+                    return f"label type {kind}"
         if self.label_values == "any" and self.max_label is None:
             return ""
         given: list[object] = [[case.options.get("pos_label")]]
@@ -157,7 +166,7 @@ class Declared(Capabilities):
 def _labels(rows: object) -> Iterator[object]:
     """The strings and numbers in input of any depth, valid or not."""
     if isinstance(rows, list | tuple | set | frozenset):
-        for row in rows:
+        for row in set(rows) if set(map(type, rows)) <= {int, str} else rows:
             if isinstance(row, int | str | Number):
                 yield row
             else:

@@ -11,6 +11,7 @@ from f1spec.conformance.cases import Case, Failure, Outcome, containers
 from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.subjects import wire
 from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
+from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.process import Process
 from f1spec.conformance.subjects.python import changed_argument
@@ -21,6 +22,12 @@ _HANG = 10  # costs as much as this many restarts
 _MODE_BUDGET = 30
 _TOTAL_BUDGET = 80
 _ROWS_PER_TIMEOUT = 2**21  # longer input is given longer
+_TIMEOUTS_TO_FIND = 10  # finding the call takes many calls
+# What a worker tells the kit about its subject.
+SHARED = (
+    "name", "versions", "capabilities", "calls", "called_as", "methods", "reshapes_input",
+    "takes_containers", "scores",
+)  # fmt: skip
 
 
 class Program(Subject):
@@ -51,10 +58,9 @@ class Program(Subject):
         line = b""
         try:
             line = self._process.exchange(wire.write(self._greeting), self._startup)
-            self.name, self.versions, offered = self._read_handshake(wire.read_object(line))
+            self._greeted(wire.read_object(line))
         except wire.Breakdown as error:
             raise SubjectError(f"no handshake: {self._give_up(error, line)}") from None
-        self.capabilities = offered.narrowed(self._declared)
         return self._process
 
     def stop(self, grace: float = 0) -> str:
@@ -64,8 +70,9 @@ class Program(Subject):
     def reset_limits(self) -> None:
         self._spent.clear()
 
-    def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
-        return wire.read_handshake(message)
+    def _greeted(self, message: dict[str, Any]) -> None:
+        self.name, self.versions, offered = wire.read_handshake(message)
+        self.capabilities = offered.narrowed(self._declared)
 
     def _request(self, case: Case) -> dict[str, Any]:
         return wire.request(self._asked, case)
@@ -106,8 +113,6 @@ class Program(Subject):
 class Worker(Program):
     """Python code, run by `worker.py`. Its requests are pickled, so that containers get there."""
 
-    takes_containers = True
-
     def __init__(
         self, target: str, declared: Capabilities | None, timeout: float, startup: float
     ) -> None:
@@ -115,33 +120,40 @@ class Worker(Program):
         command = [sys.executable, "-P", "-m", "f1spec.conformance.subjects.worker", target]
         super().__init__(command, declared, timeout, startup)
         self.command = ()  # it is ours, not the user's
-        self._greeting = _pickled(declared)
+        self._greeting = pickled((declared, None))
 
-    def _read_handshake(self, message: dict[str, Any]) -> wire.Handshake:
+    def _greeted(self, message: dict[str, Any]) -> None:
         if "error" in message:
             self.stop()
-            raise (Misfit if message.get("misfit") else SubjectError)(message["error"])
-        self.required = message.pop("required", {})
-        self.methods = message.pop("methods", ())
-        self.reshapes_input = message.pop("reshapes_input", False)
-        return wire.read_handshake(message)
+            raise (Misfit if message["misfit"] else SubjectError)(message["error"])
+        vars(self).update(unpickled(message))
 
-    def wrapper(self, case: Case) -> str:
-        request = wire.write(_pickled((None, case)))
+    def find_call(self, hints: Hints) -> None:
+        """If the code hangs or crashes on a probe, it keeps its plain call, and the cases show it."""
+        request, line = wire.write(pickled((0, hints))), b""
+        timeout = min(self._startup, _TIMEOUTS_TO_FIND * (self._timeout + 0.3))
         try:
-            line = (self._process or self.start()).exchange(request, self._timeout)
-            return str(wire.read_object(line)["wrapper"])
-        except wire.Breakdown:
-            self.stop()
-            return ""
+            line = (self._process or self.start()).exchange(request, timeout)
+            self._greeted(wire.read_object(line))
+        except wire.Breakdown as error:
+            problem = self._give_up(error, line)
+            if any(hints):
+                raise Misfit(f"cannot find how to call {self.name}: {problem}") from None
+        else:
+            self._greeting = pickled((self._declared, {x: getattr(self, x) for x in SHARED}))
 
     def _request(self, case: Case) -> dict[str, Any]:
-        return _pickled((self._asked, case))
+        return pickled((self._asked, case))
 
     def _read_reply(self, message: dict[str, Any]) -> Outcome:
         changed = message.get("changed")
         return changed_argument(changed) if changed else super()._read_reply(message)
 
 
-def _pickled(value: Any) -> dict[str, Any]:
+def pickled(value: Any) -> dict[str, Any]:
     return {"pickle": base64.b64encode(pickle.dumps(value)).decode()}
+
+
+def unpickled(message: dict[str, Any]) -> Any:
+    """Both ends of this pipe are f1spec, run by one user."""
+    return pickle.loads(base64.b64decode(message["pickle"]))

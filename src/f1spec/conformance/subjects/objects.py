@@ -1,39 +1,37 @@
 """Classes with `update` and `compute` as subjects. An ordinary case is one update of a new one."""
 
-import copy
+import gc
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from inspect import Parameter
+from dataclasses import dataclass
+from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
-import numpy as np
-
-from f1spec.conformance.cases import Case, Outcome, Step, containers
+from f1spec.conformance.cases import Case, Outcome, Step
 from f1spec.conformance.cases.scripts import UPDATES, moves_of, on_rows
 from f1spec.conformance.subjects.base import Misfit
-from f1spec.conformance.subjects.capabilities import KEYWORDS, Capabilities
-from f1spec.conformance.subjects.python import Functions, changed_argument
+from f1spec.conformance.subjects.calls.call import Call
+from f1spec.conformance.subjects.calls.signatures import Signature, parameters_of
+from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.python import (
+    Function,
+    arguments,
+    changed_argument,
+    invoke,
+    snapshot,
+)
 
 BATCH = ("y_true", "y_pred", "sample_weight")
-_ARGUMENTS = {"update": ("y_true", "y_pred"), "compute": (), "reset": (), "merge": ("other",)}
-_WRAPPER = """Check a wrapper like this, with your own names and arguments:
-
-    class Wrapped:
-        def __init__(self):  # may take average, beta, labels, pos_label, zero_division
-            self.metric = {name}(...)  # with 10 classes, say, and --max-label 9
-
-        def update(self, y_true, y_pred):  # may take sample_weight
-            self.metric.update(...)
-
-        def compute(self):
-            return self.metric.compute()  # one number, or a list with one for each label
-
-        def reset(self):  # optional
-            self.metric.reset()
-
-        def merge(self, other):  # optional
-            self.metric.merge(other.metric)"""
+# The names that each method goes by, the usual one first.
+_NAMES = {
+    "update": ("update", "update_state", "add_batch", "add", "accumulate", "forward", "__call__"),
+    "compute": ("compute", "result", "get_metric", "get", "value", "get_scores", "get_results"),
+    "reset": ("reset", "reset_state", "reset_states"),
+    "merge": ("merge",),
+}
+_MERGES_AT_WILL, _MOST_BYTES = 12, 2**20
 
 
 class Metric(Protocol):
@@ -47,6 +45,7 @@ class Metric(Protocol):
 def play(case: Case, build: Callable[[], Any], feed: Callable[[Any, Step, Case], object]) -> object:
     """Run the script, and give its last value. `feed` updates an object with a batch."""
     live: dict[str, Metric] = {}
+    merges, limit = 0, 0
     for number, (step, rows) in enumerate(moves_of(case), 1):
         live |= {name: build() for name in (step.on, step.other) if name and name not in live}
         metric = live[step.on]
@@ -55,6 +54,11 @@ def play(case: Case, build: Callable[[], Any], feed: Callable[[Any, Step, Case],
         elif step.method == "reset":
             metric.reset()
         elif step.method == "merge":
+            # An object that keeps its rows would fill the memory as merges double them.
+            if (merges := merges + 1) == _MERGES_AT_WILL:
+                limit = _footprint(metric) + _MOST_BYTES
+            if limit and _footprint(metric) > limit:
+                raise NotImplementedError("billions of rows, since it keeps every row")
             merged = metric.merge(live[step.other])
             live[step.on] = merged if isinstance(merged, type(metric)) else metric
         elif number < len(case.script):
@@ -63,145 +67,152 @@ def play(case: Case, build: Callable[[], Any], feed: Callable[[Any, Step, Case],
     return live[case.script[-1].on].compute()
 
 
-def fits(buffer: object, values: object) -> bool:
+def _footprint(metric: object) -> int:
+    """Roughly the bytes that an object holds."""
+    seen: dict[int, object] = {}
+    layer = [metric]
+    while layer:
+        own = (x for x in layer if not isinstance(x, type | ModuleType | FunctionType))
+        new = {id(each): each for each in own if id(each) not in seen}
+        seen |= new
+        layer = gc.get_referents(*new.values())
+    sizes = (getattr(x, "nbytes", 0) if hasattr(type(x), "nbytes") else 0 for x in seen.values())
+    return sum(map(sys.getsizeof, seen.values())) + sum(sizes)
+
+
+def fits(buffer: Any, values: Any) -> bool:
     """Whether the values can be written into the container of an earlier batch."""
-    if isinstance(buffer, np.ndarray) and isinstance(values, np.ndarray):
-        return (buffer.shape, buffer.dtype) == (values.shape, values.dtype)
+    if hasattr(buffer, "dtype") and hasattr(values, "dtype"):
+        return bool((buffer.shape, buffer.dtype) == (values.shape, values.dtype))
     return isinstance(buffer, list)
 
 
-def batch_arguments(batch: Case) -> dict[str, Any]:
-    given = containers.arguments(batch)
-    return {name: given[name] for name in BATCH if given.get(name) is not None}
+@dataclass
+class _Instance:
+    """An object, under the usual names of its methods."""
+
+    own: Any
+    methods: Mapping[str, str]
+
+    def method(self, name: str) -> Any:
+        return getattr(self.own, self.methods[name])
+
+    def compute(self) -> object:
+        return self.method("compute")()
+
+    def reset(self) -> object:
+        return self.method("reset")()
+
+    def merge(self, other: "_Instance") -> None:
+        merged = self.method("merge")(other.own)
+        self.own = merged if isinstance(merged, type(self.own)) else self.own
 
 
 class _Caller:
     """Passes batches to `update`, and keeps each container beside what it must still hold."""
 
-    def __init__(self, always: Mapping[str, None]) -> None:
-        self._always = always
+    def __init__(self, call: Call, case: Case) -> None:
+        self._call, self._case = call, case
         self._passed: list[tuple[dict[str, Any], dict[str, Any]]] = []
 
-    def feed(self, metric: Any, step: Step, batch: Case) -> None:
-        values = batch_arguments(batch)
-        given = copy.deepcopy(values)
+    def feed(self, metric: _Instance, step: Step, batch: Case) -> None:
+        given = arguments(self._call, batch, self._case)
+        data = [name for name in BATCH if given.get(name) is not None]
+        before = {name: snapshot(given[name]) for name in data}
         if step.method == "refill" and self._passed:
             buffers = self._passed[-1][0]
-            if all(fits(buffers[name], values[name]) for name in values):
+            if all(fits(buffers[name], given[name]) for name in data):
                 self._passed.pop()
-                for name, buffer in buffers.items():
-                    buffer[:] = given[name]
+                for name in data:
+                    buffers[name][:] = given[name]
                 given = buffers
-        self._passed.append((given, values))
-        weights = {**self._always, **{k: v for k, v in given.items() if k == "sample_weight"}}
+        self._passed.append((given, before))
+        sizes = [len(given[name]) for name in data]
         for _ in range(step.times):
-            metric.update(given["y_true"], given["y_pred"], **weights)
-            if len(given["y_true"]) != len(values["y_true"]):
+            invoke(metric.method("update"), self._call, given)
+            if sizes != [len(given[name]) for name in data]:
                 break  # it extends the caller's list, which could double at each update
 
     def changed(self) -> str:
-        for given, values in self._passed:
-            for name, value in values.items():
-                is_list = isinstance(value, list)
-                if not (given[name] == value if is_list else np.array_equal(given[name], value)):
+        for given, before in self._passed:
+            for name, held in before.items():
+                if snapshot(given[name]) != held:
                     return name
         return ""
 
 
-class Objects(Functions):
-    """A class, as the function that builds an object, updates it and computes."""
+class Objects(Function):
+    """A class, as the function that builds an object, updates it and computes.
+
+    One with no `compute`, such as a loss module, is built and then called.
+    """
 
     def __init__(
         self,
         name: str,
         versions: Mapping[str, str],
-        role: str,
-        kind: type,
+        functions: Mapping[str, Callable[..., Any]],
         declared: Capabilities | None,
     ) -> None:
-        self._kind = kind
-        self._script: tuple[Case, _Caller] | None = None
-        has = [method for method in _ARGUMENTS if callable(getattr(kind, method, None))]
-        if missing := [method for method in ("update", "compute") if method not in has]:
-            raise _unfit(kind, f"has no {' and no '.join(f'{x}()' for x in missing)}")
-        options = _options(kind)
-        weights = [each for method in has for each in _weights(kind, method)]
-        self._always = {each.name: None for each in weights if each.default is each.empty}
+        (self._kind,) = functions.values()
+        self._caller: _Caller | None = None
+        self.methods = _methods(self._kind)
+        super().__init__(name, versions, functions, declared)
 
-        def function(y_true: object, y_pred: object, /, **given: object) -> object:
-            return self._run(y_true, y_pred, given)
+    def _signature(self, role: str) -> Signature:
+        kind, names = self._kind, self.methods
+        code = getattr(kind, names.get("compute", names["update"]))
+        return Signature(
+            kind.__name__, code, _parameters(kind, names["update"]), parameters_of(kind)
+        )
 
-        sides = [Parameter(side, Parameter.POSITIONAL_ONLY) for side in BATCH[:2]]
-        vars(function)["__signature__"] = inspect.Signature([*sides, *options, *weights])
-        function.__name__ = kind.__name__
-        super().__init__(name, versions, {role: function}, declared)
-        self.methods = (*has, "refill")
+    def _run(self, call: Call, case: Case, given: Mapping[str, Any]) -> object:
+        def build() -> _Instance:
+            return _Instance(invoke(self._kind, call, given, builds=True), self.methods)
 
-    def _run(self, y_true: object, y_pred: object, options: dict[str, object]) -> object:
-        weights = {name: options.pop(name) for name in BATCH[2:] if name in options}
-        if self._script:
-            case, caller = self._script
-            return play(case, lambda: self._kind(**options), caller.feed)
-        metric = self._kind(**options)
-        metric.update(y_true, y_pred, **weights)
-        return metric.compute()
-
-    def wrapper(self, case: Case) -> str:
-        self._script = None
-        return str(_unfit(self._kind, "gives no score from update(y_true, y_pred) and compute()"))
+        if self._caller:
+            return play(case, build, self._caller.feed)
+        metric = build()
+        result = invoke(metric.method("update"), call, given)
+        return metric.compute() if "compute" in self.methods else result
 
     def _ask(self, case: Case) -> Outcome:
-        caller = _Caller(self._always)
-        self._script = (case, caller) if case.script else None
+        self._caller = caller = _Caller(self.calls[case.function], case) if case.script else None
         outcome = super()._ask(case)
-        changed = outcome.kind == "result" and caller.changed()
+        self._caller = None
+        changed = caller and outcome.kind == "result" and caller.changed()
         return changed_argument(changed) if changed else outcome
 
 
-def _unfit(kind: type, problem: str) -> Misfit:
-    return Misfit(f"{kind.__name__} {problem}. {_WRAPPER.format(name=kind.__name__)}")
+def _parameters(kind: Any, method: str) -> list[inspect.Parameter]:
+    """Those of a method, without `self`."""
+    found = parameters_of(function := getattr(kind, method))
+    is_static = isinstance(inspect.getattr_static(kind, method, None), staticmethod)
+    has_self = not (is_static or inspect.ismethod(function))
+    return found[1:] if has_self and found and found[0].kind < found[0].VAR_POSITIONAL else found
 
 
-def _keywords(signature: inspect.Signature, names: list[str]) -> list[Parameter]:
-    """Those of these keywords that the signature takes."""
-    parameters = signature.parameters
-    found = {name: Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in names}
-    if all(each.kind != each.VAR_KEYWORD for each in parameters.values()):
-        found.clear()
-    for name in names:
-        if name in parameters and parameters[name].kind != Parameter.POSITIONAL_ONLY:
-            found[name] = parameters[name].replace(kind=Parameter.KEYWORD_ONLY)
-    return list(found.values())
-
-
-def _options(kind: type) -> list[Parameter]:
-    try:
-        signature = inspect.signature(kind)
-    except ValueError:
-        return []  # compiled code need not have one
-    options = _keywords(signature, [name for name in KEYWORDS if name not in BATCH])
-    try:
-        signature.bind(**{each.name: None for each in options})
-    except TypeError as error:
-        raise _unfit(kind, f"cannot be built from the options alone: {error}") from None
-    return options
-
-
-def _weights(kind: type, method: str) -> list[Parameter]:
-    """`sample_weight`, if the method is `update` and takes it. Raises if the call cannot fit."""
-    if not inspect.isfunction(function := inspect.getattr_static(kind, method, None)):
-        function = getattr(kind, method)
-        own = [None] * inspect.ismethoddescriptor(function)
-    else:
-        own = [None]
-    try:
-        signature = inspect.signature(function)
-    except ValueError:
-        return []
-    weights = _keywords(signature, ["sample_weight"] if method == "update" else [])
-    try:
-        signature.bind(*own, *_ARGUMENTS[method], **{each.name: None for each in weights})
-    except TypeError as error:
-        call = f"{method}({', '.join(_ARGUMENTS[method])})"
-        raise _unfit(kind, f"cannot be called as {call}: {error}") from None
-    return weights
+def _methods(kind: Any) -> dict[str, str]:
+    """The class's own name for each method that it has. Raises `Misfit` if one is lacking."""
+    defined = {name for base in kind.__mro__[:-1] for name in vars(base)}
+    found = {}
+    for method, names in _NAMES.items():
+        needs = {"merge": 1, "update": None}.get(method, 0)  # arguments without a default
+        for name in (x for x in names if x in defined and callable(getattr(kind, x))):
+            required = [x for x in _parameters(kind, name) if x.default is x.empty]
+            if needs in (
+                None,
+                sum(x.kind != x.VAR_POSITIONAL and x.kind != x.VAR_KEYWORD for x in required),
+            ):
+                found[method] = name
+                break
+            if name == method:
+                problem = f"{kind.__name__}.{name} must take {'the other object' if needs else 'no arguments'}"
+                raise Misfit(f"cannot check {kind.__name__}: {problem}.")
+    is_called = found.get("update") in _NAMES["update"][-2:]
+    if missing := [x for x in ("update", "compute") if x not in found and not is_called]:
+        problem = f"it has no {' and no '.join(f'{method}()' for method in missing)}"
+        raise Misfit(f"cannot check {kind.__name__}: {problem}.\nAdd them in a subclass.")
+    return (
+        found | {"refill": found["update"]} if "compute" in found else {"update": found["update"]}
+    )

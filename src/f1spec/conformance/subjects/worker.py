@@ -1,50 +1,27 @@
 """The process in which Python code is checked: `python -m` this module, with the target."""
 
-import base64
-import importlib
 import json
 import os
-import pickle
 import sys
 from typing import Any
 
-from f1spec.conformance.subjects import adapters, python, wire
+from f1spec.conformance.subjects import targets, wire
 from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
-from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.conformance.subjects.calls.call import Hints
+from f1spec.conformance.subjects.isolated import SHARED, pickled, unpickled
+from f1spec.conformance.subjects.python import Function
 
 
-def load(target: str, declared: Capabilities | None) -> Subject:
-    """The subject that an adapter's name, MODULE or MODULE:FUNCTION stands for."""
-    if target in adapters.ADAPTERS:
-        return adapters.load(target, declared)
-    name, attribute = python.split_target(target)
-    folder = os.getcwd()
-    if name.endswith(".py") and os.path.isfile(name):
-        folder, name = os.path.split(os.path.abspath(name.removesuffix(".py")))
-    sys.path.insert(0, folder)
-    try:
-        module = importlib.import_module(name)
-    except BaseException as error:
-        advice = ""
-        if isinstance(error, ModuleNotFoundError) and error.name == name.partition(".")[0]:
-            advice = f"; pass MODULE, MODULE:FUNCTION or one of {', '.join(adapters.ADAPTERS)}"
-        raise SubjectError(f"cannot import {name}: {python.describe(error)}{advice}") from None
-    if attribute is not None:
-        function: Any = module
-        for part in attribute.split("."):
-            function = getattr(function, part, None)
-        if not callable(function):
-            raise SubjectError(f"{name} has no function or class {attribute!r}")
-        subject = python.one_function(function, attribute.rpartition(".")[2], declared)
-    else:
-        subject = python.in_process(module, declared)
-    subject.name = target
-    return subject
+def _about(subject: Subject) -> dict[str, Any]:
+    return pickled({name: getattr(subject, name) for name in SHARED})
 
 
-def _unpickled(line: bytes) -> Any:
-    """Only the kit writes to this pipe."""
-    return pickle.loads(base64.b64decode(json.loads(line)["pickle"]))
+def _reply(subject: Subject, number: int, request: Any) -> dict[str, Any]:
+    if isinstance(request, Hints):
+        subject.find_call(request)
+        return _about(subject)
+    outcome = subject.ask_anyway(request)  # the kit's side knows what it lacks
+    return {"changed": outcome.changed} if outcome.changed else wire.reply(number, outcome)
 
 
 def main(target: str) -> None:
@@ -58,23 +35,16 @@ def main(target: str) -> None:
             replies.flush()
 
         try:
-            subject = load(target, _unpickled(requests.readline()))
+            declared, found = unpickled(json.loads(requests.readline()))
+            subject = targets.load(target, declared)
+            if found and isinstance(subject, Function):  # by the process before this one
+                subject.use(found["calls"])
+                vars(subject).update(found)
+            send(_about(subject))
+            for line in requests:
+                send(_reply(subject, *unpickled(json.loads(line))))
         except SubjectError as error:
             send({"error": str(error), "misfit": isinstance(error, Misfit)})
-            return
-        about: dict[str, object] = {"name": subject.name, "versions": dict(subject.versions)}
-        offered = {key: getattr(subject.capabilities, key) for key in wire.CAPABILITIES}
-        about |= {"required": dict(subject.required), "capabilities": offered}
-        about |= {"reshapes_input": subject.reshapes_input}
-        about |= {"methods": list(subject.methods)}
-        send({"protocol": wire.VERSION, **about})
-        for line in requests:
-            number, case = _unpickled(line)
-            if number is None:
-                send({"wrapper": subject.wrapper(case)})
-                continue
-            outcome = subject(case)
-            send({"changed": outcome.changed} if outcome.changed else wire.reply(number, outcome))
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ class Examiner:
 
     def ask(self, case: Case, vector: Vector | None = None) -> Exchange:
         key = repr((case.function, case.y_true, case.y_pred, sorted(case.options.items())))
-        key += repr((sorted(case.containers.items()), case.script))
+        key += repr((sorted(case.containers.items()), case.script, case.scores, case.style))
         if key not in self.exchanges:
             self.exchanges[key] = self._exchange(case, vector)
         if vector is not None:
@@ -90,7 +90,9 @@ class Examiner:
 
     def _exchange(self, case: Case, vector: Vector | None) -> Exchange:
         valid = vector is None or vector.expected.kind == "result"
-        reason = valid and self._too_much(case)
+        call = self._subject.calls.get(case.function)
+        is_passable = valid or call is None or call.takes_anything
+        reason = valid and self._too_much(case) if is_passable else "invalid input"
         got = Outcome("unsupported", detail=reason) if reason else self.put(case)
         exchange = Exchange(case, got)
         if got.kind != "unsupported":

@@ -1,41 +1,33 @@
-"""Telling a function that needs a wrapper from one that is wrong."""
+"""Telling code that was never rightly called from code that is wrong."""
 
 from collections.abc import Iterable
 
-from f1spec.conformance.cases.expectation import METRICS
+from f1spec.conformance.cases import BREAKDOWNS
+from f1spec.conformance.cases.writing import describe
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.subjects.base import Misfit
-from f1spec.conformance.subjects.python import NO_NUMBER, WRONG_CALL
 from f1spec.conformance.suites.examiner import Exchange
+from f1spec.text import printable
 
 
 def require_fit(subject: Subject, exchanges: Iterable[Exchange]) -> None:
     """Raise `Misfit` if a function never gives a score. If it sometimes does, that is a finding."""
-    valid = [x for x in exchanges if x.expected.kind == "result" and x.got.kind != "unsupported"]
-    for function in METRICS:
+    valid = [x for x in exchanges if x.got.kind != "unsupported" and x.expected.kind == "result"]
+    for function in () if subject.called_as else subject.calls:
         calls = [each for each in valid if each.case.function == function]
-        returned = [x for x in calls if x.got.kind == "result" or NO_NUMBER in x.got.detail]
-        # A tuple can pass for one score for each label, so a case with one number due decides.
-        single = [each for each in returned if not isinstance(each.expected.value, list)]
-        right_lists = sum(map(_is_list_of_due_length, returned))
-        no_score = all(map(_is_no_score, single or returned))
-        if returned and no_score and 2 * right_lists <= len(returned) - len(single):
-            first = (single or returned)[0]
-        elif calls and all(WRONG_CALL.match(each.got.detail) for each in calls):
-            first = calls[0]
-        else:
-            continue
-        if advice := subject.wrapper(first.case):
-            raise Misfit(advice)
+        if calls and all(map(_gave_no_score, calls)):
+            module = subject.name.partition(":")[0]
+            raise Misfit(
+                f"cannot check {function}: it never gives a score as {function}(y_true, y_pred). "
+                f"Its first answer was {printable(describe(calls[0].got), 200)}.\n"
+                f"Check it alone, as {module}:{function}, to have its call found; --call can set it."
+            )
 
 
-def _is_no_score(exchange: Exchange) -> bool:
-    value = exchange.got.value
-    return value is None or (
-        isinstance(value, list) and not isinstance(exchange.expected.value, list)
-    )
-
-
-def _is_list_of_due_length(exchange: Exchange) -> bool:
-    due, got = exchange.expected.value, exchange.got.value
-    return isinstance(due, list) and isinstance(got, list) and len(due) == len(got)
+def _gave_no_score(exchange: Exchange) -> bool:
+    got, due = exchange.got, exchange.expected.value
+    if got.kind != "result":
+        return got.failure not in BREAKDOWNS and not got.changed
+    if isinstance(due, list):  # a tuple can pass for one score for each label
+        return not isinstance(got.value, list)
+    return got.value is None or isinstance(got.value, list)

@@ -18,9 +18,15 @@ from f1spec.reference import Form
 
 # A fixed set of options: none at all, or every one at once with labels of this type.
 Preset = Literal["bare", "integers", "strings"]
+Mode = tuple[Form, Any]  # a form and an average
 MODES = modes(forms=["1-D", "matrix"])
 _FILLS: list[dict[str, Any]] = [{}, {"zero_division": 1}, {"zero_division": math.nan}]
 _BETAS = (2, 0.5, 1, 0, math.inf, 3, 0.25, 1.5, 0.3, 10)
+# TP, FP, FN and TN: P and R from 0.1 down to under 0.001, and then positives that are rare.
+_WEAK = (
+    (1, 10, 11, 2), (1, 21, 24, 1), (1, 26, 20, 0), (1, 22, 23, 3), (2, 230, 310, 40),
+    (1, 1200, 1500, 300), (1, 400, 0, 20), (1, 0, 400, 20), (1, 2, 1, 2500),
+)  # fmt: skip
 _ODD_TEXT = (
     "a", "A", "a ", " a", "", "O", "nan", "None", "0", "01", "1", "1.0", "\u00e9", "e\u0301", "Z",
     "\u65e5\u672c", "a long name that ends in 1", "a long name that ends in 2", "a,b", "B-PER",
@@ -30,6 +36,13 @@ _ODD_TEXT = (
 
 def _problem(y_true: Any, y_pred: Any, **options: Any) -> Case:
     return Case("f1_score", y_true, y_pred, options)
+
+
+def least(mode: Mode) -> Case:
+    """A problem of two rows, to see whether a subject takes this mode."""
+    form, average = mode
+    rows = [0, 1] if form == "1-D" else [[0, 1], [1, 0]]
+    return _problem(rows, rows, **({} if average == "binary" else {"average": average}))
 
 
 def posed(problem: Case, function: str, chance: Random) -> Case:
@@ -200,10 +213,10 @@ _SIZES: list[tuple[Sequence[Preset | None], range, range]] = [
 ]
 
 
-def seeded(chance: Random) -> Iterator[Case]:
-    """Random problems in every mode, from small to large, a quarter of them as NumPy arrays."""
+def seeded(chance: Random, offered: Sequence[Mode] = MODES) -> Iterator[Case]:
+    """Random problems in each mode, from small to large, a quarter of them as NumPy arrays."""
     for presets, sizes, widths in _SIZES:
-        for (i, preset), (form, average) in product(enumerate(presets), MODES):
+        for (i, preset), (form, average) in product(enumerate(presets), offered):
             size, width = chance.choice(sizes), chance.choice(widths)
             problem = random_problem(form, average, size, width, chance, preset)
             yield _as_arrays(problem) if i % 4 == 1 else problem
@@ -223,9 +236,9 @@ def _as_arrays(problem: Case) -> Case:
     return replace(problem, containers=dict.fromkeys(["y_true", "y_pred", *options], "numpy"))
 
 
-def large(chance: Random) -> Iterator[Case]:
+def large(chance: Random, offered: Sequence[Mode] = MODES) -> Iterator[Case]:
     """Problems past the limits of narrow integers and of the usual sizes of a batch."""
-    for form, average in MODES:
+    for form, average in offered:
         plain = {"average": average}
         yield random_problem(form, average, 1031, 3, chance, "strings")
         if form == "matrix":
@@ -243,3 +256,16 @@ def large(chance: Random) -> Iterator[Case]:
         if average != "binary":
             y_true, y_pred = _classes(600, list(range(301)), chance)
             yield _problem([*range(301), *y_true], [*range(301), *y_pred], **plain)
+
+
+def weak(offered: Sequence[Mode]) -> Iterator[Case]:
+    """Weak models and rare positives, where a floor or an epsilon under P + R shows most."""
+    for (form, average), counts in product(offered, _WEAK):
+        kinds = zip([(1, 1), (0, 1), (1, 0), (0, 0)], counts, strict=True)
+        cells = [cell for cell, count in kinds for _ in range(count)]
+        sides: list[Any] = [list(side) for side in zip(*cells, strict=True)]
+        if average == "samples":
+            sides = [[side] for side in sides]
+        elif form == "matrix":
+            sides = [[[cell, cell] for cell in side] for side in sides]
+        yield _problem(*sides, average=average)

@@ -224,7 +224,7 @@ def swapping_the_inputs_swaps_precision_and_recall(
     assume(case.y_true != case.y_pred)
     mirror = {"precision_score": "recall_score", "recall_score": "precision_score"}
     function = mirror.get(case.function, case.function)
-    swapped = Case(function, case.y_pred, case.y_true, case.options)
+    swapped = replace(case, function=function, y_true=case.y_pred, y_pred=case.y_true)
     if "beta" in case.options:
         beta = case.options["beta"]
         inverse = 1 / beta if beta else math.inf

@@ -17,7 +17,7 @@ from f1spec.conformance.cases.expectation import METRICS
 from f1spec.conformance.cases.rows import Row
 from f1spec.conformance.cases.scripts import Move, held, scripted
 from f1spec.conformance.subjects import Subject
-from f1spec.conformance.suites.generated import MODES, posed
+from f1spec.conformance.suites.generated import MODES, least, posed
 
 _METHODS = {"+": "update", "~": "refill", "?": "compute", "!": "reset", "<": "merge"}
 _WORD = re.compile(r"(\w)(\W)(\w*)(?:\*(\d+))?")
@@ -44,6 +44,8 @@ _PLANS = [
 ]  # fmt: skip
 # Past a window of recent batches, and past 16-bit counts.
 _LONG_PLANS = ["a+misses a+x a+one*1100 a?", "a+bulk*350 a+misses a?"]
+# Merges in both directions grow as Fibonacci numbers do, here past 2^31 and past 2^32.
+_LONG_PLANS += ["a+bulk b+bulk" + " a<b b<a" * 17 + " a? b?" + " a<b b<a" * 2 + " b?"]
 _HEAVY_PLANS = ["a+heavy a+one*40 a?", "a+heavy b+one*3 a<b a?"]
 # TP reaches 2^24, after which a float32 drops each single hit.
 _SCALE_PLAN = "a+runs*16 a+one*500 a?"
@@ -88,13 +90,11 @@ def after_another(subject: Subject) -> Iterator[Case]:
 def _modes(subject: Subject) -> list[tuple[str, Case]]:
     """Each form and average that the subject takes, as a call of its first function."""
     found: list[tuple[str, Case]] = []
-    for form, average in MODES if subject.methods else ():
-        rows = [0, 1] if form == "1-D" else [[0, 1], [1, 0]]
-        problem = Case("f1_score", rows, rows, {} if average == "binary" else {"average": average})
-        calls = (posed(problem, function, Random(1)) for function in METRICS)
-        # Asked in earnest, since only the subject's own process knows all that it lacks.
-        taken = (call for call in calls if subject(call).kind != "unsupported")
-        found += [(form, call) for call in islice(taken, 1)]
+    for mode in MODES if "compute" in subject.methods else ():
+        calls = (posed(least(mode), function, Random(1)) for function in METRICS)
+        # Asked in earnest, since an adapter learns some of what it lacks only from its library.
+        taken = (call for call in calls if subject(subject.fitted(call)).kind != "unsupported")
+        found += [(mode[0], call) for call in islice(taken, 1)]
     return found
 
 
@@ -182,6 +182,6 @@ def _cases(subject: Subject, call: Case, batches: Batches, plan: str) -> Iterato
             return
         moves.append((step, batches[name] if sign in "+~" else []))
         if sign == "?" and held(moves):
-            case = scripted(call, moves)
+            case = subject.fitted(scripted(call, moves))
             if subject.supports(case):
                 yield case

@@ -1,18 +1,21 @@
 """Which cases each suite puts to a subject."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, cycle, islice
 from random import Random
 
-from f1spec.conformance.cases import Case, without_options
-from f1spec.conformance.cases.expectation import METRICS, average_of, expected
+from f1spec.conformance.cases import Case
+from f1spec.conformance.cases.expectation import METRICS, average_of
 from f1spec.conformance.subjects import Subject
+from f1spec.conformance.subjects.capabilities import form_of
 from f1spec.conformance.suites import generated
+from f1spec.conformance.suites.generated import Mode
 from f1spec.conformance.suites.laws import LAWS, Law
+from f1spec.conformance.suites.reach import within_reach
 from f1spec.conformance.suites.vectors import Vector, vectors
 
-_TRIALS_OF_A_LAW = 10
+_TRIALS_OF_A_LAW, _SHORT = 10, 40
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,13 @@ def tasks(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Task]:
     chosen = [vector for vector in vectors() if vector.suite in suites]
     yield from (Task(vector.case, vector) for vector in chosen if vector.suite == "core")
     if "core" in suites:
-        for case in _generated(subject, seed):
+        offered = _modes(subject)
+        cases = (within_reach(subject, case) for case in _generated(subject, offered, seed))
+        for number, case in enumerate(filter(None, cases)):
             yield Task(case)
-            if (nearest := _within_reach(subject, case)) not in (None, case):
-                yield Task(nearest or case)
+            yield from map(Task, _presented_otherwise(subject, case, number))
         for law in LAWS.values():
-            yield from trials_of(law, subject, seed)
+            yield from trials_of(law, subject, offered, seed)
     yield from (Task(vector.case, vector) for vector in chosen if vector.suite != "core")
 
 
@@ -42,11 +46,23 @@ def _functions(subject: Subject) -> list[str]:
     return [name for name in METRICS if name in subject.capabilities.functions] or ["f1_score"]
 
 
-def _generated(subject: Subject, seed: int) -> Iterator[Case]:
+def _modes(subject: Subject) -> list[Mode]:
+    """The forms and averages that some function of the subject takes."""
+
+    def is_taken(mode: Mode) -> bool:
+        calls = (generated.posed(generated.least(mode), x, Random(1)) for x in _functions(subject))
+        return any(within_reach(subject, call) for call in calls)
+
+    return list(filter(is_taken, generated.MODES))
+
+
+def _generated(subject: Subject, offered: Sequence[Mode], seed: int) -> Iterator[Case]:
     """The problems go to the first function that the subject has, and some to another too."""
     first, *others = _functions(subject)
     problems, chance = Random(f"problems {seed}"), Random(f"functions {seed}")
     for i, problem in enumerate(generated.tiny()):
+        if (form_of(problem.y_true), average_of(problem)) not in offered:
+            continue
         functions = [first]
         # Each function gets all the very smallest, since its own corners lie there.
         if problem.y_true in ([0], [1]) and problem.y_pred in ([0], [1]):
@@ -54,50 +70,33 @@ def _generated(subject: Subject, seed: int) -> Iterator[Case]:
         elif others and chance.random() < 0.15:
             functions.append(chance.choice(others))
         calls = [generated.posed(problem, function, chance) for function in functions]
-        # To leave time for the other functions, an input meets only some of the averages.
-        if not others or len(problem.y_true) == 1 or average_of(problem) == "binary" or i % 3 == 0:
+        # To leave time for the other modes, an input meets only some of the averages.
+        is_thinned = others and len(offered) > 2 and average_of(problem) != "binary"
+        if not is_thinned or len(problem.y_true) == 1 or i % 3 == 0:
             yield from calls
-    for problem in chain(generated.seeded(problems), generated.large(problems)):
+    drawn = generated.seeded(problems, offered), generated.large(problems, offered)
+    for problem in chain(*drawn, generated.weak(offered)):
         yield generated.posed(problem, first, chance)
         if others and len(problem.y_true) < 10_000 and chance.random() < 0.8:
             yield generated.posed(problem, chance.choice(others), chance)
 
 
-def trials_of(law: Law, subject: Subject, seed: int) -> Iterator[Task]:
+def _presented_otherwise(subject: Subject, case: Case, number: int) -> Iterator[Case]:
+    """A short case once more in the next of the hard presentations, and now and then in all."""
+    _, *hard = subject.presentations(case)
+    if hard and len(case.y_true) <= _SHORT:
+        chosen = hard if number % len(hard) ** 2 == 0 else [hard[number % len(hard)]]
+        yield from (replace(case, scores=scores, style=style) for scores, style in chosen)
+
+
+def trials_of(law: Law, subject: Subject, offered: Sequence[Mode], seed: int) -> Iterator[Task]:
     """Small random cases in the modes that the law speaks of and the subject offers."""
     functions = [name for name in _functions(subject) if len(METRICS[name]) == 1] or ["f1_score"]
     chance = Random(f"{law.clause} {seed}")
-    modes = [mode for mode in law.modes if mode in generated.MODES]
-    offered = [
-        (form, average)
-        for form, average in modes
-        if form in subject.capabilities.forms and average in subject.capabilities.averages
-    ]
-    chosen = list(islice(cycle(offered or modes), _TRIALS_OF_A_LAW))
-    if "average" not in subject.capabilities.keywords:  # it may answer for the default alone
-        chosen += [mode for mode in offered if mode[1] == "binary"] * _TRIALS_OF_A_LAW
-    for form, average in chosen:
+    modes = [mode for mode in law.modes if mode in offered]
+    for form, average in islice(cycle(modes), _TRIALS_OF_A_LAW):
         size, width = chance.randint(2, 9), chance.randint(2, 5)
         problem = generated.random_problem(form, average, size, width, chance)
         case = generated.posed(problem, chance.choice([functions[0], *functions]), chance)
-        yield Task(_within_reach(subject, case) or case, law=law)
-
-
-def _within_reach(subject: Subject, case: Case) -> Case | None:
-    """The case without the options that the subject lacks, so that its input is not wasted."""
-    if subject.supports(case):
-        return case
-    optional = [name for name in case.options if name not in ("average", "beta", "samplewise")]
-    if not subject.supports(without_options(case, *optional)):
-        return None
-    lacking = [
-        name
-        for name in optional
-        if not subject.supports(without_options(case, *(x for x in optional if x != name)))
-    ]
-    case = without_options(case, *lacking)
-    # Of these options, only `pos_label` can be needed to make the input valid. [AVG-BINARY]
-    needed = "pos_label" in lacking and average_of(case) == "binary"
-    if not subject.supports(case) or (needed and expected(case).kind == "refusal"):
-        return None
-    return case
+        if nearest := within_reach(subject, case):
+            yield Task(nearest, law=law)

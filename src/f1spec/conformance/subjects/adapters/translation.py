@@ -164,9 +164,9 @@ def of_objects(
             for _ in range(step.times):
                 update()
 
-        whole = replace(call, case=at_once(call.case))
+        whole = replace(call, case=at_once(call.case, in_runs=True))
         return play(call.case, lambda: build(whole), feed)
 
     subject = Translated(name, versions, capabilities, score)
-    subject.methods = ("update", "compute", *methods)
+    subject.methods = {name: name for name in ("update", "compute", *methods)}
     return subject

@@ -1,0 +1,88 @@
+"""Silent wrong answers to input that the code was not written for. They are no findings."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from f1spec.conformance.cases import Case, styles, with_options
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import Observation, Standard
+from f1spec.conformance.diagnosis.naming import explanation
+from f1spec.conformance.subjects import Subject
+from f1spec.conformance.subjects.calls.call import Call
+from f1spec.conventions import Variant
+
+_ARRAYS = {"y_true": "numpy", "y_pred": "numpy"}
+_TRUE, _PREDICTED = [1, 1, 1, 0, 0], [1, 1, 0, 1, 1]
+_OTHER_LABELS = {
+    "the labels -1 and 1": ([1, 1, -1], [1, -1, -1]),
+    "the labels 1 and 2": ([1, 1, 2], [1, 2, 2]),
+}
+
+
+class Caution(NamedTuple):
+    input: str  # in words
+    seen: Observation
+
+
+def beyond(subject: Subject, seen: Observation) -> str:
+    """How a case lies outside the input that the subject is held to; empty if it does not."""
+    call = subject.calls.get(seen.case.function)
+    if call is None or call.any_input:
+        return ""
+    return "invalid input" if seen.expected.kind == "refusal" else call.beyond(seen.case)
+
+
+def tried(subject: Subject) -> Iterator[Caution]:
+    """Its answers to the unusual input that callers pass most often."""
+    standard = Standard(subject.capabilities.precision)
+    for call in list(subject.calls.values())[:1] if subject.called_as else ():
+        function, average = next(iter(call.places))
+        for words, case in _unusual(call, subject, Case(function, _TRUE, _PREDICTED), average):
+            case = replace(subject.fitted(case), containers=case.containers)
+            yield Caution(
+                words, Observation(case, expected(case), subject.ask_anyway(case), standard)
+            )
+
+
+def _unusual(
+    call: Call, subject: Subject, case: Case, average: str | None
+) -> Iterator[tuple[str, Case]]:
+    offered = subject.capabilities
+    if case.function == "fbeta_score":
+        case = with_options(case, beta=call.beta or 1)
+    if average in offered.averages and average != "binary":
+        case = with_options(case, average=average)
+    if call.takes == "sets" and call.layout.startswith("lists") and average == "binary":
+        yield "repeated items, if each should count", replace(case, style=styles.REPEATS)
+    is_flat = not call.layout and call.takes in ("labels", "probabilities", "logits")
+    if not (is_flat and "1-D" in offered.forms and subject.supports(subject.fitted(case))):
+        return
+    arrays = _ARRAYS if call.is_bare else {}
+    for style in (styles.GOLD_COLUMN, styles.PREDICTED_COLUMN):
+        yield style, replace(case, style=style, containers=arrays)
+    if call.any_input:
+        return
+    if call.is_bare:
+        yield "NumPy arrays", replace(case, containers=_ARRAYS)
+    yield "sides of different lengths", replace(case, y_pred=_PREDICTED[:-1])
+    if call.takes == "labels" and call.dtype != "bool" and not call.knows_classes:
+        for words, (y_true, y_pred) in _OTHER_LABELS.items():
+            yield words, replace(case, y_true=y_true, y_pred=y_pred)
+        if call.container != "torch":
+            yield "probabilities", replace(case, y_pred=[0.9, 0.8, 0.3, 0.6, 0.7])
+
+
+def worth_saying(
+    cautions: Iterable[Caution], conventions: Sequence[Variant], usual: Iterable[Observation]
+) -> list[Caution]:
+    """The first silent wrong answer to each kind of input, unless usual input goes wrong alike."""
+    conventions = list(dict.fromkeys(conventions))
+
+    def is_unexplained(seen: Observation) -> bool:
+        return seen.symptom in ("value", "shape") and not explanation(seen, conventions)
+
+    cautions = [x for x in cautions if x.seen.symptom == "accepted" or is_unexplained(x.seen)]
+    if cautions and any(map(is_unexplained, usual)):
+        cautions = [each for each in cautions if each.seen.symptom == "accepted"]
+    return list({each.input: each for each in reversed(cautions)}.values())[::-1]

@@ -1,0 +1,188 @@
+"""The calls that a signature and the user's options allow, the likeliest first."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import Any, NamedTuple
+
+from f1spec import notation, reference
+from f1spec.conformance.subjects.calls import names
+from f1spec.conformance.subjects.calls.call import COUNTS, SIDES, VALUES, WORDS, Call, Hints
+from f1spec.conformance.subjects.calls.parsing import Written, read_call
+from f1spec.conformance.subjects.calls.probes import FORMS, SHAPES, Probe
+from f1spec.conformance.subjects.calls.signatures import Signature
+from f1spec.conformance.subjects.capabilities import Capabilities
+
+_ROWS = ("", "column", "batch", "image", "channel")
+_CELLS = {"tall": ("", "batch", "image"), "wide": ("", "masks", "channel masks")}
+_CLASS_SCORES = ("", "one-hot", "batch", "image", "one-hot image", "channel")
+_ITEMS = ("", "lists", "spans", "lists of spans", "numbers", "lists of numbers")
+_BAGS = ("binary", "tall", "wide")
+# For each input: the shapes of probe that it can present, each with its layouts.
+_LAYOUTS: dict[str, dict[str, Sequence[str]]] = {
+    "labels": {"classes": _ROWS, "binary": (*_ROWS, "signs"), **_CELLS},
+    "probabilities": {"binary": (*_ROWS, "two columns"), **_CELLS},
+    "logits": {"binary": (*_ROWS, "two columns"), **_CELLS},
+    "class-scores": {"classes": _CLASS_SCORES, "binary": _CLASS_SCORES},
+    "sets": dict.fromkeys(_BAGS, _ITEMS),
+    "tokens": dict.fromkeys(_BAGS, ("",)),
+    "text": dict.fromkeys(_BAGS, ("", "references")),
+    "tags": {"tall": ("", "flat")},
+    "counts": {"classes": ("",), "binary": ("",)},
+    "ratios": {"classes": ("",), "binary": ("",)},
+    "matrix": {"classes": ("",), "binary": ("",)},
+}
+_SUMMARIES = {"counts": COUNTS, "ratios": ("P", "R"), "matrix": ("cm", "cm.T")}
+_FIXED_COUNTS = range(2, 22)
+
+
+class Candidate(NamedTuple):
+    call: Call
+    probe: Probe  # the first of the two to try it on
+    allowed: Sequence[str | None]  # the averages that its result may be
+
+
+@dataclass(frozen=True)
+class Clues:
+    """All that is known of a function before it is called."""
+
+    signature: Signature
+    declared: Capabilities
+    hints: Hints
+
+    @cached_property
+    def written(self) -> Written:
+        return read_call(self.hints.call) if self.hints.call else Written((), ())
+
+    @cached_property
+    def readings(self) -> list[Call]:
+        """A call for each reading of the names, with what its defaults and literals fix."""
+        found = []
+        for arguments in self.signature.arguments(self.written.arguments):
+            call = Call(arguments)
+            threshold = self.signature.default(arguments, "threshold")
+            fill = self.signature.default(arguments, "zero_division")
+            count = self.literal(call, "K")
+            beta = None if call.passes("beta", "beta ** 2") else names.beta_in(self.signature.name)
+            call = replace(
+                call,
+                threshold=threshold if isinstance(threshold, float) else 0.5,
+                fill=0 if isinstance(fill, int | float) else "warn",
+                none="none" if "none" in self.signature.strings else None,
+                knows_classes=bool(count) or call.passes("K", "classes", "cm", "cm.T"),
+                class_count=count if isinstance(count, int) and 2 <= count <= 1000 else None,
+                beta=_positive(self.literal(call, "beta")) or beta,
+            )
+            found.append(call)
+        return found
+
+    def literal(self, call: Call, option: str) -> Any:
+        """What `--call` fixes this option at, if anything."""
+        named = {each.name for each in self.signature.named if option in names.option_of(each)[:1]}
+        texts = [x.value for x in call.arguments if x.name in named and x.value not in VALUES]
+        return notation.read_value(texts[0]) if texts else None
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return [each.name for each in self.readings[0].arguments if each.value in SIDES]
+
+    @cached_property
+    def inputs(self) -> Sequence[str]:
+        call = self.readings[0]
+        if summaries := [takes for takes, values in _SUMMARIES.items() if call.passes(*values)]:
+            return summaries
+        if self.hints.takes:
+            return [self.hints.takes]
+        has_threshold = call.passes("threshold", "logit(threshold)")
+        found = names.inputs_of(self.signature.name, self.sides, has_threshold)
+        if call.passes("logit(threshold)") and "logits" in found:
+            return ["logits", *(each for each in found if each not in ("logits", "probabilities"))]
+        return found
+
+    @cached_property
+    def named_averages(self) -> list[str | None]:
+        """Those that the options, the call or the function's name allow; empty if they don't say."""
+        call, name = self.readings[0], self.signature.name
+        if tuple(self.declared.averages) != reference.AVERAGES:
+            return list(self.declared.averages)
+        if (fixed := self.literal(call, "average")) in reference.AVERAGES[2:]:
+            return [fixed]
+        found = [] if call.passes("average") else names.averages_in(name)
+        if not (found or call.passes("average")) and names.has("mean|avg|average", name):
+            found = ["macro", "weighted", "samples"]
+        # `weighted_f1` may weigh its rows, and `per_class_f1` may be told which class.
+        return found + ["binary"] * bool(found and call.passes("pos_label", "sample_weight"))
+
+    def shapes(self, takes: str) -> list[str]:
+        name = self.signature.name
+        found = [shape for shape in _LAYOUTS[takes] if FORMS[shape] in self.declared.forms]
+        if takes in (*WORDS, "tags"):
+            return list(_LAYOUTS[takes])  # whose forms are not those of the rows
+        if names.has("multi_?label", name) and takes in ("labels", "probabilities", "logits"):
+            return [shape for shape in found if FORMS[shape] == "matrix"]
+        return found
+
+    def containers(self, takes: str) -> list[tuple[str, str]]:
+        """Each with the type of its labels. Torch is tried only if something has imported it."""
+        if takes in (*WORDS, "tags"):
+            return [("list", "int")]
+        usual = ["list", "numpy", *["torch"] * ("torch" in sys.modules)]
+        found = product(
+            ["int", "float", "bool"], [self.hints.container] if self.hints.container else usual
+        )
+        return [(name, dtype) for dtype, name in found if name != "list" or dtype == "int"]
+
+    def modes(self, call: Call, shape: str) -> Iterator[Candidate]:
+        """A candidate for each average that it can be asked for, or one for them all."""
+        allowed = [x for x in SHAPES[shape] if x in (self.named_averages or reference.AVERAGES)]
+        if not call.passes("average"):
+            groups = [allowed] if allowed else []
+        else:
+            default = self.signature.default(call.arguments, "average") or "binary"
+            groups = [[each] for each in sorted(allowed, key=lambda each: each != default)]
+        for group in groups:
+            yield Candidate(call, Probe(shape, 0, group[0], call.class_count, call.beta), group)
+
+    def candidates(self, inputs: Sequence[str]) -> Iterator[Candidate]:
+        """Flat input of every kind comes before any other layout."""
+        for is_flat, takes, reading in product([True, False], inputs, self.readings):
+            default = self.signature.default(reading.arguments, "average") or "binary"
+            shapes = self.shapes(takes)
+            if reading.passes("average"):
+                shapes.sort(key=lambda shape: default not in SHAPES[shape])
+            for shape in shapes:
+                layouts = [each for each in _LAYOUTS[takes][shape] if (each == "") == is_flat]
+                for layout, (container, dtype) in product(layouts, self.containers(takes)):
+                    call = replace(reading, takes=takes, layout=layout, container=container)
+                    if dtype != "bool" or (shape != "classes" and takes not in _SUMMARIES):
+                        for each in self._variants(replace(call, dtype=dtype), shape):
+                            yield from list(self.modes(each, shape))[:2]
+
+    def _variants(self, call: Call, shape: str) -> Iterator[Call]:
+        if call.takes == "class-scores":
+            name = " ".join([self.signature.name, *self.sides])
+            kinds = [(True, "logits?"), (False, r"y?prob\w*")]
+            named = [logits for logits, pattern in kinds if names.has(pattern, name)]
+            yield from (replace(call, logits=logits) for logits in named[:1] or (True, False))
+        elif call.takes == "tags":
+            yield from (replace(call, scheme=scheme) for scheme in ("lenient", "iobes"))
+        elif call.takes in _SUMMARIES and shape == "classes":
+            yield replace(call, knows_classes=True)
+        else:
+            yield replace(call, logits=call.takes == "logits")
+
+    def with_fixed_classes(self) -> Iterator[Candidate]:
+        """For code that has its number of classes written into it."""
+        inputs = [each for each in self.inputs if each in ("labels", "class-scores")]
+        for candidate in self.candidates(inputs):
+            call, probe, _ = candidate
+            if probe.shape == "classes" and not (call.knows_classes or call.dtype == "float"):
+                for count in _FIXED_COUNTS if call.layout in ("", "one-hot") else ():
+                    fixed = replace(call, knows_classes=True, class_count=count)
+                    yield candidate._replace(call=fixed, probe=probe._replace(classes=count))
+
+
+def _positive(value: object) -> float | None:
+    return value if isinstance(value, int | float) and 0 < value < 1e6 else None

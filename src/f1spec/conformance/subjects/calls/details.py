@@ -1,0 +1,131 @@
+"""What a call that was found leaves open: its threshold, its ties, its modes and its floats."""
+
+import re
+import struct
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from typing import Any
+
+from f1spec import reference
+from f1spec.conformance.cases import Case, styles
+from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.subjects.calls import probes
+from f1spec.conformance.subjects.calls.call import THRESHOLDED, Call
+from f1spec.conformance.subjects.calls.places import Places
+from f1spec.conformance.subjects.calls.probes import FORMS, SAME, SURE, case_of, distance
+from f1spec.conformance.subjects.calls.search import Found, Search
+from f1spec.conventions import Scores
+
+_CUTS = [hundredths / 100 for hundredths in range(1, 100)]
+_MORE_COLUMNS = 5  # than the first probe has classes
+_FLOAT32_NOISE, _FLOAT64_NOISE = 2e-7, 1e-12
+
+
+@dataclass(frozen=True)
+class Details:
+    search: Search
+    found: Found
+
+    def _value(self, call: Call, **changes: Any) -> Any:
+        """The score of the first probe, with these changes to its case."""
+        case = replace(case_of(self.found.candidate.probe), **changes)
+        return self.search.prober.attempt(call, case).at(self.found.path)
+
+    def _is_unchanged(self, call: Call, **changes: Any) -> bool:
+        return distance(self._value(self.found.call), self._value(call, **changes)) < SAME
+
+    def settled(self) -> Call:
+        call = self._as_scores() or self.found.call
+        if call.takes in THRESHOLDED:
+            is_told = call.passes("threshold", "logit(threshold)")
+            call = call if is_told else replace(call, threshold=self._cut(call) or 0.5)
+            tie = styles.tied(0.5 if is_told else call.threshold, call.logits, inclusive=True)
+            strict = tie and tie._replace(low=tie.threshold or 0, high=1 - SURE)
+            is_inclusive = tie and self._is_unchanged(call, scores=tie._replace(low=SURE))
+            # Code that takes a tie for both sides, or for neither, is held to the specification's.
+            is_strict = strict and self._is_unchanged(call, scores=strict)
+            return replace(call, inclusive=bool(is_inclusive and not is_strict))
+        if call.takes == "tags" and call.scheme == "lenient":
+            strict_call = replace(call, scheme="iob2")
+            return strict_call if self._is_unchanged(strict_call, style=styles.STRAY_TAGS) else call
+        if (
+            call.takes == "class-scores"
+            and not call.knows_classes
+            and self.found.average != "binary"
+        ):
+            # It may average over its columns, or over the labels that occur.
+            is_free = self._is_unchanged(replace(call, class_count=_MORE_COLUMNS))
+            return replace(call, knows_classes=not is_free)
+        return call
+
+    def _as_scores(self) -> Call | None:
+        """Code that applies a threshold also works on labels, but should be checked on scores."""
+        call, clues = self.found.call, self.search.clues
+        is_named = clues.sides == ["y_true", "y_pred"] or clues.declared.states("label_values")
+        is_open = call.takes == "labels" and self.found.candidate.probe.shape != "classes"
+        if is_named or not is_open or call.passes("average", "pos_label") or call.layout == "signs":
+            return None
+        kinds = [each for each in THRESHOLDED if each in clues.inputs]
+        calls = (replace(call, takes=each, logits=each == "logits") for each in kinds)
+        return next((each for each in calls if self._cut(each)), None)
+
+    def _cut(self, call: Call) -> float | None:
+        """The threshold that is written into the code, if it is a round number."""
+
+        def is_above(cut: float) -> bool:
+            high = styles.beside(cut).high
+            return self._is_unchanged(call, scores=Scores(SURE, high, cut, call.logits))
+
+        cut = _CUTS[min(bisect_left(_CUTS, True, key=is_above), len(_CUTS) - 1)]
+        return cut if self._is_unchanged(call, scores=styles.beside(cut, call.logits)) else None
+
+    def modes(self, call: Call) -> tuple[set[str], Places]:
+        """The forms and the averages that the code is for, and where each score is.
+
+        An average is checked if the code gives it, or names it, or the user does.
+        """
+        clues, main = self.search.clues, self.found
+        forms, places = {FORMS[main.candidate.probe.shape]}, dict(main.places)
+        given = {average for _, average in places}
+        for shape in clues.shapes(call.takes):
+            for candidate in clues.modes(call, shape):
+                is_new = call.passes("average") and candidate.probe.average not in given
+                if is_new or (FORMS[shape] not in forms and given & set(candidate.allowed)):
+                    result = self.search.result(candidate)
+                    its = result.places() if result else {}
+                    if call.passes("average"):
+                        places = its | places
+                    if any(places.get(key) == path for key, path in its.items()):
+                        forms.add(FORMS[shape])
+        if call.passes("average"):
+            text = " ".join(clues.signature.strings)
+            named = [x for x in reference.AVERAGES if x and re.search(rf"\b{x}\b", text)]
+            for average in clues.named_averages or named:
+                own = {(metric, average): path for (metric, _), path in main.places.items()}
+                places = own | places
+        return forms, main.places | places
+
+    def float_bits(self, call: Call) -> int:
+        """32 if its scores are float32 values or, on tensors, stray to both sides as those do."""
+        probe = self.found.candidate.probe._replace(average=self.found.average)
+        sizes = range(101, 109) if probe.shape != "wide" else (1, 2, 3)
+        cases = [call.fitted(probes.shuffled(case_of(probe), size)) for size in sizes]
+        values = [self.search.prober.attempt(call, each).at(self.found.path) for each in cases]
+        numbers = [x for value in values for x in probes.flat(value) or () if x * 2**12 % 1]
+        if numbers and all(map(_is_float32, numbers)):
+            return 32
+        if call.container != "torch" or all(x == round(x, 9) for x in numbers):
+            return 64
+        errors = [x for pair in zip(cases, values, strict=True) for x in self._errors(*pair)]
+        strays = errors and min(errors) < -_FLOAT64_NOISE and max(errors) > _FLOAT64_NOISE
+        return 32 if strays and max(map(abs, errors)) < _FLOAT32_NOISE else 64
+
+    def _errors(self, case: Case, value: Any) -> list[float]:
+        if self.search.wanted != "f-score":
+            case = replace(case, function=f"{self.search.wanted}_score")
+        exact, got = probes.flat(expected(case).value) or [], probes.flat(value) or []
+        return [ours - theirs for ours, theirs in zip(got, exact, strict=False)]
+
+
+def _is_float32(number: float) -> bool:
+    return abs(number) < 2.0**127 and (number,) == struct.unpack("f", struct.pack("f", number))

@@ -1,0 +1,190 @@
+"""Finding the call. Names say what the arguments mean; probes only choose among what is left.
+
+The order of the arguments and a named average or input are never changed to get a better result,
+since that would explain away the very faults that a check is for.
+"""
+
+import reprlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from f1spec.conformance.subjects.calls import names, probes
+from f1spec.conformance.subjects.calls.call import WORDS, Call
+from f1spec.conformance.subjects.calls.candidates import Candidate, Clues
+from f1spec.conformance.subjects.calls.places import Places, Result, values_in
+from f1spec.conformance.subjects.calls.probes import SAME, Prober, Tried, case_of, distance
+from f1spec.conformance.subjects.calls.results import Path
+from f1spec.conformance.subjects.calls.signatures import Unclear, as_option
+from f1spec.conformance.subjects.calls.wording import call_text
+from f1spec.conformance.subjects.capabilities import Capabilities
+from f1spec.text import printable
+
+_ACCURACY = (
+    "it returns the accuracy, which is also the micro F1 of class labels",
+    "If that is meant, pass --averages micro; to check it as binary F1, pass --averages binary",
+)
+_DISTINCT_VALUES = (
+    "it compares the sets of values in its arguments, not the rows one by one",
+    "If they are sets of items, pass --takes sets; to check it on labels, pass --takes labels",
+)
+
+
+class Found(NamedTuple):
+    candidate: Candidate
+    places: Places  # the wanted metric first
+
+    @property
+    def call(self) -> Call:
+        return self.candidate.call
+
+    @property
+    def path(self) -> Path:
+        return next(iter(self.places.values()))
+
+    @property
+    def average(self) -> str | None:
+        return next(iter(self.places))[1]
+
+    def using(self, call: Call) -> "Found":
+        return self._replace(candidate=self.candidate._replace(call=call))
+
+
+@dataclass
+class Search:
+    clues: Clues
+    prober: Prober
+    wanted: str  # the metric
+    _ran: list[tuple[Candidate, Result]] = field(default_factory=list)
+    _failed: list[tuple[Call, Tried]] = field(default_factory=list)
+
+    def find(self) -> Found:
+        """Raises `Unclear` if no call shows that the code understands its input."""
+        clues = self.clues
+        for found in self._recognised(clues.candidates(clues.inputs)):
+            self._confirm(found)
+            return found
+        if "probabilities" in clues.inputs and "logits" not in clues.inputs:
+            # It may work on logits alone. The names still hold it to probabilities.
+            for found in self._recognised(clues.candidates(["logits"])):
+                return found.using(replace(found.call, takes="probabilities", logits=False))
+        guesses = list(self._guesses())
+        for found in filter(self._ignores_more, self._recognised(clues.with_fixed_classes())):
+            return found
+        for found in filter(self._responds, guesses):
+            return found
+        if guesses and (self._is_insisted_on() or self._ignores_its_input()):
+            return guesses[0]
+        raise Unclear(self._problem(guesses), self._advice())
+
+    def result(self, candidate: Candidate) -> Result | None:
+        """None unless both probes give numbers."""
+        call, probe, allowed = candidate
+        path, tried = self.clues.written.path, []
+        for number in (0, 1):
+            tried.append(self.prober.attempt(call, case_of(probe._replace(number=number))))
+            if tried[-1].error or not (values := values_in(tried, path)):
+                self._failed.append((call, tried[-1]))
+                return None
+        return Result(probe, values, self.clues.signature.returned, self.wanted, allowed, path)
+
+    def _recognised(self, candidates: Iterable[Candidate]) -> Iterator[Found]:
+        for candidate in candidates:
+            if result := self.result(candidate):
+                self._ran.append((candidate, result))
+                if places := result.places():
+                    yield Found(candidate, places)
+
+    def _confirm(self, found: Found) -> None:
+        """Two results are right for some code and a classic mistake in other code."""
+        call, clues = found.call, self.clues
+        is_micro = (found.candidate.probe.shape, found.average) == ("classes", "micro")
+        says_micro = names.has("micro", self._ran[-1][1].name(found.path)) or call.passes("average")
+        if is_micro and not (says_micro or clues.named_averages or call.knows_classes):
+            raise Unclear(*_ACCURACY)
+        is_one_set = call.takes in WORDS and found.average == "binary" and call.takes != "text"
+        if is_one_set and len(clues.inputs) > 3 and set(clues.sides) == {"y_true", "y_pred"}:
+            raise Unclear(*_DISTINCT_VALUES)
+
+    def _ignores_more(self, found: Found) -> bool:
+        """Whether its classes are fixed: hits in one more class change nothing, or are refused."""
+        call, case = found.call, case_of(found.candidate.probe)
+        extra = [call.class_count] * 100
+        more = replace(case, y_true=case.y_true + extra, y_pred=case.y_pred + extra)
+        before = self.prober.attempt(call, case).at(found.path)
+        after = self.prober.attempt(replace(call, class_count=None), more).at(found.path)
+        return after is None or distance(before, after) < SAME
+
+    def _guesses(self) -> Iterator[Found]:
+        """For a result that is no known score: the calls whose average the names suggest."""
+        is_of_classes = names.has("multi_?class", self.clues.signature.name)
+        for candidate, result in self._ran:
+            call, probe, allowed = candidate
+            is_told = bool(self.clues.named_averages) or call.passes("average")
+            many = is_of_classes or call.passes("K", "classes", "cm", "cm.T")
+            usual = "tall" if call.takes == "tags" else "classes" if many else "binary"
+            path = result.likeliest()
+            if allowed[0] is None and () in result.values:
+                yield Found(candidate, {(self.wanted, None): ()})
+            elif path is not None and result.averages(path):
+                is_only = usual not in self.clues.shapes(call.takes) or call.takes == "class-scores"
+                if (
+                    is_told
+                    or is_only
+                    or probe.shape == usual
+                    or names.averages_in(result.name(path))
+                ):
+                    average = result.averages(path)[0]
+                    main: Places = {(self.wanted, average): path}
+                    yield Found(candidate, main | result.named(average, path, main) | main)
+
+    def _responds(self, found: Found) -> bool:
+        """Whether the result follows the predictions, and for other input than rows, only them."""
+        case = case_of(found.candidate.probe)
+        usual, perfect, mixed = (
+            self.prober.attempt(found.call, each).at(found.path)
+            for each in (case, replace(case, y_pred=case.y_true), probes.shuffled(case))
+        )
+        is_steady = distance(usual, mixed) < probes.CLOSE
+        if not found.call.layout and found.call.takes not in WORDS:
+            return not is_steady or distance(usual, perfect) > SAME
+        return is_steady and probes.CLOSE < distance(usual, perfect) < float("inf")
+
+    def _is_insisted_on(self) -> bool:
+        clues = self.clues
+        is_declared = Capabilities().narrowed(clues.declared) != Capabilities()
+        return any(clues.hints) or is_declared or clues.signature.is_like_sklearn
+
+    def _ignores_its_input(self) -> bool:
+        """A constant 0 or nan is also what code gives whose labels are spelled otherwise."""
+        values = {repr(result.values) for _, result in self._ran}
+        return len(values) == 1 and bool(self._ran[0][1].values.get((), [0])[0])
+
+    def _problem(self, guesses: list[Found]) -> str:
+        start, name = "no usual call of it gives a score", self.clues.signature.name
+        if self._ran:
+            call = guesses[0].call if guesses else self._ran[0][0].call
+            tried = self.prober.attempt(call, case_of((guesses or self._ran)[0][0].probe))
+            start = "no usual call of it gives a score that the check can recognise"
+        else:
+            # A result says more than an error, and an error on arrays more than one on lists.
+            call, tried = min(
+                self._failed, key=lambda x: (bool(x[1].error), x[0].container == "list")
+            )
+        error = tried.error and f"raises {type(tried.error).__name__}: {tried.error}"
+        outcome = printable(error or f"returns {reprlib.repr(tried.result)}", 200)
+        return f"{start}. Called as {call_text(name, call)}, it {outcome}"
+
+    def _advice(self) -> str:
+        text = as_option(self.clues.readings[0].arguments)
+        return (
+            f"Say how to call it, starting from --call \"{text}\"; add [2] or ['f1'] to pick the "
+            "score from its result. --takes says what its input is, and --container what holds it"
+        )
+
+    @property
+    def was_turned_down(self) -> bool:
+        """Whether the code may take smaller input than the probes, or less of it."""
+        errors = (tried.error for _, tried in self._failed)
+        limited = self.clues.declared.max_rows or self.clues.declared.max_label
+        return bool(limited) or any(isinstance(each, NotImplementedError) for each in errors)

@@ -1,0 +1,75 @@
+"""A call in words, for the report."""
+
+from collections.abc import Iterator
+
+from f1spec.conformance.subjects.calls import names, results
+from f1spec.conformance.subjects.calls.call import PAIRS, THRESHOLDED, VALUES, WORDS, Call
+from f1spec.conformance.subjects.calls.presenters import arrays, tags, words
+
+_CONTAINERS = {"numpy": "NumPy arrays", "torch": "torch tensors", "list": "lists"}
+_OF_TAGS = {
+    "lenient": "an I tag after O begins an entity, as in the CoNLL scorer",
+    "iob2": "only a B tag begins an entity, as in strict IOB2",
+    "iobes": "its tags are IOBES",
+}
+
+
+def _placeholders(call: Call) -> dict[str, str]:
+    averages = {average for _, average in call.places}
+    gold = "labels"
+    if call.takes in (*WORDS, "tags"):
+        gold = call.takes
+    elif call.takes in THRESHOLDED or (averages == {"binary"} and not call.any_input):
+        gold = "0/1"
+    predicted = gold if call.takes == "labels" else call.takes.replace("-", " ")
+    shown = {"y_true": f"<gold {gold}>", "y_pred": f"<predicted {predicted}>"}
+    return shown | {pair: f"({shown[a]}, {shown[b]})" for pair, (a, b) in PAIRS.items()}
+
+
+def call_text(name: str, call: Call, methods: tuple[str, str] = ("", "")) -> str:
+    """As in `f(pred=<predicted logits>, target=<gold 0/1>, n_classes=<K>)[2]`."""
+    shown = _placeholders(call)
+    lists: list[list[str]] = [[], []]
+    for each in (each for each in call.arguments if not each.optional):
+        text = shown.get(each.value, f"<{each.value}>" if each.value in VALUES else each.value)
+        lists[each.builds].append(f"{each.name}=" * bool(each.name) + text)
+    passed, settings = (f"({', '.join(each)})" for each in lists)
+    pick = results.written(next(iter(call.places.values()), ()))
+    update, compute = methods
+    if not update:
+        return f"{name}{passed}{pick}"
+    return f"{name}{settings}.{update}{passed}" + f", then {compute}()" * bool(compute) + pick
+
+
+def assumptions(call: Call, is_written: bool, says_scale: bool) -> Iterator[str]:
+    """What the verdict rests on. `says_scale` if a name or an option tells logits from the rest."""
+    sides = [each for each in call.arguments if each.value in ("y_true", "y_pred")]
+    if sides and not is_written:
+        is_named = len({names.leaning(each.name) for each in sides}) > 1
+        yield "the order is from the names" if is_named else "the first argument is taken as gold"
+    if call.passes("cm", "cm.T") and not is_written:
+        yield 'the rows of the matrix are taken as gold (--call "f(cm.T)" says otherwise)'
+    layouts = tags.LAYOUTS if call.takes == "tags" else words.LAYOUTS | arrays.LAYOUTS
+    if call.takes in (*WORDS, "tags"):
+        yield from [f"it takes {call.takes} {layouts[call.layout]}"] * bool(layouts[call.layout])
+    elif call.container not in ("", "list") or call.layout:
+        dtype = {"float": " with float labels", "bool": " with boolean labels"}.get(call.dtype, "")
+        yield f"it takes {_CONTAINERS[call.container]}{dtype} {layouts[call.layout]}".rstrip()
+    if call.takes in THRESHOLDED:
+        yield from _of_thresholds(call, says_scale)
+    if call.takes == "tags":
+        yield _OF_TAGS[call.scheme]
+    if call.class_count:
+        yield f"it always scores the classes 0 to {call.class_count - 1}"
+    if call.beta:
+        yield f"its beta is {call.beta:g}"
+
+
+def _of_thresholds(call: Call, says_scale: bool) -> Iterator[str]:
+    if not says_scale:
+        yield f"this holds if its predictions are {call.takes}"
+    if not call.passes("threshold", "logit(threshold)"):
+        yield f"its threshold is taken as a probability of {call.threshold:g}"
+    ties = [x for x, _ in call.presentations() if x and x.threshold in (x.low, x.high)]
+    if ties:
+        yield f"a score at the threshold counts as {'positive' if call.inclusive else 'negative'}"

@@ -1,0 +1,89 @@
+"""From a function, a class, a module or the name of one to a subject in this process."""
+
+import importlib
+import os
+import re
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from f1spec.conformance.subjects import adapters
+from f1spec.conformance.subjects.base import Subject, SubjectError
+from f1spec.conformance.subjects.calls import names
+from f1spec.conformance.subjects.capabilities import FUNCTIONS, Capabilities
+from f1spec.conformance.subjects.objects import Objects
+from f1spec.conformance.subjects.python import Function, Functions, describe, versions_of
+
+
+def split_target(target: str) -> tuple[str, str | None]:
+    """The module or file, and the name after it. The colon of a drive, as in C:\\m.py, is none."""
+    module, colon, name = target.rpartition(":")
+    return (module, name) if colon and not re.search(r"[\\/]|\.py$", name) else (target, None)
+
+
+def load(target: str, declared: Capabilities | None) -> Subject:
+    """The subject that an adapter's name, MODULE or MODULE:FUNCTION stands for."""
+    if target in adapters.ADAPTERS:
+        return adapters.load(target, declared)
+    name, attribute = split_target(target)
+    folder = os.getcwd()
+    if name.endswith(".py") and os.path.isfile(name):
+        folder, name = os.path.split(os.path.abspath(name.removesuffix(".py")))
+    sys.path.insert(0, folder)
+    try:
+        module = importlib.import_module(name)
+    except BaseException as error:
+        advice = ""
+        if isinstance(error, ModuleNotFoundError) and error.name == name.partition(".")[0]:
+            advice = f"; pass MODULE, MODULE:FUNCTION or one of {', '.join(adapters.ADAPTERS)}"
+        raise SubjectError(f"cannot import {name}: {describe(error)}{advice}") from None
+    if attribute is not None:
+        function: Any = module
+        for part in attribute.split("."):
+            function = getattr(function, part, None)
+        if not callable(function):
+            raise SubjectError(f"{name} has no function or class {attribute!r}")
+        subject = _one_function(function, attribute.rpartition(".")[2], declared)
+    else:
+        subject = in_process(module, declared)
+    subject.name = target
+    return subject
+
+
+def in_process(
+    target: Callable[..., Any] | ModuleType, declared: Capabilities | None = None
+) -> Subject:
+    """A function, a class, or whichever of the six a module has, called with no isolation."""
+    name = getattr(target, "__name__", type(target).__name__)
+    if callable(target):
+        return _one_function(target, name, declared)
+    found = {key: getattr(target, key) for key in FUNCTIONS if callable(getattr(target, key, None))}
+    if not found:
+        raise SubjectError(f"{name} has none of {', '.join(FUNCTIONS)}; name one: {name}:FUNCTION")
+    return Functions(name, _package_versions(name), found, declared)
+
+
+def _one_function(
+    function: Callable[..., Any], name: str, declared: Capabilities | None
+) -> Subject:
+    module = getattr(function, "__module__", None) or ""
+    kind = Objects if isinstance(function, type) else Function
+    functions = {_role(name, declared): function}
+    return kind(f"{module}:{name}", _package_versions(module), functions, declared)
+
+
+def _role(name: str, declared: Capabilities | None) -> str:
+    """Which of the six it stands for: F1, unless its name or a declaration says otherwise."""
+    if name in FUNCTIONS:
+        return name
+    if declared and len(declared.functions) == 1:
+        return next(iter(declared.functions))
+    metrics = names.metrics_in(name)
+    return f"{metrics[0]}_score" if metrics in (["precision"], ["recall"]) else "f1_score"
+
+
+def _package_versions(module: str) -> dict[str, str]:
+    package = module.partition(".")[0]
+    version = getattr(sys.modules.get(package), "__version__", None)
+    return ({package: str(version)} if version else {}) | versions_of()
