@@ -5,14 +5,17 @@ Thresholds are searched in floats. The decisions that they give are then counted
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from f1spec.conventions import Question
+from f1spec.conventions.question import of_absence
 from f1spec.reading.rereading import ScoreColumns
 from f1spec.reading.rows import PREDICTED_ROW, PairedRows
+from f1spec.reference import Counts, Exact
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -36,6 +39,18 @@ class Decider:
         wanted = np.array(list(map(len, self.rows.truth)))[self.gold]
         ranks = np.argsort(-self.scores, axis=1, kind="stable").argsort(axis=1)
         return self._decided(ranks < wanted[:, None])
+
+    def summed(self, q: Question) -> Question | None:
+        """The question with sums of the scores for its counts, if they are probabilities."""
+        scores = np.nan_to_num(self.scores)
+        if scores.min() < 0 or scores.max() > 1:
+            return None
+        cells = scores * self.truth, scores * ~self.truth, (1 - scores) * self.truth
+        sums = zip(self.labels, *(self.weights @ each for each in cells), strict=True)
+        soft: dict[str, Counts[Exact]] = {x: Counts(*map(Fraction, its)) for x, *its in sums}
+        if self.low:
+            soft[self.low] = of_absence(soft[self.labels[0]], q.total)
+        return replace(q, counts={x: soft.get(str(x), q.of(x)) for x in [*q.counts, *q.labels]})
 
     def at_least(self, thresholds: Sequence[float]) -> PairedRows:
         return self._decided(self.scores >= np.array(thresholds))

@@ -174,6 +174,9 @@ class Recounter:
         decider = self._decider
         return Recounter(self.scored, decider.top_labels()) if decider and not decider.low else None
 
+    def ask_of_summed_scores(self, q: Question) -> Question | None:
+        return self._decider.summed(q) if self._decider and q.average != "samples" else None
+
     def _of(self, rows: PairedRows, scheme: str | None) -> "Recounter":
         return Recounter(self.scored, entity_rows(rows, scheme) if scheme else rows)
 

@@ -124,7 +124,7 @@ def run(
     inputs += hashed_map(options)
     labels = label_scores(scored)
     averages, slices = averages_of(scored), slices_of(scored)
-    offered = in_scope(Scope.GENERAL, Scope.AUDIT)
+    offered = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
     verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
     undefined = undefined_in(averages, labels)

@@ -11,6 +11,7 @@ from f1spec.conformance.coverage import coverage
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.earlier_calls import Reopen, kept_state
 from f1spec.conformance.diagnosis.findings import Finding, Investigator
+from f1spec.conformance.diagnosis.laws import credit_laws
 from f1spec.conformance.diagnosis.naming import find_conventions
 from f1spec.conformance.diagnosis.scripts import Scripts
 from f1spec.conformance.evidence import Evidence
@@ -68,12 +69,11 @@ def check(
     excused += scripts.excused
     failed = {finding.clause for finding in findings}
     allowed = {deviation.clause for deviation in excused}
-    for law, calls in (attempt for attempt in attempts if attempt[1]):
-        # A law can only break through a wrong answer, so it is a symptom of that answer's finding.
-        causes = [owner[seen[call]] for call in calls if seen[call] in owner]
-        for finding in causes:
-            finding.laws = list(dict.fromkeys([*finding.laws, law]))
-        is_excused = not causes and any(excuses[seen[call]] for call in calls)
+    broken = [(law, [seen[call] for call in calls]) for law, calls in attempts if calls]
+    credit_laws(findings, broken)
+    for law, answers in broken:
+        # A law can only break through a wrong answer, so it is allowed if those are all excused.
+        is_excused = owner.keys().isdisjoint(answers) and any(excuses[each] for each in answers)
         (allowed if is_excused else failed).add(law)
 
     stale = [review for review in known.reviews if review.stale]

@@ -6,7 +6,8 @@ does, explains an audited figure, and supplies the `rule` of a known deviation.
 """
 
 # Importing these fills the catalogue, in the order in which reports list conventions.
-from f1spec.conventions import counts, formulas, rows, sequences, means, printing  # noqa: F401, I001
+from f1spec.conventions import counts, formulas, libraries, scores  # noqa: F401, I001
+from f1spec.conventions import rows, sequences, means, printing  # noqa: F401
 from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variant, in_scope, under
 from f1spec.conventions.question import Question, Scores, answer, figure
 

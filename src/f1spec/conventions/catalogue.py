@@ -1,7 +1,7 @@
 """The catalogue: what a convention is, and how to apply one by name."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -12,12 +12,15 @@ from f1spec.conventions.question import Question
 # Each is a detail, such as which label, and the changed question. There are none where the
 # convention does not apply.
 Variants = Iterator[tuple[str, Question]]
+Sized = Callable[[Question, Fraction], Question]
 
 _MOST_LABELS = 2000  # a variant that scores more is too slow to try on thousands of cases
+_CONSTANT = r"(?=[0.]*[1-9])[0-9]{1,7}(\.[0-9]{1,24})?(e-[0-9]{1,2}|e\+?0?[0-6])?"  # above 0
 
 
 class Scope(Enum):
     GENERAL = auto()  # tried on libraries and on reported figures alike
+    UNLISTED = auto()  # the same, but too unlikely to list beside every score
     CODE = auto()  # tried on libraries only: it would explain no reported figure
     AUDIT = auto()  # needs the rows of a file, or the figure as printed
     LIBRARY = auto()  # one library's own arithmetic, which a deviation may name as its rule
@@ -31,11 +34,17 @@ class Convention:
     variants: Callable[[Question], Variants]
     scope: Scope = Scope.GENERAL
     detail_varies: bool = False  # the detail depends on the input, so a rule leaves it out
-    sized: Callable[[Question, Fraction], Question] | None = None  # if the detail is any epsilon
+    sized: Sized | None = None  # if the detail is any number; `variants` then has the usual ones
+    pattern: str = _CONSTANT  # of that number
 
     @property
     def is_about_labels(self) -> bool:
         return self.clause.startswith("LABELS-")
+
+    @property
+    def has_constant(self) -> bool:
+        """Whether the detail is a number in the formula, for which a check can solve."""
+        return self.sized is not None and self.clause == "DEF-F"
 
     def applied_to(self, question: Question) -> Iterator[tuple["Variant", Question]]:
         """Each variant that an implementation could follow, and the question it then answers."""
@@ -62,6 +71,23 @@ def convention(
     return register
 
 
+def with_number(
+    name: str, clause: str, meaning: str, scope: Scope, usual: Sequence[str] = ()
+) -> Callable[[Sized], None]:
+    """Add a convention whose detail is a number. An audit tries only the `usual` ones."""
+
+    def register(sized: Sized) -> None:
+        def variants(q: Question) -> Variants:
+            for number in usual:
+                can_show = q.decimals is None or Fraction(number) * 10**q.decimals * 100 > 1
+                if can_show and (changed := sized(q, Fraction(number))) is not q:
+                    yield number, changed
+
+        CATALOGUE[name] = Convention(name, clause, meaning, variants, scope, sized=sized)
+
+    return register
+
+
 def in_scope(*scopes: Scope) -> dict[str, Convention]:
     return {name: each for name, each in CATALOGUE.items() if each.scope in scopes}
 
@@ -80,7 +106,7 @@ class Variant(NamedTuple):
         if found is None or found.scope is Scope.AUDIT:
             return None
         if found.sized:
-            return Variant(name, detail) if re.fullmatch(r"[1-9]e-[0-9]{1,2}", detail) else None
+            return Variant(name, detail) if re.fullmatch(found.pattern, detail) else None
         return None if colon and found.scope is Scope.LIBRARY else Variant(name, detail)
 
     @property

@@ -93,6 +93,14 @@ def majority_label_left_out(q: Question) -> Variants:
         yield str(majority), replace(q, labels=[label for label in q.labels if label != majority])
 
 
+@convention(
+    "background-left-out", "LABELS-DEFAULT", "label 0, the background, was left out", Scope.CODE
+)
+def background_left_out(q: Question) -> Variants:
+    if q.pools_labels and 0 in q.labels and len(q.labels) > 1:
+        yield "", replace(q, labels=[label for label in q.labels if label != 0])
+
+
 @convention("arguments-swapped", "INPUT-PAIRING", "truth and prediction were swapped")
 def arguments_swapped(q: Question) -> Variants:
     counts = {label: Counts(c.tp, c.fn, c.fp) for label, c in q.counts.items()}
@@ -133,11 +141,6 @@ def no_hits_fixed(q: Question) -> Variants:
         yield "1", replace(q, no_hits=Fraction(1))
 
 
-@convention("percentage", "LAW-BOUNDS", "the score is a percentage, from 0 to 100", Scope.CODE)
-def percentage(q: Question) -> Variants:
-    yield "", replace(q, percent=True)
-
-
 @convention("nan-spreads", "ZERO-NAN", "one nan makes the whole mean nan")
 def nan_spreads(q: Question) -> Variants:
     yield "", replace(q, nan_spreads=True)
@@ -148,9 +151,3 @@ def no_support_fixed(q: Question) -> Variants:
     if q.average == "weighted":
         for value in (Fraction(0), math.nan):
             yield str(value), replace(q, no_support=value)
-
-
-@convention("epsilon-in-denominator", "DEF-F", "a small number is added to each denominator")
-def epsilon_in_denominator(q: Question) -> Variants:
-    for power in (7, 8, 10, 12, 15):
-        yield f"1e-{power}", replace(q, epsilon=Fraction(1, 10**power))

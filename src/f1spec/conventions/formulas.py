@@ -1,109 +1,163 @@
-"""Conventions that are one library's own arithmetic."""
+"""Conventions that change the formula: a constant in it, another beta, or IoU in its place."""
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
 
 from f1spec import reference
-from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variants, convention
-from f1spec.conventions.question import Question, of_absence
+from f1spec.conventions.catalogue import (
+    CATALOGUE,
+    Convention,
+    Scope,
+    Variants,
+    convention,
+    with_number,
+)
+from f1spec.conventions.question import IOU, NO_COUNTS, Formula, Question
 from f1spec.reference import Counts, Exact, Ratio, Score
 
-_library = partial(convention, scope=Scope.LIBRARY)
+
+def _padded(ratio: Ratio[Exact], above: Exact, below: Exact, fill: Score) -> Score:
+    return reference.divide(Ratio(ratio.numerator + above, ratio.denominator + below), fill)
 
 
-def _harmonic(inner: Exact, outer: Exact, counts: Counts[Exact], q: Question) -> Score:
-    """F from P and R, with `inner` added to their denominators and `outer` to its own."""
-    p, r = (
-        reference.divide(Ratio(each.numerator, each.denominator + inner), q.fill)
-        for each in (reference.precision(counts), reference.recall(counts))
-    )
-    a, b = q.beta_squared.numerator, q.beta_squared.denominator
-    denominator = a * p + b * (r + outer)
-    return (a + b) * p * r / denominator if denominator else Fraction(0)
+def _scale(q: Question) -> int:
+    """The oracle multiplies both lines of F by this, to make beta squared a whole number."""
+    return (q.metric == "f-score" and q.beta_squared.denominator) or 1
 
 
-def _near_zero(bound: Exact, counts: Counts[Exact], q: Question) -> Score:
-    """F is undefined if the counts, or beta squared times P plus R, are at most `bound`."""
-    a, b = q.beta_squared.numerator, q.beta_squared.denominator
-    if a and b:
-        ratios = reference.precision(counts), reference.recall(counts)
-        p, r = (reference.divide(each, q.fill) for each in ratios)
-        # In floats, since weights such as 2e-9 often add up to the very bound.
-        tp, fp, fn = (float(min(count, 1)) for count in (counts.tp, counts.fp, counts.fn))
-        if not a * p + b * r > b * bound or (tp + fp) + (tp + fn) <= float(bound):
+@dataclass(frozen=True)
+class Padded(Formula):
+    """Each score is one division of counts, with constants added above and below the line."""
+
+    above: Exact
+    below: Exact
+
+    def score(self, counts: Counts[Exact], q: Question) -> Score:
+        return _padded(q.ratio(counts), self.above * _scale(q), self.below * _scale(q), q.fill)
+
+
+@dataclass(frozen=True)
+class FromPAndR(Formula):
+    """F is 2PR / (P + R), and each of the three divisions may have a constant below the line."""
+
+    below_p: Exact = 0
+    below_r: Exact = 0
+    below_f: Exact = 0
+    above: Exact = 0  # in P and in R
+    floor: Exact = 0  # under P + R
+
+    def score(self, counts: Counts[Exact], q: Question) -> Score:
+        p = _padded(reference.precision(counts), self.above, self.below_p, q.fill)
+        r = _padded(reference.recall(counts), self.above, self.below_r, q.fill)
+        if q.metric != "f-score":
+            return {"precision": p, "recall": r}.get(q.metric, super().score(counts, q))
+        if counts == NO_COUNTS and p == r == self.below_f == self.floor == 0:
             return q.fill
-    return reference.divide(q.ratio(counts), q.fill)
+        return self.of_p_and_r(p, r, q)
+
+    def of_p_and_r(self, p: Score, r: Score, q: Question) -> Score:
+        a, b = q.beta_squared.numerator, q.beta_squared.denominator
+        denominator = max(a * p + b * (r + self.below_f), b * self.floor)
+        return (a + b) * p * r / denominator if denominator else Fraction(0)
 
 
-def _nan_where(is_nan: Callable[[Counts[Exact]], bool], q: Question) -> Question:
-    def other_f(counts: Counts[Exact], q: Question) -> Score:
-        return math.nan if is_nan(counts) else reference.divide(q.ratio(counts), q.fill)
-
-    return replace(q, fill=math.nan, nan_spreads=True, other_f=other_f)
-
-
-@_library("undefined-is-nan", "ZERO-DIVISION", "0/0 is always nan, and so is a mean with one")
-def undefined_is_nan(q: Question) -> Variants:
-    yield "", replace(q, fill=math.nan, nan_spreads=True)
+def _usual_epsilons(q: Question) -> Variants:
+    """Stored records hold these figures, so with a fractional beta the epsilon stays unscaled."""
+    for power in (7, 8, 10, 12, 15):
+        yield f"1e-{power}", replace(q, formula=Padded(0, Fraction(1, 10**power * _scale(q))))
 
 
-@_library("f-nan-without-support", "ZERO-UNDEFINED", "F is nan for a label that is never true")
-def f_nan_without_support(q: Question) -> Variants:
-    yield "", _nan_where(lambda counts: reference.support(counts) == 0, q)
-
-
-@_library("f-nan-with-hits", "DEF-F", "F is nan for a label with a true positive")
-def f_nan_with_hits(q: Question) -> Variants:
-    yield "", _nan_where(lambda counts: counts.tp > 0, q)
-
-
-@_library("f-from-p-and-r", "ZERO-UNDEFINED", "F is computed from P and R after 0/0 is replaced")
-def f_from_p_and_r(q: Question) -> Variants:
-    yield "", replace(q, other_f=partial(_harmonic, 0, 0))
-
-
-@_library(
-    "no-support-zero-if-predicted",
-    "AVG-NO-SUPPORT",
-    "weighted precision and F are 0 if no label is true and one is predicted",
+CATALOGUE["epsilon-in-denominator"] = Convention(
+    "epsilon-in-denominator",
+    "DEF-F",
+    "a small number is added to each denominator",
+    _usual_epsilons,
+    sized=lambda q, epsilon: replace(q, formula=Padded(0, epsilon)),
 )
-def no_support_zero_if_predicted(q: Question) -> Variants:
-    if q.average == "weighted" and q.metric != "recall" and any(q.of(x).fp for x in q.labels):
-        yield "", replace(q, no_support=Fraction(0))
 
 
-@_library(
-    "positive-label-among-booleans",
-    "AVG-BINARY",
-    "rows become True or False, and the positive label is then looked up among those",
+def _constant(name: str, meaning: str, formula: Callable[[Fraction], Formula], *usual: str) -> None:
+    """An audit tries the `usual` constants. Without any, only checks know the convention."""
+
+    @with_number(name, "DEF-F", meaning, Scope.UNLISTED if usual else Scope.CODE, usual)
+    def sized(q: Question, constant: Fraction) -> Question:
+        return replace(q, formula=formula(constant))
+
+
+_constant(
+    "epsilon-in-p-r-and-f",
+    "a small number is added to the denominators of P, R and F",
+    lambda epsilon: FromPAndR(epsilon, epsilon, epsilon),
+    *("1e-5", "1e-6", "1e-7", "1e-8", "1e-10"),
 )
-def positive_label_among_booleans(q: Question) -> Variants:
-    if q.average == "binary" and q.labels[0] != 1:
-        yield "", replace(q, counts={0: of_absence(q.of(q.labels[0]), q.total)})
-
-
-def _sized(name: str, meaning: str, change: Callable[[Question, Fraction], Question]) -> None:
-    """A convention whose detail is a small number, which only a rule can supply."""
-    CATALOGUE[name] = Convention(
-        name, "DEF-F", meaning, lambda q: iter(()), Scope.LIBRARY, sized=change
-    )
-
-
-_sized(
-    "undefined-near-zero",
-    "F counts as undefined when its denominator is close to 0",
-    lambda q, size: replace(q, other_f=partial(_near_zero, size)),
+_constant(
+    "epsilon-in-p-and-r",
+    "a small number is added to the denominators of P and R",
+    lambda epsilon: FromPAndR(epsilon, epsilon),
+    *("1e-6", "1e-7", "1e-8"),
 )
-_sized(
+_constant(
+    "epsilon-in-p",
+    "a small number is added to the denominator of P",
+    lambda epsilon: FromPAndR(below_p=epsilon),
+)
+_constant(
+    "epsilon-in-r",
+    "a small number is added to the denominator of R",
+    lambda epsilon: FromPAndR(below_r=epsilon),
+)
+_constant(
     "epsilon-in-harmonic-mean",
     "a small number is added to P + R",
-    lambda q, size: replace(q, other_f=partial(_harmonic, 0, size)),
+    lambda epsilon: FromPAndR(below_f=epsilon),
+    *("1e-6", "1e-7", "1e-8"),
 )
-_sized(
-    "epsilon-in-every-division",
-    "a small number is added to the denominators of P, R, F and the weighted mean",
-    lambda q, size: replace(q, other_f=partial(_harmonic, size, size), weight_epsilon=size),
+_constant(
+    "smoothing",
+    "a smoothing constant is added to both the numerator and the denominator",
+    lambda smooth: Padded(smooth, smooth),
+    *("1", "1e-5", "1e-6"),
 )
+_constant(
+    "smoothing-doubled",
+    "a smoothing constant is added twice to the numerator and once to the denominator",
+    lambda smooth: Padded(2 * smooth, smooth),
+    "1",
+)
+_constant(
+    "smoothing-of-p-and-r",
+    "a smoothing constant is added to the numerators and denominators of P and R",
+    lambda smooth: FromPAndR(smooth, smooth, above=smooth),
+    "1",
+)
+_constant(
+    "floor-under-p-plus-r",
+    "P + R is raised to a floor, which lowers F where both are small",
+    lambda floor: FromPAndR(floor=floor),
+)
+
+
+@convention("iou", "DEF-F", "the result is IoU (Jaccard), TP / (TP + FP + FN)", Scope.UNLISTED)
+def iou(q: Question) -> Variants:
+    if q.metric == "f-score" and not _has_beta(q):
+        yield "", replace(q, metric=IOU)
+
+
+@convention("beta-not-squared", "DEF-F", "beta is used where beta squared belongs", Scope.UNLISTED)
+def beta_not_squared(q: Question) -> Variants:
+    if _has_beta(q):
+        a, b = q.beta_squared.numerator, q.beta_squared.denominator
+        yield "", replace(q, beta_squared=Ratio(math.isqrt(a), math.isqrt(b)))
+
+
+@convention("beta-inverted", "DEF-F", "beta favours precision instead of recall", Scope.UNLISTED)
+def beta_inverted(q: Question) -> Variants:
+    if _has_beta(q):
+        a, b = q.beta_squared.numerator, q.beta_squared.denominator
+        yield "", replace(q, beta_squared=Ratio(b, a))
+
+
+def _has_beta(q: Question) -> bool:
+    return q.metric == "f-score" and q.beta_squared.numerator != q.beta_squared.denominator

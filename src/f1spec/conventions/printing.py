@@ -1,13 +1,36 @@
-"""Conventions that misprint the right figure. They need the question's `decimals`."""
+"""Conventions that change a finished score: its scale, or the digits that are shown."""
 
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec.conventions.catalogue import Scope, Variants, convention
+from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variants, convention
 from f1spec.conventions.question import Question, figure
 
 # A figure printed in full shows the error of its floats: sixteen roundings. [ROUND-TOLERANCE]
 FLOAT_ERROR = {"binary64": Fraction(16, 2**53), "binary32": Fraction(16, 2**24)}
+
+
+@convention("one-minus-f", "DEF-F", "the result is 1 - F, a loss", Scope.UNLISTED)
+def one_minus_f(q: Question) -> Variants:
+    if q.metric not in ("precision", "recall"):
+        yield "", replace(q, output=q.output._replace(loss=True))
+
+
+@convention("percentage", "LAW-BOUNDS", "the score is a percentage, from 0 to 100", Scope.CODE)
+def percentage(q: Question) -> Variants:
+    yield "", replace(q, output=q.output._replace(scale=100))
+
+
+ROUNDING = "rounding"
+CATALOGUE[ROUNDING] = Convention(
+    ROUNDING,
+    "ROUND-TOLERANCE",
+    "the result is rounded to a number of decimals",
+    lambda q: iter(()),  # the results show how many
+    Scope.CODE,
+    sized=lambda q, decimals: replace(q, output=q.output._replace(decimals=int(decimals))),
+    pattern="[0-9]|1[0-5]",
+)
 
 
 @convention("truncation", "ROUND-PRINTED", "digits were cut off, not rounded", Scope.AUDIT)

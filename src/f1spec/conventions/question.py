@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple, Protocol
@@ -12,6 +12,7 @@ from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
 
 NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
 _FEW_TERMS = 8
+IOU = "iou"  # a metric that only a convention asks for
 
 
 class Scores(NamedTuple):
@@ -30,6 +31,47 @@ class Scores(NamedTuple):
         """Under argmax, `low` and `high` are scaled so that each row adds up to 1."""
         total = self.high + (classes - 1) * self.low
         return self.low / total, self.high / total
+
+
+class Formula:
+    """How counts become scores. This one is the specification's; a convention may replace it."""
+
+    def terms(self, q: "Question") -> list[Term]:
+        return q.terms()
+
+    def score(self, counts: Counts[Exact], q: "Question") -> Score:
+        return reference.divide(q.ratio(counts), q.fill)
+
+    def of_p_and_r(self, p: Score, r: Score, q: "Question") -> Score:
+        if not isinstance(p, Fraction) or not isinstance(r, Fraction):
+            return math.nan
+        counts = Counts(p * r, r - p * r, p - p * r)  # these have precision p and recall r
+        return reference.divide(reference.fscore(counts, q.beta_squared), Fraction(0))
+
+
+class Output(NamedTuple):
+    """What is done to a finished score, in this order."""
+
+    loss: bool = False  # it is subtracted from 1
+    scale: int = 1
+    decimals: int | None = None
+
+    def of(self, score: Score) -> Score:
+        if self.loss:
+            score = 1 - score
+        if self.scale != 1:
+            score *= self.scale
+        if self.decimals is not None and isinstance(score, Fraction):
+            return round(score, self.decimals)
+        return score
+
+    def undo(self, result: float, near: float) -> float:
+        """The score that gives this result. Rounding allows many, so take the nearest to `near`."""
+        if self.decimals is not None:
+            half = 10.0**-self.decimals / 2
+            rounded, unrounded = round(result, self.decimals), self._replace(decimals=None).of(near)
+            result = min(max(float(unrounded), rounded - half), rounded + half)
+        return 1 - result / self.scale if self.loss else result / self.scale
 
 
 @dataclass(frozen=True)
@@ -54,11 +96,9 @@ class Question:
     nan_spreads: bool = False
     no_support: Score | None = None  # the value of a mean whose weights are all 0
     no_hits: Score | None = None  # the value of an F that is a defined 0
-    percent: bool = False
     of_averages: bool = False
-    epsilon: Exact = 0  # added to the denominator of each score
-    weight_epsilon: Exact = 0  # added to the total support under `weighted`
-    other_f: Callable[[Counts[Exact], "Question"], Score] | None = None  # replaces the formula of F
+    formula: Formula = Formula()  # noqa: RUF009 (it has no state)
+    output: Output = Output()  # noqa: RUF009 (it is frozen)
     parts: Sequence["Question"] | None = None  # the figure is the plain mean of theirs
     part_weights: Sequence[Exact] | None = None  # if that mean is not plain
     cut_after: int | None = None  # the decimals that are kept, without rounding
@@ -81,6 +121,8 @@ class Question:
 
     def ratio(self, counts: Counts[Exact]) -> Ratio[Exact]:
         """The specification's formula for the metric, applied."""
+        if self.metric == IOU:
+            return Ratio(counts.tp, counts.tp + counts.fp + counts.fn)
         return reference.formula(self.metric, counts, self.beta_squared)
 
 
@@ -107,6 +149,7 @@ class RowSource(Protocol):
     def at_best_threshold(self, q: Question) -> Iterable[tuple[str, "RowSource"]]: ...
     def at_best_thresholds(self, q: Question) -> "RowSource | None": ...  # one for each label
     def with_top_labels(self) -> "RowSource | None": ...
+    def ask_of_summed_scores(self, q: Question) -> Question | None: ...
 
     # For sequences of tags. Those that give several sources name each.
     def by_token(self) -> Iterable[tuple[str, "RowSource"]]: ...
@@ -119,8 +162,7 @@ class RowSource(Protocol):
 
 def answer(q: Question) -> Score | list[Score]:
     """The exact figure, or one for each label if there is no average."""
-    scale = 100 if q.percent else 1
-    return scale * figure(q) if q.average else [scale * _score(c, q) for c, _ in q.terms()]
+    return figure(q) if q.average else [q.output.of(_score(c, q)) for c, _ in q.terms()]
 
 
 def figure(q: Question) -> Score:
@@ -130,13 +172,14 @@ def figure(q: Question) -> Score:
         return Fraction(math.floor(figure(replace(q, cut_after=None)) * scale), scale)
     if q.parts is not None:
         return reference.mean(list(map(figure, q.parts)), q.part_weights or [1] * len(q.parts))
-    has_other_f = q.other_f is not None and q.metric == "f-score"
-    if q.of_averages and not has_other_f:
-        return _f_of_averages(q)
-    terms = q.terms()
-    if has_other_f and q.average == "samples":
-        # Such a formula depends on the size of the counts, which libraries scale by the weight.
-        terms = [(Counts(w * c.tp, w * c.fp, w * c.fn), w) for c, w in terms]
+    if q.of_averages and q.metric == "f-score":
+        p, r = (_mean(replace(q, metric=name)) for name in ("precision", "recall"))
+        return q.output.of(q.formula.of_p_and_r(p, r, q))
+    return q.output.of(_mean(q))
+
+
+def _mean(q: Question) -> Score:
+    terms = q.formula.terms(q)
     # Of many labels most have the same few counts, so each distinct set is scored once.
     places: dict[Counts[Exact], int] = {}
     which = [places.setdefault(counts, len(places)) for counts, _ in terms]
@@ -145,10 +188,8 @@ def figure(q: Question) -> Score:
         return math.nan
     if q.no_support is not None and not any(weights):
         return q.no_support
-    if has_other_f and q.average == "weighted" and q.weight_epsilon:
-        which.append(len(scores))
-        scores.append(Fraction(0))
-        weights.append(q.weight_epsilon)
+    if len(scores) == 1:
+        return scores[0]
     totals: defaultdict[int, Exact] = defaultdict(int)
     for i, share in zip(which, reference.shares([scores[i] for i in which], weights), strict=True):
         totals[i] += share
@@ -167,26 +208,15 @@ def _mean_in_groups(scores: Sequence[Score], shares: Sequence[Exact]) -> Score:
     return reference.mean([score for score, _ in kept], [share for _, share in kept])
 
 
-def _f_of_averages(q: Question) -> Score:
-    p, r = (figure(replace(q, metric=name, of_averages=False)) for name in ("precision", "recall"))
-    if not isinstance(p, Fraction) or not isinstance(r, Fraction):
-        return math.nan
-    counts = Counts(p * r, r - p * r, p - p * r)  # these have precision p and recall r
-    return reference.divide(reference.fscore(counts, q.beta_squared), Fraction(0))
-
-
 def _score(counts: Counts[Exact], q: Question) -> Score:
     if q.metric == "f-score":
         if q.no_hits is not None and is_defined_zero(counts, q):
             return q.no_hits
-        if q.other_f is not None:
-            return q.other_f(counts, q)
         if q.undefined_when == "no-hits" and counts.tp == 0:
             return q.fill
         if q.undefined_when == "either" and not has_both(counts):
             return q.fill
-    ratio = q.ratio(counts)
-    return reference.divide(Ratio(ratio.numerator, ratio.denominator + q.epsilon), q.fill)
+    return q.formula.score(counts, q)
 
 
 def is_defined_zero(counts: Counts[Exact], q: Question) -> bool:

@@ -83,6 +83,7 @@ def rules_of(finding):
 
 def assert_true(findings, subject):
     failures = {each for finding in findings for each in finding.failures}
+    all_named = [rule for finding in findings for rule in rules_of(finding)]
     for finding in findings:
         named, own = rules_of(finding), set(finding.failures)
         assert len(own) == len(finding.failures)
@@ -96,13 +97,14 @@ def assert_true(findings, subject):
                 assert all(each.symptom == "warning" or signs.sign(each) for each in rest)
                 assert not rest or any(finding.conditions)
             continue
-        assert all(rules.excusing(named, each) for each in [finding.witness, *own])
-        if len(named) == 1:
-            assert list(finding.conventions.values()) == [len(own)]
-            assert {each for each in failures if rules.excusing(named, each)} == own
-        else:
-            for variant, stated in finding.conventions.items():
-                assert stated == sum(variant.rule in rules.excusing(named, each) for each in own)
+        (rule,) = named
+        assert list(finding.conventions.values()) == [len(own)]
+
+        def shows(each, rule=rule):
+            return rules.excusing([rule], each) or rule in rules.excusing(all_named, each)
+
+        assert shows(finding.witness)
+        assert set(filter(shows, failures)) == own
     known = Known([], subject)
     for finding in findings:
         known.accept(list(finding.conventions), [])

@@ -140,16 +140,15 @@ def speaking(*variants):
 def test_conventions_are_named(variants):
     with briefly(3):
         findings = runner.check(in_process(speaking(*variants))).findings
-    if variants[1:]:  # the cases that need both come last
-        assert sorted(findings.pop().conventions) == variants
     assert sorted(variant for finding in findings for variant in finding.conventions) == variants
     clauses = {conventions.CATALOGUE[variant.convention].clause for variant in variants}
     assert sorted(finding.clause for finding in findings) == sorted(clauses)
 
 
 def test_a_convention_that_only_coincides_is_not_named():
-    # Without false positives, the Jaccard index is recall.
-    assert [finding.conventions for finding in run(mutants.source("jaccard")).findings] == [{}]
+    # Without false positives this is recall, and so is IoU.
+    wrong = mutants.on_score("if beta == 1: top, bottom = tp, tp + 3 * fp + fn")
+    assert [finding.conventions for finding in run(mutants.PLAIN.replace(*wrong)).findings] == [{}]
 
 
 def test_a_feature_that_makes_no_difference_is_no_condition():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property, partial
@@ -14,6 +14,7 @@ from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading,
 from f1spec.conformance.cases.features import Features, features, mode
 from f1spec.conformance.cases.tolerance import Tolerance, tolerance
 from f1spec.conventions import Question, Variant, answer, under
+from f1spec.conventions.question import Output
 from f1spec.reference import Exact
 
 WARNING = reference.UndefinedMetricWarning.__name__
@@ -23,6 +24,9 @@ Symptom = Literal[
 # An error up to this size may come from an epsilon or from rounding, not from another formula.
 _SLIGHT = Fraction(1, 1000)
 _LAST_BIT = 2.0**-52  # within every tolerance, and found without fractions
+_HUGE = 10**9  # no convention gives such a score, and a far larger one fits no float
+_PLAIN = Output()
+_Judge = Callable[[Any, Any], Symptom | None]
 
 
 class Mismatch(Enum):
@@ -75,7 +79,10 @@ class Observation:
         counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
         rows = None if data.form == "1-D" else reading.row_terms
         shared = (options.average, counts, reading.labels, reading.total, rows)
-        return [Question(x, *shared, options.beta_squared, options.fill) for x in options.metrics]
+        return [
+            Question(metric, *shared, options.beta_squared, options.fill, scores=self.case.scores)
+            for metric in options.metrics
+        ]
 
     @cached_property
     def rule(self) -> Tolerance:
@@ -90,7 +97,7 @@ class Observation:
             return None
         if self.got.kind != self.expected.kind:
             return "refused" if self.got.kind == "refusal" else "accepted"
-        found = set(self._differences(self.expected.value))
+        found = set(self._differences(self.expected.value, partial(self._score, self.rule)))
         worst: tuple[Symptom, ...] = ("shape", "value", "rounding", "bounds")
         return next((each for each in worst if each in found), None) or self._warning()
 
@@ -104,19 +111,38 @@ class Observation:
             return Mismatch.MORE_WARNINGS if more else Mismatch.FEWER_WARNINGS
         return None if self.symptom is None else _MISMATCHES[self.symptom]
 
+    @property
+    def scores(self) -> list[Any]:
+        """What the subject gave for each metric, if its result has the right shape."""
+        return list(self.got.value[:3]) if self.case.function == ALL_SCORES else [self.got.value]
+
     def matches(self, scores: Any, got: Any) -> bool:
         """Whether `got` is within the tolerance of these scores, be they right or not."""
-        return set(_compare(scores, got, self._score)) <= {None, "bounds"}
+        return _agree(_compare(scores, got, partial(self._score, self.rule)))
 
     def scores_under(self, variants: Sequence[Variant]) -> list[Any]:
         """What these conventions give for each metric of a valid case."""
-        if (key := tuple(variants)) not in self._scores:
-            self._scores[key] = [answer(under(key, question)) for question in self.questions]
-        return self._scores[key]
+        scores, output = self._predicted(variants)
+        if output == _PLAIN:
+            return scores
+        return [list(map(output.of, x)) if isinstance(x, list) else output.of(x) for x in scores]
+
+    def _predicted(self, variants: Sequence[Variant]) -> tuple[list[Any], Output]:
+        """The scores under these conventions, and what is then done to them."""
+        if (key := tuple(variants)) not in self._predictions:
+            asked = [under(key, question) for question in self.questions]
+            plain = (q if q.output == _PLAIN else replace(q, output=_PLAIN) for q in asked)
+            self._predictions[key] = list(map(answer, plain)), asked[0].output
+        return self._predictions[key]
 
     @cached_property
-    def _scores(self) -> dict[tuple[Variant, ...], list[Any]]:
+    def _predictions(self) -> dict[tuple[Variant, ...], tuple[list[Any], Output]]:
         return {}
+
+    def reproduces(self, variants: Sequence[Variant]) -> bool:
+        """Whether these conventions give the scores of a result that has the right shape."""
+        scores, output = self._predicted(variants)
+        return _agree(_compare(scores, self.scores, partial(self._as_output, output)))
 
     def follows(self, variants: Sequence[Variant]) -> bool:
         """Whether these conventions together give the result of a valid case, within the tolerance.
@@ -125,15 +151,15 @@ class Observation:
         """
         if self.got.kind != "result" or self.case.function == CONFUSION:
             return False
-        scores = self.scores_under(variants)
+        scores, output = self._predicted(variants)
         # No convention excuses a wrong support.
         value = [*scores, self.expected.value[3]] if self.case.function == ALL_SCORES else scores[0]
-        return set(self._differences(value)) <= {None, "bounds"}
+        return _agree(self._differences(value, partial(self._as_output, output)))
 
-    def _differences(self, exact: Any) -> Iterator[Symptom | None]:
+    def _differences(self, exact: Any, score: _Judge) -> Iterator[Symptom | None]:
         got = self.got.value
         if self.case.function not in (ALL_SCORES, CONFUSION):
-            yield from _compare(exact, got, self._score)
+            yield from _compare(exact, got, score)
         elif not isinstance(got, list):
             yield "shape"
         elif self.case.function == CONFUSION:
@@ -143,17 +169,32 @@ class Observation:
         elif len(got) != len(exact):
             yield "shape"
         else:
-            yield from _compare(exact[:3], got[:3], self._score)
+            yield from _compare(exact[:3], got[:3], score)
             yield from _compare(exact[3], got[3], partial(self._count, self.reading.total))
 
-    def _score(self, exact: Any, got: Any) -> Symptom | None:
+    @cached_property
+    def _rule_of_conventions(self) -> Tolerance:
+        """A convention may add up a case's scores, and such sums are as inexact as weights."""
+        cells = self.reading.size * len(self.reading.labels)
+        return replace(self.rule, s=cells) if self.case.scores else self.rule
+
+    def _as_output(self, output: Output, exact: Any, got: Any) -> Symptom | None:
+        """Judge the score that lies behind `got`, so that the tolerance keeps its meaning."""
+        if output != _PLAIN and exact == exact and abs(got) < _HUGE:
+            got, slack = float(got), 2.0 ** (2 - self.standard.precision) * output.scale
+            if output.decimals is not None and abs(got - round(got, output.decimals)) > slack:
+                return "value"
+            got = output.undo(got, float(exact))
+        return self._score(self._rule_of_conventions, exact, got)
+
+    def _score(self, rule: Tolerance, exact: Any, got: Any) -> Symptom | None:
         if exact != exact or got != got or abs(got) == math.inf:
             return None if exact != exact and got != got else "value"
         if 0 <= got <= 1 and abs(got - float(exact)) <= _LAST_BIT:
             return None
         if isinstance(got, float) and abs(got - float(exact)) > 0.01 * (1 + abs(got)):
             return "value"  # so far off that the slow exact test is not needed
-        if (error := abs(Fraction(got) - exact)) > self.rule.of_score(exact):
+        if (error := abs(Fraction(got) - exact)) > rule.of_score(exact):
             return "rounding" if error <= _SLIGHT or got == round(float(exact), 2) else "value"
         return "bounds" if self.standard.strict and not 0 <= got <= 1 else None  # [LAW-BOUNDS]
 
@@ -181,9 +222,21 @@ class Observation:
         )
 
 
-def _compare(
-    exact: Any, got: Any, judge: Callable[[Any, Any], Symptom | None]
-) -> Iterator[Symptom | None]:
+def distance(ours: Any, theirs: Any) -> float:
+    """The largest difference between nested lists of scores; inf if one has no counterpart."""
+    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        return max(map(distance, ours, theirs), default=0.0)
+    if all(isinstance(x, int | float | Fraction) and -_HUGE < x < _HUGE for x in (ours, theirs)):
+        rough = abs(float(ours) - float(theirs))
+        return rough if rough > 1e-12 else float(abs(Fraction(ours) - Fraction(theirs)))
+    return 0.0 if ours != ours and theirs != theirs else math.inf
+
+
+def _agree(symptoms: Iterator[Symptom | None]) -> bool:
+    return all(each in (None, "bounds") for each in symptoms)
+
+
+def _compare(exact: Any, got: Any, judge: _Judge) -> Iterator[Symptom | None]:
     """Judge each number in nested lists against its counterpart."""
     if isinstance(exact, list) and isinstance(got, list):
         if len(got) != len(exact):

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.cases.judging import Mismatch, Observation
 from f1spec.conformance.deviations import rules
 from f1spec.conformance.deviations.files import Deviation, DeviationError
+from f1spec.conformance.diagnosis.fitting import NAMED, details_for
 from f1spec.conventions import CATALOGUE, Scope, Variant, in_scope
+from f1spec.conventions.printing import ROUNDING
 
 _MOST_EVIDENCE = 120
 
 
 def read_conventions(names: Iterable[str]) -> list[Variant]:
     """Each of NAME or NAME:DETAIL. Raises `DeviationError` if it is no such convention."""
-    offered = in_scope(Scope.GENERAL, Scope.CODE, Scope.LIBRARY)
+    offered = in_scope(*NAMED, Scope.LIBRARY)
     found = []
     # A detail may hold a comma, as in "other-average:binary, positive label 0".
     parts = (part.strip() for each in names for part in re.split(r",(?!\s*positive label)", each))
@@ -25,7 +27,8 @@ def read_conventions(names: Iterable[str]) -> list[Variant]:
             )
         variant = Variant(name) if text == name else Variant.read(text)
         if variant is None:
-            advice = f"write it as in {name}:1e-7" if offered[name].sized else "leave it out"
+            example = "1e-7" if offered[name].has_constant else "4" if name == ROUNDING else "0.5"
+            advice = f"write it as in {name}:{example}" if offered[name].sized else "leave it out"
             raise DeviationError(f"cannot use the detail of the convention {text!r}; {advice}")
         found.append(variant)
     return found
@@ -49,14 +52,10 @@ def fitted(
 
 
 def _best(bare: Variant, rest: list[str], wrong: list[Observation]) -> Variant:
-    convention = CATALOGUE[bare.convention]
     sample = wrong[:: len(wrong) // _MOST_EVIDENCE + 1]
     for evidence in (sample, wrong):  # the sample may hold none of its cases
-        questions = (q for each in evidence if each.got.kind == "result" for q in each.questions)
-        variants = dict.fromkeys(v for q in questions for v, _ in convention.applied_to(q))
-        if convention.sized:
-            variants = dict.fromkeys(Variant(bare.convention, size) for size in rules.SIZES)
-        if list(variants) == [bare]:
+        variants = _candidates(bare.convention, rest, evidence)
+        if variants == [bare]:
             break
         gains = {
             variant: sum(bool(rules.excusing([*rest, variant.rule], x)) for x in evidence)
@@ -65,6 +64,17 @@ def _best(bare: Variant, rest: list[str], wrong: list[Observation]) -> Variant:
         if any(gains.values()):
             return max(gains, key=gains.__getitem__)
     return bare
+
+
+def _candidates(name: str, rest: list[str], wrong: list[Observation]) -> list[Variant]:
+    convention = CATALOGUE[name]
+    scored = [each for each in wrong if each.family is Mismatch.VALUE and each.questions]
+    variants = details_for(name, list(filter(None, map(Variant.read, rest))), scored)
+    if convention.has_constant:  # too few answers may show it to solve for it
+        variants += [Variant(name, size) for size in rules.SIZES]
+    else:
+        variants += [v for x in scored for q in x.questions for v, _ in convention.applied_to(q)]
+    return list(dict.fromkeys(variants))
 
 
 def as_deviation(variant: Variant) -> Deviation:

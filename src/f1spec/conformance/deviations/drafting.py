@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from graphlib import TopologicalSorter
-from itertools import pairwise
 
 from f1spec import notation, reference
 from f1spec.conformance.cases import scripts
@@ -12,8 +10,8 @@ from f1spec.conformance.cases.judging import WARNING, Mismatch, Observation
 from f1spec.conformance.deviations.files import FORMAT, fingerprint, gist, identity, write_case
 from f1spec.conformance.deviations.rules import AS_WITNESS, SIZES
 from f1spec.conformance.diagnosis.findings import Finding
-from f1spec.conformance.diagnosis.signs import summary_of_conventions
-from f1spec.conventions import CATALOGUE, Scope, Variant, in_scope
+from f1spec.conformance.diagnosis.signs import BY_ZERO, kind, summary_of_convention
+from f1spec.conventions import Scope, Variant, in_scope
 
 _MOST_WITNESSES, _LONGEST_CALL, _ENOUGH = 12, 300, 3
 
@@ -39,19 +37,13 @@ def draft(findings: Iterable[Finding]) -> str:
 
 
 def _conventions(findings: list[Finding]) -> Iterator[_Entry]:
-    """A rule for each convention, in the order in which the findings combine them."""
-    order = TopologicalSorter({variant: () for x in findings for variant in x.conventions})
+    """A rule for each convention. The findings come in the order in which theirs combine."""
     for finding in findings:
-        for earlier, later in pairwise(finding.conventions):
-            order.add(later, earlier)
-    for variant in order.static_order():
-        own = [finding for finding in findings if variant in finding.conventions]
-        seen = {str(x.reading.options.average) for finding in own for x in finding.failures}
-        spared = own[0].spared[variant] - seen
-        averages = " or ".join(x for x in map(str, reference.AVERAGES) if x not in spared)
-        clause = CATALOGUE[variant.convention].clause if len(own[0].conventions) > 1 else ""
-        summary, when = summary_of_conventions([variant]), [averages] if spared else []
-        yield _Entry(clause or own[0].clause, summary, [own[0].witness], variant.rule, when)
+        for variant in finding.conventions:
+            spared = finding.spared - {str(x.reading.options.average) for x in finding.failures}
+            averages = " or ".join(x for x in map(str, reference.AVERAGES) if x not in spared)
+            summary, when = summary_of_convention(variant), [averages] if spared else []
+            yield _Entry(finding.clause, summary, [finding.witness], variant.rule, when)
 
 
 def _other(finding: Finding) -> _Entry:
@@ -59,13 +51,15 @@ def _other(finding: Finding) -> _Entry:
     entry = _Entry(finding.clause, finding.summary, [witness])
     if witness.expected.kind == "result" and not (finding.earlier or witness.case.script):
         wrong = [each for each in left if each.family is Mismatch.VALUE]
-        alike = [each for each in left if _is_alike(witness, each)]
+        examples = _wordings(witness, left)
+        alike = [each for each in left if any(_is_alike(x, each) for x in examples)]
         if len(wrong) >= _ENOUGH and (formula := _formula([witness, *wrong])):
             entry.rule, left = formula.rule, [x for x in left if x.family is not Mismatch.VALUE]
         elif alike and (not wrong or len(alike) == len(wrong) >= _ENOUGH):
             functions = " or ".join(sorted({each.case.function for each in [witness, *alike]}))
             entry.rule, entry.when = AS_WITNESS, finding.needs or [functions]
-            left = [each for each in left if not _is_alike(witness, each)]
+            entry.witnesses, excused = examples, set(alike)
+            left = [each for each in left if each not in excused]
     left = [each for each in left if identity(each.case) != identity(witness.case)]
     short = [each for each in left if len(write_case(each.case)) <= _LONGEST_CALL]
     # Under `as-witness` a further witness would widen the rule.
@@ -73,6 +67,15 @@ def _other(finding: Finding) -> _Entry:
         entry.witnesses += short
     entry.hashes = sorted({fingerprint(each) for each in left if each not in entry.witnesses})
     return entry
+
+
+def _wordings(witness: Observation, failures: list[Observation]) -> list[Observation]:
+    """The witness and, if it divided by zero, a case for each other wording of that error."""
+    examples = {gist(witness.got): witness}
+    for each in failures if kind(witness)[1] == BY_ZERO else ():
+        if kind(each) == kind(witness) and len(write_case(each.case)) <= _LONGEST_CALL:
+            examples.setdefault(gist(each.got), each)
+    return list(examples.values())
 
 
 def _formula(wrong: list[Observation]) -> Variant | None:

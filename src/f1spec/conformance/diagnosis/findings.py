@@ -1,14 +1,15 @@
 """From hundreds of failing cases to a few findings, one for each cause."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from f1spec import spec
 from f1spec.conformance.cases import BREAKDOWNS, Case, Failure, with_options
 from f1spec.conformance.cases import features as traits
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION
-from f1spec.conformance.cases.judging import Mismatch, Observation
+from f1spec.conformance.cases.judging import Mismatch, Observation, distance
 from f1spec.conformance.diagnosis import naming, signs
 from f1spec.conformance.diagnosis.conditions import Traits, conditions
 from f1spec.conformance.diagnosis.naming import explanation
@@ -17,6 +18,7 @@ from f1spec.conventions import CATALOGUE, Variant
 
 _MOST_SHRINKS, _MOST_HANGS, _MOST_BREAKDOWNS = 25, 2, 12
 _OF_ZERO = traits.INCIDENTAL | {"undefined"}
+_ZEROS = ("undefined", "no hits")  # a score of 0/0 and a defined 0, which have a clause each
 _CLAUSES: dict[Failure | Mismatch | None, str] = {  # families that always break the same clause
     Mismatch.BOUNDS: "LAW-BOUNDS",
     Mismatch.MORE_WARNINGS: "ZERO-WARNING",
@@ -31,14 +33,13 @@ class Finding:
     summary: str
     witness: Observation  # the smallest case that shows it
     failures: list[Observation] = field(default_factory=list)  # the cases that it accounts for
-    # As rules, these together excuse all its cases. Each has the number of those that need it.
+    # The convention that it names, if any, with its number of cases. Some may need others too.
     conventions: dict[Variant, int] = field(default_factory=dict)
     earlier: Sequence[Case] = ()  # calls that must come first, if the subject keeps state
     laws: list[str] = field(default_factory=list)  # those that it breaks in passing
     vectors: list[str] = field(default_factory=list)
     conditions: list[Traits] = field(default_factory=list)  # under any of which it shows
-    # For each convention, the averages under which the subject does not follow it.
-    spared: dict[Variant, set[str]] = field(default_factory=dict)
+    spared: set[str] = field(default_factory=set)  # averages that do not follow the convention
 
     @property
     def needs(self) -> list[str]:
@@ -75,6 +76,7 @@ class Investigator:
     breakdown_clause: str  # of a hang or a crash, if it is not the one that defines the result
     _found: list[Finding] = field(default_factory=list)
     _settled: set[Observation] = field(default_factory=set)
+    _at_zeros: set[signs.Kind] = field(default_factory=set)  # kinds to tell apart by their zero
     _hangs: int = 0
     _breakdowns: int = 0
 
@@ -86,11 +88,23 @@ class Investigator:
         for finding in self._found:
             if not finding.conventions:
                 finding.summary = signs.summary(finding.witness, finding.needs)
+                if finding.witness.symptom == "rounding":
+                    finding.summary += signs.how_far(_errors(finding.failures))
         for each in failures:
             if each.expected.kind == "refusal":
                 crashed = each.symptom == "failure"
                 self._add("INPUT-REFUSAL" if crashed else each.expected.detail, each, [each])
         return self._found
+
+    def _kind(self, seen: Observation) -> tuple[Failure | Mismatch | None, signs.Sign | str, str]:
+        """Failures of different kinds are never one cause. The last part is `_zero`, if it counts.
+
+        On invalid input the wording of an error makes no difference.
+        """
+        if seen.expected.kind != "result":
+            return seen.family, "invalid input", ""
+        kind = signs.kind(seen)
+        return *kind, _zero(seen) if kind in self._at_zeros else ""
 
     def _add(
         self,
@@ -103,10 +117,13 @@ class Investigator:
 
         A finding that names a convention takes no other cases.
         """
-        found, kind = [x for x in self._found if not x.conventions], _kind(witness)
-        alike = (x for x in found if (x.clause, _kind(x.witness)) == (clause, kind))
+        found, kind = [x for x in self._found if not x.conventions], self._kind(witness)
+        alike = (x for x in found if (x.clause, self._kind(x.witness)) == (clause, kind))
         causes = (x for x in found if needs is not None and _causes(x, witness, needs))
-        errors = (x for x in found if kind[0] is Failure.ERROR and _kind(x.witness) == kind)
+        causes = (
+            x for x in causes if self._kind(x.witness)[2] == kind[2] or kind[0] != x.witness.family
+        )
+        errors = (x for x in found if kind[0] is Failure.ERROR and self._kind(x.witness) == kind)
         finding = next(chain(alike, causes, errors), None)
         if finding is None:
             self._found.append(finding := Finding(clause, signs.summary(witness), witness))
@@ -117,60 +134,66 @@ class Investigator:
         return finding
 
     def _conditions(self, witness: Observation, needed: traits.Features) -> Traits:
-        kind = _kind(witness)
+        kind = self._kind(witness)
         evidence = (
             (frozenset(each.features), each.symptom is not None)
             for each in self.observations
             if each.expected.kind == "result" and each not in self._settled
-            if each.symptom is None or _kind(each) == kind
+            if each.symptom is None or self._kind(each) == kind
         )
         return conditions(frozenset(needed | traits.mode(witness.case, witness.reading)), evidence)
 
     def _explained(self, wrong: list[Observation]) -> None:
-        """A finding for each convention, with just the cases that it would excuse as a rule.
-
-        The cases that need several at once go by the conventions that have no finding yet.
-        """
+        """A finding for each convention, with the cases that it gives alone or with others."""
         self.conventions = naming.borne_out(self.conventions, wrong)
         explained = {x: its for x in wrong if (its := explanation(x, self.conventions))}
         for variant in self.conventions:
-            if alone := [each for each in explained if each.follows([variant])]:
-                self._name(dict.fromkeys(alone, (variant,)), variant)
-        named = {variant for finding in self._found for variant in finding.conventions}
-        groups: dict[tuple[Variant, ...], dict[Observation, tuple[Variant, ...]]] = {}
-        for each, its in explained.items():
-            if len(its) > 1:
-                groups.setdefault(tuple(x for x in its if x not in named), {})[each] = its
-        for new, own in groups.items():
-            self._name(own, (new or next(iter(own.values())))[-1])
+            own = {
+                each: its if variant in its else (variant,)
+                for each, its in explained.items()
+                if variant in its or each.follows([variant])
+            }
+            if own:
+                self._name(variant, own)
 
-    def _name(self, own: dict[Observation, tuple[Variant, ...]], chief: Variant) -> None:
-        """`own` has the conventions that each case needs, and `chief` gives the clause."""
-        first = next((x for x in own if explanation(x, self.conventions) == own[x]), None)
-        witness = self._shrunk(first, own[first])[0] if first else next(iter(own))
-        clause = CATALOGUE[chief.convention].clause
-        if chief.convention == "other-average":
+    def _name(self, variant: Variant, own: dict[Observation, tuple[Variant, ...]]) -> None:
+        """`own` has the conventions that each case needs. The witness needs the fewest."""
+        witness = min(own, key=lambda each: len(own[each]))
+        needed = own[witness]
+        first = (x for x in own if own[x] == needed == explanation(x, self.conventions))
+        if shrinkable := next(first, None):
+            witness = self._shrunk(shrinkable, needed)[0]
+        clause = CATALOGUE[variant.convention].clause
+        if variant.convention == "other-average":
             clause = self._wrong_default(witness) or _average_clause(witness)
-        elif chief.convention == "other-zero-division":
+        elif variant.convention == "other-zero-division":
             clause = self._wrong_default(witness) or clause
-        counts = {x: n for x in self.conventions if (n := sum(x in its for its in own.values()))}
-        summary = signs.summary_of_conventions(list(counts))
-        spared = {variant: naming.spared_averages(variant, self.observations) for variant in counts}
-        self._found.append(Finding(clause, summary, witness, list(own), counts, spared=spared))
+        shifts = {each: _shift(variant, its, each) for each, its in own.items()}
+        summary = signs.summary_of_convention(variant) + signs.how_far(shifts)
+        if others := [each.rule for each in needed if each != variant]:
+            summary += f". The example also shows {' and '.join(others)}"
+        spared = naming.spared_averages(variant, self.observations)
+        counted = {variant: len(own)}
+        self._found.append(Finding(clause, summary, witness, list(own), counted, spared=spared))
         self._settled.update(own)
 
     def _unexplained(self, left: list[Observation]) -> None:
         """Shrink the plainest failure, set aside all that have its conditions, and go on."""
-        shrinks = 0
+        self._at_zeros, shrinks = _kinds_at_zeros(left), 0
         while left:
             first = left[0]
             witness, needed = first, traits.features(first.case, first.reading)
             if (shrinks := shrinks + 1) <= _MOST_SHRINKS:
                 witness, needed = self._shrunk(first, ())
             needs = self._conditions(witness, needed)
-            clause = self._blame(witness, needs, probe=shrinks <= _MOST_SHRINKS)
-            unshrunk = frozenset(needed | traits.mode(first.case, first.reading))
-            own = [x for x in left if x is first or _covers(witness, [needs, unshrunk], x)]
+            kind = self._kind(witness)
+            if zero := kind[2]:
+                needs, clause = needs | {zero}, witness.features[zero]
+            else:
+                clause = self._blame(witness, needs, probe=shrinks <= _MOST_SHRINKS)
+            covers = [needs, frozenset(needed | traits.mode(first.case, first.reading))]
+            alike = (each for each in left if self._kind(each) == kind)
+            own = [each for each in alike if each is first or _covers(witness, covers, each)]
             self._add(clause, witness, own, needs)
             left = [each for each in left if each not in self._settled]
 
@@ -192,7 +215,11 @@ class Investigator:
         def still_fails(case: Case) -> bool:
             nonlocal smallest
             failure = self._again(case, first)
-            if failure is None or _kind(failure) != _kind(first) or self.is_known(failure):
+            if (
+                failure is None
+                or self._kind(failure) != self._kind(first)
+                or self.is_known(failure)
+            ):
                 return False
             if (smallest.symptom, failure.symptom) == ("value", "rounding"):
                 return False
@@ -250,14 +277,42 @@ def _average_clause(observation: Observation) -> str:
     return spec.AVERAGE_CLAUSES[observation.reading.options.average]
 
 
-def _kind(seen: Observation) -> signs.Kind:
-    """On invalid input the wording of an error makes no difference."""
-    return signs.kind(seen) if seen.expected.kind == "result" else (seen.family, "invalid input")
+def _shift(variant: Variant, needed: tuple[Variant, ...], seen: Observation) -> float:
+    """How far the convention moves the scores, given the others that the case needs."""
+    others = [each for each in needed if each != variant]
+    return distance(seen.scores_under(others), seen.scores_under(needed))
+
+
+def _errors(failures: list[Observation]) -> dict[Observation, float]:
+    """How far off the scores of each case are."""
+    scored = (x for x in failures if x.family is Mismatch.VALUE and x.case.function != CONFUSION)
+    return {x: distance(replace(x, got=x.expected).scores, x.scores) for x in scored}
+
+
+def _zero(seen: Observation) -> str:
+    return next((name for name in _ZEROS if name in seen.features), "")
+
+
+def _kinds_at_zeros(failures: list[Observation]) -> set[signs.Kind]:
+    """The kinds of failure that come where TP is 0, and so may break two clauses.
+
+    Those are a division by zero, and any kind that shows at both zeros and nowhere else. Only a
+    case with one score can show which zero it is.
+    """
+    kinds: dict[signs.Kind, list[Observation]] = defaultdict(list)
+    for each in failures:
+        if each.symptom != "warning" and each.family not in BREAKDOWNS:
+            kinds[signs.kind(each)].append(each)
+    found = {kind for kind in kinds if kind[1] == signs.BY_ZERO}
+    for kind, its in kinds.items():
+        shown = {_zero(each) for each in its if len(each.reading.scored) == 1}
+        if shown == set(_ZEROS) and all(map(_zero, its)):
+            found.add(kind)
+    return found
 
 
 def _covers(witness: Observation, covers: list[Traits], other: Observation) -> bool:
-    if _kind(other) != _kind(witness):
-        return False
+    """Whether another failure of the witness's kind has its cause."""
     if witness.symptom == "rounding" and traits.MANY_ROWS not in covers[0]:
         # Beside a tiny weight, a small epsilon has a large effect.
         return other.symptom == "rounding" or traits.TINY_WEIGHTS in other.features
@@ -273,7 +328,7 @@ def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
     if witness.symptom == "warning":  # which comes where zero_division would have set a value
         has = {"zero_division", *witness.features}
         return any(each - {"zero_division"} and each <= has for each in finding.conditions)
-    if _kind(witness) != _kind(finding.witness):
+    if signs.kind(witness) != signs.kind(finding.witness):
         # A nan is that fault too, if it needs the same and that is more than a score of 0.
         is_nan = signs.sign(witness) and not signs.sign(finding.witness)
         return bool(is_nan) and any(

@@ -1,12 +1,15 @@
 """What a wrong outcome shows of its cause by itself, and how to say that."""
 
+import math
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import ROUND_CEILING, Context
 from enum import Enum
 
 from f1spec.conformance.cases import Failure
+from f1spec.conformance.cases.features import TINY_WEIGHTS, WORDS
 from f1spec.conformance.cases.judging import Mismatch, Observation
 from f1spec.conventions import Variant
 
@@ -21,9 +24,17 @@ class Sign(Enum):
 
 Kind = tuple[Failure | Mismatch | None, Sign | str]
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|[\[({].*[\])}]""")
+_BY_ZERO = re.compile(r"ZeroDivision|divi\w+ by zero|invalid value encountered in \w* ?divide")
+BY_ZERO = "division by zero"  # the kind of any such error, which has several wordings
 _HINTS = {
+    "epsilon-in-denominator": "A small number is added to each denominator ({}). For F1, that is "
+    "the same as adding it in P alone or in R alone",
     "arguments-swapped": "The arguments are swapped, which turns precision into recall and recall "
     "into precision. The truth comes first, then the prediction",
+    "beta-inverted": "Beta favours precision instead of recall, as if it were 1/beta. Swapped "
+    "arguments have the same effect",
+    "fixed-threshold": "The threshold is ignored: the scores are cut at a probability of about {}",
+    "rounding": "The result is rounded to {} decimals",
     "percentage": "The result is a percentage; divide it by 100",
     "no-hits-fixed:nan": "F is nan where it is a defined 0. With errors and no true positive, "
     "2PR/(P+R) divides by 0; 2TP/(2TP+FP+FN) does not",
@@ -33,6 +44,8 @@ _HINTS = {
 def kind(seen: Observation) -> Kind:
     """Failures of different kinds have different causes."""
     if seen.family in (Failure.ERROR, Mismatch.REFUSED):
+        if _BY_ZERO.search(seen.got.detail):
+            return seen.family, BY_ZERO
         # The class of the error and its first words, without the values that it quotes.
         text = _QUOTED.sub("", seen.got.detail)
         words = re.findall(r"^\w+:|\b[a-z]{2,}\b(?![.\d])", text)
@@ -70,12 +83,37 @@ def is_float32(seen: Observation) -> bool:
     return narrow.family is not Mismatch.VALUE
 
 
-def summary_of_conventions(variants: Sequence[Variant]) -> str:
-    if len(variants) > 1:
-        return f"These conventions act together: {'; '.join(each.meaning for each in variants)}"
-    meaning = variants[0].meaning
+def summary_of_convention(variant: Variant) -> str:
+    if hint := _HINTS.get(variant.rule) or _HINTS.get(variant.convention):
+        return hint.format(variant.detail).replace(" 1 decimals", " 1 decimal")
+    meaning = variant.meaning
     is_name = meaning.startswith(("macro", "weighted"))
-    return _HINTS.get(variants[0].rule, meaning if is_name else meaning[0].upper() + meaning[1:])
+    return meaning if is_name else meaning[0].upper() + meaning[1:]
+
+
+def how_far(shifts: Mapping[Observation, float]) -> str:
+    """A sentence, to follow a summary, on how far one cause moved the scores of these cases.
+
+    Beside a tiny weight or at 0/0 any constant can have a large effect, so that is said apart.
+    """
+    shifts = {seen: shift for seen, shift in shifts.items() if 0 < shift < math.inf}
+    if not shifts:
+        return ""
+    extremes = (TINY_WEIGHTS, "undefined")
+    most = max(shifts.values())
+    usual = [size for x, size in shifts.items() if x.features.keys().isdisjoint(extremes)]
+    if not usual or most < 10 * max(usual):
+        return f". It moved no score by more than {_rounded_up(most)}"
+    beyond = {name for x, size in shifts.items() if size > max(usual) for name in x.features}
+    where = " or ".join(WORDS[name] for name in extremes if name in beyond)
+    return (
+        f". It moved no score by more than {_rounded_up(max(usual))}, except by up to "
+        f"{_rounded_up(most)} in cases with {where}"
+    )
+
+
+def _rounded_up(size: float) -> str:
+    return f"{float(Context(2, ROUND_CEILING).create_decimal(f'{size:.6g}')):g}"
 
 
 def summary(witness: Observation, needs: Sequence[str] = ()) -> str:

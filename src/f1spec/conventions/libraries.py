@@ -1,0 +1,126 @@
+"""Conventions that are one library's own arithmetic."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from f1spec import reference
+from f1spec.conventions.catalogue import Scope, Variants, convention, with_number
+from f1spec.conventions.formulas import FromPAndR
+from f1spec.conventions.question import Formula, Question, of_absence
+from f1spec.reference import Counts, Exact, Score, Term
+
+_library = partial(convention, scope=Scope.LIBRARY)
+
+
+def _of_f(q: Question, formula: Formula) -> Question:
+    return replace(q, formula=formula) if q.metric == "f-score" else q
+
+
+def _scaled_terms(q: Question) -> list[Term]:
+    """Libraries scale a row's counts by its weight, which matters beside a constant."""
+    if q.average != "samples":
+        return q.terms()
+    return [(Counts(w * c.tp, w * c.fp, w * c.fn), w) for c, w in q.terms()]
+
+
+@dataclass(frozen=True)
+class _NearZero(Formula):
+    """F is undefined if the counts, or beta squared times P plus R, are at most `bound`."""
+
+    bound: Exact
+
+    def terms(self, q: Question) -> list[Term]:
+        return _scaled_terms(q)
+
+    def score(self, counts: Counts[Exact], q: Question) -> Score:
+        a, b = q.beta_squared.numerator, q.beta_squared.denominator
+        if a and b:
+            ratios = reference.precision(counts), reference.recall(counts)
+            p, r = (reference.divide(each, q.fill) for each in ratios)
+            # In floats, since weights such as 2e-9 often add up to the very bound.
+            tp, fp, fn = (float(min(count, 1)) for count in (counts.tp, counts.fp, counts.fn))
+            if not a * p + b * r > b * self.bound or (tp + fp) + (tp + fn) <= float(self.bound):
+                return q.fill
+        return super().score(counts, q)
+
+
+class _EveryDivision(FromPAndR):
+    def terms(self, q: Question) -> list[Term]:
+        """An epsilon in the total support acts as one more label, whose score is 0."""
+        missed: Term = Counts(0, 1, 1), self.below_f
+        return _scaled_terms(q) + [missed] * (q.average == "weighted")
+
+
+@dataclass(frozen=True)
+class _NanWhere(Formula):
+    is_nan: Callable[[Counts[Exact]], bool]
+
+    def score(self, counts: Counts[Exact], q: Question) -> Score:
+        return math.nan if self.is_nan(counts) else super().score(counts, q)
+
+
+def _nan_where(is_nan: Callable[[Counts[Exact]], bool], q: Question) -> Question:
+    return _of_f(replace(q, fill=math.nan, nan_spreads=True), _NanWhere(is_nan))
+
+
+@_library("undefined-is-nan", "ZERO-DIVISION", "0/0 is always nan, and so is a mean with one")
+def undefined_is_nan(q: Question) -> Variants:
+    yield "", replace(q, fill=math.nan, nan_spreads=True)
+
+
+@_library("f-nan-without-support", "ZERO-UNDEFINED", "F is nan for a label that is never true")
+def f_nan_without_support(q: Question) -> Variants:
+    yield "", _nan_where(lambda counts: reference.support(counts) == 0, q)
+
+
+@_library("f-nan-with-hits", "DEF-F", "F is nan for a label with a true positive")
+def f_nan_with_hits(q: Question) -> Variants:
+    yield "", _nan_where(lambda counts: counts.tp > 0, q)
+
+
+@_library("f-from-p-and-r", "ZERO-UNDEFINED", "F is computed from P and R after 0/0 is replaced")
+def f_from_p_and_r(q: Question) -> Variants:
+    yield "", _of_f(q, FromPAndR())
+
+
+@_library(
+    "no-support-zero-if-predicted",
+    "AVG-NO-SUPPORT",
+    "weighted precision and F are 0 if no label is true and one is predicted",
+)
+def no_support_zero_if_predicted(q: Question) -> Variants:
+    if q.average == "weighted" and q.metric != "recall" and any(q.of(x).fp for x in q.labels):
+        yield "", replace(q, no_support=Fraction(0))
+
+
+@_library(
+    "positive-label-among-booleans",
+    "AVG-BINARY",
+    "rows become True or False, and the positive label is then looked up among those",
+)
+def positive_label_among_booleans(q: Question) -> Variants:
+    if q.average == "binary" and q.labels[0] != 1:
+        yield "", replace(q, counts={0: of_absence(q.of(q.labels[0]), q.total)})
+
+
+@with_number(
+    "undefined-near-zero",
+    "DEF-F",
+    "F counts as undefined when its denominator is close to 0",
+    Scope.LIBRARY,
+)
+def undefined_near_zero(q: Question, bound: Fraction) -> Question:
+    return _of_f(q, _NearZero(bound))
+
+
+@with_number(
+    "epsilon-in-every-division",
+    "DEF-F",
+    "a small number is added to the denominators of P, R, F and the weighted mean",
+    Scope.CODE,
+)
+def epsilon_in_every_division(q: Question, epsilon: Fraction) -> Question:
+    return _of_f(q, _EveryDivision(epsilon, epsilon, epsilon))
