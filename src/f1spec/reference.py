@@ -20,7 +20,7 @@ __all__ = [
     "recall_score", "score_counts",
 ]  # fmt: skip
 
-SPEC_VERSION = "1.1"
+SPEC_VERSION = "1.2"
 METRICS: tuple[Metric, ...] = ("precision", "recall", "f-score")
 AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
 

@@ -80,7 +80,7 @@ def test_a_run_adds_overrides_and_takes_back_options():
     own = "options = { zero-division = 1, exclude_label = [], by-position = true, id = [] }\n"
     first, second = runs(HEAD + shared + WRONG.split("claims")[0] + RUN + own)
     assert first["reports"][0]["signature"].endswith("=bird,zero-division=nan,beta=2")
-    assert second["reports"][0]["signature"].endswith("1.1,zero-division=1,beta=2,by-position")
+    assert second["reports"][0]["signature"].endswith("1.2,zero-division=1,beta=2,by-position")
 
 
 def test_one_file_holds_both_sides_and_a_threshold_keeps_its_digits():
@@ -245,7 +245,7 @@ def test_an_edit_to_the_record_shows_and_rewording_does_not():
         ("runs.1.reports.1", GONE),
         ("runs.1.reports.1.inputs", []),
         ("runs.1.reports.1.inputs.1.sha256", "0" * 64),
-        ("runs.1.reports.1.signature", "f1spec=2,spec=1.1,zero-division=1,beta=1"),
+        ("runs.1.reports.1.signature", "f1spec=2,spec=1.2,zero-division=1,beta=1"),
         ("runs.1.reports.1.options.beta", "2"),
         ("runs.1.reports.1.labels.0.tp", 9),
         ("runs.1.reports.1.averages", GONE),

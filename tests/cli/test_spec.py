@@ -19,7 +19,7 @@ def test_a_clause_comes_with_its_citation(typed):
     result = run("spec", typed)
     assert result.exit_code == 0
     assert spec.clauses()["AVG-MACRO"].text in result.stdout
-    assert "Cite as: f1spec specification 1.1, clause AVG-MACRO" in result.stdout
+    assert "Cite as: f1spec specification 1.2, clause AVG-MACRO" in result.stdout
 
 
 def test_an_unknown_clause_gets_a_suggestion():
@@ -29,4 +29,4 @@ def test_an_unknown_clause_gets_a_suggestion():
 
 
 def test_version():
-    assert run("--version").stdout.endswith(", specification 1.1\n")
+    assert run("--version").stdout.endswith(", specification 1.2\n")

@@ -25,7 +25,7 @@ def check(path):
 def test_the_copy_stands_alone(copy):
     text = copy.read_text(encoding="utf-8")
     assert "MIT License" in text
-    assert "specification 1.1" in text
+    assert "specification 1.2" in text
     code = "import sys; sys.path[:0] = ['.']; import oracle; print(oracle.f1_score([1, 1], [1, 0]))"
     command = [sys.executable, "-I", "-S", "-c", code]
     assert subprocess.check_output(command, cwd=copy.parent, text=True) == "2/3\n"
@@ -41,7 +41,7 @@ def test_windows_line_ends_are_no_edit(copy):
     ("old", "new", "verdict"),
     [
         (b"counts.tp + counts.fp", b"counts.tp + counts.fn", "was edited"),
-        (b"for specification 1.1", b"for specification 2.0", "was edited"),
+        (b"for specification 1.2", b"for specification 2.0", "was edited"),
         (b"# The oracle", b"import os\n# The oracle", "was edited"),
         (b"# sha256", b"# \xff", "has no f1spec stamp"),
     ],

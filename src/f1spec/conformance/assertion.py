@@ -20,7 +20,8 @@ from f1spec.reference import Average, Form
 _AVERAGES = (*get_args(Average), None)
 _DEFAULTS = {
     "functions": can.FUNCTIONS, "averages": _AVERAGES, "forms": can.FORMS, "keywords": can.KEYWORDS,
-    "zero_division": can.ZERO_DIVISION, "label_types": can.LABEL_TYPES, "refusal": (), "warning": ...,
+    "zero_division": can.ZERO_DIVISION, "label_types": can.LABEL_TYPES,
+    "refusal": (), "warning": ...,
 }  # fmt: skip
 _Fill = str | SupportsFloat
 _Refusal = type[Exception] | str

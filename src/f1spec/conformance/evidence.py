@@ -85,7 +85,7 @@ class Evidence:
 
 def _as_presented(clauses: set[str], observation: Observation, subject: Subject) -> set[str]:
     """Code that is given something other than the rows answers for the clauses on that."""
-    case, reading = observation.case, observation.reading
+    case = observation.case
     call = subject.calls.get(case.function)
     takes = call.takes if call else "labels"
     stakes = {

@@ -124,3 +124,11 @@ def undefined_near_zero(q: Question, bound: Fraction) -> Question:
 )
 def epsilon_in_every_division(q: Question, epsilon: Fraction) -> Question:
     return _of_f(q, _EveryDivision(epsilon, epsilon, epsilon))
+
+
+@_library("last-class-ties", "DECIDE-ARGMAX", "the last class, which ties, is predicted as well")
+def last_class_ties(q: Question) -> Variants:
+    """In a case with tied maxima, the last class shares the highest score of every row."""
+    if q.scores and q.scores.threshold is None:
+        support = reference.support(q.of(last := max([*q.counts, *q.labels])))
+        yield "", replace(q, counts={**q.counts, last: Counts(support, q.total - support, 0)})

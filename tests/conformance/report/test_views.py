@@ -37,7 +37,7 @@ def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
     for part in (
         "subject deviates: ",
         f"; {report.checked} cases checked, {unsupported} unsupported, 2 findings",
-        "specification 1.1", "numpy ", "core, with seed 0", "LAW-SPLIT", "ZERO-NAN",
+        "specification 1.2", "numpy ", "core, with seed 0", "LAW-SPLIT", "ZERO-NAN",
         "one nan makes the whole mean nan", "from subject import f1_score",
     ):  # fmt: skip
         assert part in page

@@ -60,21 +60,27 @@ def tied(threshold: float, logits: bool, inclusive: bool) -> Scores | None:
     return scores._replace(high=threshold) if inclusive else scores._replace(low=threshold)
 
 
-def around(threshold: float, logits: bool, inclusive: bool) -> Iterator[Scores]:
-    """The usual scores first, then the hard ones. [DECIDE-THRESHOLD]"""
-    yield usual(threshold, logits)
-    yield beside(threshold, logits)
-    yield Scores(0.0, 1.0, threshold, logits)
+def around(threshold: float, logits: bool, inclusive: bool) -> Iterator[tuple[Scores, str]]:
+    """The usual scores first, then the hard ones. None needs a style. [DECIDE-THRESHOLD]"""
+    yield usual(threshold, logits), ""
+    yield beside(threshold, logits), ""
+    yield Scores(0.0, 1.0, threshold, logits), ""
     if tie := tied(threshold, logits, inclusive):
-        yield tie
+        yield tie, ""
 
 
-def under_argmax(logits: bool, may_be_negative: bool) -> Iterator[tuple[Scores, str]]:
+def at_thresholds(first: float, logits: bool, inclusive: bool) -> Iterator[tuple[Scores, str]]:
+    """For code that is told its threshold."""
+    for threshold in dict.fromkeys([first, 0.5, *OTHER_THRESHOLDS]):
+        yield from around(threshold, logits, inclusive)
+
+
+def under_argmax(logits: bool) -> Iterator[tuple[Scores, str]]:
     """The usual class scores first, then the hard ones with their styles. [DECIDE-ARGMAX]"""
     yield usual(None, logits), ""
     yield Scores(0.5, 0.5 + 2.0**-8, None, logits), ""
     yield usual(None, logits), TIED_MAXIMA
-    if may_be_negative:
+    if logits:
         yield usual(None, logits), NEGATIVE_SCORES
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from f1spec import reference
 from f1spec.conformance.cases.features import WORDS
 from f1spec.conformance.cases.judging import Observation
+from f1spec.conformance.subjects.calls.presenters.arrays import as_scores
 from f1spec.conformance.subjects.capabilities import FORMS, FUNCTIONS
 
 
@@ -31,6 +34,15 @@ def _has_weightless_label(o: Observation) -> bool:
     return any(label in true and not reference.support(counts) for label, counts in pairs)
 
 
+def _has_logits_in_unit_range(o: Observation) -> bool:
+    """Whether they could be mistaken for probabilities."""
+    scores = o.case.scores
+    if scores is None or not scores.logits or scores.threshold is None:
+        return False
+    logits = as_scores(np.array(o.case.y_pred), scores, "", 2)
+    return bool(logits.min() >= 0 and logits.max() <= 1)
+
+
 _TESTS: dict[str, Callable[[Observation], bool]] = {
     "beta 0": lambda o: o.reading.options.beta_squared.numerator == 0,
     "beta inf": lambda o: o.reading.options.beta_squared.denominator == 0,
@@ -39,6 +51,7 @@ _TESTS: dict[str, Callable[[Observation], bool]] = {
     "a label that is never true": _has_label_never_true,
     "a label without hits": _has_label_without_hits,
     "a label that is true only at weight 0": _has_weightless_label,
+    "logits that all lie from 0 to 1": _has_logits_in_unit_range,
 }
 _FILLS = ("zero_division 0", "zero_division 1", "zero_division nan")
 _FEATURES = {words: feature for feature, words in WORDS.items()}

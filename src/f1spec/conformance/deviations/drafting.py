@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from f1spec import notation, reference
 from f1spec.conformance.cases import scripts
 from f1spec.conformance.cases.judging import WARNING, Mismatch, Observation
-from f1spec.conformance.deviations.files import FORMAT, fingerprint, gist, identity, write_case
+from f1spec.conformance.deviations.files import fingerprint, gist, identity, write_case
 from f1spec.conformance.deviations.rules import AS_WITNESS, SIZES
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.diagnosis.signs import BY_ZERO, kind, summary_of_convention
@@ -30,7 +30,8 @@ def draft(findings: Iterable[Finding]) -> str:
     """A file that excuses the failing cases of these findings."""
     findings = list(findings)
     entries = [*_conventions(findings), *(_other(x) for x in findings if not x.conventions)]
-    lines = [f"format = {FORMAT}"]
+    cases = (witness.case for entry in entries for witness in entry.witnesses)
+    lines = [f"format = {2 if any(case.scores or case.style for case in cases) else 1}"]
     for number, entry in enumerate(entries, 1):
         lines += _lines(number, entry)
     return "\n".join(lines) + "\n"
@@ -121,6 +122,12 @@ def _witness_lines(observation: Observation) -> list[str]:
         lines.append(f"containers = {{ {pairs} }}")
     if case.script:
         lines.append(f"script = {json.dumps(list(map(scripts.write_step, case.script)))}")
+    if case.scores:
+        given = {key: value for key, value in case.scores._asdict().items() if value is not None}
+        pairs = ", ".join(f"{key} = {json.dumps(value)}" for key, value in given.items())
+        lines.append(f"scores = {{ {pairs} }}")
+    if case.style:
+        lines.append(f"style = {_quoted(case.style)}")
     if got.kind != "result":
         return [*lines, f'gives = "{got.kind}"', f"message = {_quoted(gist(got))}"]
     lines.append(f'gives = "{notation.write_value(got.value)}"')

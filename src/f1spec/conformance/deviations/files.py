@@ -6,7 +6,7 @@ import re
 import reprlib
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,14 @@ from packaging.specifiers import SpecifierSet
 from f1spec import notation, spec
 from f1spec.conformance.cases import Case, Outcome, containers, expectation, scripts
 from f1spec.conformance.cases.judging import WARNING, Observation
-from f1spec.conformance.cases.writing import map_leaves
+from f1spec.conformance.cases.styles import STYLES
+from f1spec.conformance.cases.writing import map_leaves, presentation
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS
+from f1spec.conventions import Scores
 
-FORMAT = 1
+FORMATS = (1, 2)  # 2 adds a witness's `scores` and `style`
 KINDS = ("convention", "defect")
 _SHIPPED = Path(__file__).parent / "known"
 _MAX_BYTES = 2**23
@@ -115,7 +117,7 @@ class _Section:
 
 def _read(document: dict[str, Any]) -> list[Deviation]:
     top = _Section(document, "")
-    top.check("format", top.get("format", int) == FORMAT, f"this f1spec reads format {FORMAT}")
+    top.check("format", top.get("format", int) in FORMATS, "this f1spec reads formats 1 and 2")
     top.only("format", "library", "deviation")
     library = top.get("library", str, "")
     found: dict[str, Deviation] = {}
@@ -158,7 +160,7 @@ def _deviation(table: _Section, library: str) -> Deviation:
 
 
 def _witness(table: _Section) -> Witness:
-    table.only("call", "containers", "script", "gives", "message", "warns")
+    table.only("call", "containers", "script", "scores", "style", "gives", "message", "warns")
     call, wrapped = table.get("call", str), table.get("containers", dict, {})
     try:
         case = read_case(call, wrapped)
@@ -180,6 +182,9 @@ def _witness(table: _Section) -> Witness:
         case = scripts.with_script(case, table.get("script", list, None))
     except (TypeError, ValueError) as error:
         raise table.error("script", error) from None
+    style = table.get("style", str, "")
+    table.check("style", style in ("", *STYLES), f"choose from {', '.join(STYLES)}")
+    case = replace(case, scores=_scores(table), style=style)
     gives, message = table.get("gives", str), table.get("message", str, "")
     warns = table.get("warns", int, None)
     if gives in ("refusal", "failure"):
@@ -193,6 +198,21 @@ def _witness(table: _Section) -> Witness:
     except ValueError as error:
         raise table.error("gives", f"{error}; write a result, refusal or failure") from None
     return Witness(case, Outcome("result", value, (WARNING,) * (warns or 0)), warns)
+
+
+def _scores(table: _Section) -> Scores | None:
+    given = table.get("scores", dict, None)
+    if given is None:
+        return None
+    advice = "write it as in { low = 0.25, high = 0.75, threshold = 0.5, logits = false }"
+    table.check("scores", {"low", "high"} <= given.keys() <= set(Scores._fields), advice)
+    scores = Scores(given["low"], given["high"], given.get("threshold"), given.get("logits", False))
+    low, high, threshold, logits = scores
+    numbers = [low, high, high if threshold is None else threshold]
+    table.check("scores", {*map(type, numbers)} <= {int, float} and type(logits) is bool, advice)
+    is_valid = 0 < low < high <= 1 if threshold is None else 0 <= low <= threshold <= high <= 1
+    table.check("scores", is_valid, "they are probabilities, with any threshold from low to high")
+    return scores
 
 
 def read_case(text: str, wrapped: Mapping[str, str]) -> Case:
@@ -223,7 +243,7 @@ def _number(value: object) -> object:
 def identity(case: Case) -> str:
     """Text that two cases share only if they are the same."""
     return f"{write_case(case)} {sorted(case.containers.items())}" + "".join(
-        map(scripts.write_step, case.script)
+        [*map(scripts.write_step, case.script), presentation(case)]
     )
 
 

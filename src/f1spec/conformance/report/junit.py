@@ -1,4 +1,4 @@
-"""A report as JUnit XML: a test case for each clause that applies, and one for the run as a whole."""
+"""A report as JUnit XML: a test case for each clause that applies, and one for the run."""
 
 from xml.etree import ElementTree
 

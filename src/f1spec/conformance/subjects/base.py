@@ -33,7 +33,7 @@ class Subject(ABC):
     capabilities: Capabilities
     calls: Mapping[str, Call] = {}  # of Python code: how each function is called
     called_as = ""  # the call that was found, in words
-    scores: Mapping[str, Call] = {}  # of an adapter: how its library takes each kind of score
+    scores: Sequence[tuple[Scores, str]] = ()  # of an adapter: those it takes, each with a style
     takes_containers = True  # False if it is given bare values, such as lists for data frames
     reshapes_input = False  # True if an adapter rewrites the input and picks the labels itself
     command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
@@ -57,6 +57,8 @@ class Subject(ABC):
         wrapped = () if self.takes_containers else case.containers.values()
         special = (f"container {name}" for name in wrapped if not CONTAINERS[name].portable)
         call = self.calls.get(case.function)
+        if case.scores and not (call or self.scores):
+            return "scores"
         return (
             self.capabilities.lacks(case) or next(special, "") or (call.lacks(case) if call else "")
         )
@@ -81,9 +83,7 @@ class Subject(ABC):
             return
         yield None, ""
         by_class = average_of(case) != "binary" and form_of(case.y_true) == "1-D"
-        for takes, each in self.scores.items():
-            if (takes == "class-scores") == by_class:
-                yield from each.presentations()
+        yield from (each for each in self.scores if (each[0].threshold is None) == by_class)
 
     def reset_limits(self) -> None:  # noqa: B027 (most subjects never give up)
         """Try again the modes that were given up after repeated crashes or hangs."""

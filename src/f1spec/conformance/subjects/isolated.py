@@ -129,7 +129,7 @@ class Worker(Program):
         vars(self).update(unpickled(message))
 
     def find_call(self, hints: Hints) -> None:
-        """If the code hangs or crashes on a probe, it keeps its plain call, and the cases show it."""
+        """Code that hangs or crashes on a probe keeps its plain call, and the cases show it."""
         request, line = wire.write(pickled((0, hints))), b""
         timeout = min(self._startup, _TIMEOUTS_TO_FIND * (self._timeout + 0.3))
         try:

@@ -31,6 +31,7 @@ _NAMES = {
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge",),
 }
+_SUBCLASS = "Check a subclass that has update(), compute(), and perhaps reset() and merge(other)."
 _MERGES_AT_WILL, _MOST_BYTES = 12, 2**20
 
 
@@ -197,22 +198,25 @@ def _methods(kind: Any) -> dict[str, str]:
     defined = {name for base in kind.__mro__[:-1] for name in vars(base)}
     found = {}
     for method, names in _NAMES.items():
-        needs = {"merge": 1, "update": None}.get(method, 0)  # arguments without a default
-        for name in (x for x in names if x in defined and callable(getattr(kind, x))):
-            required = [x for x in _parameters(kind, name) if x.default is x.empty]
-            if needs in (
-                None,
-                sum(x.kind != x.VAR_POSITIONAL and x.kind != x.VAR_KEYWORD for x in required),
-            ):
-                found[method] = name
-                break
-            if name == method:
-                problem = f"{kind.__name__}.{name} must take {'the other object' if needs else 'no arguments'}"
-                raise Misfit(f"cannot check {kind.__name__}: {problem}.")
+        own = [name for name in names if name in defined and callable(getattr(kind, name))]
+        fitting = [name for name in own if _has_arguments_of(method, _parameters(kind, name))]
+        if method in own and method not in fitting:
+            problem = f"it cannot be called as {method}({'other' * (method == 'merge')})"
+            raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")
+        found |= {method: name for name in fitting[:1]}
     is_called = found.get("update") in _NAMES["update"][-2:]
     if missing := [x for x in ("update", "compute") if x not in found and not is_called]:
         problem = f"it has no {' and no '.join(f'{method}()' for method in missing)}"
-        raise Misfit(f"cannot check {kind.__name__}: {problem}.\nAdd them in a subclass.")
-    return (
-        found | {"refill": found["update"]} if "compute" in found else {"update": found["update"]}
-    )
+        raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")
+    if "compute" not in found:
+        return {"update": found["update"]}
+    return found | {"refill": found["update"]}
+
+
+def _has_arguments_of(method: str, parameters: list[inspect.Parameter]) -> bool:
+    """Those of `update` are found later."""
+    try:
+        inspect.Signature(parameters).bind(*[None] * (method == "merge"))
+    except TypeError:
+        return method == "update"
+    return True

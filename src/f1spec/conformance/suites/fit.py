@@ -20,7 +20,7 @@ def require_fit(subject: Subject, exchanges: Iterable[Exchange]) -> None:
             raise Misfit(
                 f"cannot check {function}: it never gives a score as {function}(y_true, y_pred). "
                 f"Its first answer was {printable(describe(calls[0].got), 200)}.\n"
-                f"Check it alone, as {module}:{function}, to have its call found; --call can set it."
+                f"Check it alone, as {module}:{function}, to have its call found."
             )
 
 

@@ -22,10 +22,10 @@ Mode = tuple[Form, Any]  # a form and an average
 MODES = modes(forms=["1-D", "matrix"])
 _FILLS: list[dict[str, Any]] = [{}, {"zero_division": 1}, {"zero_division": math.nan}]
 _BETAS = (2, 0.5, 1, 0, math.inf, 3, 0.25, 1.5, 0.3, 10)
-# TP, FP, FN and TN: P and R from 0.1 down to under 0.001, and then positives that are rare.
+# TP, FP, FN and TN: P and R from 0.1 down to 0.001, and then positives that are rare.
 _WEAK = (
     (1, 10, 11, 2), (1, 21, 24, 1), (1, 26, 20, 0), (1, 22, 23, 3), (2, 230, 310, 40),
-    (1, 1200, 1500, 300), (1, 400, 0, 20), (1, 0, 400, 20), (1, 2, 1, 2500),
+    (1, 900, 1000, 50), (1, 400, 0, 20), (1, 0, 400, 20), (1, 2, 1, 1900),
 )  # fmt: skip
 _ODD_TEXT = (
     "a", "A", "a ", " a", "", "O", "nan", "None", "0", "01", "1", "1.0", "\u00e9", "e\u0301", "Z",

@@ -29,7 +29,7 @@ class Task:
 
 def tasks(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Task]:
     """The same ones for the same capabilities and seed."""
-    chosen = [vector for vector in vectors() if vector.suite in suites]
+    chosen = [_with_usual_scores(subject, each) for each in vectors() if each.suite in suites]
     yield from (Task(vector.case, vector) for vector in chosen if vector.suite == "core")
     if "core" in suites:
         offered = _modes(subject)
@@ -40,6 +40,11 @@ def tasks(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Task]:
         for law in LAWS.values():
             yield from trials_of(law, subject, offered, seed)
     yield from (Task(vector.case, vector) for vector in chosen if vector.suite != "core")
+
+
+def _with_usual_scores(subject: Subject, vector: Vector) -> Vector:
+    scores, _ = next(subject.presentations(vector.case))
+    return replace(vector, case=replace(vector.case, scores=scores))
 
 
 def _functions(subject: Subject) -> list[str]:

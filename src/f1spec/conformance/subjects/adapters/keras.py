@@ -9,7 +9,9 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from f1spec.conformance.cases import styles
 from f1spec.conformance.subjects.adapters.translation import (
     WEIGHTED,
     Call,
@@ -32,19 +34,22 @@ def subject() -> Translated:
         classes = None
         if call.metric in ("precision", "recall"):
             need(call.average == "binary", f"{call.metric} under another average than binary")
-            metric = getattr(keras.metrics, call.metric.title())()
+            metric = getattr(keras.metrics, call.metric.title())(thresholds=call.threshold)
         else:
             classes = np.array([1]) if call.average == "binary" else np.arange(call.classes)
-            options = {"average": "micro" if call.average == "binary" else call.average}
+            options: dict[str, Any] = {"threshold": call.threshold}
+            options["average"] = "micro" if call.average == "binary" else call.average
+            if call.case.scores and call.case.scores.threshold is None:
+                del options["threshold"]  # its default takes the highest score
             if call.metric == "f1":
-                metric = keras.metrics.F1Score(threshold=0.5, **options)
+                metric = keras.metrics.F1Score(**options)
             else:
-                metric = keras.metrics.FBetaScore(threshold=0.5, beta=call.beta, **options)
+                metric = keras.metrics.FBetaScore(beta=call.beta, **options)
 
         def prepare(batch: Call) -> Callable[[], object]:
-            sides: list[Any] = batch.integers()
+            sides = batch.arrays(least_classes=1)
             if classes is not None and not call.multilabel:
-                sides = [side[:, None] == classes for side in sides]
+                sides = [_as_columns(side, classes) for side in sides]
             floats = (side.astype("float32") for side in sides)
             return partial(metric.update_state, *floats, sample_weight=batch.weights)
 
@@ -55,4 +60,15 @@ def subject() -> Translated:
 
     name = keras.backend.backend()
     versions = versions_of("keras") | {name: str(import_module(name).__version__)}
-    return of_objects("keras", versions, replace(WEIGHTED, float_bits=32), build, ["reset"])
+    scores = [
+        *styles.at_thresholds(0.5, logits=False, inclusive=False),
+        *styles.under_argmax(logits=False),
+    ]
+    offered = replace(WEIGHTED, float_bits=32)
+    return of_objects("keras", versions, offered, build, ["reset"], scores)
+
+
+def _as_columns(side: NDArray[Any], classes: NDArray[Any]) -> NDArray[Any]:
+    """Labels become one-hot, and scores stay as they are."""
+    columns = side.reshape(len(side), -1)
+    return columns if side.dtype.kind == "f" else np.equal(columns, classes)

@@ -5,6 +5,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from f1spec.conformance.cases import styles
 from f1spec.conformance.subjects.adapters.translation import (
     USUAL,
     Call,
@@ -34,10 +35,12 @@ def subject() -> Translated:
         else:
             task = "Multiclass"
             options |= {"average": call.average, "num_classes": max(call.classes, 2)}
+        if task != "Multiclass":
+            options["threshold"] = call.threshold
         metric = getattr(classes, task + _NAMES[call.metric])(**options)
         return Wrapped(
             metric,
-            lambda batch: partial(metric.update, *map(torch.from_numpy, batch.integers()[::-1])),
+            lambda batch: partial(metric.update, *map(torch.from_numpy, batch.arrays()[::-1])),
             lambda: call.pick(metric.compute()),
             metric.reset,
             lambda other: metric.merge_state(other.metric),
@@ -45,4 +48,10 @@ def subject() -> Translated:
 
     offered = replace(USUAL, zero_division=["warn", 0, 1], float_bits=32)
     versions = versions_of("torchmetrics", "torch")
-    return of_objects("torchmetrics", versions, offered, build, ["reset", "merge"])
+    scores = [
+        *styles.at_thresholds(0.5, logits=False, inclusive=False),
+        *styles.at_thresholds(0.5, logits=True, inclusive=False),
+        *styles.under_argmax(logits=False),
+        *styles.under_argmax(logits=True),
+    ]
+    return of_objects("torchmetrics", versions, offered, build, ["reset", "merge"], scores)

@@ -4,7 +4,7 @@ An adapter changes how input is written and picks the library's function. It doe
 and never averages or fills in a score itself. What it cannot put to the library is unsupported.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 from f1spec.conformance.cases import Case, Outcome, Step, containers, expectation
 from f1spec.conformance.cases.scripts import at_once
 from f1spec.conformance.subjects.base import Subject
+from f1spec.conformance.subjects.calls.presenters.arrays import as_scores
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.objects import play
 from f1spec.conformance.subjects.python import observe
+from f1spec.conventions import Scores
 
 # The functions that give one metric, with zero_division fixed at 0 and no warning to judge.
 USUAL = Capabilities(
@@ -89,6 +91,18 @@ class Call:
         return sides if self.multilabel else [side.reshape(-1) for side in sides]
 
     @property
+    def threshold(self) -> float:
+        return (self.case.scores and self.case.scores.threshold) or 0.5
+
+    def arrays(self, least_classes: int = 2) -> list[NDArray[Any]]:
+        """As `integers`, but with float32 scores for the predictions if the case has scores."""
+        truth, predicted = self.integers()
+        if scores := self.case.scores:
+            classes = max(self.classes, least_classes)
+            return [truth, as_scores(predicted, scores, self.case.style, classes).astype("float32")]
+        return [truth, predicted]
+
+    @property
     def classes(self) -> int:
         """The number of classes to declare: enough for the highest label.
 
@@ -147,9 +161,11 @@ def of_objects(
     capabilities: Capabilities,
     build: Callable[[Call], Wrapped],
     methods: Sequence[str] = (),
+    scores: Iterable[tuple[Scores, str]] = (),
 ) -> Translated:
     """A library of metric objects. `methods` are those that it has of reset and merge.
 
+    `scores` are those in which it also takes its predictions, each with its style.
     The library never sees the caller's containers, so their reuse is not checked.
     """
 
@@ -169,4 +185,5 @@ def of_objects(
 
     subject = Translated(name, versions, capabilities, score)
     subject.methods = {name: name for name in ("update", "compute", *methods)}
+    subject.scores = list(scores)
     return subject

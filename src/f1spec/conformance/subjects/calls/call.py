@@ -87,6 +87,10 @@ class Call:
         return [name for name in found if name != "pos_label" or self.takes == "labels"]
 
     @property
+    def is_told_threshold(self) -> bool:
+        return self.passes("threshold", "logit(threshold)")
+
+    @property
     def is_bare(self) -> bool:
         """Whether it takes the rows of a case as they are."""
         return (self.takes, self.layout) == ("labels", "") and self.container in ("", "list")
@@ -174,14 +178,10 @@ class Call:
     def presentations(self) -> Iterator[tuple[Scores | None, str]]:
         """The scores and styles in which it is given a case, the usual one first."""
         if self.takes in THRESHOLDED:
-            thresholds = [self.threshold]
-            if self.passes("threshold", "logit(threshold)"):
-                thresholds += [0.5, *styles.OTHER_THRESHOLDS]
-            for threshold in dict.fromkeys(thresholds):
-                found = styles.around(threshold, self.logits, self.inclusive)
-                yield from ((scores, "") for scores in found)
+            chosen = styles.at_thresholds if self.is_told_threshold else styles.around
+            yield from chosen(self.threshold, self.logits, self.inclusive)
         elif self.takes == "class-scores":
-            yield from styles.under_argmax(self.logits, may_be_negative=self.logits)
+            yield from styles.under_argmax(self.logits)
         else:
             hard = {"tokens": [styles.REPEATS], "text": [styles.REPEATS], "tags": styles.TAG_STYLES}
             yield from ((None, style) for style in ("", *hard.get(self.takes, ())))

@@ -95,7 +95,7 @@ class Clues:
             return summaries
         if self.hints.takes:
             return [self.hints.takes]
-        has_threshold = call.passes("threshold", "logit(threshold)")
+        has_threshold = call.is_told_threshold
         found = names.inputs_of(self.signature.name, self.sides, has_threshold)
         if call.passes("logit(threshold)") and "logits" in found:
             return ["logits", *(each for each in found if each not in ("logits", "probabilities"))]
@@ -103,7 +103,7 @@ class Clues:
 
     @cached_property
     def named_averages(self) -> list[str | None]:
-        """Those that the options, the call or the function's name allow; empty if they don't say."""
+        """Those that the options, the call or the function's name allow, if they say."""
         call, name = self.readings[0], self.signature.name
         if tuple(self.declared.averages) != reference.AVERAGES:
             return list(self.declared.averages)

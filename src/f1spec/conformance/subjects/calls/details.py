@@ -37,7 +37,7 @@ class Details:
     def settled(self) -> Call:
         call = self._as_scores() or self.found.call
         if call.takes in THRESHOLDED:
-            is_told = call.passes("threshold", "logit(threshold)")
+            is_told = call.is_told_threshold
             call = call if is_told else replace(call, threshold=self._cut(call) or 0.5)
             tie = styles.tied(0.5 if is_told else call.threshold, call.logits, inclusive=True)
             strict = tie and tie._replace(low=tie.threshold or 0, high=1 - SURE)

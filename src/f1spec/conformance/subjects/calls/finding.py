@@ -22,7 +22,7 @@ _HIGHEST_CLASS = 99  # clear of 255, which segmentation code often ignores
 def plain_call(
     signature: Signature, role: str, declared: Capabilities
 ) -> tuple[Call, Capabilities]:
-    """As scikit-learn's function of this name. Without `average` it has the one that is declared."""
+    """As scikit-learn's function of this name. With no `average`, it has the declared one."""
     call = Call(signature.plain, {(role, ANY_AVERAGE): ()})
     if not call.passes("average") and METRICS[role]:
         default = None if len(METRICS[role]) > 1 else "binary"
@@ -36,7 +36,7 @@ def find_call(clues: Clues, prober: Prober, role: str) -> tuple[Call, Capabiliti
     signature, declared = clues.signature, clues.declared
     if len(METRICS[role]) != 1:
         return plain_call(signature, role, declared)
-    search = Search(clues, prober, *METRICS[role])
+    search = Search(clues, prober, METRICS[role][0])
     try:
         found = search.find()
     except Unclear:

@@ -86,7 +86,7 @@ class Signature:
         passed = {each.name for each in plain}
         extra = [x for x in self.named if x.name not in passed]
         return (
-            _SKLEARNS <= {each.value for each in options}
+            _SKLEARNS.issubset(each.value for each in options)
             and names.leaning(first.name) <= names.leaning(second.name)
             and names.inputs_of("", [first.name, second.name], False)[0] == "labels"
             and not any(x.default is x.empty or names.option_of(x) for x in extra)
@@ -130,7 +130,8 @@ class Signature:
         """The arguments of `--call`, each with its parameter. Raises if one has none."""
         positional = [x.name for x in self.parameters if x.kind < Parameter.VAR_POSITIONAL]
         kinds = {each.kind for each in (*self.parameters, *(self.settings or ()))}
-        known, found = [each.name for each in self.named], []
+        known = [each.name for each in self.named]
+        found: list[list[Argument]] = []
         for each in written:
             name = each.name or (positional.pop(0) if positional else "")
             if name not in known and _VARIADIC[bool(name)] not in kinds:

@@ -30,7 +30,7 @@ def call_text(name: str, call: Call, methods: tuple[str, str] = ("", "")) -> str
     """As in `f(pred=<predicted logits>, target=<gold 0/1>, n_classes=<K>)[2]`."""
     shown = _placeholders(call)
     lists: list[list[str]] = [[], []]
-    for each in (each for each in call.arguments if not each.optional):
+    for each in (each for each in call.arguments if not (each.optional and call.any_beta)):
         text = shown.get(each.value, f"<{each.value}>" if each.value in VALUES else each.value)
         lists[each.builds].append(f"{each.name}=" * bool(each.name) + text)
     passed, settings = (f"({', '.join(each)})" for each in lists)
@@ -68,7 +68,7 @@ def assumptions(call: Call, is_written: bool, says_scale: bool) -> Iterator[str]
 def _of_thresholds(call: Call, says_scale: bool) -> Iterator[str]:
     if not says_scale:
         yield f"this holds if its predictions are {call.takes}"
-    if not call.passes("threshold", "logit(threshold)"):
+    if not call.is_told_threshold:
         yield f"its threshold is taken as a probability of {call.threshold:g}"
     ties = [x for x, _ in call.presentations() if x and x.threshold in (x.low, x.high)]
     if ties:

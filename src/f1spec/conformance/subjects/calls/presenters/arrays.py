@@ -1,4 +1,4 @@
-"""Labels, probabilities, logits and class scores, as lists, arrays or tensors of any usual shape."""
+"""Labels, probabilities, logits and class scores, in any usual container and shape."""
 
 import math
 from collections.abc import Callable
@@ -76,8 +76,9 @@ def as_scores(predicted: Array, scores: Scores, style: str, classes: int) -> Arr
         if scores.logits:
             low, high = logit(low), logit(high)
         return np.where(predicted == 1, high, low)
-    compare = np.greater_equal if style == styles.TIED_MAXIMA else np.equal
-    found = np.where(compare(np.arange(classes), predicted[:, None]), high, low)
+    found = np.where(np.arange(classes) == predicted[:, None], high, low)
+    if style == styles.TIED_MAXIMA:
+        found[:, -1] = high  # the first of equals is still the predicted class
     if not scores.logits:
         return found / found.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
     # A constant added to a row of logits changes neither its softmax nor its argmax.
@@ -105,7 +106,7 @@ def _reshaped(layout: str, side: Array) -> Array:
     if layout == "batch":
         return side.reshape(*_factors(rows, 2), *columns)
     if layout.endswith("masks"):
-        return side.reshape(rows, *[1] * (layout != "masks"), *_factors(*columns, 2))
+        return side.reshape(rows, *[1] * (layout != "masks"), *_factors(columns[0], 2))
     if layout.endswith("image") or layout == "channel":
         if not columns and layout != "channel":
             return side.reshape(_factors(rows, 3))
