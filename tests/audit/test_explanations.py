@@ -8,7 +8,7 @@ from f1spec.conventions import Scope, in_scope
 from tests.audit.support import lines, report, run, write
 from tests.support import ROOT
 
-CONVENTIONS = in_scope(Scope.GENERAL, Scope.AUDIT)
+CONVENTIONS = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
 
 
 def files(y_true, y_pred):
@@ -72,6 +72,19 @@ OTHERS = {
     "missing": ("aab", ["a", None, "b"], "--missing wrong", "micro-f1=1.00", "4/5",
         "missing-dropped"),
     "float32": ("110", "100", "", "binary-f1=0.6666666865348816", "2/3", "float-error binary32"),
+    "iou": ("11100", "11010", "", "binary-f1=0.500", "2/3", "iou"),
+    "loss": ("11100", "11010", "", "binary-f1=0.333", "2/3", "one-minus-f"),
+    "smoothing": ("11100", "11010", "", "binary-f1=0.714", "2/3", "smoothing 1"),
+    "epsilons": ("11100", "11010", "", "binary-f1=0.6666665944", "2/3",
+        "epsilon-in-p-r-and-f 1e-7"),
+    "beta": ("1110", "1000", "--beta 2", "binary-fbeta=0.429", "5/13", "beta-not-squared"),
+    "inverted": ("1110", "1000", "--beta 2", "binary-fbeta=0.714", "5/13", "beta-inverted"),
+    # The sums are TP = 2, FP = 0.2 and FN = 1, and for label 0 they are 0.8, 1 and 0.2.
+    "soft": ("1011", [0.9, 0.2, 0.7, 0.4], "--threshold 0.5", "binary-f1=0.7692", "4/5", "soft-f1"),
+    "soft-macro": ("1011", [0.9, 0.2, 0.7, 0.4], "--threshold 0.5", "macro-f1=0.6703", "11/15",
+        "soft-f1"),
+    "soft-matrix": ([[1, 1, 0], [0, 1, 1]], [[0.9, 0.8, 0.1], [0.2, 0.7, 0.6]], "--threshold 0.5",
+        "micro-f1=0.8219", "1", "soft-f1"),
 }
 # fmt: on
 
@@ -120,6 +133,17 @@ def test_all_that_give_the_figure_are_listed():
         "other-average weighted",
         "whole-segments-credited",
     }
+
+
+def test_only_the_usual_constants_explain_a_claim():
+    smoothed_by_3 = judged("11100", "11010", "", "binary-f1=0.7778")
+    assert named(smoothed_by_3) == set()
+
+
+def test_the_table_beside_a_score_leaves_out_the_unlikely_conventions():
+    page = run("score --format html", *files("11100", "11010")).stdout
+    assert "other-average" in page
+    assert [name for name in in_scope(Scope.UNLISTED) if f">{name}" in page] == []
 
 
 def test_the_manual_lists_every_convention():

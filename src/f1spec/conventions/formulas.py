@@ -124,7 +124,6 @@ _constant(
     "smoothing-doubled",
     "a smoothing constant is added twice to the numerator and once to the denominator",
     lambda smooth: Padded(2 * smooth, smooth),
-    "1",
 )
 _constant(
     "smoothing-of-p-and-r",

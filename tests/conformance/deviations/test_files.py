@@ -173,6 +173,6 @@ def test_nothing_is_shipped_for_other_subjects():
 
 def test_the_manual_lists_every_rule_and_condition():
     page = (ROOT / "docs" / "deviations.md").read_text(encoding="utf-8")
-    assert {rules.AS_WITNESS, *in_scope(Scope.LIBRARY), *CONDITIONS} <= set(
-        re.findall(r"`([^`:\n]+)(?::SIZE)?`", page)
+    assert {rules.AS_WITNESS, *in_scope(Scope.CODE, Scope.LIBRARY), *CONDITIONS} <= set(
+        re.findall(r"`([^`:\n]+)(?::\w+)?`", page)
     )

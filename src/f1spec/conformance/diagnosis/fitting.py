@@ -20,8 +20,9 @@ from f1spec.conventions.printing import ROUNDING
 Combination = tuple[Variant, ...]
 NAMED = (Scope.GENERAL, Scope.UNLISTED, Scope.CODE)  # the scopes that a finding can name
 
+_LOSS = Variant("one-minus-f")
 _PROBES, _SOLVED, _MOST_COARSE, _BEAM = 8, 2, 3, 3
-_MUCH_CLOSER = 2  # each coarse convention must divide the distance by this
+_MUCH_CLOSER = 2  # each further coarse convention must divide the distance by this
 _LEAST, _GREATEST, _MOST_STEPS = 1e-20, 1e6, 30  # in solving for a constant
 _AGREE = 0.3  # two cases that give one constant differ by less than this share of it
 
@@ -100,16 +101,20 @@ def _roundings(probes: Sequence[Observation]) -> list[Variant]:
 
 
 def _coarse(large: Sequence[Observation]) -> list[Combination]:
-    """No convention, and the combinations that bring these cases closest, if much closer."""
+    """No convention, and the combinations that bring these cases closest."""
 
     @cache
     def miss(chosen: Combination) -> float:
         apart = fmean(_miss(chosen, seen) for seen in large)
-        return float(max(apart, 2.0**-50) * _MUCH_CLOSER ** len(chosen))
+        return float(max(apart, 2.0**-50) * _MUCH_CLOSER ** len(chosen[1:]))
 
     offered = dict.fromkeys(variant for seen in large for variant in plain_variants(seen))
     active = [x for x in offered if any(_miss((x,), seen) != _miss((), seen) for seen in large)]
-    level: list[Combination] = [()]
+    # Heavy smoothing keeps a loss far from 1 - F on any case, but it still falls as F rises.
+    exact = [float(_total(seen.scores_under([]))) for seen in large]
+    falls = covariance(exact, [float(_total(seen.scores)) for seen in large]) < 0
+    starts: list[Combination] = [(), (_LOSS,)] if falls and _LOSS in active else [()]
+    level = starts
     tried: list[Combination] = []
     for _ in range(_MOST_COARSE):
         longer = dict.fromkeys(
@@ -121,10 +126,7 @@ def _coarse(large: Sequence[Observation]) -> list[Combination]:
         level = sorted(longer, key=miss)[:_BEAM]
         tried += level
     closest = sorted((each for each in tried if miss(each) < miss(())), key=miss)[:2]
-    # Heavy smoothing keeps a loss far from 1 - F on any case, but it still falls as F rises.
-    exact = [float(_total(seen.scores_under([]))) for seen in large]
-    falls = covariance(exact, [float(_total(seen.scores)) for seen in large]) < 0
-    return list(dict.fromkeys([(), *closest, (Variant("one-minus-f"),) * falls]))
+    return list(dict.fromkeys([*starts, *closest]))
 
 
 def _constants(name: str, coarse: Combination, probes: Sequence[Observation]) -> list[Variant]:
