@@ -103,7 +103,7 @@ def test_a_formula_is_named_and_can_be_accepted(rules, tmp_path):
         ),
         ("rounding:4", "The result is rounded to 4 decimals. It moved no score by more than"),
         ("smoothing:1e-5", "more than 1e-05, except by up to 1 in cases with a score of 0/0"),
-        ("one-minus-f", "The result is 1 - F, a loss"),
+        ("one-minus-f", "The result is 1 - F, a loss. It moved scores by up to 1"),
         ("iou", "IoU (Jaccard)"),
     ],
 )
@@ -183,6 +183,19 @@ def test_conventions_of_a_macro_average(function, rules):
     declared = Capabilities(averages=("macro",), forms=("1-D",), max_rows=40)
     with briefly(1):
         assert named(runner.check(in_process(function, declared)).findings) == rules.split()
+
+
+def test_an_epsilon_that_is_also_in_the_weighted_mean_is_one_finding():
+    def f1(y_true, y_pred, average):
+        each = each_label(y_true, y_pred, np.union1d(y_true, y_pred))
+        scores = np.array([harmonic(*c, 1e-7, 1e-7, 1e-7) for c in each])
+        support = np.array([tp + fn for tp, _, fn in each])
+        return scores.mean() if average == "macro" else scores @ support / (support.sum() + 1e-7)
+
+    declared = Capabilities(averages=("macro", "weighted"), forms=("1-D",), max_rows=40)
+    with briefly(1):
+        findings = runner.check(in_process(f1, declared)).findings
+    assert named(findings) == ["epsilon-in-every-division:1e-7"]
 
 
 @pytest.mark.parametrize(

@@ -145,10 +145,10 @@ def _best_fit(wrong: list[Observation], right: list[Observation]) -> Combination
             given = [repr(seen.scores) for seen in wrong if seen.reproduces(each)]
             rank = len(wrong) - len(given), _complexity(each)
             if rank < least and len(set(given)) >= _ENOUGH:
+                # With no number to get right, a combination matches by chance more easily.
+                has_number = any(CATALOGUE[variant.convention].sized for variant in each)
                 against = sum(not seen.reproduces(each) for seen in right)
-                if not any(CATALOGUE[variant.convention].sized for variant in each):
-                    against += rank[0]  # with no number to get right, it may match by chance
-                if len(given) > 2 * against:
+                if len(given) > 2 * against + rank[0] / (4 if has_number else 1):
                     best, least = each, rank
     return best
 

@@ -103,7 +103,8 @@ def how_far(shifts: Mapping[Observation, float]) -> str:
     most = max(shifts.values())
     usual = [size for x, size in shifts.items() if x.features.keys().isdisjoint(extremes)]
     if not usual or most < 10 * max(usual):
-        return f". It moved no score by more than {_rounded_up(most)}"
+        words = "no score by more than" if most < 0.01 else "scores by up to"
+        return f". It moved {words} {_rounded_up(most)}"
     beyond = {name for x, size in shifts.items() if size > max(usual) for name in x.features}
     where = " or ".join(WORDS[name] for name in extremes if name in beyond)
     return (
