@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from f1spec.conformance import subjects
-from f1spec.conformance.subjects.python import split_target
+from f1spec.conformance.subjects.targets import split_target
 from f1spec.files import write_atomically
 from tests.audit.support import folder, lines, refusal, run, write  # noqa: F401
 

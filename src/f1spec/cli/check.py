@@ -166,10 +166,9 @@ def check(
 
 
 def _with_progress(tasks: Sequence[T]) -> Iterable[T]:
+    if not sys.stderr.isatty():
+        return tasks
     from rich.console import Console
     from rich.progress import track
 
-    console = Console(stderr=True)
-    return track(
-        tasks, "Checking", console=console, transient=True, disable=not sys.stderr.isatty()
-    )
+    return track(tasks, "Checking", console=Console(stderr=True), transient=True)

@@ -80,6 +80,8 @@ def worth_saying(
     conventions = list(dict.fromkeys(conventions))
 
     def is_unexplained(seen: Observation) -> bool:
+        if seen.symptom == "shape" and isinstance(got := seen.got.value, list) and len(got) == 1:
+            seen = replace(seen, got=replace(seen.got, value=got[0]))  # as good as a number
         return seen.symptom in ("value", "shape") and not explanation(seen, conventions)
 
     cautions = [x for x in cautions if x.seen.symptom == "accepted" or is_unexplained(x.seen)]

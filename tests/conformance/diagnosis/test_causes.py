@@ -11,11 +11,12 @@ import pytest
 from f1spec.conformance import runner
 from f1spec.conformance.deviations import Known, draft, load, rules
 from f1spec.conformance.diagnosis import signs
-from f1spec.conformance.subjects import Capabilities, in_process
+from f1spec.conformance.subjects import in_process
+from f1spec.conformance.subjects.declaring import declare
 from tests.conformance import mutants
 from tests.conformance.support import briefly
 
-SMALL = Capabilities(max_rows=40)
+SMALL = declare(max_rows=40, label_values="any")
 
 
 def counts(y_true, y_pred):
@@ -52,8 +53,8 @@ def two_errors_and_a_nan(y_true, y_pred):
     return len(None) if tp and not fp + fn else nan_without_hits(y_true, y_pred)
 
 
-def recall_score(predicted, truth):
-    tp, _, fn = counts(truth, predicted)
+def recall_score(y_true, y_pred):
+    tp, _, fn = counts(y_pred, y_true)
     return tp / (tp + fn) if tp else 0.0
 
 
@@ -166,7 +167,11 @@ def test_the_summary_says_the_cause(function, words):
 
 def test_a_crash_is_a_fault_of_refusal_only_where_a_refusal_is_due():
     """[INPUT-REFUSAL]"""
-    findings = runner.check(in_process(lambda y_true, y_pred: {}[0], SMALL), ["edge"]).findings
+
+    def f1(y_true, y_pred):
+        return right(y_true, y_pred) if len(y_true) > 2 else {}[0]
+
+    findings = runner.check(in_process(f1, SMALL), ["edge"]).findings
     blamed = {(x.witness.expected.kind, x.clause == "INPUT-REFUSAL") for x in findings}
     assert blamed == {("result", False), ("refusal", True)}
 

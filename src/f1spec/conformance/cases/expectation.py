@@ -27,7 +27,7 @@ METRICS: dict[str, tuple[str, ...]] = {
     ALL_SCORES: reference.METRICS,
     CONFUSION: (),
 }
-_LONG, _WORTH_FOLDING = 20, 2000
+_LONG, _WORTH_COUNTING, _WORTH_FOLDING = 20, 100, 2000
 
 
 def average_of(case: Case) -> Any:
@@ -181,7 +181,8 @@ def _has_plain_labels(case: Case) -> bool:
 
 def _folded(case: Case) -> Case:
     """A long case as a short one, each distinct row once with its total weight. [LAW-REPEAT]"""
-    long = isinstance(case.y_true, list) and len(case.y_true) > _WORTH_FOLDING
+    size = len(case.y_true) if isinstance(case.y_true, list) else 0
+    long = size > _WORTH_FOLDING or (size > _WORTH_COUNTING and _has_plain_labels(case))
     if not (long or is_compact(case)) or case.options.get("samplewise"):
         return case
     first: dict[str, Any] = {}

@@ -11,13 +11,13 @@ from itertools import islice
 
 from f1spec.conformance.cases import BREAKDOWNS, Case, Outcome, Step, without_options
 from f1spec.conformance.cases.expectation import expected
-from f1spec.conformance.cases.judging import Observation, Standard
+from f1spec.conformance.cases.judging import Observation, Standard, distance
 from f1spec.conformance.cases.rows import Row, is_compact, rows_of
 from f1spec.conformance.cases.scripts import Move, at_once, held, moves_of, on_rows, scripted
 from f1spec.conformance.deviations import Deviation, Known
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.subjects import Subject
-from f1spec.conformance.subjects.calls.probes import CLOSE, distance
+from f1spec.conformance.subjects.calls.probes import CLOSE
 from f1spec.conformance.suites.examiner import Examiner
 from f1spec.conformance.suites.scripts import after_another, scripts
 

@@ -10,12 +10,12 @@ from f1spec.conformance.cautions import Caution
 from f1spec.conformance.deviations import Review
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.report import Report
-from f1spec.conformance.report.calls import in_brief
+from f1spec.conformance.report.calls import as_called, in_brief
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conformance.subjects import Capabilities, Subject
 from f1spec.reference import SPEC_VERSION
 from f1spec.render import Banner, Block, Facts, Grid, Heading, Kind, Mark, Paragraph, Row
-from f1spec.text import counted, listed
+from f1spec.text import counted, listed, printable
 
 _MARKS = {"fail": Mark.BAD, "unchecked": Mark.FAINT}
 _LONGEST_CALL, _MOST_LISTED = 400, 6
@@ -79,10 +79,12 @@ def _called(subject: Subject) -> str:
 
 def cautions(report: Report) -> Iterator[Block]:
     if report.cautions:
-        yield Paragraph("Caution: it is not held to this input, but it raises no error there.")
-        calls = [_call(each.seen.case, report.subject) for each in report.cautions]
-        texts = map(caution_text, report.cautions)
-        yield Facts([("-", f"{text}: {call}") for text, call in zip(texts, calls, strict=True)])
+        yield Paragraph("It is not held to the input below, but a wrong answer there is silent.")
+        facts = []
+        for each in report.cautions:
+            call = printable(as_called(each.seen.case, report.subject), _LONGEST_CALL)
+            facts.append(("Caution", f"{caution_text(each)}: {call}"))
+        yield Facts(facts)
 
 
 def caution_text(caution: Caution) -> str:

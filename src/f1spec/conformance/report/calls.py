@@ -15,13 +15,18 @@ from f1spec.conformance.subjects.objects import BATCH, fits
 _PAIR = 'namedtuple("Pair", "predictions label_ids")'
 
 
+def as_called(case: Case, subject: Subject) -> str:
+    """A case on one line, as the code was given it."""
+    call = subject.calls[case.function]
+    writer = Writer(call, subject.methods, case, by_name=not call.is_plain)
+    return "; ".join(writer.statements(subject.name.rpartition(":")[2], "", printed=False))
+
+
 def in_brief(case: Case, subject: Subject) -> str:
-    """A case on one line: as the code was given it, or else as a call of one of the six."""
+    """A case on one line: as a call of one of the six, unless the code is called otherwise."""
     call = subject.calls.get(case.function)
     if call and not call.is_plain and not case.script:
-        writer = Writer(call, subject.methods, case, by_name=True)
-        name = subject.name.rpartition(":")[2]
-        return "; ".join(writer.statements(name, "", printed=False))
+        return as_called(case, subject)
     written = writing.sources(case)[1]
     shown = writing.presentation(case)
     if not case.script:

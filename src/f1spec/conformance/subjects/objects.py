@@ -196,7 +196,7 @@ def _parameters(kind: Any, method: str) -> list[inspect.Parameter]:
 def _methods(kind: Any) -> dict[str, str]:
     """The class's own name for each method that it has. Raises `Misfit` if one is lacking."""
     defined = {name for base in kind.__mro__[:-1] for name in vars(base)}
-    found = {}
+    found: dict[str, str] = {}
     for method, names in _NAMES.items():
         own = [name for name in names if name in defined and callable(getattr(kind, name))]
         fitting = [name for name in own if _has_arguments_of(method, _parameters(kind, name))]
@@ -204,7 +204,7 @@ def _methods(kind: Any) -> dict[str, str]:
             problem = f"it cannot be called as {method}({'other' * (method == 'merge')})"
             raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")
         found |= {method: name for name in fitting[:1]}
-    is_called = found.get("update") in _NAMES["update"][-2:]
+    is_called = found.get("update", "") in _NAMES["update"][-2:]
     if missing := [x for x in ("update", "compute") if x not in found and not is_called]:
         problem = f"it has no {' and no '.join(f'{method}()' for method in missing)}"
         raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")

@@ -12,9 +12,9 @@ from f1spec.text import printable
 
 def require_fit(subject: Subject, exchanges: Iterable[Exchange]) -> None:
     """Raise `Misfit` if a function never gives a score. If it sometimes does, that is a finding."""
-    valid = [x for x in exchanges if x.got.kind != "unsupported" and x.expected.kind == "result"]
+    answered = [each for each in exchanges if each.got.kind != "unsupported"]
     for function in () if subject.called_as else subject.calls:
-        calls = [each for each in valid if each.case.function == function]
+        calls = [x for x in answered if x.case.function == function and x.expected.kind == "result"]
         if calls and all(map(_gave_no_score, calls)):
             module = subject.name.partition(":")[0]
             raise Misfit(

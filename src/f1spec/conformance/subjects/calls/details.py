@@ -9,10 +9,11 @@ from typing import Any
 from f1spec import reference
 from f1spec.conformance.cases import Case, styles
 from f1spec.conformance.cases.expectation import expected
+from f1spec.conformance.cases.judging import distance
 from f1spec.conformance.subjects.calls import probes
 from f1spec.conformance.subjects.calls.call import THRESHOLDED, Call
 from f1spec.conformance.subjects.calls.places import Places
-from f1spec.conformance.subjects.calls.probes import FORMS, SAME, SURE, case_of, distance
+from f1spec.conformance.subjects.calls.probes import FORMS, SAME, SURE, case_of
 from f1spec.conformance.subjects.calls.search import Found, Search
 from f1spec.conventions import Scores
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from f1spec import reference
+from f1spec.conformance.cases.judging import distance
 from f1spec.conformance.subjects.calls import names, probes, results
 from f1spec.conformance.subjects.calls.probes import SHAPES, Probe, Tried
 from f1spec.conformance.subjects.calls.results import Path
@@ -67,10 +68,10 @@ class Result:
                     due = [probes.due(each, metric, convention) for each in both]
                     for scale in _SCALES:
                         scaled = [list(map(scale, each or ())) for each in got]
-                        distance = max(map(probes.distance, due, scaled))
+                        apart = distance(due, scaled)
                         is_altered = bool(convention) or scale is _SCALES[-1]
-                        if distance < probes.CLOSE:
-                            yield Match(not named, is_altered, distance, metric, average, path)
+                        if apart < probes.CLOSE:
+                            yield Match(not named, is_altered, apart, metric, average, path)
 
     def places(self) -> Places:
         """Empty unless the result shows that the code understood its input."""

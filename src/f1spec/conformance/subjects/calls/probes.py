@@ -4,7 +4,6 @@ P, R and F all differ on them, with P above R in one and below it in the other. 
 that an epsilon, smoothing or rounding hardly matters: judging those is left to the cases.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -102,13 +101,6 @@ def flat(value: Any) -> list[float] | None:
     if items and all(x is not None and not isinstance(x, list) and abs(x) < 1e300 for x in items):
         return [float(x) for x in items]
     return None
-
-
-def distance(ours: Any, theirs: Any) -> float:
-    ours, theirs = flat(ours), flat(theirs)
-    if ours is None or theirs is None or len(ours) != len(theirs):
-        return math.inf
-    return float(max(abs(a - b) for a, b in zip(ours, theirs, strict=True)))
 
 
 class Tried(NamedTuple):

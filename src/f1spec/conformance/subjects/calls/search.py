@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from f1spec.conformance.cases.judging import distance
 from f1spec.conformance.subjects.calls import names, probes
 from f1spec.conformance.subjects.calls.call import WORDS, Call
 from f1spec.conformance.subjects.calls.candidates import Candidate, Clues
 from f1spec.conformance.subjects.calls.places import Places, Result, values_in
-from f1spec.conformance.subjects.calls.probes import SAME, Prober, Tried, case_of, distance
+from f1spec.conformance.subjects.calls.probes import SAME, Prober, Tried, case_of
 from f1spec.conformance.subjects.calls.results import Path
 from f1spec.conformance.subjects.calls.signatures import Unclear, as_option
 from f1spec.conformance.subjects.calls.wording import call_text
