@@ -50,7 +50,9 @@ def types(session: nox.Session) -> None:
 
 def run_tests(session: nox.Session, *pins: str) -> None:
     session.install("-e", ".[audit,dask]", *group("test"), *pins)
-    session.run("pytest", "-n", "auto", "-m", "not node and not slow", *session.posargs)
+    session.run(
+        "pytest", "-n", "auto", "-m", "not node and not slow and not torch", *session.posargs
+    )
 
 
 @nox.session
@@ -118,10 +120,14 @@ def docs(session: nox.Session) -> None:
 
 @nox.session(reuse_venv=False)
 def conformance(session: nox.Session) -> None:
-    """The core suite on the current scikit-learn, or on another: `nox -s conformance -- 1.3.0`."""
-    release = scikit_learn(session.posargs[0]) if session.posargs else ["scikit-learn"]
-    session.install("-e", ".", *release)
-    session.run("f1spec", "check", "sklearn", "--clauses")
+    """The core suite on scikit-learn. After `--`: another release, or `FILE.py:NAME` and options."""
+    is_release = bool(session.posargs and re.fullmatch(r"[0-9][\w.]*", session.posargs[0]))
+    session.install(
+        "-e", ".", *scikit_learn(session.posargs[0]) if is_release else ["scikit-learn"]
+    )
+    own = [] if is_release else session.posargs
+    with session.chdir(session.invoked_from):
+        session.run("f1spec", "check", *own or ["sklearn", "--clauses"])
 
 
 @nox.session(default=False)
@@ -170,7 +176,7 @@ def check_library(session: nox.Session, name: str, run: str, *, clean_core: bool
                 session.log(
                     "Known {kind} against {clause}: {summary} Cases: {cases}.".format(**each)
                 )
-        session.log(f"{report['checked']} cases checked, {report['unsupported']} unsupported")
+        session.log(f"{report['checked']} cases checked")
         if report["verdict"] != "conforms":
             session.error(f"{run} has findings or stale deviations; see {path}")
 
@@ -198,6 +204,15 @@ def library(session: nox.Session, name: str) -> None:
     """Every suite on another library, with its known deviations. Spark needs Java 17."""
     session.install("-e", ".", *LIBRARIES[name])
     check_library(session, name, name)
+
+
+@nox.session(default=False, venv_backend="venv")
+def tensors(session: nox.Session) -> None:
+    """`f1spec check` on functions and classes that take torch tensors."""
+    session.install("-e", ".", "pytest", TORCH)
+    session.run(
+        "pytest", "-m", "torch", "tests/conformance/calls/test_tensors.py", *session.posargs
+    )
 
 
 @nox.session(default=False)
@@ -282,7 +297,7 @@ def bench(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench_check(session: nox.Session) -> None:
-    """`f1spec check` on a plain Python function and on scikit-learn."""
+    """`f1spec check` on plain Python functions and on scikit-learn, beside release 1.1. Needs git."""
     session.install("-e", ".", "scikit-learn==1.9.1")
     session.run("python", "-m", "tests.benchmark.checking")
 

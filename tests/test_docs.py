@@ -74,7 +74,7 @@ def test_generated_pages_are_current(path):
 def test_the_page_of_wrappers_quotes_the_files_that_run():
     files = "".join((ROOT / "docs/examples" / n).read_text() for n in ("wrappers.py", "serve.py"))
     quoted = re.findall(r"^```py\n(.*?)^```$", (ROOT / "docs/wrappers.md").read_text(), re.M | re.S)
-    assert [block in files for block in quoted] == [True] * 4
+    assert [block in files for block in quoted] == [True] * 3
 
 
 def test_the_readme_lists_every_page():

@@ -17,6 +17,7 @@ from f1spec.conformance.cases import Case, Outcome, containers
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.cases.scripts import write_step
+from f1spec.conformance.cases.writing import presentation
 from f1spec.conformance.deviations import Deviation, Witness, shipped
 from f1spec.conformance.suites.vectors import SUITES
 from f1spec.files import write_atomically
@@ -38,6 +39,14 @@ What differs for a user with ordinary input:
 | river | labels that are true or predicted | 0 | only the positive label 1 or `True` is scored rightly |
 | Spark | (it has no macro) | nan or an error | a class that is never true raises an error |
 
+Three of them also take a model's scores:
+
+| Library | A score at the threshold is | Logits | Of tied class scores |
+|---|---|---|---|
+| torchmetrics | negative | get a sigmoid only if some value in the batch lies outside 0 to 1 | the first wins |
+| torcheval | positive | get no sigmoid, so the threshold must be on their scale | the first wins |
+| Keras | negative | get no sigmoid | all are predicted |
+
 ## What was run
 
 Each library was run through its adapter on every [suite](suites.md), with seed 0, and differs from the
@@ -49,16 +58,16 @@ nox -s sklearn library libraries_page
 ```
 """
 REACH = """\
-A library is judged only on what its adapter reaches; the rest is counted as unsupported. Invalid input,
+A library is judged only on what its adapter reaches; the rest is not tested. Invalid input,
 containers and warnings are checked only for scikit-learn, whose interface needs no translation.
 
 | Adapter | Never reaches |
 |---|---|
 | scikit-learn | label sets, which it does not take; `classification_report` |
-| torchmetrics | scores and thresholds, `top_k`, `ignore_index`, `multidim_average`, syncing across processes |
-| torcheval | scores and thresholds, syncing across processes |
-| Keras | the default `threshold=None`, which predicts every tied maximum; `top_k`; backends that are not installed |
-| ignite | `output_transform`, syncing across processes |
+| torchmetrics | `top_k`, `ignore_index`, `multidim_average`, syncing across processes |
+| torcheval | syncing across processes |
+| Keras | `threshold=None` on multilabel input; `top_k`; backends that are not installed |
+| ignite | scores and thresholds, `output_transform`, syncing across processes |
 | river | `revert`; after reverts with float weights its counts need not return to 0 |
 | Spark | the evaluators on data frames; it calls MLlib's metrics directly |
 
@@ -145,13 +154,12 @@ def table(header: list[str], rows: Iterable[list[str]]) -> str:
 
 
 def runs_table(releases: list[Release]) -> str:
-    header = ["Library", "`core`, with no deviation allowed", "Checked", "Unsupported", "Run on"]
+    header = ["Library", "`core`, with no deviation allowed", "Checked", "Run on"]
     rows = [
         [
             f"{each.library} {each.version}",
             "conforms" if each.passes_core() else "deviates",
             str(each.total("checked")),
-            str(each.total("unsupported")),
             ", ".join(f"{name} {version}" for name, version in list(each.versions.items())[1:]),
         ]
         for each in releases
@@ -180,7 +188,7 @@ def call_text(case: Case) -> str:
         for name, value in containers.bare_arguments(case).items()
     }
     words = [given.pop("y_true"), given.pop("y_pred"), *map("=".join, given.items())]
-    return f"`{case.function}({', '.join(words)})`"
+    return f"`{case.function}({', '.join(words)})`{presentation(case)}"
 
 
 def outcome_text(outcome: Outcome, witness: Witness) -> str:

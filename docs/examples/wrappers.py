@@ -1,23 +1,10 @@
-"""Three implementations that `f1spec check` cannot call as they are, each with its wrapper."""
+"""Implementations that `f1spec check` cannot call as they are, each with its wrapper."""
 
 import sqlite3
 
 
-def their_report(preds, target, num_classes):
-    """Other arguments in another order, and a dict of percentages."""
-    scores = []
-    for k in {*preds, *target} & set(range(num_classes)):
-        hits = sum(p == t == k for p, t in zip(preds, target, strict=True))
-        scores.append(200 * hits / (list(preds).count(k) + list(target).count(k)))
-    return {"macro_f1": sum(scores) / len(scores)}
-
-
-def macro_f1(y_true, y_pred):
-    return their_report(y_pred, y_true, num_classes=max(*y_true, *y_pred) + 1)["macro_f1"] / 100
-
-
 class TheirMeter:
-    """Other names for its methods, and one row at a time."""
+    """It takes one row at a time."""
 
     def __init__(self):
         self.hits = self.errors = 0

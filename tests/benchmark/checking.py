@@ -1,20 +1,23 @@
-"""How long `f1spec check` takes on its default suite, start-up included.
+"""How long `f1spec check` takes on its default suite, start-up included, beside release 1.1.
 
-Gives the best of three runs. CPU seconds are those of the kit and of the subject's process
-together. Exits 1 if a guard is passed; a goal is only shown. Needs Linux or macOS.
+Gives the best of three runs. Exits 1 if a guard is passed, or if a plain binary function is not
+checked twice as fast as by release 1.1; a goal is only shown. Needs git, and Linux or macOS.
 """
 
 import os
 import platform
 import subprocess
 import sys
+import tempfile
 import time
 
 from tests.benchmark.tables import heading, row
 
+RELEASE_1_1 = "1060871"
+BINARY, LEAST_GAIN = "binary F1 in plain Python", 2
 # Each subject, with its goal and its guard in seconds.
 SUBJECTS = {
-    "binary F1 in plain Python": ("tests.benchmark.checking:binary_f1", 5, 15),
+    BINARY: ("tests.benchmark.checking:binary_f1", 5, 15),
     "F1 in plain Python, with every keyword": ("tests.conformance.plain:f1_score", 5, 25),
     "scikit-learn": ("sklearn", 20, 90),
 }
@@ -25,27 +28,30 @@ def binary_f1(y_true, y_pred):
     return 2 * hits / (list(y_true).count(1) + list(y_pred).count(1)) if hits else 0.0
 
 
-def measured(subject):
+def measured(subject, source):
     start = time.perf_counter()
     command = [sys.executable, "-m", "f1spec", "check", subject]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{subject} does not conform")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": source}, capture_output=True)
+    if done.returncode:
+        sys.exit(f"{subject} does not conform under {source}")
+    return time.perf_counter() - start
 
 
-def main():
+def main(folder):
+    release = subprocess.check_output(["git", "archive", RELEASE_1_1, "src", "spec"])
+    subprocess.run(["tar", "-x", "-C", folder], input=release, check=True)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    heading("Subject", "Seconds", "CPU seconds", "Goal", "Guard")
+    heading("Subject", "Seconds", "Release 1.1", "Times faster", "Goal", "Guard")
     slow = []
     for name, (subject, goal, guard) in SUBJECTS.items():
-        seconds, cpu = min(measured(subject) for _ in range(3))
-        row(name, f"{seconds:.1f}", f"{cpu:.1f}", goal, guard)
-        slow += [name] * (seconds > guard)
+        runs = [[measured(subject, x) for x in ("src", f"{folder}/src")] for _ in range(3)]
+        now, then = map(min, zip(*runs, strict=True))
+        row(name, f"{now:.1f}", f"{then:.1f}", f"{then / now:.1f}", goal, guard)
+        slow += [name] * (now > guard or (name == BINARY and then < LEAST_GAIN * now))
     if slow:
         sys.exit(f"Past its guard: {'; '.join(slow)}")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(scratch)

@@ -79,6 +79,7 @@ FORMULAS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", FORMULAS)
 def test_a_formula_is_named_and_can_be_accepted(rules, tmp_path):
     function = of_counts(FORMULAS[rules])

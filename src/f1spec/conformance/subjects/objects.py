@@ -161,10 +161,15 @@ class Objects(Function):
         super().__init__(name, versions, functions, declared)
 
     def _signature(self, role: str) -> Signature:
-        kind, names = self._kind, self.methods
+        kind: Any = self._kind
+        names = self.methods
         code = getattr(kind, names.get("compute", names["update"]))
         return Signature(
-            kind.__name__, code, _parameters(kind, names["update"]), parameters_of(kind)
+            kind.__name__,
+            code,
+            _parameters(kind, names["update"]),
+            parameters_of(kind),
+            kind.__init__,
         )
 
     def _run(self, call: Call, case: Case, given: Mapping[str, Any]) -> object:

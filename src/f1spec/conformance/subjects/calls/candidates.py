@@ -35,7 +35,7 @@ _LAYOUTS: dict[str, dict[str, Sequence[str]]] = {
     "matrix": {"classes": ("",), "binary": ("",)},
 }
 _SUMMARIES = {"counts": COUNTS, "ratios": ("P", "R"), "matrix": ("cm", "cm.T")}
-_FIXED_COUNTS = range(2, 22)
+_MOST_FIXED, _MOST_GUESSES = 100, 8
 
 
 class Candidate(NamedTuple):
@@ -70,7 +70,7 @@ class Clues:
                 call,
                 threshold=threshold if isinstance(threshold, float) else 0.5,
                 fill=0 if isinstance(fill, int | float) else "warn",
-                none="none" if "none" in self.signature.strings else None,
+                none="none" if "none" in self.signature.constants else None,
                 knows_classes=bool(count) or call.passes("K", "classes", "cm", "cm.T"),
                 class_count=count if isinstance(count, int) and 2 <= count <= 1000 else None,
                 beta=_positive(self.literal(call, "beta")) or beta,
@@ -176,10 +176,13 @@ class Clues:
     def with_fixed_classes(self) -> Iterator[Candidate]:
         """For code that has its number of classes written into it."""
         inputs = [each for each in self.inputs if each in ("labels", "class-scores")]
+        numbers = sorted(each for each in self.signature.constants if isinstance(each, int))
+        counts = dict.fromkeys([2, 3, *numbers, *(each + 1 for each in numbers)])
+        guesses = [each for each in counts if 2 <= each <= _MOST_FIXED][:_MOST_GUESSES]
         for candidate in self.candidates(inputs):
             call, probe, _ = candidate
-            if probe.shape == "classes" and not (call.knows_classes or call.dtype == "float"):
-                for count in _FIXED_COUNTS if call.layout in ("", "one-hot") else ():
+            if probe.shape == "classes" and not call.knows_classes:
+                for count in guesses if call.layout in ("", "one-hot") else ():
                     fixed = replace(call, knows_classes=True, class_count=count)
                     yield candidate._replace(call=fixed, probe=probe._replace(classes=count))
 

@@ -99,7 +99,7 @@ class Details:
                     if any(places.get(key) == path for key, path in its.items()):
                         forms.add(FORMS[shape])
         if call.passes("average"):
-            text = " ".join(clues.signature.strings)
+            text = " ".join(map(str, clues.signature.constants))
             named = [x for x in reference.AVERAGES if x and re.search(rf"\b{x}\b", text)]
             for average in clues.named_averages or named:
                 own = {(metric, average): path for (metric, _), path in main.places.items()}

@@ -90,8 +90,12 @@ class Search:
         return Result(probe, values, self.clues.signature.returned, self.wanted, allowed, path)
 
     def _recognised(self, candidates: Iterable[Candidate]) -> Iterator[Found]:
+        works_on_integers = set()
         for candidate in candidates:
-            if result := self.result(candidate):
+            # Floats and booleans are tried only on code that integers do not suit.
+            key = repr(candidate._replace(call=replace(candidate.call, dtype="")))
+            if key not in works_on_integers and (result := self.result(candidate)):
+                works_on_integers.add(key)
                 self._ran.append((candidate, result))
                 if places := result.places():
                     yield Found(candidate, places)

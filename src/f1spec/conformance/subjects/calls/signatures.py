@@ -1,7 +1,7 @@
 """What to pass for each parameter of a function, or of a class and its `update`."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import Parameter
@@ -22,7 +22,7 @@ _DEFAULTS = {
     "average": "binary", "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None,
     "zero_division": "warn",
 }  # fmt: skip
-_UNKNOWN = "..."
+_UNKNOWN, _MOST_ENTRIES = "...", 200
 _SAY_HOW = f'Say how to call it, as in --call "{EXAMPLE}"'
 
 
@@ -43,6 +43,7 @@ class Signature:
     code: Callable[..., object]  # the function that returns the result
     parameters: Sequence[Parameter]  # of the function that takes the data
     settings: Sequence[Parameter] | None = None  # of the constructor, if it is a class
+    constructor: Callable[..., object] | None = None
 
     @property
     def named(self) -> list[Parameter]:
@@ -59,10 +60,13 @@ class Signature:
         return returned_names(self.code)
 
     @cached_property
-    def strings(self) -> set[str]:
-        """The string constants in its code, and its defaults."""
-        code = getattr(inspect.unwrap(self.code), "__code__", None)
-        return set(_strings([code, *(each.default for each in self.named)]))
+    def constants(self) -> set[str | int]:
+        """The strings and integers in its code, its defaults and the globals that it names."""
+        found: list[object] = [each.default for each in self.named]
+        for function in map(inspect.unwrap, filter(None, [self.code, self.constructor])):
+            if code := getattr(function, "__code__", None):
+                found += [code, *map(function.__globals__.get, code.co_names)]
+        return set(_constants(found))
 
     @property
     def plain(self) -> tuple[Argument, ...]:
@@ -182,11 +186,13 @@ def as_option(arguments: Sequence[Argument]) -> str:
     return f"f({', '.join(texts)})"
 
 
-def _strings(constants: Sequence[object]) -> Iterator[str]:
-    for each in constants:
-        if isinstance(each, str):
+def _constants(values: Collection[object]) -> Iterator[str | int]:
+    """A collection also gives its length, which may be a number of classes."""
+    for each in values:
+        if isinstance(each, str | int):
             yield each
         elif isinstance(each, CodeType):
-            yield from _strings(each.co_consts)
-        elif isinstance(each, tuple | frozenset):
-            yield from _strings(list(each))
+            yield from _constants(each.co_consts)
+        elif isinstance(each, tuple | frozenset | list | dict) and len(each) < _MOST_ENTRIES:
+            yield len(each)
+            yield from (item for item in each if isinstance(item, str | int))
