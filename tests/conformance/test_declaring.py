@@ -1,20 +1,20 @@
-"""Correct code passes once it says what it takes, and code that does not fit gets a wrapper."""
+"""Correct code passes once it says what it takes, and is not held to more."""
 
-import functools
 import math
 import sys
-from collections import namedtuple
+from unittest import mock
 
 import pytest
 from typer.testing import CliRunner
 
 from f1spec.cli import app
-from f1spec.conformance import Case, assert_conforms, open_subject, runner
+from f1spec.conformance import Case, assert_conforms, cautions, open_subject, runner
 from f1spec.conformance.cases.ordinary import is_ordinary
 from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.diagnosis.shrinking import shrink
 from f1spec.conformance.report.views import render
 from f1spec.conformance.subjects import in_process
+from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.conformance.suites.vectors import vectors
 from f1spec.conventions import Variant
@@ -52,7 +52,7 @@ def test_label_values(y_true, options, taken_by):
     assert [x for x in kinds if not declare(label_values=x).lacks(case)] == [*taken_by, "any"]
 
 
-def test_a_function_of_zeros_and_ones_conforms_once_it_says_so():
+def test_a_function_of_zeros_and_ones_conforms_unless_more_is_declared():
     def strict(y_true, y_pred):
         if not {*y_true, *y_pred} <= {0, 1}:
             raise ValueError("only 0 and 1")
@@ -60,8 +60,9 @@ def test_a_function_of_zeros_and_ones_conforms_once_it_says_so():
 
     with briefly():
         assert_conforms(strict, label_values="0/1")
-    with briefly(), pytest.raises(AssertionError, match="only 0 and 1"):
         assert_conforms(strict)
+    with briefly(), pytest.raises(AssertionError, match="only 0 and 1"):
+        assert_conforms(strict, label_values="any")
 
 
 def test_core_asks_only_what_ordinary_callers_pass():
@@ -71,8 +72,11 @@ def test_core_asks_only_what_ordinary_callers_pass():
         asked.append(Case("f1_score", y_true, y_pred))
         return 0.25
 
-    with briefly():
-        assert runner.check(in_process(f1_score)).findings
+    subject = in_process(f1_score)
+    subject.find_call(Hints())
+    asked.clear()
+    with briefly(), mock.patch.object(cautions, "tried", return_value=[]):
+        assert runner.check(subject).findings
     assert len(asked) > 300
     assert [case for case in asked if not is_ordinary(case)] == []
     suites = {vector.id: vector.suite for vector in vectors()}
@@ -161,67 +165,6 @@ def test_a_declared_default_overrides_a_handshake():
         with open_subject(command=[sys.executable, "-c", code], declared=declared) as subject:
             has = subject.capabilities
         assert (has.float_bits, has.warning, has.label_values) == (*due, "0/1")
-
-
-Scores = namedtuple("Scores", "f1 recall")
-
-
-def hidden(function):
-    return functools.wraps(function)(lambda *sides: function(*sides))
-
-
-def in_dict(y_true, y_pred):
-    return {"a": 0, "b": 0, "c": 0, "d": 0, "f1-score": f1(y_true, y_pred)}
-
-
-def in_tuple(gold, system):
-    return 0, 0, f1(gold, system)
-
-
-def in_fields(y_true, y_pred):
-    return Scores(f1(y_true, y_pred), 0)
-
-
-def in_text(y_true, y_pred):
-    return str(f1(y_true, y_pred))
-
-
-def by_keyword(*, predictions, references):
-    return f1(references, predictions)
-
-
-def needs_classes(preds, target, num_classes):
-    return f1(target, preds)
-
-
-@pytest.mark.parametrize(
-    ("function", "line"),
-    [
-        (in_dict, "in_dict(y_true=y_true, y_pred=y_pred)['f1-score']"),
-        (in_tuple, "in_tuple(gold=y_true, system=y_pred)[2]"),
-        (in_fields, "y_pred).f1"),
-        (in_text, "return float(in_text("),
-        (by_keyword, "(predictions=y_pred, references=y_true)"),
-        (needs_classes, "(preds=y_pred, target=y_true, num_classes=...)"),
-        (hidden(needs_classes), "num_classes=...)"),
-    ],
-)
-def test_the_wrapper_that_is_shown_works(function, line):
-    with briefly(), pytest.raises(TypeError) as raised:
-        assert_conforms(function)
-    assert line in str(raised.value)
-    scope = dict(globals())
-    exec(str(raised.value).partition(":\n\n")[2], scope)
-    assert scope["f1_score"]([1, 1, 0], [1, 0, 0]) == 2 / 3
-
-
-def test_the_command_exits_2_with_the_wrapper(tmp_path):
-    (tmp_path / "mine.py").write_text("def show(y_true, y_pred):\n    print(1)\n")
-    with briefly():
-        result = CliRunner().invoke(app, ["check", f"{tmp_path / 'mine.py'}:show"])
-    assert result.exit_code == 2
-    assert "returns None" in result.output
-    assert "\ndef f1_score(y_true, y_pred):\n" in result.output
 
 
 def test_a_bad_return_on_some_inputs_is_a_finding_with_the_value():

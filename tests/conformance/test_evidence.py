@@ -1,5 +1,6 @@
 """A clause passes only on cases that could have broken it, and few cases do not conform."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -15,6 +16,7 @@ from f1spec.conformance.suites.laws import LAWS
 from f1spec.conformance.suites.trials import Inapplicable, Trial
 from tests.conformance import plain
 from tests.conformance.support import briefly, by_size
+from tests.support import comparable
 
 
 def narrow(answers=lambda y_true, y_pred: True, no_hits=0.0):
@@ -112,4 +114,6 @@ def test_a_trial_that_could_not_fail_does_not_count(law, y_true, y_pred, average
 def test_reading_once_gives_the_oracles_outcome():
     small, large = by_size()
     for case in [*small[::4], *large[::8], Case("f1_score", [1], [1], {"average": "samples"})]:
-        assert repr(solved(case)[0]) == repr(expected(case))
+        ours, theirs = solved(case)[0], expected(case)
+        assert comparable(ours.value) == comparable(theirs.value)
+        assert replace(ours, value=None) == replace(theirs, value=None)

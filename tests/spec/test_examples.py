@@ -21,7 +21,8 @@ def test_example(example, module, view):
 
 def test_every_example_block_is_extracted():
     pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "spec").glob("*.md"))
-    worked = [fields["id"] for page in ("spans.md", "decisions.md") for fields in spec.worked(page)]
+    pages_with_worked = "spans.md", "decisions.md", "counts.md"
+    worked = [fields["id"] for page in pages_with_worked for fields in spec.worked(page)]
     ids = {*worked, *(example.id for example in EXAMPLES)}
     assert sorted(re.findall(r"^id: +(\S+)", pages, re.MULTILINE)) == sorted(ids)
     assert len(re.findall("^```worked", pages, re.MULTILINE)) == len(worked)

@@ -60,7 +60,7 @@ def test_a_file_saved_on_windows_is_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1\n", "format = 2\n", "reads format 1"),
+        ("format = 1\n", "format = 3\n", "reads formats 1 and 2"),
         ("format = 1\n", "", "format is missing"),
         ('library = "toy"', "", "name the library"),
         (

@@ -33,10 +33,10 @@ def report():
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])
 def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
     page = render(report, form, clauses=True).replace("\\", "")
-    unsupported = sum(report.unsupported.values())
     for part in (
         "subject deviates: ",
-        f"; {report.checked} cases checked, {unsupported} unsupported, 2 findings",
+        f"; {report.checked} cases checked, 2 findings",
+        "Not tested: the average micro, ",
         "specification 1.2", "numpy ", "core, with seed 0", "LAW-SPLIT", "ZERO-NAN",
         "one nan makes the whole mean nan", "from subject import f1_score",
     ):  # fmt: skip
@@ -109,12 +109,13 @@ def test_findings_come_first_and_the_table_only_on_request(report):
     assert "INPUT-SPARSE" not in text
 
 
-def test_junit_has_each_clause_and_its_findings(report):
+def test_junit_has_each_clause_that_applies_and_its_findings(report):
     suite = ElementTree.fromstring(render(report, "junit").encode()).find("testsuite")
     cases = {case.get("name"): case for case in suite.iter("testcase")}
-    assert list(cases) == [*(each.clause for each in report.clauses), "verdict"]
+    applying = [each.clause for each in report.clauses if each.status != "unchecked"]
+    assert list(cases) == [*applying, "verdict"]
     assert "one nan makes the whole mean nan" in cases["ZERO-NAN"].find("failure").text
-    assert [len(cases["AVG-BINARY"]), cases["INPUT-SPARSE"][0].tag] == [0, "skipped"]
+    assert (len(cases["AVG-BINARY"]), "INPUT-SPARSE" in cases) == (0, False)
     failed = sum(each.status == "fail" for each in report.clauses)
     assert (suite.get("tests"), suite.get("failures")) == (str(len(cases)), str(failed + 1))
     assert "<script>alert(1)</script>" in "".join(suite.itertext())

@@ -140,14 +140,14 @@ def test_the_oracle_scores_the_rows_that_the_last_object_holds():
     ("members", "problem"),
     [
         ({"compute": None}, "has no compute"),
-        ({"__init__": lambda self, num_classes: None}, "num_classes"),
-        ({"update": lambda self, output: None}, r"update\(y_true, y_pred\)"),
+        ({"__init__": lambda self, device_map: None}, "needs device_map"),
+        ({"update": lambda self: None}, "no parameters for gold labels and predictions"),
         ({"merge": lambda self: None}, r"merge\(other\)"),
     ],
 )
-def test_a_class_that_does_not_fit_is_shown_a_wrapper(members, problem):
-    with pytest.raises(SubjectError, match=f"(?s){problem}.*class Wrapped"):
-        in_process(type("Odd", (classes.Macro,), members))
+def test_a_class_that_does_not_fit_is_told_why(members, problem):
+    with pytest.raises(SubjectError, match=problem):
+        run(type("Odd", (classes.Macro,), members))
 
 
 def test_a_class_in_a_process_of_its_own_takes_scripts():
@@ -197,10 +197,11 @@ def test_a_fixed_number_of_classes_gets_a_hint_and_can_be_declared():
 
 
 @pytest.mark.slow
-def test_a_fixed_average_gets_a_hint_and_can_be_declared():
+def test_a_fixed_average_is_found_unless_another_is_declared():
     def f1(y_true, y_pred):
         return reference.f1_score(y_true, y_pred, average="macro", zero_division=0)
 
     assert_conforms(f1, averages="macro")
+    assert_conforms(f1)
     with pytest.raises(AssertionError, match="pass --averages macro"):
-        assert_conforms(f1)
+        assert_conforms(f1, averages="binary")

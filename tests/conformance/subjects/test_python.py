@@ -83,7 +83,6 @@ def test_required_keywords_are_given_their_defaults():
         lambda t, p, average, pos_label: int((average, pos_label) == ("binary", 1))
     )
     assert subject(f1()).value == 1
-    assert subject.required == {"f1_score": {"pos_label": 1}}
 
 
 def test_a_function_is_known_by_its_name_or_by_declaration():
@@ -93,8 +92,6 @@ def test_a_function_is_known_by_its_name_or_by_declaration():
     assert len(in_process(reference).capabilities.functions) == 6
     with pytest.raises(SubjectError, match="math has none of"):
         in_process(math)
-    with pytest.raises(SubjectError, match="y_true and y_pred"):
-        in_process(lambda counts: 1)
 
 
 @pytest.mark.parametrize(
@@ -185,7 +182,6 @@ def test_a_worker_survives_anything_that_a_function_does(folder):
             assert (outcome.kind, outcome.detail[: len(detail)]) == ("failure", detail)
             assert subject(f1({"y_true": "int16"})).value == 2
     assert (subject.name, subject.versions["mine"]) == ("mine:f1_score", "0.3")
-    assert subject.required == {"f1_score": {"pos_label": 1}}
     assert "mine" not in sys.modules
 
 

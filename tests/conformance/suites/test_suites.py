@@ -12,7 +12,7 @@ import f1spec
 from f1spec import reference
 from f1spec.conformance import runner
 from f1spec.conformance.cases import Failure
-from f1spec.conformance.cases.expectation import average_of
+from f1spec.conformance.cases.expectation import average_of, read
 from f1spec.conformance.subjects import Capabilities, in_process
 from f1spec.conformance.suites import generated, tasks
 from tests.conformance import implementations, mutants, plain
@@ -92,11 +92,15 @@ def test_a_subject_without_a_keyword_still_gets_the_input():
         raise NotImplementedError
 
     subject = in_process(f1)
-    cases = (task.case for task in tasks.tasks(subject, ["core"], 0))
-    strings = (x for x in cases if isinstance(x.y_true[0], str) and len(x.y_true) > 100)
-    loaded, bare = next(strings), next(strings)
-    assert (subject.supports(loaded), subject.supports(bare)) == (False, True)
-    assert loaded.y_true == bare.y_true
+    cases = [task.case for task in tasks.tasks(subject, ["core"], 0) if not task.vector]
+    assert all(map(subject.supports, cases))
+    assert any(isinstance(x.y_true[0], str) and len(x.y_true) > 1000 for x in cases)
+
+
+@pytest.mark.parametrize("mode", generated.MODES)
+def test_every_mode_meets_a_model_with_p_and_r_under_a_hundredth(mode):
+    counts = [each for case in generated.weak([mode]) for each in read(case).scored]
+    assert any(0 < 100 * each.tp < min(each.fp, each.fn) for each in counts)
 
 
 @pytest.mark.parametrize("ours", [f1spec, reference])

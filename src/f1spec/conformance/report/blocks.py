@@ -57,6 +57,8 @@ def verdict(report: Report) -> Banner:
         used = report.conventions.items()
         names = ", ".join(variant.rule + " unused" * (not cases) for variant, cases in used)
         parts.append(f"{counted(len(report.conventions), 'convention')} accepted ({names})")
+    if report.cautions:
+        parts.append(counted(len(report.cautions), "caution"))
     if report.stale:
         parts.append(f"{counted(len(report.stale), 'record')} out of date")
     word, mark = ("conforms", Mark.GOOD) if report.conforms else ("deviates", Mark.BAD)
@@ -79,7 +81,8 @@ def _called(subject: Subject) -> str:
 
 def cautions(report: Report) -> Iterator[Block]:
     if report.cautions:
-        yield Paragraph("It is not held to the input below, but a wrong answer there is silent.")
+        yield Heading("Cautions")
+        yield Paragraph("It is not held to this input, but it gives a wrong answer and no error.")
         facts = []
         for each in report.cautions:
             call = printable(as_called(each.seen.case, report.subject), _LONGEST_CALL)
@@ -158,21 +161,24 @@ def _finding(number: int, finding: Finding, subject: Subject) -> Iterator[Block]
     for variant, cases in finding.conventions.items():
         reproduces = f"which reproduces {counted(cases, 'wrong answer')}"
         facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
-    if hint := _hint(finding):
+    if hint := _hint(finding, subject):
         facts.append(("Hint", hint))
     lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
     yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
     yield snippet(finding, subject)
 
 
-def _hint(finding: Finding) -> str:
-    """A declaration under which none of the finding's cases would be asked."""
+def _hint(finding: Finding, subject: Subject) -> str:
+    """Why the finding's cases were asked, or a declaration under which none would be."""
+    call = subject.calls.get(finding.witness.case.function)
+    if call and call.knows_classes and finding.clause.startswith("LABELS-"):
+        return "It is told its classes, so even one that never occurs is scored. [LABELS-COUNT]"
     if finding.witness.got.detail.startswith("IndexError"):
         return "If it has a fixed number of classes, declare the highest with --max-label."
     for convention, average in finding.conventions if finding.clause == "AVG-BINARY" else ():
         if convention == "other-average":
             return f"If it is meant to give only that average, pass --averages {average}."
-    for values in ("indices", "0/1"):
+    for values in ("indices", "0/1") if call is None or call.any_input else ():
         narrower = Capabilities(label_values=values)
         if all(narrower.lacks(each.case) for each in [finding.witness, *finding.failures]):
             why = narrower.lacks(finding.witness.case)

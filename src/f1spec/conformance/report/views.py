@@ -18,8 +18,9 @@ def render(report: Report, form: str = "text", clauses: bool = False) -> str:
     body = [*_details(report), *(blocks.clauses(report) if clauses else [])]
     heading = Heading(f"f1spec check: {report.subject.name}", 1)
     # The verdict comes last, where a terminal leaves it in view. A page opens at its top.
-    verdict = [blocks.verdict(report), *blocks.cautions(report)]
-    return render_blocks([heading, *(verdict + body if form == "html" else body + verdict)], form)
+    verdict, cautions = blocks.verdict(report), list(blocks.cautions(report))
+    parts = [verdict, *cautions, *body] if form == "html" else [*body, *cautions, verdict]
+    return render_blocks([heading, *parts], form)
 
 
 def failure_message(report: Report) -> str:

@@ -6,21 +6,24 @@ from f1spec.conformance.cases import BREAKDOWNS
 from f1spec.conformance.cases.writing import describe
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.subjects.base import Misfit
+from f1spec.conformance.subjects.calls.parsing import EXAMPLE
 from f1spec.conformance.suites.examiner import Exchange
 from f1spec.text import printable
+
+_ENOUGH = 10  # a function may get only a few odd cases of `edge`
 
 
 def require_fit(subject: Subject, exchanges: Iterable[Exchange]) -> None:
     """Raise `Misfit` if a function never gives a score. If it sometimes does, that is a finding."""
     answered = [each for each in exchanges if each.got.kind != "unsupported"]
-    for function in () if subject.called_as else subject.calls:
+    for function in subject.calls:
         calls = [x for x in answered if x.case.function == function and x.expected.kind == "result"]
-        if calls and all(map(_gave_no_score, calls)):
-            module = subject.name.partition(":")[0]
+        if len(calls) >= _ENOUGH and all(map(_gave_no_score, calls)):
+            name = subject.name if subject.called_as else f"{subject.name}:{function}"
             raise Misfit(
-                f"cannot check {function}: it never gives a score as {function}(y_true, y_pred). "
+                f"cannot check {name}: called as f(y_true, y_pred), it never gives a score. "
                 f"Its first answer was {printable(describe(calls[0].got), 200)}.\n"
-                f"Check it alone, as {module}:{function}, to have its call found."
+                f'Say how to call it, as in: f1spec check {name} --call "{EXAMPLE}".'
             )
 
 

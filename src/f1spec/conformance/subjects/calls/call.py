@@ -62,7 +62,7 @@ class Call:
     dtype: str = "int"
     logits: bool = False  # whether its scores are logits
     threshold: float = 0.5  # its default, or the one that it always uses
-    inclusive: bool = False  # whether a score at the threshold is positive
+    inclusive: bool | None = None  # whether a score at the threshold is positive, if that shows
     scheme: str = "lenient"
     knows_classes: bool = False  # it is told the classes, or sees a column for each
     class_count: int | None = None  # if that is always the same
@@ -179,7 +179,7 @@ class Call:
         """The scores and styles in which it is given a case, the usual one first."""
         if self.takes in THRESHOLDED:
             chosen = styles.at_thresholds if self.is_told_threshold else styles.around
-            yield from chosen(self.threshold, self.logits, self.inclusive)
+            yield from chosen(self.threshold, self.logits, bool(self.inclusive))
         elif self.takes == "class-scores":
             yield from styles.under_argmax(self.logits)
         else:

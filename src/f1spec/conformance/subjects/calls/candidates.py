@@ -137,6 +137,8 @@ class Clues:
     def modes(self, call: Call, shape: str) -> Iterator[Candidate]:
         """A candidate for each average that it can be asked for, or one for them all."""
         allowed = [x for x in SHAPES[shape] if x in (self.named_averages or reference.AVERAGES)]
+        if call.takes in ("counts", "ratios") and not self.named_averages:
+            allowed = list(filter(None, allowed))  # a formula on arrays is checked on one class
         if not call.passes("average"):
             groups = [allowed] if allowed else []
         else:

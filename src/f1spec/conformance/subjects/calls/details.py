@@ -38,14 +38,9 @@ class Details:
     def settled(self) -> Call:
         call = self._as_scores() or self.found.call
         if call.takes in THRESHOLDED:
-            is_told = call.is_told_threshold
-            call = call if is_told else replace(call, threshold=self._cut(call) or 0.5)
-            tie = styles.tied(0.5 if is_told else call.threshold, call.logits, inclusive=True)
-            strict = tie and tie._replace(low=tie.threshold or 0, high=1 - SURE)
-            is_inclusive = tie and self._is_unchanged(call, scores=tie._replace(low=SURE))
-            # Code that takes a tie for both sides, or for neither, is held to the specification's.
-            is_strict = strict and self._is_unchanged(call, scores=strict)
-            return replace(call, inclusive=bool(is_inclusive and not is_strict))
+            if not call.is_told_threshold:
+                call = replace(call, threshold=self._cut(call) or 0.5)
+            return replace(call, inclusive=self._is_inclusive(call))
         if call.takes == "tags" and call.scheme == "lenient":
             strict_call = replace(call, scheme="iob2")
             return strict_call if self._is_unchanged(strict_call, style=styles.STRAY_TAGS) else call
@@ -58,6 +53,15 @@ class Details:
             is_free = self._is_unchanged(replace(call, class_count=_MORE_COLUMNS))
             return replace(call, knows_classes=not is_free)
         return call
+
+    def _is_inclusive(self, call: Call) -> bool | None:
+        """None if a tie counts for both sides or for neither, which the cases will then show."""
+        cut = 0.5 if call.is_told_threshold else call.threshold
+        if not styles.tied(cut, call.logits, inclusive=False):
+            return None
+        as_negative = self._is_unchanged(call, scores=Scores(cut, 1 - SURE, cut, call.logits))
+        as_positive = self._is_unchanged(call, scores=Scores(SURE, cut, cut, call.logits))
+        return None if as_negative == as_positive else as_positive
 
     def _as_scores(self) -> Call | None:
         """Code that applies a threshold also works on labels, but should be checked on scores."""

@@ -73,12 +73,17 @@ class Result:
                         if apart < probes.CLOSE:
                             yield Match(not named, is_altered, apart, metric, average, path)
 
+    def _may_be_accuracy(self, match: Match) -> bool:
+        is_micro = (self.probe.shape, match.average) == ("classes", "micro")
+        return is_micro and len(self.allowed) > 1 and not self.metric(match.path)
+
     def places(self) -> Places:
         """Empty unless the result shows that the code understood its input."""
         found: Places = {}
         matches = [match for path in self.values for match in self._matches(path)]
         # A name such as `f1_negative` is no F1 gone wrong, but `f1` is.
         matches = [x for x in matches if not x.is_altered or names.is_bare(self.name(x.path))]
+        matches = [x for x in matches if not self._may_be_accuracy(x)] or matches
         for match in sorted(matches, key=lambda match: match[:4]):
             if match.path not in found.values():
                 found.setdefault((match.metric, match.average), match.path)

@@ -62,9 +62,13 @@ class Search:
     def find(self) -> Found:
         """Raises `Unclear` if no call shows that the code understands its input."""
         clues = self.clues
+        doubts = []
         for found in self._recognised(clues.candidates(clues.inputs)):
-            self._confirm(found)
-            return found
+            if not (doubt := self._doubt(found)):
+                return found
+            doubts.append(doubt)
+        if doubts:
+            raise Unclear(*doubts[0])
         if "probabilities" in clues.inputs and "logits" not in clues.inputs:
             # It may work on logits alone. The names still hold it to probabilities.
             for found in self._recognised(clues.candidates(["logits"])):
@@ -100,21 +104,22 @@ class Search:
                 if places := result.places():
                     yield Found(candidate, places)
 
-    def _confirm(self, found: Found) -> None:
+    def _doubt(self, found: Found) -> tuple[str, str] | None:
         """Two results are right for some code and a classic mistake in other code."""
         call, clues = found.call, self.clues
         is_micro = (found.candidate.probe.shape, found.average) == ("classes", "micro")
         says_micro = names.has("micro", self._ran[-1][1].name(found.path)) or call.passes("average")
         if is_micro and not (says_micro or clues.named_averages or call.knows_classes):
-            raise Unclear(*_ACCURACY)
+            return _ACCURACY
         is_one_set = call.takes in WORDS and found.average == "binary" and call.takes != "text"
         if is_one_set and len(clues.inputs) > 3 and set(clues.sides) == {"y_true", "y_pred"}:
-            raise Unclear(*_DISTINCT_VALUES)
+            return _DISTINCT_VALUES
+        return None
 
     def _ignores_more(self, found: Found) -> bool:
-        """Whether its classes are fixed: hits in one more class change nothing, or are refused."""
+        """Whether its classes are fixed: hits in further classes change nothing, or are refused."""
         call, case = found.call, case_of(found.candidate.probe)
-        extra = [call.class_count] * 100
+        extra = [max(case.y_true) + 1, max(case.y_true) + 2] * 50
         more = replace(case, y_true=case.y_true + extra, y_pred=case.y_pred + extra)
         before = self.prober.attempt(call, case).at(found.path)
         after = self.prober.attempt(replace(call, class_count=None), more).at(found.path)

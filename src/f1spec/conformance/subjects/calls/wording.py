@@ -70,6 +70,5 @@ def _of_thresholds(call: Call, says_scale: bool) -> Iterator[str]:
         yield f"this holds if its predictions are {call.takes}"
     if not call.is_told_threshold:
         yield f"its threshold is taken as a probability of {call.threshold:g}"
-    ties = [x for x, _ in call.presentations() if x and x.threshold in (x.low, x.high)]
-    if ties:
+    if call.inclusive is not None:
         yield f"a score at the threshold counts as {'positive' if call.inclusive else 'negative'}"

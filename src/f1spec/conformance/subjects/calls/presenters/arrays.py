@@ -32,7 +32,7 @@ _CONTAINERS = {
     "numpy": {"int": "numpy", "float": "float64", "bool": "bool"},
     "torch": {"int": "torch-int64", "float": "torch-float32", "bool": "torch-bool"},
 }
-_LARGEST_LOGIT = 30.0
+_LARGEST_LOGIT = 50.0  # whose sigmoid is 0 or 1 within every tolerance
 
 
 def container_of(call: Call, dtype: str) -> str | None:
