@@ -120,7 +120,7 @@ def docs(session: nox.Session) -> None:
 
 @nox.session(reuse_venv=False)
 def conformance(session: nox.Session) -> None:
-    """The core suite on scikit-learn. After `--`: another release, or `FILE.py:NAME` and options."""
+    """The core suite on scikit-learn. After `--`: a release, or `FILE.py:NAME` and options."""
     is_release = bool(session.posargs and re.fullmatch(r"[0-9][\w.]*", session.posargs[0]))
     session.install(
         "-e", ".", *scikit_learn(session.posargs[0]) if is_release else ["scikit-learn"]
@@ -297,7 +297,7 @@ def bench(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench_check(session: nox.Session) -> None:
-    """`f1spec check` on plain Python functions and on scikit-learn, beside release 1.1. Needs git."""
+    """`f1spec check` on Python functions and on scikit-learn, beside release 1.1. Needs git."""
     session.install("-e", ".", "scikit-learn==1.9.1")
     session.run("python", "-m", "tests.benchmark.checking")
 

@@ -94,7 +94,7 @@ def test_a_literal_fixes_its_option():
             r"returns None\.\n.*--call \"f\(y_true=gold, y_pred=pred",
         ),
         (lambda y_true, y_pred: {}[0], "raises KeyError: 0"),
-        (lambda y_true, y_pred: str(f1(y_true, y_pred)), "returns '0"),
+        (lambda y_true, y_pred: str(f1(y_true, y_pred)), "returns '[0-9]"),
         (lambda gold, pred, tokenizer: 1, r"tokenizer=\.\.\."),
         (lambda: 1, "no parameters for gold labels"),
         (

@@ -208,7 +208,8 @@ def _methods(kind: Any) -> dict[str, str]:
         if method in own and method not in fitting:
             problem = f"it cannot be called as {method}({'other' * (method == 'merge')})"
             raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")
-        found |= {method: name for name in fitting[:1]}
+        if fitting:
+            found[method] = fitting[0]
     is_called = found.get("update", "") in _NAMES["update"][-2:]
     if missing := [x for x in ("update", "compute") if x not in found and not is_called]:
         problem = f"it has no {' and no '.join(f'{method}()' for method in missing)}"

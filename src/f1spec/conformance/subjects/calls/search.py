@@ -4,6 +4,7 @@ The order of the arguments and a named average or input are never changed to get
 since that would explain away the very faults that a check is for.
 """
 
+import math
 import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from f1spec.conformance.subjects.calls import names, probes
 from f1spec.conformance.subjects.calls.call import WORDS, Call
 from f1spec.conformance.subjects.calls.candidates import Candidate, Clues
 from f1spec.conformance.subjects.calls.places import Places, Result, values_in
-from f1spec.conformance.subjects.calls.probes import SAME, Prober, Tried, case_of
+from f1spec.conformance.subjects.calls.probes import FORMS, SAME, Prober, Tried, case_of
 from f1spec.conformance.subjects.calls.results import Path
 from f1spec.conformance.subjects.calls.signatures import Unclear, as_option
 from f1spec.conformance.subjects.calls.wording import call_text
@@ -64,6 +65,8 @@ class Search:
         clues = self.clues
         doubts = []
         for found in self._recognised(clues.candidates(clues.inputs)):
+            if found.call.takes in (*WORDS, "tags") and self._pairs_labels():
+                continue  # being right on other input must not excuse it on labels
             if not (doubt := self._doubt(found)):
                 return found
             doubts.append(doubt)
@@ -116,6 +119,17 @@ class Search:
             return _DISTINCT_VALUES
         return None
 
+    def _pairs_labels(self) -> bool:
+        """Whether it has shown that it compares flat labels row by row."""
+        for (call, probe, _), result in self._ran:
+            if (call.takes, call.layout, FORMS[probe.shape]) == ("labels", "", "1-D"):
+                case = case_of(probe)
+                turned = self.prober.attempt(call, replace(case, y_pred=case.y_pred[::-1]))
+                changes = (distance(x[0], turned.at(path)) for path, x in result.values.items())
+                if any(probes.CLOSE < change < math.inf for change in changes):
+                    return True
+        return False
+
     def _ignores_more(self, found: Found) -> bool:
         """Whether its classes are fixed: hits in further classes change nothing, or are refused."""
         call, case = found.call, case_of(found.candidate.probe)
@@ -158,7 +172,7 @@ class Search:
         is_steady = distance(usual, mixed) < probes.CLOSE
         if not found.call.layout and found.call.takes not in WORDS:
             return not is_steady or distance(usual, perfect) > SAME
-        return is_steady and probes.CLOSE < distance(usual, perfect) < float("inf")
+        return is_steady and probes.CLOSE < distance(usual, perfect) < math.inf
 
     def _is_insisted_on(self) -> bool:
         clues = self.clues
