@@ -14,6 +14,7 @@ from f1spec.conventions import Variant
 
 _ARRAYS = {"y_true": "numpy", "y_pred": "numpy"}
 _TRUE, _PREDICTED = [1, 1, 1, 0, 0], [1, 1, 0, 1, 1]
+_TRUE_CELLS, _PREDICTED_CELLS = [[1, 1, 0], [0, 1, 1]], [[1, 0, 0], [0, 1, 0]]
 _OTHER_LABELS = {
     "the labels -1 and 1": ([1, 1, -1], [1, -1, -1]),
     "the labels 1 and 2": ([1, 1, 2], [1, 2, 2]),
@@ -61,6 +62,8 @@ def _unusual(
     arrays = _ARRAYS if call.is_bare else {}
     for style in (styles.GOLD_COLUMN, styles.PREDICTED_COLUMN):
         yield style, replace(case, style=style, containers=arrays)
+    if call.is_bare and average != "binary" and "matrix" not in offered.forms:
+        yield "multilabel matrices", replace(case, y_true=_TRUE_CELLS, y_pred=_PREDICTED_CELLS)
     if call.any_input:
         return
     if call.is_bare:
@@ -87,4 +90,7 @@ def worth_saying(
     cautions = [x for x in cautions if x.seen.symptom == "accepted" or is_unexplained(x.seen)]
     if cautions and any(map(is_unexplained, usual)):
         cautions = [each for each in cautions if each.seen.symptom == "accepted"]
-    return list({each.input: each for each in reversed(cautions)}.values())[::-1]
+    first: dict[str, Caution] = {}
+    for each in cautions:
+        first.setdefault(each.input, each)
+    return list(first.values())

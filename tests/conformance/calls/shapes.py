@@ -53,6 +53,10 @@ def harmonic(p, r):
     return ratio(2 * p * r, p + r)
 
 
+def plain_beta(gold, predicted, beta):
+    return ratio((1 + beta**2) * np.dot(gold, predicted), beta**2 * sum(gold) + sum(predicted))
+
+
 def overlap(a, b):
     return ratio(2 * (Counter(a) & Counter(b)).total(), len(a) + len(b))
 
@@ -192,6 +196,43 @@ def macro_right_for_two_classes(y_true, y_pred):
 def names_an_average_that_fails(y_true, y_pred, num_classes, average="macro"):
     each = each_class(y_true, y_pred, range(num_classes))
     return np.average(each, weights={}[0] if average == "weighted" else None)
+
+
+def weighted_by_predictions(y_true, y_pred, classes, average):
+    weights = {"macro": None, "weighted": np.bincount(y_pred, minlength=classes)}[average]
+    return np.average(each_class(y_true, y_pred, range(classes)), weights=weights)
+
+
+@wrong("arguments-swapped")
+def delegates(y_true, y_pred, num_classes, average="macro"):
+    return weighted_by_predictions(y_true, y_pred, num_classes, average)
+
+
+@wrong("DEF-F")
+def right_under_another_key(gold, pred):
+    p, r = p_and_r(gold, pred)
+    return {"f1": (p + r) / 2, "dice": harmonic(p, r)}
+
+
+@wrong("arguments-swapped")
+def swaps_keys(gold, pred):
+    p, r = p_and_r(gold, pred)
+    return {"model_precision": r, "model_recall": p, "model_f1": harmonic(p, r)}
+
+
+@wrong("DEF-F")
+def f1_with_a_default_of_2(gold, pred, beta=2):
+    return plain_beta(gold, pred, beta)
+
+
+@right("['f1']")
+def another_beta_first(x, y):
+    return {"f2": plain_beta(x, y, 2), "f1": plain_beta(x, y, 1)}
+
+
+@right("binary F1 on 0/1 labels")
+def score_pr(correct_labels, predicted_labels, target_names=None):
+    return plain_beta(correct_labels, predicted_labels, 1)
 
 
 # ---- Scores

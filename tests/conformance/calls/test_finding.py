@@ -96,6 +96,8 @@ def test_a_literal_fixes_its_option():
         (lambda y_true, y_pred: {}[0], "raises KeyError: 0"),
         (lambda y_true, y_pred: str(f1(y_true, y_pred)), "returns '[0-9]"),
         (lambda gold, pred, tokenizer: 1, r"tokenizer=\.\.\."),
+        (lambda preds, labels, num_classes: np.mean(preds == labels), "accuracy"),
+        (lambda preds, labels: shapes.set_f1(set(preds), set(labels)), "--takes sets"),
         (lambda: 1, "no parameters for gold labels"),
         (
             lambda gold, pred: sum(g == p == "yes" for g, p in zip(gold, pred, strict=True)),
@@ -112,6 +114,12 @@ def test_a_literal_fixes_its_option():
 def test_code_that_cannot_be_called_does_not_deviate(code, message):
     with pytest.raises(TypeError, match=message):
         assert_conforms(code)
+
+
+@pytest.mark.slow
+def test_an_average_that_is_ignored_deviates():
+    with pytest.raises(AssertionError, match="Another average was taken"):
+        assert_conforms(lambda y_true, y_pred, average="binary": dice(y_true == 1, y_pred == 1))
 
 
 @pytest.mark.slow

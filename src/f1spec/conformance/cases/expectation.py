@@ -27,6 +27,11 @@ METRICS: dict[str, tuple[str, ...]] = {
     ALL_SCORES: reference.METRICS,
     CONFUSION: (),
 }
+# What the options are where a call leaves them out, but for those that vary. [DEF-FUNCTIONS]
+DEFAULTS: dict[str, Any] = {
+    "average": "binary", "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None,
+    "samplewise": False, "zero_division": "warn",
+}  # fmt: skip
 _LONG, _WORTH_COUNTING, _WORTH_FOLDING = 20, 100, 2000
 
 

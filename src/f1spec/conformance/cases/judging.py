@@ -222,6 +222,11 @@ class Observation:
         )
 
 
+def unanswered(case: Case) -> Observation:
+    """A valid case alone, to ask what a convention would give."""
+    return Observation(case, Outcome("result"), Outcome("result"), Standard())
+
+
 def distance(ours: Any, theirs: Any) -> float:
     """The largest difference between nested lists of scores; inf if one has no counterpart."""
     if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):

@@ -1,5 +1,6 @@
 """How far a score or a count may lie from its exact value. [ROUND-TOLERANCE]"""
 
+import struct
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -37,3 +38,7 @@ def tolerance(reading: Reading, precision: int) -> Tolerance:
     if not reading.weighted or (reading.whole_weights and k * reading.total <= 2**precision):
         s = 0
     return Tolerance(Fraction(1, 2**precision), s, m)
+
+
+def fits_float32(number: float) -> bool:
+    return abs(number) < 2.0**127 and (number,) == struct.unpack("f", struct.pack("f", number))

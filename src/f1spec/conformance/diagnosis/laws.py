@@ -6,7 +6,7 @@ from random import Random
 
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.expectation import METRICS
-from f1spec.conformance.cases.judging import Observation, Standard
+from f1spec.conformance.cases.judging import Observation, unanswered
 from f1spec.conformance.diagnosis.findings import Finding
 from f1spec.conformance.suites.laws import LAWS
 from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
@@ -60,6 +60,5 @@ def _breaks(variants: list[Variant], clause: str, calls: list[Observation]) -> b
 
 
 def _outcome(variants: list[Variant], case: Case) -> Outcome:
-    blank = Outcome("result")
-    (score,) = Observation(case, blank, blank, Standard()).scores_under(variants)
+    (score,) = unanswered(case).scores_under(variants)
     return Outcome("result", score)

@@ -2,7 +2,6 @@
 
 import math
 import re
-import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context
@@ -11,6 +10,7 @@ from enum import Enum
 from f1spec.conformance.cases import Failure
 from f1spec.conformance.cases.features import TINY_WEIGHTS, WORDS
 from f1spec.conformance.cases.judging import Mismatch, Observation
+from f1spec.conformance.cases.tolerance import fits_float32
 from f1spec.conventions import Variant
 
 
@@ -77,7 +77,7 @@ def is_float32(seen: Observation) -> bool:
     floats = [x for x in _floats(seen.got.value) if abs(x) < 2.0**127]
     if seen.symptom != "rounding" or not floats:
         return False
-    if any((x,) != struct.unpack("f", struct.pack("f", x)) for x in floats):
+    if not all(map(fits_float32, floats)):
         return False
     narrow = replace(seen, standard=replace(seen.standard, precision=24))
     return narrow.family is not Mismatch.VALUE

@@ -8,9 +8,9 @@ from f1spec.conformance.cases import Case, Step, containers, writing
 from f1spec.conformance.cases.scripts import UPDATES, moves_of, on_rows
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.subjects.calls import results
-from f1spec.conformance.subjects.calls.call import Call
+from f1spec.conformance.subjects.calls.call import BATCH, Call
 from f1spec.conformance.subjects.calls.presenters import presented
-from f1spec.conformance.subjects.objects import BATCH, fits
+from f1spec.conformance.subjects.objects import fits
 
 _PAIR = 'namedtuple("Pair", "predictions label_ids")'
 

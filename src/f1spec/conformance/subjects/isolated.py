@@ -11,7 +11,8 @@ from f1spec.conformance.cases import Case, Failure, Outcome, containers
 from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.subjects import wire
 from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
-from f1spec.conformance.subjects.calls.call import Hints
+from f1spec.conformance.subjects.calls import names
+from f1spec.conformance.subjects.calls.call import Call, Hints
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.process import Process
 from f1spec.conformance.subjects.python import changed_argument
@@ -129,7 +130,7 @@ class Worker(Program):
         vars(self).update(unpickled(message))
 
     def find_call(self, hints: Hints) -> None:
-        """Code that hangs or crashes on a probe keeps its plain call, and the cases show it."""
+        """Code that hangs or crashes on a probe keeps its plain call, if its names allow that."""
         request, line = wire.write(pickled((0, hints))), b""
         timeout = min(self._startup, _TIMEOUTS_TO_FIND * (self._timeout + 0.3))
         try:
@@ -137,7 +138,7 @@ class Worker(Program):
             self._greeted(wire.read_object(line))
         except wire.Breakdown as error:
             problem = self._give_up(error, line)
-            if any(hints):
+            if any(hints) or not all(map(_reads_as_plain, self.calls.values())):
                 raise Misfit(f"cannot find how to call {self.name}: {problem}") from None
         else:
             self._greeting = pickled((self._declared, {x: getattr(self, x) for x in SHARED}))
@@ -148,6 +149,11 @@ class Worker(Program):
     def _read_reply(self, message: dict[str, Any]) -> Outcome:
         changed = message.get("changed")
         return changed_argument(changed) if changed else super()._read_reply(message)
+
+
+def _reads_as_plain(call: Call) -> bool:
+    gold, predicted = (each.name for each in call.arguments[:2])
+    return names.are_gold_and_labels(gold, predicted)
 
 
 def pickled(value: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from f1spec.conformance.cases import Case, Outcome, Step
 from f1spec.conformance.cases.scripts import UPDATES, moves_of, on_rows
 from f1spec.conformance.subjects.base import Misfit
-from f1spec.conformance.subjects.calls.call import Call
+from f1spec.conformance.subjects.calls.call import BATCH, Call
 from f1spec.conformance.subjects.calls.signatures import Signature, parameters_of
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.python import (
@@ -23,7 +23,6 @@ from f1spec.conformance.subjects.python import (
     snapshot,
 )
 
-BATCH = ("y_true", "y_pred", "sample_weight")
 # The names that each method goes by, the usual one first.
 _NAMES = {
     "update": ("update", "update_state", "add_batch", "add", "accumulate", "forward", "__call__"),

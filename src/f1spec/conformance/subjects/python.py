@@ -20,11 +20,11 @@ from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
 from f1spec.conformance.subjects.calls import results
 from f1spec.conformance.subjects.calls.call import Call, Hints, Pair
 from f1spec.conformance.subjects.calls.candidates import Clues
-from f1spec.conformance.subjects.calls.finding import find_call, plain_call
+from f1spec.conformance.subjects.calls.description import call_text
 from f1spec.conformance.subjects.calls.presenters import label_names, presented
 from f1spec.conformance.subjects.calls.probes import Prober
+from f1spec.conformance.subjects.calls.scope import find_call, plain_call
 from f1spec.conformance.subjects.calls.signatures import Signature, Unclear, parameters_of
-from f1spec.conformance.subjects.calls.wording import call_text
 from f1spec.conformance.subjects.capabilities import Capabilities
 
 

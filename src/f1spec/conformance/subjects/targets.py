@@ -79,8 +79,10 @@ def _role(name: str, declared: Capabilities | None) -> str:
         return name
     if declared and len(declared.functions) == 1:
         return next(iter(declared.functions))
-    metrics = names.metrics_in(name)
-    return f"{metrics[0]}_score" if metrics in (["precision"], ["recall"]) else "f1_score"
+    for metric in ("precision", "recall"):
+        if names.metrics_in(name) == [metric] and names.has(metric, name):
+            return f"{metric}_score"
+    return "f1_score"
 
 
 def _package_versions(module: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from f1spec.conformance.subjects import targets, wire
 from f1spec.conformance.subjects.base import Misfit, Subject, SubjectError
 from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.subjects.isolated import SHARED, pickled, unpickled
-from f1spec.conformance.subjects.python import Function
+from f1spec.conformance.subjects.python import Function, describe
 
 
 def _about(subject: Subject) -> dict[str, Any]:
@@ -18,7 +18,12 @@ def _about(subject: Subject) -> dict[str, Any]:
 
 def _reply(subject: Subject, number: int, request: Any) -> dict[str, Any]:
     if isinstance(request, Hints):
-        subject.find_call(request)
+        try:
+            subject.find_call(request)
+        except SubjectError:
+            raise
+        except Exception as error:  # ours, which must not pass for a crash of the subject
+            raise SubjectError(f"f1spec failed while finding the call: {describe(error)}") from None
         return _about(subject)
     outcome = subject.ask_anyway(request)  # the kit's side knows what it lacks
     return {"changed": outcome.changed} if outcome.changed else wire.reply(number, outcome)

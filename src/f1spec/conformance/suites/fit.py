@@ -7,6 +7,7 @@ from f1spec.conformance.cases.writing import describe
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.subjects.base import Misfit
 from f1spec.conformance.subjects.calls.parsing import EXAMPLE
+from f1spec.conformance.subjects.targets import split_target
 from f1spec.conformance.suites.examiner import Exchange
 from f1spec.text import printable
 
@@ -19,7 +20,7 @@ def require_fit(subject: Subject, exchanges: Iterable[Exchange]) -> None:
     for function in subject.calls:
         calls = [x for x in answered if x.case.function == function and x.expected.kind == "result"]
         if len(calls) >= _ENOUGH and all(map(_gave_no_score, calls)):
-            name = subject.name if subject.called_as else f"{subject.name}:{function}"
+            name = subject.name if split_target(subject.name)[1] else f"{subject.name}:{function}"
             raise Misfit(
                 f"cannot check {name}: called as f(y_true, y_pred), it never gives a score. "
                 f"Its first answer was {printable(describe(calls[0].got), 200)}.\n"

@@ -29,6 +29,8 @@ VALUES = (
     "beta ** 2", *KEYWORDS,
 )  # fmt: skip
 ANY_AVERAGE = "any"
+SUMMARIES = {"counts": COUNTS, "ratios": ("P", "R"), "matrix": ("cm", "cm.T")}  # in place of rows
+BATCH = ("y_true", "y_pred", "sample_weight")  # the values that have an entry for each row
 # Both sides as one argument, with the fields that Hugging Face's trainer gives them.
 Pair = namedtuple("Pair", "predictions label_ids")
 
@@ -70,7 +72,7 @@ class Call:
     none: str | None = None  # how it spells the average None
     fill: str | int = "warn"  # its `zero_division` where a case has none
     any_input: bool = True  # False if it is held only to the input that it was written for
-    any_beta: bool = True
+    is_fitted: bool = False  # it comes from the names, and is not simply scikit-learn's
     assumptions: tuple[str, ...] = ()  # in words, for the verdict
 
     def passes(self, *values: str) -> bool:
@@ -124,7 +126,7 @@ class Call:
         if self.place(case) is None:
             return "keyword average"
         beta = case.options.get("beta", 1)
-        if self.beta not in (None, beta) or (not self.any_beta and beta in (0, float("inf"))):
+        if self.beta not in (None, beta) or (self.is_fitted and beta in (0, float("inf"))):
             return "that value of beta"
         if not self.takes_anything and (reason := self._lacks_input(case)):
             return reason

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from f1spec import notation, reference
 from f1spec.conformance.subjects.calls import names
-from f1spec.conformance.subjects.calls.call import COUNTS, SIDES, VALUES, WORDS, Call, Hints
+from f1spec.conformance.subjects.calls.call import SIDES, SUMMARIES, VALUES, WORDS, Call, Hints
 from f1spec.conformance.subjects.calls.parsing import Written, read_call
-from f1spec.conformance.subjects.calls.probes import FORMS, SHAPES, Probe
+from f1spec.conformance.subjects.calls.probes import FORM_OF, SHAPES, Probe
 from f1spec.conformance.subjects.calls.signatures import Signature
 from f1spec.conformance.subjects.capabilities import Capabilities
 
@@ -34,7 +34,6 @@ _LAYOUTS: dict[str, dict[str, Sequence[str]]] = {
     "ratios": {"classes": ("",), "binary": ("",)},
     "matrix": {"classes": ("",), "binary": ("",)},
 }
-_SUMMARIES = {"counts": COUNTS, "ratios": ("P", "R"), "matrix": ("cm", "cm.T")}
 _MOST_FIXED, _MOST_GUESSES = 100, 8
 
 
@@ -91,12 +90,14 @@ class Clues:
     @cached_property
     def inputs(self) -> Sequence[str]:
         call = self.readings[0]
-        if summaries := [takes for takes, values in _SUMMARIES.items() if call.passes(*values)]:
+        if summaries := [takes for takes, values in SUMMARIES.items() if call.passes(*values)]:
             return summaries
         if self.hints.takes:
             return [self.hints.takes]
         has_threshold = call.is_told_threshold
         found = names.inputs_of(self.signature.name, self.sides, has_threshold)
+        if found == names.NEUTRAL and self.declared.states("label_values"):
+            return [each for each in found if each not in (*WORDS, "tags")]
         if call.passes("logit(threshold)") and "logits" in found:
             return ["logits", *(each for each in found if each not in ("logits", "probabilities"))]
         return found
@@ -113,22 +114,22 @@ class Clues:
         if not (found or call.passes("average")) and names.has("mean|avg|average", name):
             found = ["macro", "weighted", "samples"]
         # `weighted_f1` may weigh its rows, and `per_class_f1` may be told which class.
-        return found + ["binary"] * bool(found and call.passes("pos_label", "sample_weight"))
+        return [*found, "binary"] if found and call.passes("pos_label", "sample_weight") else found
 
     def shapes(self, takes: str) -> list[str]:
         name = self.signature.name
-        found = [shape for shape in _LAYOUTS[takes] if FORMS[shape] in self.declared.forms]
+        found = [shape for shape in _LAYOUTS[takes] if FORM_OF[shape] in self.declared.forms]
         if takes in (*WORDS, "tags"):
             return list(_LAYOUTS[takes])  # whose forms are not those of the rows
         if names.has("multi_?label", name) and takes in ("labels", "probabilities", "logits"):
-            return [shape for shape in found if FORMS[shape] == "matrix"]
+            return [shape for shape in found if FORM_OF[shape] == "matrix"]
         return found
 
     def containers(self, takes: str) -> list[tuple[str, str]]:
         """Each with the type of its labels. Torch is tried only if something has imported it."""
         if takes in (*WORDS, "tags"):
             return [("list", "int")]
-        usual = ["list", "numpy", *["torch"] * ("torch" in sys.modules)]
+        usual = ["list", "numpy", "torch"] if "torch" in sys.modules else ["list", "numpy"]
         found = product(
             ["int", "float", "bool"], [self.hints.container] if self.hints.container else usual
         )
@@ -158,7 +159,7 @@ class Clues:
                 layouts = [each for each in _LAYOUTS[takes][shape] if (each == "") == is_flat]
                 for layout, (container, dtype) in product(layouts, self.containers(takes)):
                     call = replace(reading, takes=takes, layout=layout, container=container)
-                    if dtype != "bool" or (shape != "classes" and takes not in _SUMMARIES):
+                    if dtype != "bool" or (shape != "classes" and takes not in SUMMARIES):
                         for each in self._variants(replace(call, dtype=dtype), shape):
                             yield from list(self.modes(each, shape))[:2]
 
@@ -170,7 +171,7 @@ class Clues:
             yield from (replace(call, logits=logits) for logits in named[:1] or (True, False))
         elif call.takes == "tags":
             yield from (replace(call, scheme=scheme) for scheme in ("lenient", "iobes"))
-        elif call.takes in _SUMMARIES and shape == "classes":
+        elif call.takes in SUMMARIES and shape == "classes":
             yield replace(call, knows_classes=True)
         else:
             yield replace(call, logits=call.takes == "logits")

@@ -40,12 +40,12 @@ _MATRIX = r"cm|cmat|cnf|conf|conf_?ma\w+|confusion\w*|hist|matrix|mat|table|c"
 _SIDES = {
     r"y?_?pred\w*|hyp\w*|y?hat|guess\w*|est|estimat\w+|logits?|cand\w*|generated|sys|system": 3,
     r"infer\w+|detect\w+|extracted|retrieved|responses?|proposed|found|forecast": 3,
-    r"out|outs|outputs?|y?prob\w*|y?scores?|inputs?|inp|results?|seg|sr|pr|p|x": 2,
+    r"out|outs|outputs?|y?prob\w*|y?scores?|inputs?|inp|results?|seg|sr|pr|p": 2,
     r"y?tru(e|es|th|ths)|gold\w*|gts?|targ\w*|tgts?|actuals?|refs?|references?|expected": -3,
     r"reals?|ground\w*|correct|relevant|annot\w+|standard": -3,
-    r"labels?|labs?|lbls?|y|ys|masks?|answers?|t|g": -1,
+    r"labels?|labs?|lbls?|masks?|answers?|t|g": -1,
 }
-_NEUTRAL = ("labels", "probabilities", "logits", "class-scores", "text", "sets", "tags")
+NEUTRAL = ("labels", "probabilities", "logits", "class-scores", "text", "sets", "tags")
 # The input that a word allows, the likeliest first. The first word that is found decides.
 _OF_PARAMETERS = {
     r"logits?": ("logits", "class-scores"),
@@ -67,7 +67,7 @@ _AVERAGES: dict[str, tuple[str | None, ...]] = {
     r"micro": ("micro",),
     r"macro|unweighted": ("macro",),
     r"weighted": ("weighted",),
-    r"samples?|samplewise|examples?|instances?": ("samples",),
+    r"samples?|samplewise|(example|instance)_?(based|wise)": ("samples",),
     r"binary": ("binary",),
     r"(per|each|by)_?(class|label)|(class|label)_?wise": (None,),
 }
@@ -108,10 +108,11 @@ def option_of(parameter: Parameter) -> tuple[str, ...]:
 
 def summaries_of(parameters: Sequence[Parameter]) -> dict[str, str]:
     """If these parameters take counts, P and R, or a confusion matrix: what each one takes."""
-    counts = dict(_assigned(parameters, _COUNTS))
+    numeric = [x for x in parameters if x.default is x.empty or type(x.default) in (int, float)]
+    counts = dict(_assigned(numeric, _COUNTS))
     if "tp" in counts.values() and len(counts) >= 3:
         return counts
-    if len(ratios := dict(_assigned(parameters, _RATIOS))) == 2:
+    if len(ratios := dict(_assigned(numeric, _RATIOS))) == 2:
         return ratios
     required = [each for each in parameters if each.default is each.empty]
     matrices = [each.name for each in required[:1] if has(_MATRIX, each.name)]
@@ -139,7 +140,12 @@ def inputs_of(function: str, sides: Sequence[str], has_threshold: bool) -> tuple
         for pattern, allowed in table.items():
             if has(pattern, name):
                 return allowed
-    return ("probabilities", "logits", "class-scores") if has_threshold else _NEUTRAL
+    return ("probabilities", "logits", "class-scores") if has_threshold else NEUTRAL
+
+
+def are_gold_and_labels(first: str, second: str) -> bool:
+    """Whether nothing in these two names speaks against `f(y_true, y_pred)` on labels."""
+    return leaning(first) <= leaning(second) and inputs_of("", [first, second], False) == NEUTRAL
 
 
 def averages_in(name: str) -> list[str | None]:
@@ -156,7 +162,7 @@ def beta_in(name: str) -> float | None:
     return found and float(found[1] or f"0.{found[2]}")
 
 
-def is_bare(name: str) -> bool:
+def is_only_metric(name: str) -> bool:
     """Whether a result's name says nothing but a metric and an average."""
     known = "|".join([*_METRICS.values(), *_AVERAGES, _FILLERS])
     return not re.sub(rf"(^|_)({known})(?=_|$)", "", words(name))

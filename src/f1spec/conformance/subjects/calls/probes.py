@@ -10,8 +10,8 @@ from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
-from f1spec.conformance.cases import Case, Outcome, with_options
-from f1spec.conformance.cases.judging import Observation, Standard
+from f1spec.conformance.cases import Case, with_options
+from f1spec.conformance.cases.judging import unanswered
 from f1spec.conformance.cases.rows import rows_of, with_rows
 from f1spec.conformance.subjects.calls import results
 from f1spec.conformance.subjects.calls.call import THRESHOLDED, Call
@@ -26,7 +26,7 @@ SHAPES: dict[str, tuple[str | None, ...]] = {
     "tall": ("micro", "macro", "weighted", None),
     "wide": ("samples",),
 }
-FORMS = {"classes": "1-D", "binary": "1-D", "tall": "matrix", "wide": "matrix"}
+FORM_OF = {"classes": "1-D", "binary": "1-D", "tall": "matrix", "wide": "matrix"}
 SURE = 2.0**-13  # how far a probe's scores are from 0 and from 1
 CLOSE, SAME = 0.008, 1e-6
 # TP, FP, FN and TN of each column of the two probes.
@@ -85,8 +85,7 @@ def shuffled(case: Case, size: int | None = None) -> Case:
 
 @cache
 def _question(probe: Probe) -> Question:
-    blank = Outcome("result")
-    return Observation(case_of(probe), blank, blank, Standard()).questions[0]
+    return unanswered(case_of(probe)).questions[0]
 
 
 @cache

@@ -11,7 +11,6 @@ from typing import Any
 from f1spec import reference
 
 _MOST_ENTRIES, _DEEPEST = 40, 3
-NO_NUMBER = "which is no number"
 
 
 class Attribute(str):
@@ -38,7 +37,7 @@ def numbers(value: Any) -> Any:
         return None if value is None else float(value)
     number = reference.read_number(value)
     if number is None:
-        raise NoScore(f"the result holds {reprlib.repr(value)}, {NO_NUMBER}")
+        raise NoScore(f"the result holds {reprlib.repr(value)}, which is no number")
     return number
 
 

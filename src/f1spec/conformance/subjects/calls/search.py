@@ -8,17 +8,18 @@ import math
 import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from f1spec.conformance.cases.judging import distance
 from f1spec.conformance.subjects.calls import names, probes
 from f1spec.conformance.subjects.calls.call import WORDS, Call
 from f1spec.conformance.subjects.calls.candidates import Candidate, Clues
-from f1spec.conformance.subjects.calls.places import Places, Result, values_in
-from f1spec.conformance.subjects.calls.probes import FORMS, SAME, Prober, Tried, case_of
+from f1spec.conformance.subjects.calls.description import call_text
+from f1spec.conformance.subjects.calls.probes import FORM_OF, SAME, Prober, Tried, case_of
 from f1spec.conformance.subjects.calls.results import Path
+from f1spec.conformance.subjects.calls.score_paths import Places, Result, values_in
 from f1spec.conformance.subjects.calls.signatures import Unclear, as_option
-from f1spec.conformance.subjects.calls.wording import call_text
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.text import printable
 
@@ -62,9 +63,20 @@ class Search:
 
     def find(self) -> Found:
         """Raises `Unclear` if no call shows that the code understands its input."""
-        clues = self.clues
+        if found := self._first_recognised() or self._on_logits():
+            return found
+        guesses = list(self._guesses())
+        fixed = self._recognised(self.clues.with_fixed_classes())
+        usable = chain(filter(self._ignores_more, fixed), filter(self._responds, guesses))
+        if found := next(usable, None):
+            return found
+        if guesses and (self._is_insisted_on() or self._ignores_its_input()):
+            return guesses[0]
+        raise Unclear(self._problem(guesses), self._advice())
+
+    def _first_recognised(self) -> Found | None:
         doubts = []
-        for found in self._recognised(clues.candidates(clues.inputs)):
+        for found in self._recognised(self.clues.candidates(self.clues.inputs)):
             if found.call.takes in (*WORDS, "tags") and self._pairs_labels():
                 continue  # being right on other input must not excuse it on labels
             if not (doubt := self._doubt(found)):
@@ -72,18 +84,14 @@ class Search:
             doubts.append(doubt)
         if doubts:
             raise Unclear(*doubts[0])
-        if "probabilities" in clues.inputs and "logits" not in clues.inputs:
-            # It may work on logits alone. The names still hold it to probabilities.
-            for found in self._recognised(clues.candidates(["logits"])):
-                return found.using(replace(found.call, takes="probabilities", logits=False))
-        guesses = list(self._guesses())
-        for found in filter(self._ignores_more, self._recognised(clues.with_fixed_classes())):
-            return found
-        for found in filter(self._responds, guesses):
-            return found
-        if guesses and (self._is_insisted_on() or self._ignores_its_input()):
-            return guesses[0]
-        raise Unclear(self._problem(guesses), self._advice())
+        return None
+
+    def _on_logits(self) -> Found | None:
+        """Code that works on logits alone is still held to probabilities if its names say so."""
+        if "logits" in self.clues.inputs or "probabilities" not in self.clues.inputs:
+            return None
+        found = next(self._recognised(self.clues.candidates(["logits"])), None)
+        return found and found.using(replace(found.call, takes="probabilities", logits=False))
 
     def result(self, candidate: Candidate) -> Result | None:
         """None unless both probes give numbers."""
@@ -112,17 +120,18 @@ class Search:
         call, clues = found.call, self.clues
         is_micro = (found.candidate.probe.shape, found.average) == ("classes", "micro")
         says_micro = names.has("micro", self._ran[-1][1].name(found.path)) or call.passes("average")
-        if is_micro and not (says_micro or clues.named_averages or call.knows_classes):
+        if is_micro and not (says_micro or clues.named_averages):
             return _ACCURACY
         is_one_set = call.takes in WORDS and found.average == "binary" and call.takes != "text"
-        if is_one_set and len(clues.inputs) > 3 and set(clues.sides) == {"y_true", "y_pred"}:
+        says_rows = any(names.has("y|labels?|targets?", side) for side in clues.sides)
+        if is_one_set and says_rows and tuple(clues.inputs) == names.NEUTRAL:
             return _DISTINCT_VALUES
         return None
 
     def _pairs_labels(self) -> bool:
         """Whether it has shown that it compares flat labels row by row."""
         for (call, probe, _), result in self._ran:
-            if (call.takes, call.layout, FORMS[probe.shape]) == ("labels", "", "1-D"):
+            if (call.takes, call.layout, FORM_OF[probe.shape]) == ("labels", "", "1-D"):
                 case = case_of(probe)
                 turned = self.prober.attempt(call, replace(case, y_pred=case.y_pred[::-1]))
                 changes = (distance(x[0], turned.at(path)) for path, x in result.values.items())
@@ -152,15 +161,11 @@ class Search:
                 yield Found(candidate, {(self.wanted, None): ()})
             elif path is not None and result.averages(path):
                 is_only = usual not in self.clues.shapes(call.takes) or call.takes == "class-scores"
-                if (
-                    is_told
-                    or is_only
-                    or probe.shape == usual
-                    or names.averages_in(result.name(path))
-                ):
+                is_named = is_told or names.averages_in(result.name(path))
+                if is_named or is_only or probe.shape == usual:
                     average = result.averages(path)[0]
                     main: Places = {(self.wanted, average): path}
-                    yield Found(candidate, main | result.named(average, path, main) | main)
+                    yield Found(candidate, main | result.named(average, path) | main)
 
     def _responds(self, found: Found) -> bool:
         """Whether the result follows the predictions, and for other input than rows, only them."""
@@ -185,6 +190,8 @@ class Search:
         return len(values) == 1 and bool(self._ran[0][1].values.get((), [0])[0])
 
     def _problem(self, guesses: list[Found]) -> str:
+        if not (self._ran or self._failed):
+            return "its names and the options ask for an average that its input cannot give"
         start, name = "no usual call of it gives a score", self.clues.signature.name
         if self._ran:
             call = guesses[0].call if guesses else self._ran[0][0].call

@@ -8,6 +8,7 @@ from inspect import Parameter
 from itertools import product
 from types import CodeType
 
+from f1spec.conformance.cases.expectation import DEFAULTS
 from f1spec.conformance.subjects.calls import names
 from f1spec.conformance.subjects.calls.call import PAIRS, Argument
 from f1spec.conformance.subjects.calls.parsing import EXAMPLE, spelled
@@ -17,12 +18,7 @@ from f1spec.conformance.subjects.capabilities import KEYWORDS
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 _ANYTHING = [Parameter("args", _VARIADIC[0]), Parameter("kwargs", _VARIADIC[1])]
 _SKLEARNS = {"labels", "pos_label", "average", "sample_weight", "zero_division"}
-# An option with one of these defaults need not be passed where a case does not have it.
-_DEFAULTS = {
-    "average": "binary", "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None,
-    "zero_division": "warn",
-}  # fmt: skip
-_UNKNOWN, _MOST_ENTRIES = "...", 200
+_UNKNOWN, _MOST_ENTRIES, _DEEPEST_HELPER = "...", 200, 3
 _SAY_HOW = f'Say how to call it, as in --call "{EXAMPLE}"'
 
 
@@ -61,11 +57,13 @@ class Signature:
 
     @cached_property
     def constants(self) -> set[str | int]:
-        """The strings and integers in its code, its defaults and the globals that it names."""
+        """The strings and integers in its code, its defaults, and what it names or calls."""
         found: list[object] = [each.default for each in self.named]
-        for function in map(inspect.unwrap, filter(None, [self.code, self.constructor])):
-            if code := getattr(function, "__code__", None):
-                found += [code, *map(function.__globals__.get, code.co_names)]
+        found += filter(None, [self.code, self.constructor])
+        for _ in range(_DEEPEST_HELPER):
+            for function in [inspect.unwrap(each) for each in found if inspect.isroutine(each)]:
+                if code := getattr(function, "__code__", None):
+                    found += [code, *map(function.__globals__.get, code.co_names)]
         return set(_constants(found))
 
     @property
@@ -91,8 +89,7 @@ class Signature:
         extra = [x for x in self.named if x.name not in passed]
         return (
             _SKLEARNS.issubset(each.value for each in options)
-            and names.leaning(first.name) <= names.leaning(second.name)
-            and names.inputs_of("", [first.name, second.name], False)[0] == "labels"
+            and names.are_gold_and_labels(first.name, second.name)
             and not any(x.default is x.empty or names.option_of(x) for x in extra)
         )
 
@@ -138,7 +135,8 @@ class Signature:
         found: list[list[Argument]] = []
         for each in written:
             name = each.name or (positional.pop(0) if positional else "")
-            if name not in known and _VARIADIC[bool(name)] not in kinds:
+            variadic = Parameter.VAR_KEYWORD if name else Parameter.VAR_POSITIONAL
+            if name not in known and variadic not in kinds:
                 problem = f"the parameter {name}" if name else "more positional arguments"
                 raise Unclear(
                     f"--call needs {problem}; it has {', '.join(known) or 'none'}", _SAY_HOW
@@ -152,14 +150,15 @@ class Signature:
         values = names.option_of(parameter)
         if parameter.default is parameter.empty:
             return [Argument(value, parameter.name) for value in values or [_UNKNOWN]]
+        return [Argument(x, parameter.name, False, self._may_omit(x, parameter)) for x in values]
+
+    def _may_omit(self, value: str, parameter: Parameter) -> bool:
+        """Whether a case that lacks this option is to get the parameter's own default."""
+        if value == "beta" and names.has("f_?1", self.name):
+            return True  # so that an F1 whose beta defaults to 2 is found out
         default = parameter.default
-        is_plain = isinstance(default, int | float | str | None)
-        return [
-            Argument(x, parameter.name, False, is_plain and _DEFAULTS.get(x, default) == default)
-            if x in KEYWORDS
-            else Argument(x, parameter.name, False)
-            for x in values
-        ]
+        is_simple = isinstance(default, int | float | str | None)
+        return value in KEYWORDS and is_simple and DEFAULTS.get(value, default) == default
 
     def _in_order(self, arguments: Sequence[Argument]) -> tuple[Argument, ...]:
         """By position for as long as no parameter is left out, and then by keyword."""

@@ -7,16 +7,18 @@ from typing import Any
 
 from f1spec import notation, reference
 from f1spec.conformance.cases import Case
-from f1spec.conformance.cases.expectation import average_of, read
+from f1spec.conformance.cases.expectation import DEFAULTS, average_of, read
 from f1spec.conformance.cases.scripts import at_once
-from f1spec.conformance.subjects.calls.call import VALUES, WORDS, Call, class_count
+from f1spec.conformance.subjects.calls.call import (
+    BATCH,
+    SIDES,
+    SUMMARIES,
+    VALUES,
+    WORDS,
+    Call,
+    class_count,
+)
 from f1spec.conformance.subjects.calls.presenters import arrays, counts, tags, words
-
-_DEFAULTS = {
-    "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None, "samplewise": False,
-    "warn_for": list(reference.METRICS),
-}  # fmt: skip
-_DATA = ("y_true", "y_pred", "sample_weight")
 
 
 def presented(call: Call, case: Case, whole: Case | None = None) -> Case:
@@ -31,18 +33,17 @@ def presented(call: Call, case: Case, whole: Case | None = None) -> Case:
         shown = words.present(call, case)
     elif call.takes == "tags":
         shown = tags.present(call, case)
-    elif call.takes in ("counts", "ratios", "matrix"):
+    elif call.takes in SUMMARIES:
         shown = counts.present(call, case, classes())
     else:
         shown = arrays.present(call, case, classes)
     options = {
         each.value: _value(call, shown, each.value, whole or case)
         for each in call.arguments
-        if each.value in shown.options or not (each.optional or "y_true" in each.value)
-        if each.value != "y_pred"
+        if each.value not in SIDES and (each.value in shown.options or not each.optional)
     }
     options = {name: options[name] for name in (*shown.options, *options) if name in options}
-    wrapped = {k: v for k, v in shown.containers.items() if k in options or k in _DATA}
+    wrapped = {k: v for k, v in shown.containers.items() if k in options or k in BATCH}
     return replace(shown, options=options, containers=wrapped)
 
 
@@ -71,7 +72,9 @@ def _value(call: Call, shown: Case, name: str, case: Case) -> Any:
             return math.pow(case.options.get("beta", 1), 2)
         case "zero_division":
             return call.fill
-    return _DEFAULTS[name]
+        case "warn_for":
+            return list(reference.METRICS)
+    return DEFAULTS[name]
 
 
 def label_names(call: Call, case: Case, labels: Any = None) -> list[Any]:

@@ -82,7 +82,8 @@ def as_scores(predicted: Array, scores: Scores, style: str, classes: int) -> Arr
     if not scores.logits:
         return found / found.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
     # A constant added to a row of logits changes neither its softmax nor its argmax.
-    return np.log(found / math.sqrt(low * high)) - 5 * (style == styles.NEGATIVE_SCORES)
+    shift = -5 if style == styles.NEGATIVE_SCORES else 0
+    return np.log(found / math.sqrt(low * high)) + shift
 
 
 def _laid_out(
@@ -106,7 +107,8 @@ def _reshaped(layout: str, side: Array) -> Array:
     if layout == "batch":
         return side.reshape(*_factors(rows, 2), *columns)
     if layout.endswith("masks"):
-        return side.reshape(rows, *[1] * (layout != "masks"), *_factors(columns[0], 2))
+        masks = side.reshape(rows, *_factors(columns[0], 2))
+        return masks if layout == "masks" else masks[:, None]
     if layout.endswith("image") or layout == "channel":
         if not columns and layout != "channel":
             return side.reshape(_factors(rows, 3))

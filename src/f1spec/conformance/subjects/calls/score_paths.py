@@ -1,7 +1,8 @@
 """Which score each number in a result is: by its name if it has one, and otherwise by its value."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 from f1spec import reference
@@ -12,16 +13,12 @@ from f1spec.conformance.subjects.calls.results import Path
 
 Places = dict[tuple[str, str | None], Path]  # for each metric and average
 # Code that follows one of these conventions, on one of these scales, has understood its input.
-_CONVENTIONS = ("", "iou", "f1-of-averages", "other-positive-label", "background-left-out")
+_CONVENTIONS = ("iou", "f1-of-averages", "other-positive-label", "background-left-out")
 _SCALES: list[Callable[[float], float]] = [lambda x: x, lambda x: x / 100, lambda x: 1 - x]
 
 
 class Match(NamedTuple):
-    """The better of two sorts first."""
-
-    is_unnamed: bool
-    is_altered: bool
-    distance: float
+    rank: tuple[bool, bool, bool, float]  # the better of two sorts first
     metric: str
     average: str | None
     path: Path
@@ -59,19 +56,28 @@ class Result:
         named = [each for each in names.averages_in(self.name(path)) if each]
         return [each for each in possible if each and each in (named or self.allowed)]
 
+    def _is_plainly_named(self, path: Path) -> bool:
+        """`f1` is, and must be right. `f1_negative` and `f2` may be something else."""
+        name = self.name(path)
+        is_ours = names.beta_in(name) in (None, self.probe.beta)
+        return bool(self.metric(path)) and names.is_only_metric(name) and is_ours
+
     def _matches(self, path: Path) -> Iterator[Match]:
-        named, got = self.metric(path), list(map(probes.flat, self.values[path]))
+        named, is_plain = self.metric(path), self._is_plainly_named(path)
+        got = list(map(probes.flat, self.values[path]))
         for metric in (each for each in reference.METRICS if named in (None, each)):
-            for average in self.averages(path):
-                both = [self.probe._replace(number=n, average=average) for n in (0, 1)]
-                for convention in _CONVENTIONS if metric == self.wanted else [""]:
-                    due = [probes.due(each, metric, convention) for each in both]
-                    for scale in _SCALES:
-                        scaled = [list(map(scale, each or ())) for each in got]
-                        apart = distance(due, scaled)
-                        is_altered = bool(convention) or scale is _SCALES[-1]
-                        if apart < probes.CLOSE:
-                            yield Match(not named, is_altered, apart, metric, average, path)
+            conventions = [""]
+            if metric != "f-score" and named:
+                conventions.append("arguments-swapped")
+            if metric == self.wanted and (is_plain or not self.name(path)):
+                conventions += _CONVENTIONS
+            for average, convention, scale in product(self.averages(path), conventions, _SCALES):
+                both = [self.probe._replace(number=number, average=average) for number in (0, 1)]
+                due = [probes.due(each, metric, convention) for each in both]
+                apart = distance(due, [list(map(scale, each or ())) for each in got])
+                is_altered = bool(convention) or scale is _SCALES[-1]
+                if apart < probes.CLOSE:
+                    yield Match((not is_plain, not named, is_altered, apart), metric, average, path)
 
     def _may_be_accuracy(self, match: Match) -> bool:
         is_micro = (self.probe.shape, match.average) == ("classes", "micro")
@@ -79,41 +85,40 @@ class Result:
 
     def places(self) -> Places:
         """Empty unless the result shows that the code understood its input."""
-        found: Places = {}
         matches = [match for path in self.values for match in self._matches(path)]
-        # A name such as `f1_negative` is no F1 gone wrong, but `f1` is.
-        matches = [x for x in matches if not x.is_altered or names.is_bare(self.name(x.path))]
-        matches = [x for x in matches if not self._may_be_accuracy(x)] or matches
-        for match in sorted(matches, key=lambda match: match[:4]):
+        likely = [each for each in matches if not self._may_be_accuracy(each)] or matches
+        found: Places = {}
+        for match in sorted(likely, key=lambda match: (match.rank, match.metric)):
             if match.path not in found.values():
                 found.setdefault((match.metric, match.average), match.path)
         main = next((key for key in found if key[0] == self.wanted), None)
         if main is None and len(found) >= 2 and (path := self.likeliest(found.values())):
             main = self.wanted, next(iter(found))[1]
             found[main] = path
-        if main is None or not any(
-            x in self.allowed or self.name(p) for (_, x), p in found.items()
-        ):
+        is_asked_for = any(x in self.allowed or self.name(path) for (_, x), path in found.items())
+        if main is None or not is_asked_for:
             return {}
-        return {main: found[main], **self.named(main[1], found[main], found), **found}
+        wrong = self.named(main[1], found[main], [match.path for match in matches])
+        return {main: found[main]} | found | wrong
 
     def likeliest(self, taken: Collection[Path] = ()) -> Path | None:
         """Where the wanted score must be, if its value does not show it."""
         single = [path for path, its in self.values.items() if not isinstance(its[0], list)]
         free = [path for path in single if path not in taken]
-        named = [path for path in free if self.metric(path) == self.wanted]
+        if named := [path for path in free if self.metric(path) == self.wanted]:
+            return min(named, key=lambda path: not self._is_plainly_named(path))
         unnamed = [path for path in free if not self.metric(path)]
-        return next(iter(named or unnamed * (len(unnamed) == 1 and bool(taken))), None)
+        return unnamed[0] if taken and len(unnamed) == 1 else None
 
-    def named(self, average: str | None, main: Path, taken: Places) -> Places:
-        """The values whose names say what they are, so that a wrong one is checked too."""
+    def named(self, average: str | None, main: Path, recognised: Collection[Path] = ()) -> Places:
+        """The other values whose names say what they are, so that a wrong one is checked too."""
         found: Places = {}
         # Beside `macro_f1`, a plain `precision` may be of any average.
         usual = [] if names.averages_in(self.name(main)) else [average]
-        for path in (path for path in self.values if path not in taken.values()):
+        for path in (path for path in self.values if path not in (main, *recognised)):
             name, metric = self.name(path), self.metric(path)
             its = [x for x in self.averages(path) if x in (names.averages_in(name) or usual)]
-            if metric in reference.METRICS and len(its) == 1 and name and names.is_bare(name):
+            if metric in reference.METRICS and len(its) == 1 and self._is_plainly_named(path):
                 found.setdefault((metric, its[0]), path)
         return found
 
@@ -121,8 +126,7 @@ class Result:
 def values_in(tried: Sequence[Tried], pointed_at: Path = ()) -> dict[Path, list[Any]]:
     first = tried[0]
     is_single = probes.flat(first.at(())) and not isinstance(first.at(()), list)
-    paths = [()] if is_single else results.paths(first.result, first.labels())
-    found = {
-        path: [each.at(path) for each in tried] for path in ([pointed_at] if pointed_at else paths)
-    }
+    paths: Iterable[Path] = [()] if is_single else results.paths(first.result, first.labels())
+    paths = [pointed_at] if pointed_at else paths
+    found = {path: [each.at(path) for each in tried] for path in paths}
     return {path: values for path, values in found.items() if None not in values}

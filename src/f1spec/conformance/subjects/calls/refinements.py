@@ -1,19 +1,18 @@
 """What a call that was found leaves open: its threshold, its ties, its modes and its floats."""
 
 import re
-import struct
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import Any
 
-from f1spec import reference
-from f1spec.conformance.cases import Case, styles
+from f1spec.conformance.cases import Case, styles, with_options
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import distance
+from f1spec.conformance.cases.tolerance import fits_float32
 from f1spec.conformance.subjects.calls import probes
 from f1spec.conformance.subjects.calls.call import THRESHOLDED, Call
-from f1spec.conformance.subjects.calls.places import Places
-from f1spec.conformance.subjects.calls.probes import FORMS, SAME, SURE, case_of
+from f1spec.conformance.subjects.calls.probes import FORM_OF, SAME, SURE, Probe, case_of
+from f1spec.conformance.subjects.calls.score_paths import Places
 from f1spec.conformance.subjects.calls.search import Found, Search
 from f1spec.conventions import Scores
 
@@ -23,7 +22,7 @@ _FLOAT32_NOISE, _FLOAT64_NOISE = 2e-7, 1e-12
 
 
 @dataclass(frozen=True)
-class Details:
+class Refinements:
     search: Search
     found: Found
 
@@ -85,30 +84,37 @@ class Details:
         return cut if self._is_unchanged(call, scores=styles.beside(cut, call.logits)) else None
 
     def modes(self, call: Call) -> tuple[set[str], Places]:
-        """The forms and the averages that the code is for, and where each score is.
-
-        An average is checked if the code gives it, or names it, or the user does.
-        """
+        """The forms that the code is for, and where each score is under each of its averages."""
         clues, main = self.search.clues, self.found
-        forms, places = {FORMS[main.candidate.probe.shape]}, dict(main.places)
-        given = {average for _, average in places}
-        for shape in clues.shapes(call.takes):
-            for candidate in clues.modes(call, shape):
-                is_new = call.passes("average") and candidate.probe.average not in given
-                if is_new or (FORMS[shape] not in forms and given & set(candidate.allowed)):
-                    result = self.search.result(candidate)
-                    its = result.places() if result else {}
-                    if call.passes("average"):
-                        places = its | places
-                    if any(places.get(key) == path for key, path in its.items()):
-                        forms.add(FORMS[shape])
-        if call.passes("average"):
-            text = " ".join(map(str, clues.signature.constants))
-            named = [x for x in reference.AVERAGES if x and re.search(rf"\b{x}\b", text)]
-            for average in clues.named_averages or named:
-                own = {(metric, average): path for (metric, _), path in main.places.items()}
+        forms, places = {FORM_OF[main.candidate.probe.shape]}, dict(main.places)
+        others = [each for shape in clues.shapes(call.takes) for each in clues.modes(call, shape)]
+        for candidate in others:
+            result = self.search.result(candidate)
+            its = result.places() if result else {}
+            if call.passes("average"):
+                places = its | places
+            if any(places.get(key) == path for key, path in its.items()):
+                forms.add(FORM_OF[candidate.probe.shape])
+        for _, probe, _ in others if call.passes("average") else ():
+            if FORM_OF[probe.shape] in forms and self._claims(call, probe, places):
+                own = {(metric, probe.average): path for (metric, _), path in main.places.items()}
                 places = own | places
         return forms, main.places | places
+
+    def _claims(self, call: Call, probe: Probe, known: Places) -> bool:
+        """Whether it is held to an average that it does not give rightly.
+
+        It is, unless nothing names that average and it is refused or falls to an `else` branch.
+        """
+        clues, case = self.search.clues, case_of(probe)
+        text = " ".join(map(str, clues.signature.constants))
+        if probe.average in clues.named_averages or re.search(rf"\b{probe.average}\b", text):
+            return probe.average is not None or None in clues.named_averages
+        value = self.search.prober.attempt(call, case).at(self.found.path)
+        averages = {average for _, average in known}
+        others = (self.search.prober.attempt(call, with_options(case, average=x)) for x in averages)
+        is_alike = any(distance(value, each.at(self.found.path)) < SAME for each in others)
+        return value is not None and not (is_alike and len(averages) > 1)
 
     def float_bits(self, call: Call) -> int:
         """32 if its scores are float32 values or, on tensors, stray to both sides as those do."""
@@ -116,21 +122,17 @@ class Details:
         sizes = range(101, 109) if probe.shape != "wide" else (1, 2, 3)
         cases = [call.fitted(probes.shuffled(case_of(probe), size)) for size in sizes]
         values = [self.search.prober.attempt(call, each).at(self.found.path) for each in cases]
-        numbers = [x for value in values for x in probes.flat(value) or () if x * 2**12 % 1]
-        if numbers and all(map(_is_float32, numbers)):
-            return 32
-        if call.container != "torch" or all(x == round(x, 9) for x in numbers):
-            return 64
+        numbers = [x for value in values for x in probes.flat(value) or ()]
+        numbers = [x for x in numbers if x != round(x, 9)]  # a score such as 0.5 shows nothing
+        if not numbers or all(map(fits_float32, numbers)):
+            return 32 if numbers else 64
         errors = [x for pair in zip(cases, values, strict=True) for x in self._errors(*pair)]
         strays = errors and min(errors) < -_FLOAT64_NOISE and max(errors) > _FLOAT64_NOISE
-        return 32 if strays and max(map(abs, errors)) < _FLOAT32_NOISE else 64
+        is_noise = strays and max(map(abs, errors)) < _FLOAT32_NOISE
+        return 32 if is_noise and call.container == "torch" else 64
 
     def _errors(self, case: Case, value: Any) -> list[float]:
         if self.search.wanted != "f-score":
             case = replace(case, function=f"{self.search.wanted}_score")
         exact, got = probes.flat(expected(case).value) or [], probes.flat(value) or []
         return [ours - theirs for ours, theirs in zip(got, exact, strict=False)]
-
-
-def _is_float32(number: float) -> bool:
-    return abs(number) < 2.0**127 and (number,) == struct.unpack("f", struct.pack("f", number))

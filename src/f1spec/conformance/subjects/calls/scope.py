@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from f1spec import reference
 from f1spec.conformance.cases.expectation import METRICS
-from f1spec.conformance.subjects.calls import wording
+from f1spec.conformance.subjects.calls import description
 from f1spec.conformance.subjects.calls.call import ANY_AVERAGE, Call
 from f1spec.conformance.subjects.calls.candidates import Clues
-from f1spec.conformance.subjects.calls.details import Details
-from f1spec.conformance.subjects.calls.places import Places
 from f1spec.conformance.subjects.calls.probes import Prober
+from f1spec.conformance.subjects.calls.refinements import Refinements
 from f1spec.conformance.subjects.calls.results import Path
+from f1spec.conformance.subjects.calls.score_paths import Places
 from f1spec.conformance.subjects.calls.search import Found, Search
 from f1spec.conformance.subjects.calls.signatures import Signature, Unclear
 from f1spec.conformance.subjects.capabilities import FORMS, ZERO_DIVISION, Capabilities
@@ -43,15 +43,14 @@ def find_call(clues: Clues, prober: Prober, role: str) -> tuple[Call, Capabiliti
         if search.was_turned_down and clues.readings[0].is_plain:
             return plain_call(signature, role, declared)
         raise
-    is_whole = found.call.is_plain and not found.path and not clues.hints.call
-    if signature.is_like_sklearn and is_whole:
+    if signature.is_like_sklearn and found.call.is_plain and not (found.path or clues.hints.call):
         return plain_call(signature, role, declared)
-    details = Details(search, found)
-    call = details.settled()
-    forms, places = details.modes(call)
+    refinements = Refinements(search, found)
+    call = refinements.settled()
+    forms, places = refinements.modes(call)
     call = replace(call, places=_by_function(places, call, role, declared))
     call = _with_reach(call, search, found)
-    bits = 64 if call.is_plain or declared.states("float_bits") else details.float_bits(call)
+    bits = 64 if call.is_plain or declared.states("float_bits") else refinements.float_bits(call)
     call = replace(call, assumptions=tuple(_assumptions(call, clues, found, bits)))
     if declared.states("forms") and call.takes == "labels":
         forms = set(FORMS)  # which the declaration narrows
@@ -63,8 +62,9 @@ def _by_function(
 ) -> dict[tuple[str, str | None], Path]:
     """Code that takes a beta is checked both as F1 and as F-beta."""
     functions = {"precision": ["precision_score"], "recall": ["recall_score"]}
-    functions["f-score"] = ["f1_score"] * (call.beta is None)
-    functions["f-score"] += ["fbeta_score"] * ("beta" in call.keywords)
+    functions["f-score"] = ["fbeta_score"] if call.beta else ["f1_score"]
+    if call.passes("beta", "beta ** 2"):
+        functions["f-score"].append("fbeta_score")
     if len(declared.functions) == 1 and role not in functions["f-score"][:1]:
         functions[METRICS[role][0]] = [role]
     return {
@@ -80,25 +80,25 @@ def _with_reach(call: Call, search: Search, found: Found) -> Call:
     is_declared = any(map(clues.declared.states, ["label_values", "label_types", "refusal"]))
     promises = call.passes("pos_label", "labels", "average") and not call.knows_classes
     any_input = call.takes == "labels" and not call.layout and (is_declared or promises)
-    if (
-        call.is_bare
-        and not clues.hints.container
-        and (is_declared or clues.signature.settings is not None)
-    ):
+    is_class = clues.signature.settings is not None  # which might keep its caller's arrays
+    if call.is_bare and not clues.hints.container and (is_declared or is_class):
         in_arrays = search.result(found.candidate._replace(call=replace(call, container="numpy")))
         in_lists = search.result(found.candidate)
         if in_arrays and in_lists and in_arrays.places() == in_lists.places():
             call = replace(call, container="")
-    return replace(call, any_input=any_input, any_beta=False)
+    return replace(call, any_input=any_input, is_fitted=True)
 
 
 def _assumptions(call: Call, clues: Clues, found: Found, bits: int) -> Iterator[str]:
     says_scale = not {"probabilities", "logits"} <= set(clues.inputs)
-    yield from wording.assumptions(call, bool(clues.hints.call), says_scale)
+    yield from description.assumptions(call, bool(clues.hints.call), says_scale)
     averages = {average for _, average in call.places}
     is_named = len(clues.named_averages) == 1 or call.passes("average") or len(averages) > 1
     if not is_named and found.average not in ("binary", None):
         yield f"it is checked as {found.average}, since nothing names its average"
+    default = clues.signature.default(call.arguments, "beta")
+    if isinstance(default, int | float) and default != 1:
+        yield f"its own default is a beta of {default:g}"
     if bits == 32:
         yield "it computes in float32"
 
@@ -113,7 +113,7 @@ def _offered(call: Call, forms: set[str]) -> Capabilities:
         averages=averages,
         forms=forms,
         keywords=call.keywords,
-        zero_division=ZERO_DIVISION[call.fill != "warn" :],
+        zero_division=[each for each in ZERO_DIVISION if each != "warn" or call.fill == "warn"],
         label_types=["integer", "string"] if is_free and call.container != "torch" else ["integer"],
         label_values=values,
         max_label=highest if values == "indices" else None,

@@ -29,16 +29,16 @@ def _placeholders(call: Call) -> dict[str, str]:
 def call_text(name: str, call: Call, methods: tuple[str, str] = ("", "")) -> str:
     """As in `f(pred=<predicted logits>, target=<gold 0/1>, n_classes=<K>)[2]`."""
     shown = _placeholders(call)
-    lists: list[list[str]] = [[], []]
-    for each in (each for each in call.arguments if not (each.optional and call.any_beta)):
+    passed: list[str] = []
+    settings: list[str] = []
+    for each in (each for each in call.arguments if call.is_fitted or not each.optional):
         text = shown.get(each.value, f"<{each.value}>" if each.value in VALUES else each.value)
-        lists[each.builds].append(f"{each.name}=" * bool(each.name) + text)
-    passed, settings = (f"({', '.join(each)})" for each in lists)
+        (settings if each.builds else passed).append(f"{each.name}={text}" if each.name else text)
     pick = results.written(next(iter(call.places.values()), ()))
     update, compute = methods
-    if not update:
-        return f"{name}{passed}{pick}"
-    return f"{name}{settings}.{update}{passed}" + f", then {compute}()" * bool(compute) + pick
+    callee = f"{name}({', '.join(settings)}).{update}" if update else name
+    ending = f", then {compute}()" if compute else ""
+    return f"{callee}({', '.join(passed)}){ending}{pick}"
 
 
 def assumptions(call: Call, is_written: bool, says_scale: bool) -> Iterator[str]:
@@ -51,7 +51,8 @@ def assumptions(call: Call, is_written: bool, says_scale: bool) -> Iterator[str]
         yield 'the rows of the matrix are taken as gold (--call "f(cm.T)" says otherwise)'
     layouts = tags.LAYOUTS if call.takes == "tags" else words.LAYOUTS | arrays.LAYOUTS
     if call.takes in (*WORDS, "tags"):
-        yield from [f"it takes {call.takes} {layouts[call.layout]}"] * bool(layouts[call.layout])
+        if layouts[call.layout]:
+            yield f"it takes {call.takes} {layouts[call.layout]}"
     elif call.container not in ("", "list") or call.layout:
         dtype = {"float": " with float labels", "bool": " with boolean labels"}.get(call.dtype, "")
         yield f"it takes {_CONTAINERS[call.container]}{dtype} {layouts[call.layout]}".rstrip()
