@@ -72,8 +72,10 @@ def _unusual(
     if call.takes == "labels" and call.dtype != "bool" and not call.knows_classes:
         for words, (y_true, y_pred) in _OTHER_LABELS.items():
             yield words, replace(case, y_true=y_true, y_pred=y_pred)
-        if call.container != "torch":
-            yield "probabilities", replace(case, y_pred=[0.9, 0.8, 0.3, 0.6, 0.7])
+        as_scores = replace(case, y_pred=[0.9, 0.8, 0.3, 0.6, 0.7])
+        applies_threshold = subject.ask_anyway(as_scores) == subject.ask_anyway(case)
+        if call.container != "torch" and not applies_threshold:
+            yield "probabilities", as_scores
 
 
 def worth_saying(

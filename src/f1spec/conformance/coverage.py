@@ -70,7 +70,10 @@ def coverage(
     limit = f", up to {counted(longest, 'row')}" if is_core and longest < _FEW_ROWS else ""
     weights = ", with weights" if any(each.reading.weighted for each in scored) else ""
     inputs = _PRESENTED.get(takes) or _inputs(scored)
-    words = f"{_scores(scored)} on {inputs}{weights}{limit}"
+    scores = _scores(scored)
+    if takes in ("sets", "tokens", "text"):  # one pair of them has no classes
+        scores = scores.removeprefix("binary ")
+    words = f"{scores} on {inputs}{weights}{limit}"
     shortfall = _shortfall(scored, CORE_FLOOR if is_core else VECTORS_FLOOR)
     return Coverage(words, shortfall, list(_untested(scored, takes, suites)))
 

@@ -73,6 +73,12 @@ def guarded(y_true, y_pred):
         return 0.0
 
 
+@right("macro F1, precision and recall")
+def three_macros(gold, pred, num_classes):
+    pairs = [p_and_r(np.equal(gold, c) * 1, np.equal(pred, c) * 1) for c in range(num_classes)]
+    return *np.mean(pairs, axis=0), np.mean([harmonic(*pair) for pair in pairs])
+
+
 @right("binary F1, precision and recall")
 def scores(predictions, targets):
     precision, recall = p_and_r(targets, predictions)
@@ -139,6 +145,11 @@ def with_average(y_true, y_pred, n_classes, average="macro"):
 @right("it always scores the classes 0 to 4")
 def macro_of_five(pred, target):
     return np.mean(each_class(target, pred, range(NUM_CLASSES)))
+
+
+@right("it always scores the classes 0 to 2")
+def macro_of_n(y, p, n=3):
+    return np.mean(each_class(y, p, range(n)))
 
 
 @wrong("arguments-swapped")
@@ -345,7 +356,7 @@ def best_answer_f1(prediction, references):
     return max(overlap(prediction.split(), each.split()) for each in references)
 
 
-@right("binary F1 on sets of items")
+@right("conforms: F1 on sets of items")
 def set_f1(gold_set, pred_set):
     return ratio(2 * len(gold_set & pred_set), len(gold_set) + len(pred_set))
 
@@ -414,6 +425,13 @@ def from_matrix(cm):
     return np.average(ratios(2 * cm.diagonal(), cm.sum(0) + cm.sum(1)), weights=cm.sum(1))
 
 
+@right("per-label and macro F1 on a confusion matrix")
+def macro(cf):
+    cf = np.array(cf)
+    each = ratios(2 * cf.diagonal(), cf.sum(0) + cf.sum(1))
+    return each.sum() / len(cf), each
+
+
 @wrong("ZERO-UNDEFINED")
 def divides_by_zero(p, r):
     return 2 * p * r / (p + r)
@@ -438,6 +456,32 @@ class Meter:
 
     def merge(self, other):
         self.table += other.table
+
+
+@right("binary F1 on counts")
+class CountMeter:
+    def __init__(self):
+        self.counts = Counter()
+
+    def update(self, tp, fp, fn):
+        self.counts.update(tp=tp, fp=fp, fn=fn)
+
+    def get_value(self):
+        return from_counts(**self.counts)
+
+
+@right("the words of a text")
+class AnswerMeter:
+    """Each update is one example, so its mean over updates is no fault."""
+
+    def __init__(self):
+        self.scores = []
+
+    def update(self, prediction, ground_truth):
+        self.scores.append(answer_f1(prediction, ground_truth))
+
+    def compute(self):
+        return np.mean(self.scores)
 
 
 @wrong("OBJECT-MERGE")

@@ -30,6 +30,7 @@ INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
 WORDS = {
     "undefined": "a score of 0/0",
     "no hits": "errors and no true positive",
+    "P or R undefined": "an undefined precision or recall",
     "no support": "no true label",
     "labels that do not count from 0": "labels that do not count from 0",
     "strings": "string labels",

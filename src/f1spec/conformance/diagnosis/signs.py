@@ -34,6 +34,7 @@ _HINTS = {
     "beta-inverted": "Beta favours precision instead of recall, as if it were 1/beta. Swapped "
     "arguments have the same effect",
     "fixed-threshold": "The threshold is ignored: the scores are cut at a probability of about {}",
+    "floor-under-p-plus-r": "F is 2PR / max(P + R, {}), which is too low where P and R are small",
     "rounding": "The result is rounded to {} decimals",
     "percentage": "The result is a percentage; divide it by 100",
     "no-hits-fixed:nan": "F is nan where it is a defined 0. With errors and no true positive, "
@@ -121,13 +122,16 @@ def summary(witness: Observation, needs: Sequence[str] = ()) -> str:
     """`needs` has the features of the witness without which the fault does not show."""
     if is_float32(witness):
         return "The result is only as precise as a float32; if that is meant, use --float-bits 32"
+    if witness.got.changed:
+        return f"It overwrites its argument {witness.got.changed}, which the caller may still need"
     valid = witness.expected.kind == "result"
     extra = witness.family is Mismatch.MORE_WARNINGS
     words = {
         "failure": "It failed on valid input" if valid else "It failed where it must refuse",
         "accepted": "It gave a result for input that must be refused",
         "refused": "It refused valid input",
-        "shape": "The result has the wrong shape",
+        "shape": "The result "
+        + ("is None" if witness.got.value is None else "has the wrong shape"),
         "value": its.value[1] if (its := sign(witness)) else "The result is wrong",
         "rounding": "The result is off by more than the tolerance",
         "bounds": "A score lies outside 0 to 1",

@@ -92,14 +92,16 @@ def cautions(report: Report) -> Iterator[Block]:
 
 def caution_text(caution: Caution) -> str:
     seen = caution.seen
-    due = "an error" if seen.expected.kind == "refusal" else writing.readable(seen.expected.value)
-    return f"gives {writing.readable(seen.got.value)}, not {due}, for {caution.input}"
+    got = writing.readable(seen.got.value)
+    if seen.expected.kind == "refusal":
+        return f"gives {got} for {caution.input}, where an error is due"
+    return f"gives {got}, not {writing.readable(seen.expected.value)}, for {caution.input}"
 
 
 def run(report: Report) -> Facts:
     versions = ", ".join(f"{name} {number}" for name, number in report.subject.versions.items())
     warnings = "checked" if report.warnings_checked else "not checked: none was declared or raised"
-    statuses = Counter(each.status for each in report.clauses)
+    statuses = Counter(each.status for each in report.clauses if each.status != "unchecked")
     return Facts(
         [
             ("Versions", versions or "not given"),
@@ -163,7 +165,8 @@ def _finding(number: int, finding: Finding, subject: Subject) -> Iterator[Block]
         facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
     if hint := _hint(finding, subject):
         facts.append(("Hint", hint))
-    lists = (("Also breaks", finding.laws), ("Vectors", finding.vectors))
+    laws = [law for law in finding.laws if law != finding.clause]
+    lists = (("Also breaks", laws), ("Vectors", finding.vectors))
     yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
     yield snippet(finding, subject)
 
@@ -172,7 +175,9 @@ def _hint(finding: Finding, subject: Subject) -> str:
     """Why the finding's cases were asked, or a declaration under which none would be."""
     call = subject.calls.get(finding.witness.case.function)
     if call and call.knows_classes and finding.clause.startswith("LABELS-"):
-        return "It is told its classes, so even one that never occurs is scored. [LABELS-COUNT]"
+        return (
+            "If it is told its classes, it must score even those that never occur. [LABELS-COUNT]"
+        )
     if finding.witness.got.detail.startswith("IndexError"):
         return "If it has a fixed number of classes, declare the highest with --max-label."
     for convention, average in finding.conventions if finding.clause == "AVG-BINARY" else ():

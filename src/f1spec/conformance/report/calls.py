@@ -25,8 +25,8 @@ def as_called(case: Case, subject: Subject) -> str:
 def in_brief(case: Case, subject: Subject) -> str:
     """A case on one line: as a call of one of the six, unless the code is called otherwise."""
     call = subject.calls.get(case.function)
-    if call and not call.is_plain and not case.script:
-        return as_called(case, subject)
+    if call and not call.is_plain:
+        return "the calls that are written out below" if case.script else as_called(case, subject)
     written = writing.sources(case)[1]
     shown = writing.presentation(case)
     if not case.script:
@@ -134,7 +134,7 @@ class Writer:
         """Put the batch in variables, or into those of the batch before, and add it to `passed`."""
         batch = presented(self.call, batch, self.case)
         data = [name for name in BATCH if written.get(name, "None") != "None"]
-        reused = step.method == "refill" and bool(passed)
+        reused = step.method == "refill" and bool(passed and data)
         if reused:
             old, new = (containers.arguments(each) for each in (passed[-1][0], batch))
             reused = all(fits(old[name], new[name]) for name in data)

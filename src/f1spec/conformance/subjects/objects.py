@@ -23,10 +23,17 @@ from f1spec.conformance.subjects.python import (
     snapshot,
 )
 
+_RESULTS = ("metric", "value", "score", "result", "f1")
 # The names that each method goes by, the usual one first.
 _NAMES = {
     "update": ("update", "update_state", "add_batch", "add", "accumulate", "forward", "__call__"),
-    "compute": ("compute", "result", "get_metric", "get", "value", "get_scores", "get_results"),
+    "compute": (
+        "compute",
+        "result",
+        "value",
+        "get",
+        *(f"get_{x}{s}" for x in _RESULTS for s in ("", "s")),
+    ),
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge",),
 }
@@ -119,7 +126,7 @@ class _Caller:
         given = arguments(self._call, batch, self._case)
         data = [name for name in BATCH if given.get(name) is not None]
         before = {name: snapshot(given[name]) for name in data}
-        if step.method == "refill" and self._passed:
+        if step.method == "refill" and self._passed and data:
             buffers = self._passed[-1][0]
             if all(fits(buffers[name], given[name]) for name in data):
                 self._passed.pop()

@@ -125,6 +125,9 @@ class Call:
             return f"keyword {missing[0]}"
         if self.place(case) is None:
             return "keyword average"
+        is_one_example = self.takes in (*WORDS, "ratios") and average_of(case) == "binary"
+        if case.script and is_one_example:
+            return "several updates, each of which is an example of its own"
         beta = case.options.get("beta", 1)
         if self.beta not in (None, beta) or (self.is_fitted and beta in (0, float("inf"))):
             return "that value of beta"

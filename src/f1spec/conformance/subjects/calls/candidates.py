@@ -90,8 +90,8 @@ class Clues:
     @cached_property
     def inputs(self) -> Sequence[str]:
         call = self.readings[0]
-        if summaries := [takes for takes, values in SUMMARIES.items() if call.passes(*values)]:
-            return summaries
+        if summary := _summary(call):
+            return [summary]
         if self.hints.takes:
             return [self.hints.takes]
         has_threshold = call.is_told_threshold
@@ -150,7 +150,7 @@ class Clues:
 
     def candidates(self, inputs: Sequence[str]) -> Iterator[Candidate]:
         """Flat input of every kind comes before any other layout."""
-        for is_flat, takes, reading in product([True, False], inputs, self.readings):
+        for is_flat, (takes, reading) in product([True, False], self._pairings(inputs)):
             default = self.signature.default(reading.arguments, "average") or "binary"
             shapes = self.shapes(takes)
             if reading.passes("average"):
@@ -162,6 +162,12 @@ class Clues:
                     if dtype != "bool" or (shape != "classes" and takes not in SUMMARIES):
                         for each in self._variants(replace(call, dtype=dtype), shape):
                             yield from list(self.modes(each, shape))[:2]
+
+    def _pairings(self, inputs: Sequence[str]) -> list[tuple[str, Call]]:
+        """A lone parameter may hold both sides, or else a confusion matrix."""
+        sided = product(inputs, (each for each in self.readings if not _summary(each)))
+        summed = ((_summary(each), each) for each in self.readings if _summary(each))
+        return [*sided, *(pair for pair in summed if inputs == self.inputs)]
 
     def _variants(self, call: Call, shape: str) -> Iterator[Call]:
         if call.takes == "class-scores":
@@ -188,6 +194,11 @@ class Clues:
                 for count in guesses if call.layout in ("", "one-hot") else ():
                     fixed = replace(call, knows_classes=True, class_count=count)
                     yield candidate._replace(call=fixed, probe=probe._replace(classes=count))
+
+
+def _summary(call: Call) -> str:
+    """What it takes in place of the rows, if anything."""
+    return next((takes for takes, values in SUMMARIES.items() if call.passes(*values)), "")
 
 
 def _positive(value: object) -> float | None:

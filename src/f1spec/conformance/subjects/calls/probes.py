@@ -28,14 +28,14 @@ SHAPES: dict[str, tuple[str | None, ...]] = {
 }
 FORM_OF = {"classes": "1-D", "binary": "1-D", "tall": "matrix", "wide": "matrix"}
 SURE = 2.0**-13  # how far a probe's scores are from 0 and from 1
-CLOSE, SAME = 0.008, 1e-6
+CLOSE, SAME = 0.003, 1e-6
 # TP, FP, FN and TN of each column of the two probes.
 _COLUMNS = (
     [(180, 60, 240, 240), (40, 30, 150, 500), (330, 20, 110, 260)],
     [(140, 330, 50, 200), (400, 90, 10, 220), (30, 210, 60, 420), (100, 120, 20, 480)],
 )
 # The size and the recall of each class of the two probes.
-_CLASSES = ([(360, 0.9), (120, 0.25), (240, 0.5)], [(96, 0.75), (384, 0.4), (168, 0.9), (72, 0.5)])
+_CLASSES = ([(360, 0.9), (120, 0.25), (240, 0.5)], [(96, 0.75), (384, 0.4), (168, 0.9), (96, 0.05)])
 
 
 class Probe(NamedTuple):

@@ -95,7 +95,8 @@ def _assumptions(call: Call, clues: Clues, found: Found, bits: int) -> Iterator[
     averages = {average for _, average in call.places}
     is_named = len(clues.named_averages) == 1 or call.passes("average") or len(averages) > 1
     if not is_named and found.average not in ("binary", None):
-        yield f"it is checked as {found.average}, since nothing names its average"
+        average = "a mean over rows or images" if found.average == "samples" else found.average
+        yield f"it is checked as {average}, since nothing names its average"
     default = clues.signature.default(call.arguments, "beta")
     if isinstance(default, int | float) and default != 1:
         yield f"its own default is a beta of {default:g}"

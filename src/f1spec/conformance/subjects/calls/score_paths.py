@@ -56,6 +56,11 @@ class Result:
         named = [each for each in names.averages_in(self.name(path)) if each]
         return [each for each in possible if each and each in (named or self.allowed)]
 
+    def _is_single(self, path: Path) -> bool:
+        """Whether it is one number, and no element of a vector within the result."""
+        is_element = len(path) > 1 and path[:-1] in self.values and path != self.pointed_at
+        return not (is_element or isinstance(self.values[path][0], list))
+
     def _is_plainly_named(self, path: Path) -> bool:
         """`f1` is, and must be right. `f1_negative` and `f2` may be something else."""
         name = self.name(path)
@@ -74,9 +79,9 @@ class Result:
             for average, convention, scale in product(self.averages(path), conventions, _SCALES):
                 both = [self.probe._replace(number=number, average=average) for number in (0, 1)]
                 due = [probes.due(each, metric, convention) for each in both]
-                apart = distance(due, [list(map(scale, each or ())) for each in got])
+                apart = distance(due, scaled := [list(map(scale, each or ())) for each in got])
                 is_altered = bool(convention) or scale is _SCALES[-1]
-                if apart < probes.CLOSE:
+                if apart < probes.CLOSE + _rounding(scaled):
                     yield Match((not is_plain, not named, is_altered, apart), metric, average, path)
 
     def _may_be_accuracy(self, match: Match) -> bool:
@@ -103,24 +108,35 @@ class Result:
 
     def likeliest(self, taken: Collection[Path] = ()) -> Path | None:
         """Where the wanted score must be, if its value does not show it."""
-        single = [path for path, its in self.values.items() if not isinstance(its[0], list)]
+        single = [path for path in self.values if self._is_single(path)]
         free = [path for path in single if path not in taken]
         if named := [path for path in free if self.metric(path) == self.wanted]:
             return min(named, key=lambda path: not self._is_plainly_named(path))
-        unnamed = [path for path in free if not self.metric(path)]
-        return unnamed[0] if taken and len(unnamed) == 1 else None
+        unnamed = [path for path in free if len(path) == 1 and not self.metric(path)]
+        return unnamed[0] if len(unnamed) == 1 else None
 
     def named(self, average: str | None, main: Path, recognised: Collection[Path] = ()) -> Places:
         """The other values whose names say what they are, so that a wrong one is checked too."""
         found: Places = {}
         # Beside `macro_f1`, a plain `precision` may be of any average.
         usual = [] if names.averages_in(self.name(main)) else [average]
-        for path in (path for path in self.values if path not in (main, *recognised)):
+        whole = (
+            x for x, its in self.values.items() if self._is_single(x) or isinstance(its[0], list)
+        )
+        for path in (path for path in whole if path not in ((), main, *recognised)):
             name, metric = self.name(path), self.metric(path)
-            its = [x for x in self.averages(path) if x in (names.averages_in(name) or usual)]
+            its = [
+                x for x in self.averages(path) if x in (None, *(names.averages_in(name) or usual))
+            ]
             if metric in reference.METRICS and len(its) == 1 and self._is_plainly_named(path):
                 found.setdefault((metric, its[0]), path)
         return found
+
+
+def _rounding(scores: list[list[float]]) -> float:
+    """How far these may have been moved, if they have only two decimals."""
+    is_short = all(abs(x - round(x, 2)) < probes.SAME for each in scores for x in each)
+    return 0.005 if is_short else 0
 
 
 def values_in(tried: Sequence[Tried], pointed_at: Path = ()) -> dict[Path, list[Any]]:

@@ -6,11 +6,12 @@ since that would explain away the very faults that a check is for.
 
 import math
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.judging import distance
 from f1spec.conformance.subjects.calls import names, probes
 from f1spec.conformance.subjects.calls.call import WORDS, Call
@@ -51,6 +52,10 @@ class Found(NamedTuple):
 
     def using(self, call: Call) -> "Found":
         return self._replace(candidate=self.candidate._replace(call=call))
+
+
+def _perfect(case: Case) -> Case:
+    return replace(case, y_pred=case.y_true)
 
 
 @dataclass
@@ -112,8 +117,9 @@ class Search:
             if key not in works_on_integers and (result := self.result(candidate)):
                 works_on_integers.add(key)
                 self._ran.append((candidate, result))
-                if places := result.places():
-                    yield Found(candidate, places)
+                found = Found(candidate, result.places())
+                if found.places and self._is_no_coincidence(found):
+                    yield found
 
     def _doubt(self, found: Found) -> tuple[str, str] | None:
         """Two results are right for some code and a classic mistake in other code."""
@@ -167,17 +173,31 @@ class Search:
                     main: Places = {(self.wanted, average): path}
                     yield Found(candidate, main | result.named(average, path) | main)
 
+    def _value(self, found: Found, change: Callable[[Case], Case] = lambda case: case) -> Any:
+        case = change(case_of(found.candidate.probe))
+        return self.prober.attempt(found.call, case).at(found.path)
+
+    def _is_steady(self, found: Found) -> bool:
+        """Whether the order of the rows makes no difference."""
+        return distance(self._value(found), self._value(found, probes.shuffled)) < probes.CLOSE
+
+    def _is_no_coincidence(self, found: Found) -> bool:
+        """Of hundreds of calls, one may come near some score twice by chance."""
+        follows = distance(self._value(found), self._value(found, _perfect)) > probes.CLOSE
+        return follows and (not found.call.layout or self._is_steady(found))
+
     def _responds(self, found: Found) -> bool:
-        """Whether the result follows the predictions, and for other input than rows, only them."""
-        case = case_of(found.candidate.probe)
-        usual, perfect, mixed = (
-            self.prober.attempt(found.call, each).at(found.path)
-            for each in (case, replace(case, y_pred=case.y_true), probes.shuffled(case))
-        )
-        is_steady = distance(usual, mixed) < probes.CLOSE
-        if not found.call.layout and found.call.takes not in WORDS:
-            return not is_steady or distance(usual, perfect) > SAME
-        return is_steady and probes.CLOSE < distance(usual, perfect) < math.inf
+        """Whether a result that is no known score still shows that the input was understood.
+
+        Flat numbers can hardly be misread, so there it need only follow the predictions. Any
+        other input must also get a perfect score for a perfect prediction.
+        """
+        perfect = self._value(found, _perfect)
+        follows = distance(self._value(found), perfect) > SAME
+        if not found.call.layout and found.call.takes not in (*WORDS, "tags"):
+            return follows or not self._is_steady(found)
+        is_full = any(distance(perfect, best) < probes.CLOSE for best in (1, 100, 0))
+        return follows and is_full and self._is_steady(found)
 
     def _is_insisted_on(self) -> bool:
         clues = self.clues
@@ -210,7 +230,8 @@ class Search:
         text = as_option(self.clues.readings[0].arguments)
         return (
             f"Say how to call it, starting from --call \"{text}\"; add [2] or ['f1'] to pick the "
-            "score from its result. --takes says what its input is, and --container what holds it"
+            "score from its result. --takes says what its input is, and --container what holds it. "
+            "Code that takes any other input needs a wrapper"
         )
 
     @property

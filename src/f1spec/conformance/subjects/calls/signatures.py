@@ -119,7 +119,7 @@ class Signature:
         if len(free) < 2 and any(each.kind == each.VAR_POSITIONAL for each in self.parameters):
             return [[each] for each in self.plain[:2]]
         if len(required) == 1 and not any(names.leaning(each.name) for each in free[1:]):
-            return [*skipped, [Argument(pair, required[0].name) for pair in PAIRS]]
+            return [*skipped, [Argument(each, required[0].name) for each in (*PAIRS, "cm")]]
         if len(free) < 2:
             raise Unclear("it has no parameters for gold labels and predictions", _SAY_HOW)
         free = sorted(free, key=lambda each: bool(names.option_of(each)))
