@@ -54,7 +54,7 @@ def _unusual(
         case = with_options(case, beta=call.beta or 1)
     if average in offered.averages and average != "binary":
         case = with_options(case, average=average)
-    if call.takes == "sets" and call.layout.startswith("lists") and average == "binary":
+    if call.takes == "sets" and not call.layout.startswith("sets") and average == "binary":
         yield "repeated items, if each should count", replace(case, style=styles.REPEATS)
     is_flat = not call.layout and call.takes in ("labels", "probabilities", "logits")
     if not (is_flat and "1-D" in offered.forms and subject.supports(subject.fitted(case))):

@@ -42,9 +42,11 @@ def other_positive_label(q: Question) -> Variants:
 
 @convention("other-zero-division", "ZERO-DIVISION", "0/0 was given another value")
 def other_zero_division(q: Question) -> Variants:
+    # Code that chooses a value for 0/0 tests for it first, before any epsilon could hide it.
+    guarded = replace(q, undefined_when="guarded") if q.undefined_when == "denominator" else q
     for fill in (Fraction(0), Fraction(1), math.nan):
         if str(fill) != str(q.fill):
-            yield str(fill), replace(q, fill=fill)
+            yield str(fill), replace(guarded, fill=fill)
 
 
 @convention("f1-of-averages", "AVG-MACRO", "F is the harmonic mean of the averaged P and R")

@@ -92,7 +92,7 @@ class Question:
     scores: Scores | None = None  # in a check, those that the predictions were passed as
 
     # The switches, which only conventions set.
-    undefined_when: Literal["denominator", "no-hits", "either"] = "denominator"
+    undefined_when: Literal["denominator", "guarded", "no-hits", "either"] = "denominator"
     nan_spreads: bool = False
     no_support: Score | None = None  # the value of a mean whose weights are all 0
     no_hits: Score | None = None  # the value of an F that is a defined 0
@@ -209,6 +209,8 @@ def _mean_in_groups(scores: Sequence[Score], shares: Sequence[Exact]) -> Score:
 
 
 def _score(counts: Counts[Exact], q: Question) -> Score:
+    if q.undefined_when == "guarded" and reference.undefined(q.ratio(counts)):
+        return q.fill
     if q.metric == "f-score":
         if q.no_hits is not None and is_defined_zero(counts, q):
             return q.no_hits

@@ -432,6 +432,22 @@ def macro(cf):
     return each.sum() / len(cf), each
 
 
+@right("k=<pos_label>")
+def of_one_class(c, k):
+    return ratio(2 * c[k, k], c[k].sum() + c[:, k].sum())
+
+
+@wrong("AVG-NONE")
+def zero_without_errors(tps, fps, fns):
+    return [from_counts(fn, tp, fp) * bool(fp) for tp, fp, fn in zip(tps, fps, fns, strict=True)]
+
+
+@wrong("epsilon-in-denominator:1e-5", "other-zero-division:nan")
+def nan_for_an_absent_class(cm, smooth=1e-5):
+    sizes = cm.sum(0) + cm.sum(1)
+    return np.where(sizes > 0, 2 * cm.diagonal() / (sizes + smooth), np.nan)
+
+
 @wrong("ZERO-UNDEFINED")
 def divides_by_zero(p, r):
     return 2 * p * r / (p + r)

@@ -35,6 +35,7 @@ _HINTS = {
     "arguments have the same effect",
     "fixed-threshold": "The threshold is ignored: the scores are cut at a probability of about {}",
     "floor-under-p-plus-r": "F is 2PR / max(P + R, {}), which is too low where P and R are small",
+    "all-labels-present": "It scores the labels that occur in the data, not those that it is given",
     "rounding": "The result is rounded to {} decimals",
     "percentage": "The result is a percentage; divide it by 100",
     "no-hits-fixed:nan": "F is nan where it is a defined 0. With errors and no true positive, "

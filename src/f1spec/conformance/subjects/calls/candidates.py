@@ -18,7 +18,7 @@ from f1spec.conformance.subjects.capabilities import Capabilities
 _ROWS = ("", "column", "batch", "image", "channel")
 _CELLS = {"tall": ("", "batch", "image"), "wide": ("", "masks", "channel masks")}
 _CLASS_SCORES = ("", "one-hot", "batch", "image", "one-hot image", "channel")
-_ITEMS = ("", "lists", "spans", "lists of spans", "numbers", "lists of numbers")
+_ITEMS = ("", "sets", "spans", "sets of spans", "numbers", "sets of numbers")
 _BAGS = ("binary", "tall", "wide")
 # For each input: the shapes of probe that it can present, each with its layouts.
 _LAYOUTS: dict[str, dict[str, Sequence[str]]] = {

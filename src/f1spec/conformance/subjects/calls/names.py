@@ -8,7 +8,8 @@ _COUNT = r"(n|num|nb|no|number|count|total)"
 _CLASS = r"(class|classes|cls|labels?|categor\w+|tags?|types?)"
 # What an option's parameter may stand for, the likeliest first. Each pattern is a whole name.
 _OPTIONS: dict[str, tuple[str, ...]] = {
-    rf"({_COUNT}_?(of_)?{_CLASS}|{_CLASS}_?({_COUNT}|size)|nc|k|c)": ("K",),
+    rf"({_COUNT}_?(of_)?{_CLASS}|{_CLASS}_?({_COUNT}|size)|nc)": ("K",),
+    r"k|c": ("K", "pos_label"),
     r"(\w+_)?(thr|thres|thresh|threshold|thd|th|cut_?off|tau)(_val\w*)?": ("threshold",),
     r"(f_)?beta": ("beta",),
     r"beta_?(2|sq\w*)": ("beta ** 2",),

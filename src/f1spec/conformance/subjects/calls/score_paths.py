@@ -56,6 +56,13 @@ class Result:
         named = [each for each in names.averages_in(self.name(path)) if each]
         return [each for each in possible if each and each in (named or self.allowed)]
 
+    @property
+    def is_per_label(self) -> bool:
+        """Whether the whole result is a vector that grows with the number of classes."""
+        first, second = self.values.get((), [None, None])
+        are_lists = isinstance(first, list) and isinstance(second, list)
+        return are_lists and len(first) != len(second) and self.averages(()) == [None]
+
     def _is_single(self, path: Path) -> bool:
         """Whether it is one number, and no element of a vector within the result."""
         is_element = len(path) > 1 and path[:-1] in self.values and path != self.pointed_at

@@ -158,12 +158,12 @@ class Search:
         """For a result that is no known score: the calls whose average the names suggest."""
         is_of_classes = names.has("multi_?class", self.clues.signature.name)
         for candidate, result in self._ran:
-            call, probe, allowed = candidate
+            call, probe, _ = candidate
             is_told = bool(self.clues.named_averages) or call.passes("average")
             many = is_of_classes or call.passes("K", "classes", "cm", "cm.T")
             usual = "tall" if call.takes == "tags" else "classes" if many else "binary"
             path = result.likeliest()
-            if allowed[0] is None and () in result.values:
+            if result.is_per_label:
                 yield Found(candidate, {(self.wanted, None): ()})
             elif path is not None and result.averages(path):
                 is_only = usual not in self.clues.shapes(call.takes) or call.takes == "class-scores"

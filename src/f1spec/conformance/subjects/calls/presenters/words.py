@@ -13,11 +13,11 @@ from f1spec.conformance.subjects.calls.call import Call
 LAYOUTS = {
     "": "",
     "references": "with the gold text in a list of one",
-    "lists": "in lists",
+    "sets": "as Python sets",
     "spans": "of (start, end, type)",
-    "lists of spans": "of (start, end, type), in lists",
+    "sets of spans": "of (start, end, type), as Python sets",
     "numbers": "of class numbers",
-    "lists of numbers": "of class numbers, in lists",
+    "sets of numbers": "of class numbers, as Python sets",
 }
 # Plain lower-case words, which no usual normaliser drops, splits or merges.
 _WORDS = ("cat", "dog", "fish", "bird", "horse", "sheep", "goat", "frog")
@@ -58,6 +58,6 @@ def _pair(call: Call, truth: Sequence[int], said: Sequence[int], style: str) -> 
     if call.takes == "text":
         text = " ".join(gold)
         return [text] if call.layout == "references" else text, " ".join(predicted)
-    if call.takes == "sets" and not call.layout.startswith("lists"):
+    if call.layout.startswith("sets"):
         return set(gold), set(predicted)
     return gold, predicted
