@@ -19,6 +19,7 @@ from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.expectation import read
 from f1spec.conformance.subjects import Capabilities, in_process
 from f1spec.conformance.suites import laws
+from f1spec.conformance.suites.generated import MODES
 from f1spec.conformance.suites.laws import LAWS
 from f1spec.conformance.suites.tasks import trials_of
 from f1spec.conformance.suites.trials import Broken, Inapplicable, Trial
@@ -109,7 +110,7 @@ def test_the_law_can_fail(clause):
 
 def try_on_the_trials_of_core(law, subject):
     for seed in range(3):
-        for task in trials_of(law, subject, seed):
+        for task in trials_of(law, subject, MODES, seed):
             with suppress(Inapplicable):
                 law.check(Trial(subject, 53), task.case, Random(seed))
 

@@ -12,6 +12,7 @@ from f1spec.conformance import runner
 from f1spec.conformance.deviations import Known, draft, load, rules
 from f1spec.conformance.diagnosis import signs
 from f1spec.conformance.subjects import in_process
+from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.subjects.declaring import declare
 from tests.conformance import mutants
 from tests.conformance.support import briefly
@@ -167,11 +168,11 @@ def test_the_summary_says_the_cause(function, words):
 
 def test_a_crash_is_a_fault_of_refusal_only_where_a_refusal_is_due():
     """[INPUT-REFUSAL]"""
-
-    def f1(y_true, y_pred):
-        return right(y_true, y_pred) if len(y_true) > 2 else {}[0]
-
-    findings = runner.check(in_process(f1, SMALL), ["edge"]).findings
+    answers = [right]
+    subject = in_process(lambda y_true, y_pred: answers[0](y_true, y_pred), SMALL)
+    subject.find_call(Hints())
+    answers.clear()  # so that every case raises IndexError
+    findings = runner.check(subject, ["edge"]).findings
     blamed = {(x.witness.expected.kind, x.clause == "INPUT-REFUSAL") for x in findings}
     assert blamed == {("result", False), ("refusal", True)}
 

@@ -1,7 +1,7 @@
 """Bringing a case within what a subject takes, so that its rows are not wasted."""
 
 from f1spec.conformance.cases import Case, without_options
-from f1spec.conformance.cases.expectation import average_of
+from f1spec.conformance.cases.expectation import ALL_SCORES, average_of
 from f1spec.conformance.cases.rows import renamed
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.subjects.capabilities import form_of
@@ -13,7 +13,8 @@ def within_reach(subject: Subject, case: Case) -> Case | None:
     """The valid case without the options that the subject lacks, and with labels that it takes."""
     call, offered = subject.calls.get(case.function), subject.capabilities
     keywords = set(offered.keywords).intersection(call.keywords if call else offered.keywords)
-    lacking = {name for name in _OPTIONAL if name in case.options and name not in keywords}
+    optional = (*_OPTIONAL, "beta") if case.function == ALL_SCORES else _OPTIONAL
+    lacking = {name for name in optional if name in case.options and name not in keywords}
     if not offered.takes_fill(case):
         lacking.add("zero_division")
     needs_pos_label = "pos_label" in lacking and average_of(case) == "binary"
