@@ -118,7 +118,7 @@ def test_code_that_cannot_be_called_does_not_deviate(code, message):
 
 @pytest.mark.slow
 def test_an_average_that_is_ignored_deviates():
-    with pytest.raises(AssertionError, match="Another average was taken"):
+    with pytest.raises(AssertionError, match=r"deviates: .*1 finding \(AVG-MICRO\)"):
         assert_conforms(lambda y_true, y_pred, average="binary": dice(y_true == 1, y_pred == 1))
 
 

@@ -1,9 +1,8 @@
 """Code as people write it gets its verdict with no wrapper and no option."""
 
-import contextlib
-import io
 from functools import cache
 
+import numpy as np
 import pytest
 
 from f1spec.conformance import runner
@@ -42,8 +41,8 @@ def test_wrong_code_gets_its_causes_and_they_can_be_recorded(code, tmp_path):
     report = checked(code)
     assert causes(report) == shapes.WRONG[code]
     for finding in (each for each in report.findings if each.witness.got.kind == "result"):
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            exec(snippet(finding, report.subject).text, {})
-        assert float(printed.getvalue()) == finding.witness.got.value
+        printed = []
+        exec(snippet(finding, report.subject).text, {"print": printed.append})
+        np.testing.assert_array_equal(np.asarray(printed, float), [finding.witness.got.value])
     (path := tmp_path / "known.toml").write_text(draft(report.findings), encoding="utf-8")
     assert runner.check(in_process(code), deviations=load(path)).conforms
