@@ -38,6 +38,9 @@ def lint(session: nox.Session) -> None:
     session.install("-e", ".", *group("lint"))
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
+    session.run(
+        "ruff", "format", "--check", "--isolated", *Path("src/f1spec").glob("reference*.py")
+    )
     session.run("lint-imports")
 
 
@@ -59,7 +62,8 @@ def run_tests(session: nox.Session, *pins: str) -> None:
 def tests(session: nox.Session) -> None:
     """The tests that need only Python, and full branch coverage of the oracle by its own."""
     run_tests(session)
-    own = ["tests/test_reference.py", "tests/test_refusals.py", "tests/spec/test_examples.py"]
+    names = "test_reference", "test_refusals", "test_containers", "spec/test_examples"
+    own = [f"tests/{name}.py" for name in names]
     session.run(
         "coverage", "run", "--branch", "--include=*/reference.py", "-m", "pytest", "-q", *own
     )
@@ -95,7 +99,7 @@ def newest(session: nox.Session) -> None:
 @nox.session(python=["3.10", "3.11", "3.12", "3.13"], default=False)
 def vendored(session: nox.Session) -> None:
     """The vendored oracle on the specification's examples, with the standard library alone."""
-    session.install(*group("types"))
+    session.install(*group("types"), "ruff")
     session.run("python", "tools/vendored.py", session.create_tmp())
 
 
@@ -244,7 +248,7 @@ def exhaustive(session: nox.Session) -> None:
 
 @nox.session
 def proofs(session: nox.Session) -> None:
-    """Z3 on the oracle's own formulas."""
+    """Z3 on the oracle's own formulas and loops."""
     session.install("-e", ".", "z3-solver")
     session.run("python", "-m", "tests.evidence.proofs")
 

@@ -8,6 +8,7 @@ import sys
 import warnings
 from decimal import Decimal
 from fractions import Fraction as F
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ import pytest
 from scipy import sparse
 
 import f1spec
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.reference import Counts
 from tests.support import comparable, observe, rounded
 from tests.test_refusals import check_refusal
@@ -278,8 +279,14 @@ def test_it_imports_only_the_standard_library():
     assert {name.split(".")[0] for name in names} <= sys.stdlib_module_names
 
 
+def test_an_unknown_metric_is_refused():
+    """[INPUT-OPTIONS]"""
+    formula = partial(oracle.formula, "f1", Counts(1, 0, 0), reference.Ratio(1, 1))
+    check_refusal(formula, "INPUT-OPTIONS", "metric is 'f1'")
+
+
 def test_shares_are_what_each_score_weighs():
     """[ZERO-NAN] [AVG-NO-SUPPORT]"""
     scores = [F(1), math.nan, F(0)]
-    assert reference.shares(scores, [2, 5, 3]) == [2, 0, 3]
-    assert reference.shares(scores, [0, 5, 0]) == [1, 0, 1]
+    assert oracle.shares(scores, [2, 5, 3]) == [2, 0, 3]
+    assert oracle.shares(scores, [0, 5, 0]) == [1, 0, 1]

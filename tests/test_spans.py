@@ -4,13 +4,14 @@ import json
 import math
 import pickle
 from collections import UserString
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
-from f1spec import Refusal, Tally, UndefinedMetricWarning, spans
+from f1spec import Refusal, Tally, UndefinedMetricWarning, reference_spans, spans
 from f1spec.conformance.suites.vectors import DATA
 from f1spec.notation import read_fraction
 from f1spec.reference import Counts
@@ -149,9 +150,18 @@ def test_a_type_may_hold_any_character():
     assert spans.decode(["B-a\nb", "I-a\nb"]) == {("a\nb", 0, 2)}
 
 
-def test_labels_choose_and_order_the_types():
+@pytest.mark.parametrize("module", [spans, reference_spans])
+def test_by_default_spans_are_lenient_beta_is_1_and_undefined_scores_warn(module):
+    sides = [["I-A", "B-A", "B-B"]], [["I-A", "O", "O"]]
+    assert module.count_spans(*sides) == {"A": Counts(1, 0, 1), "B": Counts(0, 0, 1)}
+    with pytest.warns(UndefinedMetricWarning, match="precision"):
+        assert module.score_spans(*sides)[2] == [Fraction(2, 3), 0]
+
+
+@pytest.mark.parametrize("module", [spans, reference_spans])
+def test_labels_choose_and_order_the_types(module):
     """Z has no span, so its scores are undefined and its support is 0. [SPAN-SCORE]"""
-    found = spans.score_spans(TRUE, PREDICTED, labels=["Z", "B"], zero_division=1)
+    found = module.score_spans(TRUE, PREDICTED, labels=["Z", "B"], zero_division=1)
     assert found == ([1, 0], [1, 0], [1, 0], [0, 1])
 
 

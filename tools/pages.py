@@ -60,17 +60,20 @@ def _places(places: list[str], prefix: str) -> str:
     return ", ".join([*oracle, *files])
 
 
+_PROOFS = ("formulas", "inductions")
+
+
 def clauses_page() -> str:
     code = trace.citations(trace.python_files("src"))
-    proofs = trace.citations([trace.ROOT / "tests/evidence/proofs.py"])
+    proofs = trace.citations(trace.ROOT / f"tests/evidence/{x}.py" for x in _PROOFS)
     examples = spec.examples()
     lines = [
         "# From clauses to code",
         NOTICE,
         "Where each clause is cited. Under Code, a name in `this type` is in `reference.py`, and\n"
         "a path is under `src/f1spec/`. A law is in `conformance/suites/laws.py`, and a proof\n"
-        "is a function in `tests/evidence/proofs.py`. A test fails if a clause is cited by no\n"
-        "code or by no test.",
+        "is a function in `formulas.py` or `inductions.py` of `tests/evidence/`. A test fails\n"
+        "if a clause is cited by no code or by no test.",
     ]
     rows = ["| Clause | Code | Examples | Laws | Proofs |", "|---|---|---|---|---|"]
     for name, clause in spec.clauses().items():

@@ -1,4 +1,4 @@
-"""Run a vendored oracle on every example of the specification under `python -I -S`, and type it.
+"""Run a vendored oracle on every example of the specification under `python -I -S`, and lint it.
 
 This runs on Python 3.10 too, where the package does not install, so it loads the few modules that
 it needs from the checkout: `python tools/vendored.py FOLDER`.
@@ -72,8 +72,9 @@ def main(folder: Path) -> None:
     for code, given in (USER, pickle.dumps(examples)), (USER_OF_SPANS, vectors):
         user = [sys.executable, "-I", "-S", "-W", "ignore", "-c", code, str(folder)]
         subprocess.run(user, input=given, check=True)
-    typing = [sys.executable, "-m", "mypy", "--strict", copy.name, with_spans.name]
-    subprocess.run(typing, cwd=folder, check=True)
+    for tool in "mypy --strict", "ruff format --check --isolated", "ruff check --isolated":
+        command = [sys.executable, "-m", *tool.split(), copy.name, with_spans.name]
+        subprocess.run(command, cwd=folder, check=True)
 
 
 if __name__ == "__main__":

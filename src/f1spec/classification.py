@@ -8,11 +8,12 @@ from typing import Any, Literal, NamedTuple, cast, overload
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting import Input
 from f1spec.counting.integers import to_array
 from f1spec.counting.tables import LabelTable, RowTable
-from f1spec.reference import METRICS, Fill, Label, Labels, Rows, Weights, read_options
+from f1spec.oracle import read_options
+from f1spec.reference import METRICS, Fill, Label, Labels, Rows, Weights
 from f1spec.tally import scores
 from f1spec.tally.scores import Averaged, ByLabel
 
@@ -74,12 +75,12 @@ def classification_report(
     none is left out. The other arguments are those of `f1_score`.
     """
     if not isinstance(digits, Integral) or digits < 0:
-        raise reference.refuse("INPUT-OPTIONS", "digits", digits, "pass a whole number, 0 or more")
+        raise oracle.refuse("INPUT-OPTIONS", "digits", digits, "pass a whole number, 0 or more")
     options = read_options(METRICS, None, 1, zero_division, METRICS)
     source = Input(y_true, y_pred, sample_weight)
     counted = _Counted(source, table := source.by_label())
     columns = cast(ByLabel, scores.score(counted, labels, None, options))
-    chosen = reference.read_labels(labels, table.form, table.present())
+    chosen = oracle.scored_labels(labels, table.form, table.present())
     if target_names is not None:
         names = _given_names(target_names, len(chosen))
     elif labels is not None:
@@ -88,7 +89,7 @@ def classification_report(
         names = _spelled(chosen, *((y_true, y_pred) if table.form == "1-D" else ()))
     by_label = list(zip(names, map(_Line, *(each.tolist() for each in columns)), strict=True))
 
-    total = sum(table.join(reference.support(table.select(to_array(chosen)))).tolist())
+    total = sum(table.join(oracle.support(table.select(to_array(chosen)))).tolist())
     support = float(Fraction(total, table.scale)) if table.weighted else total
     is_single = table.form == "1-D"
     is_accuracy = is_single and set(chosen) >= set(table.present())
@@ -105,7 +106,7 @@ def _given_names(target_names: Iterable[str], count: int) -> list[str]:
     names = [] if isinstance(target_names, str | set | frozenset) else list(target_names)
     if len(names) != count:
         advice = f"list one name for each label that is scored ({count:,}), or pass labels to match"
-        raise reference.refuse("INPUT-OPTIONS", "target_names", target_names, advice)
+        raise oracle.refuse("INPUT-OPTIONS", "target_names", target_names, advice)
     return names
 
 
@@ -123,7 +124,7 @@ def _as_dict(by_label: list[tuple[str, _Line]], averages: list[tuple[str, _Line]
     for name, line in [*by_label, *averages]:
         if name in report:
             advice = "two lines would have this key; pass target_names that differ"
-            raise reference.refuse("INPUT-OPTIONS", "a label's name", name, advice)
+            raise oracle.refuse("INPUT-OPTIONS", "a label's name", name, advice)
         report[name] = dict(zip(_HEADINGS, map(float, line), strict=True))
     if micro := dict(averages).get(_ACCURACY):
         report[_ACCURACY] = micro.f1

@@ -12,7 +12,8 @@ from dask.core import flatten
 from dask.delayed import Delayed, delayed
 from dask.highlevelgraph import HighLevelGraph
 
-from f1spec.reference import Labels, Refusal, refuse
+from f1spec.oracle import refuse
+from f1spec.reference import Labels, Refusal
 from f1spec.tally import Tally
 
 __all__ = ["tally"]
@@ -118,6 +119,8 @@ def _rows(part: Any, size: int, start: int, stop: int) -> Any:
     if part.shape[0] != size:
         advice = f"it had {size} when it was first computed; persist the collection first"
         raise refuse("INPUT-PAIRING", "a part's number of rows", part.shape[0], advice)
+    if hasattr(type(part), "tocsr"):  # other sparse formats, such as COO, cannot be sliced
+        part = part.tocsr()
     return getattr(part, "iloc", part)[start:stop]
 
 

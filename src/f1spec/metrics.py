@@ -4,19 +4,8 @@ from collections.abc import Collection
 from typing import overload
 
 from f1spec.counting import Input
-from f1spec.reference import (
-    METRICS,
-    Average,
-    Fill,
-    Labels,
-    Metric,
-    Number,
-    PosLabel,
-    Rows,
-    Weights,
-    check_samplewise,
-    read_options,
-)
+from f1spec.oracle import check_samplewise, read_options
+from f1spec.reference import METRICS, Average, Fill, Labels, Metric, Number, PosLabel, Rows, Weights
 from f1spec.tally import scores
 from f1spec.tally.scores import Amounts, Averaged, ByLabel, Floats
 

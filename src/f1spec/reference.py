@@ -1,70 +1,509 @@
-"""Precision, recall and F in exact fractions, read straight off the f1spec specification.
+"""Precision, recall and F in exact fractions: the f1spec specification as code.
 
-One file that needs only the standard library of Python 3.10 or later. A name in square brackets
-is a clause: `f1spec spec AVG-MACRO` prints one. The names in `__all__` are the public ones.
+It needs only the standard library of Python 3.10 or later. A name in square brackets
+is a clause, and `f1spec spec AVG-MACRO` prints one. Only `__all__` is public.
+
+The first part is the definitions, under the titles of the specification's pages:
+
+1. Counts
+2. Precision, recall and F
+3. Undefined scores
+4. The averages
+5. Labels and weights
+
+The second part reads what a caller passes, and the third is what a caller sees:
+
+6. Options
+7. Input forms
+8. Containers and numbers
+9. Types
+10. The six functions
+
+The clauses on padding and on a stated number of classes say how to get rows and
+labels from a model's output, so they are the caller's to apply.
 """
 
 from __future__ import annotations
 
+import datetime
 import math
 import reprlib
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, Literal, NamedTuple, Protocol, SupportsFloat, TypeVar, overload
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    Protocol,
+    SupportsFloat,
+    TypeVar,
+    overload,
+)
 
 __all__ = [
-    "SPEC_VERSION", "Counts", "Refusal", "UndefinedMetricWarning", "f1_score", "fbeta_score",
-    "multilabel_confusion_matrix", "precision_recall_fscore_support", "precision_score",
-    "recall_score", "score_counts",
-]  # fmt: skip
+    "SPEC_VERSION",
+    "Counts",
+    "Refusal",
+    "UndefinedMetricWarning",
+    "f1_score",
+    "fbeta_score",
+    "multilabel_confusion_matrix",
+    "precision_recall_fscore_support",
+    "precision_score",
+    "recall_score",
+    "score_counts",
+]
 
 SPEC_VERSION = "1.2"
+
+# A count is an integer or a fraction here, but the formulas serve arrays as well.
+N_co = TypeVar("N_co", bound=Any, covariant=True)
+
+
+# ---- 1. Counts
+
+
+@dataclass(frozen=True)
+class Counts(Generic[N_co]):
+    """True positives, false positives and false negatives."""
+
+    tp: N_co
+    fp: N_co
+    fn: N_co
+
+
+class Data(NamedTuple):
+    """The rows: each has its true labels, its predicted labels and its weight."""
+
+    form: Form
+    truth: list[set[Label]]
+    predicted: list[set[Label]]
+    weights: list[Exact]
+    present: Sequence[Label]  # a matrix's columns, or the labels that occur, ascending
+
+
+def _count_labels(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
+    """The counts of each label are sums of row weights. [COUNT-LABEL]"""
+    tp: dict[Label, Exact] = dict.fromkeys(labels, 0)
+    fp: dict[Label, Exact] = dict.fromkeys(labels, 0)
+    fn: dict[Label, Exact] = dict.fromkeys(labels, 0)
+    for truth, predicted, weight in zip(
+        data.truth, data.predicted, data.weights, strict=True
+    ):
+        for label in tp.keys() & (truth | predicted):  # the scored labels in this row
+            if label in truth and label in predicted:
+                tp[label] += weight
+            elif label in predicted:
+                fp[label] += weight
+            else:
+                fn[label] += weight
+    return [Counts(tp[label], fp[label], fn[label]) for label in labels]
+
+
+def _count_rows(data: Data, labels: Sequence[Label]) -> Iterator[Counts[Exact]]:
+    """The counts of each row are numbers of scored labels. [COUNT-ROW]"""
+    scored = set(labels)
+    for truth, predicted in zip(data.truth, data.predicted, strict=True):
+        yield Counts(
+            tp=len(scored & (truth & predicted)),
+            fp=len(scored & (predicted - truth)),
+            fn=len(scored & (truth - predicted)),
+        )
+
+
+def _support(counts: Counts[N_co]) -> N_co:
+    """The weight of the rows where the label is true. [COUNT-SUPPORT]"""
+    support: N_co = counts.tp + counts.fn
+    return support
+
+
+def _confusion_matrix(counts: Counts[N_co], total: Any) -> list[list[N_co]]:
+    """[[TN, FP], [FN, TP]], where the four add up to `total`. [COUNT-MATRIX]"""
+    tn = total - counts.tp - counts.fp - counts.fn
+    return [[tn, counts.fp], [counts.fn, counts.tp]]
+
+
+# ---- 2. Precision, recall and F
+
 METRICS: tuple[Metric, ...] = ("precision", "recall", "f-score")
-AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
-
-N = TypeVar("N", bound=Any, covariant=True)  # anything with + and *: numbers, arrays, symbols
-Label = int | str
-Exact = int | Fraction
-Score = Fraction | float  # the only float is nan
-Metric = Literal["precision", "recall", "f-score"]
-Average = Literal["binary", "micro", "macro", "weighted", "samples"]
-Form = Literal["1-D", "matrix", "label sets"]
-ByLabel = tuple[list[Score], list[Score], list[Score], list[Exact]]  # P, R, F and the supports
-Averaged = tuple[Score, Score, Score, None]
 
 
-class Listed(Protocol[N]):  # a list, tuple or range, but no string: its `in` takes only strings
-    def __getitem__(self, part: slice, /) -> Sequence[N]: ...
-    def __contains__(self, value: object, /) -> bool: ...
+@dataclass(frozen=True)
+class Ratio(Generic[N_co]):
+    """A division that is not yet done, since the denominator may be 0."""
+
+    numerator: N_co
+    denominator: N_co
 
 
-class Convertible(Protocol):  # an array, series, data frame or tensor of any library
-    def __array__(self) -> object: ...
-    def __len__(self) -> int: ...
+def _precision(counts: Counts[N_co]) -> Ratio[N_co]:
+    """The share of predicted positives that are right. [DEF-PRECISION]"""
+    return Ratio(counts.tp, counts.tp + counts.fp)
 
 
-class Shaped(Protocol):  # a sparse matrix, or the `values` of a pandas series
-    @property
-    def shape(self) -> tuple[int] | tuple[int, int]: ...
+def _recall(counts: Counts[N_co]) -> Ratio[N_co]:
+    """The share of true labels that were predicted. [DEF-RECALL]"""
+    return Ratio(counts.tp, counts.tp + counts.fn)
 
 
-ArrayLike = Convertible | Shaped
-Number = SupportsFloat  # Python's and NumPy's numbers, fractions and decimals
-Rows = Listed[str | Number | Set[str | Number] | Listed[str | Number]] | ArrayLike
-Labels = Listed[str | Number] | ArrayLike | None
-Weights = Listed[Number] | ArrayLike | None
-PosLabel = str | Number | None
-Fill = Literal["warn"] | Number
+def _f_score(counts: Counts[N_co], beta_squared: Ratio[int]) -> Ratio[N_co]:
+    """(a + b) TP / ((a + b) TP + a FN + b FP), where beta squared is a/b. [DEF-F]"""
+    a, b = beta_squared.numerator, beta_squared.denominator
+    numerator: Any = (a + b) * counts.tp
+    return Ratio(numerator, numerator + a * counts.fn + b * counts.fp)
+
+
+def _square_beta(beta: Exact | float) -> Ratio[int]:
+    """Beta squared as a/b, with 1/0 for infinity, where F is recall. [DEF-BETA]"""
+    if isinstance(beta, float):  # any finite beta has been read as a fraction
+        return Ratio(1, 0)
+    return Ratio(beta.numerator**2, beta.denominator**2)
+
+
+def _formula(
+    metric: str, counts: Counts[N_co], beta_squared: Ratio[int]
+) -> Ratio[N_co]:
+    if metric == "precision":
+        return _precision(counts)
+    if metric == "recall":
+        return _recall(counts)
+    if metric == "f-score":
+        return _f_score(counts, beta_squared)
+    raise _refuse("INPUT-OPTIONS", "metric", metric, f"choose one of {METRICS}")
+
+
+# ---- 3. Undefined scores
+
+
+def _is_undefined(ratio: Ratio[N_co]) -> Any:
+    """A score is undefined exactly when its own denominator is 0. [ZERO-UNDEFINED]"""
+    return ratio.denominator == 0
+
+
+def _divide(ratio: Ratio[Exact], zero_division: Score) -> Score:
+    """An undefined score is replaced by `zero_division`. [ZERO-DIVISION]
+
+    Any other score is an exact fraction. [ROUND-EXACT]
+    """
+    if _is_undefined(ratio):
+        return zero_division
+    return Fraction(ratio.numerator, ratio.denominator)
+
+
+def _is_nan(score: Score) -> bool:
+    return isinstance(score, float)  # every other score is a fraction
+
+
+def _mean(scores: Iterable[Score], weights: Iterable[Exact]) -> Score:
+    """A mean leaves out each score that is nan, with its weight. [ZERO-NAN]
+
+    If no weight is left, the mean is nan.
+    """
+    weighted_sum: Score = Fraction(0)
+    total_weight: Exact = 0
+    for score, weight in zip(scores, weights, strict=True):
+        if not _is_nan(score):
+            weighted_sum += weight * score
+            total_weight += weight
+    if total_weight == 0:
+        return math.nan
+    return weighted_sum / total_weight
 
 
 class UndefinedMetricWarning(UserWarning):
     """A score was 0/0 and was taken as 0. [ZERO-WARNING]"""
 
 
+def _warn_undefined(metric: str, options: Options) -> None:
+    """One warning for a requested metric that met an undefined score. [ZERO-WARNING]"""
+    if metric in options.warn_for:
+        message = (
+            f"Undefined {metric} (0/0) is taken as 0; "
+            "set zero_division to choose its value."
+        )
+        warnings.warn(f"{message} [ZERO-WARNING]", UndefinedMetricWarning, stacklevel=5)
+
+
+# ---- 4. The averages
+#
+# In each, `score` turns one set of counts into the score of one metric, and `labels`
+# has the counts of each scored label.
+
+AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
+
+
+def _binary(score: ScoreOf, labels: Sequence[Counts[Exact]]) -> Score:
+    """The score of the positive label, which is the only one scored. [AVG-BINARY]"""
+    (positive,) = labels
+    return score(positive)
+
+
+def _per_label(score: ScoreOf, labels: Sequence[Counts[Exact]]) -> list[Score]:
+    """No average: one score for each label. [AVG-NONE]"""
+    return [score(counts) for counts in labels]
+
+
+def _micro(score: ScoreOf, labels: Sequence[Counts[Exact]]) -> Score:
+    """The score of the pooled counts. [AVG-MICRO]"""
+    return score(_pool(labels))
+
+
+def _pool(labels: Iterable[Counts[Exact]]) -> Counts[Exact]:
+    tp: Exact = 0
+    fp: Exact = 0
+    fn: Exact = 0
+    for counts in labels:
+        tp += counts.tp
+        fp += counts.fp
+        fn += counts.fn
+    return Counts(tp, fp, fn)
+
+
+def _macro(score: ScoreOf, labels: Sequence[Counts[Exact]]) -> Score:
+    """The mean of the labels' scores. [AVG-MACRO]"""
+    return _mean(_per_label(score, labels), [1 for _ in labels])
+
+
+def _weighted(score: ScoreOf, labels: Sequence[Counts[Exact]]) -> Score:
+    """The mean of the labels' scores, weighted by support. [AVG-WEIGHTED]"""
+    mean = _mean(_per_label(score, labels), [_support(counts) for counts in labels])
+    if _is_nan(mean):
+        # The supports sum to 0, so it is the plain mean. [AVG-NO-SUPPORT]
+        return _macro(score, labels)
+    return mean
+
+
+def _samples(score: ScoreOf, rows: Iterable[tuple[Counts[Exact], Exact]]) -> Score:
+    """The mean of the rows' scores, weighted by row weight. [AVG-SAMPLES]"""
+    kept = [(counts, weight) for counts, weight in rows if weight > 0]
+    return _mean([score(counts) for counts, _ in kept], [weight for _, weight in kept])
+
+
+class _MetricScore:
+    """The `score` of one metric. It remembers whether it met an undefined score."""
+
+    def __init__(self, metric: str, options: Options) -> None:
+        self.metric = metric
+        self.options = options
+        self.met_undefined = False
+
+    def __call__(self, counts: Counts[Exact]) -> Score:
+        ratio = _formula(self.metric, counts, self.options.beta_squared)
+        if _is_undefined(ratio):
+            self.met_undefined = True
+        return _divide(ratio, self.options.fill)
+
+
+def _results(
+    labels: Sequence[Counts[Exact]],
+    rows: Sequence[tuple[Counts[Exact], Exact]],
+    options: Options,
+) -> Sequence[object]:
+    """Each metric under the chosen average, and then the supports. [DEF-FUNCTIONS]"""
+    of_labels: dict[Average | None, Callable[..., Score | list[Score]]] = {
+        "binary": _binary,
+        None: _per_label,
+        "micro": _micro,
+        "macro": _macro,
+        "weighted": _weighted,
+    }
+    results: list[Score | list[Score]] = []
+    for metric in options.metrics:
+        score = _MetricScore(metric, options)
+        if options.average == "samples":
+            results.append(_samples(score, rows))
+        else:
+            results.append(of_labels[options.average](score, labels))
+        if score.met_undefined:
+            _warn_undefined(metric, options)
+    if options.average is None:
+        return *results, [_support(counts) for counts in labels]
+    return *results, None
+
+
+# ---- 5. Labels and weights
+
+
+def _score_rows(
+    data: Data, labels: object, pos_label: object, options: Options
+) -> Sequence[object]:
+    """From rows to results: choose the labels, count them, and score the counts."""
+    _check_total_weight(sum(data.weights))
+    _check_average(options.average, pos_label, data.form)
+    if options.average == "binary":  # which ignores `labels`
+        scored: Sequence[Label] = [_positive_label(pos_label, data.form, data.present)]
+    else:
+        scored = _scored_labels(labels, data.form, data.present)
+    if options.average == "samples":
+        rows = list(zip(_count_rows(data, scored), data.weights, strict=True))
+        return _results([], rows, options)
+    return _results(_count_labels(data, scored), [], options)
+
+
+def _labels_present(rows: Iterable[set[Label]], columns: int) -> Sequence[Label]:
+    """The columns of a matrix, or else the labels that occur. [LABELS-DEFAULT]
+
+    A row of weight 0 counts too. [WEIGHT-ZERO]
+    """
+    if columns:
+        return range(columns)
+    return sorted({label for row in rows for label in row})
+
+
+def _scored_labels(
+    labels: object, form: Form, present: Sequence[Label]
+) -> Sequence[Label]:
+    """Those given, in their order, or else those present. [LABELS-GIVEN]"""
+    if labels is not None:
+        return _valid_labels(labels, form, present)
+    if len(present) == 0:
+        advice = "every set is empty, so list the labels"
+        raise _refuse("LABELS-DEFAULT", "labels", None, advice)
+    return present
+
+
+def _valid_labels(labels: object, form: Form, present: Sequence[Label]) -> list[Label]:
+    """At least one label, none twice, and for a matrix only columns. [LABELS-VALID]"""
+    positions: dict[Label, int] = {}
+    for i, value in enumerate(_read_sequence(labels, "labels", "LABELS-VALID")):
+        label = _read_label(value, "labels", i)
+        if label in positions:
+            raise _refuse("LABELS-VALID", f"labels[{i}]", value, "list each label once")
+        is_column = isinstance(label, int) and 0 <= label < len(present)
+        if form == "matrix" and not is_column:
+            last = len(present) - 1
+            advice = f"a matrix's labels are its column numbers, here 0 to {last}"
+            raise _refuse("LABELS-VALID", f"labels[{i}]", value, advice)
+        positions[label] = i
+    if not positions:
+        advice = "list at least one label, or pass None"
+        raise _refuse("LABELS-VALID", "labels", labels, advice)
+    first = next(iter(present)) if len(present) else next(iter(positions))
+    for label, i in positions.items():
+        _check_kind(label, first, f"labels[{i}]")
+    return list(positions)
+
+
+def _positive_label(pos_label: object, form: Form, present: Sequence[Label]) -> Label:
+    """The label that `binary` scores, in 1-D input of at most two. [AVG-BINARY]"""
+    if form != "1-D" or len(present) > 2:
+        found = f"{len(present)} labels" if form == "1-D" else "multilabel input"
+        advice = f"choose another average for {found}"
+        raise _refuse("AVG-BINARY", "average", "binary", advice)
+    label = _read_label(pos_label, "pos_label")
+    for other in present:
+        _check_kind(label, other, "pos_label")
+    if len(present) == 2 and label not in list(present):
+        advice = f"pass one of the labels present, {present[0]!r} or {present[1]!r}"
+        raise _refuse("AVG-BINARY", "pos_label", pos_label, advice)
+    return label
+
+
+def _read_weights(values: object, name: str) -> list[Exact]:
+    """Each weight is a finite number that is not negative. [WEIGHT-VALID]"""
+    weights: list[Exact] = []
+    for i, value in enumerate(_read_sequence(values, name, "WEIGHT-VALID")):
+        number = _read_number(value)
+        if number is None or isinstance(number, float) or number < 0:
+            advice = "pass a finite number, 0 or more"
+            raise _refuse("WEIGHT-VALID", f"{name}[{i}]", value, advice)
+        weights.append(number)
+    return weights
+
+
+def _check_total_weight(total: Exact) -> None:
+    """At least one weight is positive. [WEIGHT-VALID]"""
+    if total == 0:
+        advice = "give some row a positive weight"
+        raise _refuse("WEIGHT-VALID", "sum(sample_weight)", 0, advice)
+
+
+# ---- 6. Options
+
+
+class Options(NamedTuple):
+    metrics: Sequence[str]
+    average: Average | None
+    beta_squared: Ratio[int]
+    fill: Score  # the value of `zero_division`
+    warn_for: Collection[str]  # empty unless `zero_division` is "warn"
+
+
+def _read_options(
+    metrics: Sequence[str],
+    average: Any,
+    beta: object,
+    zero_division: object,
+    warn_for: Any,
+) -> Options:
+    """Each option has one of its allowed values. [INPUT-OPTIONS]"""
+    is_name = average is None or isinstance(average, str)
+    if not is_name or average not in AVERAGES:
+        raise _refuse("INPUT-OPTIONS", "average", average, f"choose one of {AVERAGES}")
+    is_listed = isinstance(warn_for, Collection) and not isinstance(warn_for, str)
+    if not is_listed or any(name not in METRICS for name in warn_for):
+        advice = f"pass a list of any of {METRICS}"
+        raise _refuse("INPUT-OPTIONS", "warn_for", warn_for, advice)
+    beta_squared = _square_beta(_read_beta(beta))
+    if isinstance(zero_division, str) and zero_division == "warn":
+        return Options(metrics, average, beta_squared, Fraction(0), warn_for)
+    fill = _read_zero_division(zero_division)
+    return Options(metrics, average, beta_squared, fill, ())
+
+
+def _read_beta(beta: object) -> Exact | float:
+    """A number from 0 to infinity, both included. [DEF-BETA]"""
+    number = _read_number(beta)
+    if number is None or not number >= 0:  # nan fails every comparison
+        raise _refuse("DEF-BETA", "beta", beta, "pass a number from 0 to infinity")
+    return number
+
+
+def _read_zero_division(zero_division: object) -> Score:
+    """0, 1 or nan, in any numeric type. [ZERO-DIVISION]"""
+    number = _read_number(zero_division)
+    if isinstance(number, float) and math.isnan(number):
+        return math.nan
+    if number is None or number not in (0, 1):
+        advice = "pass 0, 1, nan or 'warn'"
+        raise _refuse("ZERO-DIVISION", "zero_division", zero_division, advice)
+    return Fraction(number)
+
+
+def _check_average(average: Average | None, pos_label: object, form: Form) -> None:
+    """`samples` needs multilabel input. [AVG-SAMPLES]
+
+    Only `binary` uses `pos_label`, so any other average warns of it. [AVG-POS-LABEL]
+    """
+    if average == "samples" and form == "1-D":
+        advice = "it needs matrices or label sets, not 1-D"
+        raise _refuse("AVG-SAMPLES", "average", average, advice)
+    if average != "binary" and pos_label is not None and _read_number(pos_label) != 1:
+        message = (
+            f"pos_label has no effect under average={average!r}; "
+            "use labels to pick labels."
+        )
+        warnings.warn(f"{message} [AVG-POS-LABEL]", stacklevel=4)
+
+
+def _check_samplewise(samplewise: object, form: Form) -> None:
+    """A matrix for each row needs multilabel input. [COUNT-MATRIX]"""
+    if not isinstance(_to_python(samplewise), bool):
+        raise _refuse("INPUT-OPTIONS", "samplewise", samplewise, "pass True or False")
+    if samplewise and form == "1-D":
+        advice = "it needs matrices or label sets"
+        raise _refuse("COUNT-MATRIX", "samplewise", samplewise, advice)
+
+
+# ---- 7. Input forms
+
+
 class Refusal(ValueError):
-    """Input that the specification rules out: `Refusal(clause, message)`. [INPUT-REFUSAL]"""
+    """Input that is ruled out: `Refusal(clause, message)`. [INPUT-REFUSAL]"""
 
     @property
     def clause(self) -> str:
@@ -74,513 +513,576 @@ class Refusal(ValueError):
         return f"{self.args[1]} [{self.clause}]"
 
 
-# ---- Formulas. They have no branches, so they serve numbers, arrays and proofs alike.
-
-
-@dataclass(frozen=True)
-class Counts(Generic[N]):
-    """True positives, false positives and false negatives."""
-
-    tp: N
-    fp: N
-    fn: N
-
-
-@dataclass(frozen=True)
-class Ratio(Generic[N]):
-    """A division that is not yet done, since the denominator may be 0."""
-
-    numerator: N
-    denominator: N
-
-
-def precision(counts: Counts[N]) -> Ratio[N]:
-    """The share of predicted positives that are right. [DEF-PRECISION]"""
-    return Ratio(counts.tp, counts.tp + counts.fp)
-
-
-def recall(counts: Counts[N]) -> Ratio[N]:
-    """The share of true labels that were predicted. [DEF-RECALL]"""
-    return Ratio(counts.tp, support(counts))
-
-
-def fscore(counts: Counts[N], beta_squared: Ratio[int]) -> Ratio[N]:
-    """F, with beta squared as a/b so that 1/0 can stand for infinity. [DEF-F] [DEF-BETA]"""
-    a, b = beta_squared.numerator, beta_squared.denominator
-    hits: Any = (a + b) * counts.tp
-    return Ratio(hits, hits + a * counts.fn + b * counts.fp)
-
-
-def support(counts: Counts[N]) -> N:
-    """The weight of the rows where the label is true. [COUNT-SUPPORT]"""
-    return counts.tp + counts.fn  # type: ignore[no-any-return]
-
-
-def confusion(counts: Counts[N], total: Any) -> list[list[N]]:
-    """[[TN, FP], [FN, TP]], where the four add up to `total`. [COUNT-MATRIX]"""
-    return [[total - counts.tp - counts.fp - counts.fn, counts.fp], [counts.fn, counts.tp]]
-
-
-def undefined(ratio: Ratio[N]) -> Any:  # a bool, or an array or symbol if N is one
-    """A score is undefined exactly when its own denominator is 0. [ZERO-UNDEFINED]"""
-    return ratio.denominator == 0
-
-
-def formula(metric: str, counts: Counts[N], beta_squared: Ratio[int]) -> Ratio[N]:
-    """The formula with this name, applied."""
-    if metric == "precision":
-        return precision(counts)
-    return recall(counts) if metric == "recall" else fscore(counts, beta_squared)
-
-
-# ---- Means
-
-Term = tuple[Counts[Exact], Exact]  # counts, and the weight of their score in a mean
-
-
-def divide(ratio: Ratio[Exact], fill: Score) -> Score:
-    """The exact score, or `fill` if it is undefined. [ZERO-DIVISION] [ROUND-EXACT]"""
-    return fill if undefined(ratio) else Fraction(ratio.numerator, ratio.denominator)
-
-
-def terms(
-    average: Average | None, labels: Collection[Counts[Exact]], rows: Iterable[Term] = ()
-) -> list[Term]:
-    """Which counts an average scores, each with its weight, given those of the labels and rows."""
-    if average == "samples":
-        return [(counts, weight) for counts, weight in rows if weight > 0]  # [AVG-SAMPLES]
-    if average == "micro":
-        return [(pool(labels), 1)]  # [AVG-MICRO]
-    if average == "weighted":
-        return [(counts, support(counts)) for counts in labels]  # [AVG-WEIGHTED]
-    return [(counts, 1) for counts in labels]  # [AVG-MACRO] [AVG-NONE]; binary has one label
-
-
-def pool(counts: Collection[Counts[Exact]]) -> Counts[Exact]:
-    tp, fp, fn = sum(c.tp for c in counts), sum(c.fp for c in counts), sum(c.fn for c in counts)
-    return Counts(tp, fp, fn)
-
-
-def shares(scores: Sequence[Score], weights: Sequence[Exact]) -> list[Exact]:
-    """What each score really weighs: nan nothing, and the rest alike if they have no weight."""
-    counts_for: list[Exact] = [int(isinstance(score, Fraction)) for score in scores]  # [ZERO-NAN]
-    kept = [weight * n for weight, n in zip(weights, counts_for, strict=True)]
-    return kept if any(kept) else counts_for  # [AVG-NO-SUPPORT]
-
-
-def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
-    """The weighted mean, which is nan only if every score is."""
-    kept = [(s, w) for s, w in zip(scores, shares(scores, weights), strict=True) if w > 0]
-    return sum(s * w for s, w in kept) / sum(w for _, w in kept) if kept else math.nan
-
-
-def _score(scored: list[Term], options: Options) -> Sequence[object]:
-    """Each metric's result, and then the supports."""
-    results: list[Score | list[Score]] = []
-    for metric in options.metrics:
-        ratios = [formula(metric, counts, options.beta_squared) for counts, _ in scored]
-        if any(undefined(ratio) for ratio in ratios):
-            warn_undefined(metric, options)
-        scores = [divide(ratio, options.fill) for ratio in ratios]
-        results.append(mean(scores, [w for _, w in scored]) if options.average else scores)
-    return *results, None if options.average else [support(counts) for counts, _ in scored]
-
-
-def warn_undefined(metric: str, options: Options) -> None:
-    """Say that `metric` met an undefined score, if the caller asked. [ZERO-WARNING]"""
-    if metric in options.warn_for:
-        message = f"Undefined {metric} (0/0) is taken as 0; set zero_division to choose its value."
-        warnings.warn(f"{message} [ZERO-WARNING]", UndefinedMetricWarning, stacklevel=5)
-
-
-# ---- Options
-
-
-class Options(NamedTuple):
-    metrics: Sequence[str]
-    average: Average | None
-    beta_squared: Ratio[int]
-    fill: Score  # what an undefined score becomes
-    warn_for: Collection[str]
-
-
-def read_options(
-    metrics: Sequence[str], average: Any, beta: object, zero_division: object, warn_for: Any
-) -> Options:
-    if not any(isinstance(average, type(known)) and average == known for known in AVERAGES):
-        raise refuse("INPUT-OPTIONS", "average", average, f"choose one of {AVERAGES}")
-    listed = isinstance(warn_for, Collection) and not isinstance(warn_for, str)
-    if not listed or any(name not in METRICS for name in warn_for):
-        raise refuse("INPUT-OPTIONS", "warn_for", warn_for, f"pass a list of any of {METRICS}")
-    b = read_number(beta)
-    if b is None or not b >= 0:
-        raise refuse("DEF-BETA", "beta", beta, "pass a number from 0 to infinity")
-    squared = Ratio(1, 0) if isinstance(b, float) else Ratio(b.numerator**2, b.denominator**2)
-    if isinstance(zero_division, str) and zero_division == "warn":
-        return Options(metrics, average, squared, Fraction(0), warn_for)
-    z = read_number(zero_division)
-    if z is None or (z not in (0, 1) and z is not math.nan):
-        raise refuse("ZERO-DIVISION", "zero_division", zero_division, "pass 0, 1, nan or 'warn'")
-    return Options(metrics, average, squared, z if z is math.nan else Fraction(z), ())
-
-
-def read_labels(labels: object, form: Form, present: Sequence[Label]) -> Sequence[Label]:
-    """The labels to score, in order. [LABELS-DEFAULT] [LABELS-GIVEN] [LABELS-VALID]"""
-    if labels is None:
-        if len(present) == 0:
-            raise refuse("LABELS-DEFAULT", "labels", None, "every set is empty, so list the labels")
-        return present
-    chosen: dict[Label, int] = {}
-    for i, value in enumerate(read_sequence(labels, "labels", "LABELS-VALID")):
-        label = read_label(value, "labels", i)
-        if chosen.setdefault(label, i) != i:
-            raise refuse("LABELS-VALID", f"labels[{i}]", value, "list each label once")
-        if form == "matrix" and (isinstance(label, str) or not 0 <= label < len(present)):
-            advice = f"a matrix's labels are its column numbers, here 0 to {len(present) - 1}"
-            raise refuse("LABELS-VALID", f"labels[{i}]", value, advice)
-    if not chosen:
-        raise refuse("LABELS-VALID", "labels", labels, "list at least one label, or pass None")
-    check_kind("labels[{}]", chosen.items(), next(iter(present), next(iter(chosen))))
-    return list(chosen)
-
-
-def read_positive(pos_label: object, form: Form, present: Sequence[Label]) -> Label:
-    """The one label that `binary` scores. [AVG-BINARY]"""
-    if form != "1-D" or len(present) > 2:
-        found = f"{len(present)} labels" if form == "1-D" else "multilabel input"
-        raise refuse("AVG-BINARY", "average", "binary", f"choose another average for {found}")
-    label = read_label(pos_label, "pos_label")
-    check_kind("pos_label", [(label, 0)], next(iter(present), label))
-    if len(present) == 2 and label not in list(present):
-        advice = f"pass one of the two labels present, {present[0]} or {present[1]}"
-        raise refuse("AVG-BINARY", "pos_label", pos_label, advice)
-    return label
-
-
-def check_average(average: Average | None, pos_label: object, form: Form) -> None:
-    """Hold `average` against the form of the input and against `pos_label`."""
-    if average == "samples" and form == "1-D":
-        raise refuse("AVG-SAMPLES", "average", average, "it needs matrices or label sets, not 1-D")
-    if average != "binary" and pos_label is not None and read_number(pos_label) != 1:
-        message = f"pos_label has no effect under average={average!r}; use labels to pick labels."
-        warnings.warn(f"{message} [AVG-POS-LABEL]", stacklevel=4)
-
-
-def check_samplewise(samplewise: object, form: Form) -> None:
-    if not isinstance(_plain(samplewise), bool):
-        raise refuse("INPUT-OPTIONS", "samplewise", samplewise, "pass True or False")
-    if samplewise and form == "1-D":
-        raise refuse("COUNT-MATRIX", "samplewise", samplewise, "it needs matrices or label sets")
-
-
-# ---- Input
-
-
-class Data(NamedTuple):
-    form: Form
-    truth: list[set[Label]]
-    predicted: list[set[Label]]
-    weights: list[Exact]
-    present: Sequence[Label]  # the columns, or the labels that occur, ascending
-
-
-def refuse(clause: str, where: str, value: object, advice: str) -> Refusal:
+def _refuse(clause: str, where: str, value: object, advice: str) -> Refusal:
     return Refusal(clause, f"{where} is {reprlib.repr(value)}: {advice}.")
 
 
-def _plain(value: Any) -> Any:  # duck-typed, since it imports none of these libraries
-    """Python's own lists and numbers from an array, series, frame, tensor or NumPy scalar."""
-    kind = type(value)  # not the value itself, whose attributes may be a frame's columns
-    if kind in (int, float, str, list):
-        return value
-    if hasattr(kind, "dtype") and getattr(value.dtype, "kind", None) in ("m", "M"):
-        return value  # dates and durations, which `tolist` could pass off as integers
-    if hasattr(kind, "to_pylist") and hasattr(kind, "columns"):  # an Arrow table
-        return list(map(list, zip(*map(_plain, value.columns), strict=True)))
-    # Arrow's `__array__` can put a label in the place of a missing value, so it comes last.
-    for method in ("to_list", "to_pylist", "toarray", "__array__"):
-        if hasattr(kind, method) and not hasattr(kind, "tolist"):
-            return _plain(getattr(value, method)())
-    return value.tolist() if hasattr(kind, "tolist") else value
+class _Side(NamedTuple):
+    """The truth or the prediction, as a set of labels for each row."""
+
+    rows: list[set[Label]]
+    form: Form
+    columns: int  # 0 unless it is a matrix
 
 
-def read_number(value: object) -> Exact | float | None:
-    """The exact value; a float only for nan or an infinity; None if no number. [ROUND-EXACT]"""
-    if type(number := _plain(value)) is int:
+def _read_data(y_true: object, y_pred: object, sample_weight: object) -> Data:
+    """There is at least one row, and one weight for each. [INPUT-EMPTY]"""
+    _check_columns(_column_names(y_true), _column_names(y_pred), "y_pred.columns")
+    truth = _read_side(y_true, "y_true")
+    predicted = _read_side(y_pred, "y_pred")
+    if not truth.rows:
+        raise _refuse("INPUT-EMPTY", "len(y_true)", 0, "pass at least one row")
+    _check_pairing(truth, predicted)
+    weights: list[Exact] = [1] * len(truth.rows)
+    if sample_weight is not None:
+        weights = _read_weights(sample_weight, "sample_weight")
+    if len(weights) != len(truth.rows):
+        advice = f"pass one weight for each of the {len(truth.rows)} rows"
+        raise _refuse("WEIGHT-VALID", "len(sample_weight)", len(weights), advice)
+    _check_one_kind(truth, predicted)
+    present = _labels_present(truth.rows + predicted.rows, truth.columns)
+    return Data(truth.form, truth.rows, predicted.rows, weights, present)
+
+
+def _read_label(value: object, name: str, *position: int) -> Label:
+    """A label is a string, or a number whose value is whole. [INPUT-LABEL]"""
+    if isinstance(value, str):
+        return str.__str__(value)  # the bare text, even of an enumeration's member
+    number = _read_number(value)
+    if isinstance(number, int):
+        return number
+    advice = "a label is a string or a whole number, and is never missing"
+    if isinstance(number, Fraction):
+        advice = "that looks like a score; apply a threshold or an argmax to get labels"
+    elif _is_date(value):
+        advice = "dates, times and durations are no labels; turn them into strings"
+    where = name + "".join(f"[{i}]" for i in position)
+    raise _refuse("INPUT-LABEL", where, value, advice)
+
+
+def _check_kind(label: Label, other: Label, where: str) -> None:
+    """Strings and numbers do not mix. [INPUT-KIND]"""
+    if isinstance(label, str) != isinstance(other, str):
+        shown = reprlib.repr(other)
+        advice = f"another label is {shown}; use only strings or only numbers"
+        raise _refuse("INPUT-KIND", where, label, advice)
+
+
+def _check_one_kind(truth: _Side, predicted: _Side) -> None:
+    first: Label | None = None
+    for name, side in (("y_true", truth), ("y_pred", predicted)):
+        for i, row in enumerate(side.rows):
+            for label in row:
+                first = label if first is None else first
+                if type(label) is not type(first):
+                    _check_kind(label, first, f"{name}[{i}]")
+
+
+def _read_side(value: Any, name: str) -> _Side:
+    """The first row decides the form."""
+    if hasattr(type(value), "tocoo") and len(value.shape) == 2 and value.shape[1] > 1:
+        return _read_sparse(value, name)
+    items = _read_sequence(value, name, "INPUT-PAIRING")
+    rows = [_convert(row, f"a row of {name}", "INPUT-LABEL") for row in items]
+    if rows and isinstance(rows[0], set | frozenset):
+        return _read_sets(rows, name)
+    if rows and isinstance(rows[0], list | tuple):
+        return _read_matrix(rows, name)
+    return _read_1d(rows, name)
+
+
+def _read_1d(rows: Sequence[object], name: str) -> _Side:
+    """Each row has exactly one label. [INPUT-1D]"""
+    return _Side([{_read_label(row, name, i)} for i, row in enumerate(rows)], "1-D", 0)
+
+
+def _read_matrix(rows: Sequence[Any], name: str) -> _Side:
+    """A row's labels are the numbers of the columns where it has a 1. [INPUT-MATRIX]"""
+    columns = len(rows[0])
+    for i, row in enumerate(rows):
+        if not isinstance(row, list | tuple) or not 0 < len(row) == columns:
+            advice = "matrix rows have one length, above 0; pass label lists as sets"
+            raise _refuse("INPUT-MATRIX", f"{name}[{i}]", row, advice)
+    if columns == 1:  # a single column is 1-D input [INPUT-COLUMN]
+        return _read_1d([row[0] for row in rows], name)
+    ones: list[set[Label]] = [
+        {j for j, cell in enumerate(row) if _is_one(cell, name, i, j)}
+        for i, row in enumerate(rows)
+    ]
+    return _Side(ones, "matrix", columns)
+
+
+def _is_one(cell: object, name: str, i: int, j: int) -> bool:
+    number = _read_number(cell)
+    if number not in (0, 1):
+        advice = (
+            "a matrix holds only 0 and 1; threshold scores, "
+            "and pass label lists as sets"
+        )
+        raise _refuse("INPUT-MATRIX", f"{name}[{i}][{j}]", cell, advice)
+    return number == 1
+
+
+def _read_sparse(matrix: Any, name: str) -> _Side:
+    """A sparse matrix is read by its values, however they are stored. [INPUT-SPARSE]"""
+    entries = matrix.tocoo(copy=True)
+    entries.sum_duplicates()
+    ones: list[set[Label]] = [set() for _ in range(matrix.shape[0])]
+    parts = (_to_python(part) for part in (entries.row, entries.col, entries.data))
+    for i, j, cell in zip(*parts, strict=True):
+        if _is_one(cell, name, i, j):
+            ones[i].add(j)
+    return _Side(ones, "matrix", matrix.shape[1])
+
+
+def _read_sets(rows: Sequence[Any], name: str) -> _Side:
+    """Each row is a set of labels, which may be empty. [INPUT-SETS]"""
+    for i, row in enumerate(rows):
+        if not isinstance(row, set | frozenset):
+            advice = "make it a set, as row 0 is"
+            raise _refuse("INPUT-PAIRING", f"{name}[{i}]", row, advice)
+    sets = [{_read_label(each, name, i) for each in row} for i, row in enumerate(rows)]
+    return _Side(sets, "label sets", 0)
+
+
+def _check_pairing(truth: _Side, predicted: _Side) -> None:
+    """Rows pair by position, so both sides have one form and shape. [INPUT-PAIRING]"""
+    for what, ours, theirs in (
+        ("number of rows", len(truth.rows), len(predicted.rows)),
+        ("form", truth.form, predicted.form),
+        ("number of columns", truth.columns, predicted.columns),
+    ):
+        if ours != theirs:
+            advice = f"make it match that of y_true, which is {ours!r}"
+            raise _refuse("INPUT-PAIRING", f"the {what} of y_pred", theirs, advice)
+
+
+def _check_columns(
+    first: Sequence[object], second: Sequence[object], where: str
+) -> None:
+    """Frames whose columns differ only in their order are refused. [INPUT-FRAMES]"""
+    if set(first) == set(second) and list(first) != list(second):
+        order = reprlib.repr(first)
+        advice = f"put the columns in the order {order}, since they pair by position"
+        raise _refuse("INPUT-FRAMES", where, second, advice)
+
+
+def _read_counts(counts: object, average: Average | None) -> list[Counts[Exact]]:
+    """Counts that a caller passes in place of rows. [COUNT-LABEL]"""
+    exact: list[Counts[Exact]] = []
+    for i, each in enumerate(_read_sequence(counts, "counts", "COUNT-LABEL")):
+        where = f"counts[{i}]"
+        if not isinstance(each, Counts):
+            raise _refuse("COUNT-LABEL", where, each, "pass Counts(tp, fp, fn)")
+        exact.append(Counts(*_read_weights([each.tp, each.fp, each.fn], where)))
+    if not exact or (average == "binary" and len(exact) > 1):
+        advice = "pass one Counts for 'binary', and at least one otherwise"
+        raise _refuse("COUNT-LABEL", "len(counts)", len(exact), advice)
+    return exact
+
+
+def _score_counts(
+    counts: object, row_weights: object, options: Options
+) -> Sequence[object]:
+    """From counts to results. Under `samples` they are those of the rows."""
+    exact = _read_counts(counts, options.average)
+    weights: list[Exact] = [1] * len(exact)
+    if row_weights is not None:
+        weights = _read_weights(row_weights, "row_weights")
+        if len(weights) != len(exact) or options.average != "samples":
+            advice = "pass one per row, for 'samples' only"
+            raise _refuse("WEIGHT-VALID", "row_weights", weights, advice)
+    _check_total_weight(sum(weights))
+    return _results(exact, list(zip(exact, weights, strict=True)), options)
+
+
+# ---- 8. Containers and numbers
+#
+# This file imports no library, so it knows each container by its methods. It asks the
+# type for them, since the attributes of a data frame itself may be its columns.
+
+
+def _read_sequence(value: object, where: str, clause: str) -> Sequence[object]:
+    items = _convert(value, where, clause)
+    if not isinstance(items, Sequence) or isinstance(items, str | bytes):
+        raise _refuse(clause, where, value, "pass a list or an array")
+    return items
+
+
+def _convert(value: object, where: str, clause: str) -> Any:
+    """A library's own error is turned into a refusal. [INPUT-REFUSAL]"""
+    try:
+        return _to_python(value)
+    except Exception as error:
+        advice = f"its values cannot be read ({error}); pass a list or an array"
+        raise _refuse(clause, where, value, advice) from error
+
+
+def _read_number(value: object) -> Exact | float | None:
+    """A number at its exact value, or None if it is no number. [ROUND-EXACT]
+
+    Only nan and the infinities come back as floats.
+    """
+    number = _to_python(value)
+    if type(number) is int:
         return number
     try:
-        top, bottom = number.as_integer_ratio()
+        numerator, denominator = number.as_integer_ratio()
     except AttributeError:
         return None
     except OverflowError:
         return float(number)
     except ValueError:
         return math.nan
-    return int(top) if bottom == 1 else Fraction(int(top), int(bottom))
+    if denominator == 1:
+        return int(numerator)
+    return Fraction(int(numerator), int(denominator))
 
 
-def read_sequence(value: object, where: str, clause: str) -> Sequence[object]:
-    items = _plain(value)
-    if not isinstance(items, Sequence) or isinstance(items, str | bytes):
-        raise refuse(clause, where, value, "pass a list or an array")
-    return items
+def _to_python(value: Any) -> Any:
+    """Python's own lists and numbers from an array, series, frame, tensor or scalar."""
+    kind = type(value)
+    if kind in (int, float, str, list):
+        return value
+    if hasattr(kind, "__dask_graph__"):  # Dask's `__array__` would drop a mask
+        value = value.compute()
+        kind = type(value)
+    if _is_date(value):  # `tolist` could pass these off as integers
+        return list(value) if getattr(value, "ndim", 0) else value
+    if columns := _columns(value):
+        # Each column is converted alone, since together they might share a float type.
+        return [list(row) for row in zip(*map(_to_python, columns), strict=True)]
+    if hasattr(kind, "tolist"):
+        return value.tolist()
+    for method in ("to_list", "to_pylist", "toarray"):
+        if hasattr(kind, method):
+            return _to_python(getattr(value, method)())
+    if hasattr(kind, "__array_namespace__"):
+        return _from_array_api(value)
+    if hasattr(kind, "__array__"):  # last, as Arrow's can hide a missing value
+        return _to_python(value.__array__())
+    return value
 
 
-def read_label(value: object, name: str, *position: int) -> Label:
-    """A string or an integer. [INPUT-LABEL]"""
-    if isinstance(value, str):
-        return str.__str__(value)  # the bare text, even of an enumeration's member
-    number = read_number(value)
-    if isinstance(number, int):
-        return number
-    advice = "a label is a string or a whole number, and is never missing"
-    if isinstance(number, Fraction):
-        advice = "that looks like a score; apply a threshold or an argmax to get labels"
-    raise refuse("INPUT-LABEL", name + "".join(f"[{i}]" for i in position), value, advice)
+def _from_array_api(array: Any) -> Any:
+    """An array that has only the methods of the Python array API standard."""
+    if array.ndim:
+        return [_from_array_api(array[i, ...]) for i in range(array.shape[0])]
+    library = array.__array_namespace__()
+    for kind, convert in (("bool", bool), ("integral", int), ("real floating", float)):
+        if library.isdtype(array.dtype, kind):
+            return convert(array)
+    return complex(array)
 
 
-def check_kind(where: str, labels: Iterable[tuple[Label, int]], other: Label) -> None:
-    """All labels, each given with its position, are of the kind of `other`. [INPUT-KIND]"""
-    for label, i in labels:
-        if isinstance(label, str) != isinstance(other, str):
-            advice = f"another label is {reprlib.repr(other)}; use only strings or only numbers"
-            raise refuse("INPUT-KIND", where.format(i), label, advice)
+def _columns(frame: Any) -> list[object]:
+    """Those of a data frame or an Arrow table. Anything else has none."""
+    kind = type(frame)
+    if hasattr(kind, "get_columns"):  # Polars
+        return list(frame.get_columns())
+    if hasattr(kind, "column_names"):  # Arrow
+        return list(frame.columns)
+    if hasattr(kind, "columns") and hasattr(kind, "iloc"):  # pandas
+        return [column for _, column in frame.items()]
+    return []
 
 
-def _is_one(cell: object, name: str, i: int, j: int) -> bool:
-    if (number := read_number(cell)) not in (0, 1):
-        advice = "a matrix holds only 0 and 1; threshold scores, and pass label lists as sets"
-        raise refuse("INPUT-MATRIX", f"{name}[{i}][{j}]", cell, advice)
-    return number == 1
+def _column_names(frame: Any) -> list[object]:
+    for attribute in ("column_names", "columns"):
+        if hasattr(type(frame), attribute):
+            return list(getattr(frame, attribute))
+    return []
 
 
-def _read_side(value: Any, name: str) -> tuple[list[set[Label]], Form, int]:
-    """One input's labels in each row, its form, and its columns (0 unless it is a matrix)."""
-    if hasattr(type(value), "tocoo") and len(value.shape) == 2 and value.shape[1] > 1:
-        cells = value.tocoo(copy=True)  # [INPUT-SPARSE]
-        cells.sum_duplicates()
-        ones: list[set[Label]] = [set() for _ in range(value.shape[0])]
-        for i, j, cell in zip(*map(_plain, (cells.row, cells.col, cells.data)), strict=True):
-            ones[i] |= {j} if _is_one(cell, name, i, j) else set()
-        return ones, "matrix", value.shape[1]
-    rows = list(enumerate(map(_plain, read_sequence(value, name, "INPUT-PAIRING"))))
-    first = rows[0][1] if rows else None
-    if isinstance(first, set | frozenset):  # [INPUT-SETS]
-        for i, row in rows:
-            if not isinstance(row, set | frozenset):
-                raise refuse("INPUT-PAIRING", f"{name}[{i}]", row, "make it a set, as row 0 is")
-        return [{read_label(x, name, i) for x in row} for i, row in rows], "label sets", 0
-    if isinstance(first, list | tuple):
-        width = len(first)
-        for i, row in rows:
-            if not isinstance(row, list | tuple) or not 0 < len(row) == width:
-                advice = "matrix rows have one length, above 0; pass label lists as sets"
-                raise refuse("INPUT-MATRIX", f"{name}[{i}]", row, advice)
-        if width > 1:
-            ones = [{j for j in range(width) if _is_one(r[j], name, i, j)} for i, r in rows]
-            return ones, "matrix", width
-        rows = [(i, row[0]) for i, row in rows]  # [INPUT-COLUMN]
-    return [{read_label(row, name, i)} for i, row in rows], "1-D", 0  # [INPUT-1D]
+def _is_date(value: Any) -> bool:
+    """Whether it is a date, a time or a duration, or an array that has some."""
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return True
+    if not hasattr(type(value), "dtype"):
+        return False
+    if fields := getattr(value.dtype, "names", None):  # a record array
+        return any(_is_date(value[field]) for field in fields)
+    return getattr(value.dtype, "kind", None) in ("m", "M")
 
 
-def column_names(value: object) -> list[object]:
-    field = "column_names" if hasattr(type(value), "column_names") else "columns"  # Arrow, or not
-    return list(getattr(value, field)) if hasattr(type(value), field) else []
+# ---- 9. Types
+
+Label = int | str
+Exact = int | Fraction
+Score = Fraction | float  # the only float is nan
+ScoreOf = Callable[[Counts[Exact]], Score]
+Metric = Literal["precision", "recall", "f-score"]
+Average = Literal["binary", "micro", "macro", "weighted", "samples"]
+Form = Literal["1-D", "matrix", "label sets"]
+ByLabel = tuple[list[Score], list[Score], list[Score], list[Exact]]  # P, R, F, support
+Averaged = tuple[Score, Score, Score, None]
 
 
-def check_columns(first: Sequence[object], second: Sequence[object], where: str) -> None:
-    if set(first) == set(second) and list(first) != list(second):
-        advice = f"put the columns in the order {reprlib.repr(first)}, since they pair by position"
-        raise refuse("INPUT-FRAMES", where, second, advice)
+class Listed(Protocol[N_co]):
+    """A list, a tuple or a range. A string is none: its `in` takes only strings."""
+
+    def __getitem__(self, part: slice, /) -> Sequence[N_co]: ...
+    def __contains__(self, value: object, /) -> bool: ...
 
 
-def read_amounts(values: object, name: str) -> list[Exact]:
-    """Exact numbers that are finite and not negative. [WEIGHT-VALID]"""
-    amounts: list[Exact] = []
-    for i, value in enumerate(read_sequence(values, name, "WEIGHT-VALID")):
-        number = read_number(value)
-        if number is None or isinstance(number, float) or number < 0:
-            raise refuse("WEIGHT-VALID", f"{name}[{i}]", value, "pass a finite number, 0 or more")
-        amounts.append(number)
-    return amounts
+class Convertible(Protocol):
+    """An array, a series, a data frame or a tensor of any library."""
+
+    def __array__(self) -> object: ...
+    def __len__(self) -> int: ...
 
 
-def check_total(total: Exact) -> None:
-    if total == 0:
-        raise refuse("WEIGHT-VALID", "sum(sample_weight)", 0, "give some row a positive weight")
+class Shaped(Protocol):
+    """A sparse matrix, or the `values` of a pandas series."""
+
+    @property
+    def shape(self) -> tuple[int] | tuple[int, int]: ...
 
 
-def read_data(y_true: object, y_pred: object, sample_weight: object) -> Data:
-    """Both inputs as one set of labels per row, paired by position. [INPUT-PAIRING]"""
-    check_columns(column_names(y_true), column_names(y_pred), "y_pred.columns")
-    truth, form, width = _read_side(y_true, "y_true")
-    predicted, *other = _read_side(y_pred, "y_pred")
-    if not truth:
-        raise refuse("INPUT-EMPTY", "len(y_true)", 0, "pass at least one row")
-    names, own = ("number of rows", "form", "number of columns"), (len(truth), form, width)
-    for what, ours, theirs in zip(names, own, (len(predicted), *other), strict=True):
-        if ours != theirs:
-            advice = f"make it match that of y_true, which is {ours!r}"
-            raise refuse("INPUT-PAIRING", f"the {what} of y_pred", theirs, advice)
-    given = [1] * len(truth) if sample_weight is None else sample_weight
-    if len(weights := read_amounts(given, "sample_weight")) != len(truth):
-        advice = f"pass one weight for each of the {len(truth)} rows"
-        raise refuse("WEIGHT-VALID", "len(sample_weight)", len(weights), advice)
-    seen = [label for row in truth + predicted for label in row]  # at any weight [WEIGHT-ZERO]
-    for name, rows in (("y_true[{}]", truth), ("y_pred[{}]", predicted)):
-        check_kind(name, ((x, i) for i, row in enumerate(rows) for x in row), next(iter(seen), 0))
-    return Data(form, truth, predicted, weights, range(width) or sorted(set(seen)))
+class StandardArray(Protocol):
+    """An array of the Python array API standard."""
+
+    def __array_namespace__(self) -> object: ...
+    def __getitem__(self, key: Any, /) -> object: ...
 
 
-# ---- Counting
+ArrayLike = Convertible | Shaped | StandardArray
+Number = SupportsFloat  # Python's and NumPy's numbers, fractions and decimals
+Row = str | Number | AbstractSet[str | Number] | Listed[str | Number]
+Rows = Listed[Row] | ArrayLike
+Labels = Listed[str | Number] | ArrayLike | None
+Weights = Listed[Number] | ArrayLike | None
+PosLabel = str | Number | None
+Fill = Literal["warn"] | Number
 
 
-def count_labels(data: Data, labels: Sequence[Label]) -> list[Counts[Exact]]:
-    """Each label's counts: sums of row weights. [COUNT-LABEL]"""
-    tp: dict[Label, Exact] = dict.fromkeys(labels, 0)
-    fp, fn = dict(tp), dict(tp)
-    for truth, predicted, weight in zip(data.truth, data.predicted, data.weights, strict=True):
-        for label in tp.keys() & (truth | predicted):
-            tp[label] += weight * (label in truth and label in predicted)
-            fp[label] += weight * (label not in truth)
-            fn[label] += weight * (label not in predicted)
-    return [Counts(tp[label], fp[label], fn[label]) for label in labels]
+class Scorer(Protocol):
+    """The type of the first three functions: `average=None` gives a list."""
 
-
-def count_rows(data: Data, labels: Sequence[Label]) -> Iterator[Counts[Exact]]:
-    """Each row's counts: numbers of scored labels. [COUNT-ROW]"""
-    scored, rows = set(labels), zip(data.truth, data.predicted, strict=True)
-    return (Counts(*(len(scored & each) for each in (t & p, p - t, t - p))) for t, p in rows)
-
-
-def _evaluate(data: Data, labels: object, pos_label: object, options: Options) -> Sequence[object]:
-    """From rows to results: choose the labels, count, score."""
-    check_total(sum(data.weights))
-    check_average(options.average, pos_label, data.form)
-    if options.average == "binary":
-        labels = [read_positive(pos_label, data.form, data.present)]
-    labels = read_labels(labels, data.form, data.present)
-    rows = zip(count_rows(data, labels), data.weights, strict=True)
-    return _score(terms(options.average, count_labels(data, labels), rows), options)
-
-
-def _evaluate_counts(counts: object, row_weights: object, options: Options) -> Sequence[object]:
-    """From counts to results: check them, score."""
-    exact: list[Counts[Exact]] = []
-    for i, each in enumerate(read_sequence(counts, "counts", "COUNT-LABEL")):
-        if not isinstance(each, Counts):
-            raise refuse("COUNT-LABEL", f"counts[{i}]", each, "pass Counts(tp, fp, fn)")
-        exact.append(Counts(*read_amounts([each.tp, each.fp, each.fn], f"counts[{i}]")))
-    if not exact or (options.average == "binary" and len(exact) > 1):
-        advice = "pass one Counts for 'binary', and at least one otherwise"
-        raise refuse("COUNT-LABEL", "len(counts)", len(exact), advice)
-    weights = read_amounts([1] * len(exact) if row_weights is None else row_weights, "row_weights")
-    if len(weights) != len(exact) or (row_weights is not None and options.average != "samples"):
-        raise refuse("WEIGHT-VALID", "row_weights", weights, "pass one per row, for 'samples' only")
-    check_total(sum(weights))
-    return _score(terms(options.average, exact, zip(exact, weights, strict=True)), options)
-
-
-# ---- The six functions [DEF-FUNCTIONS]. `average=None` gives lists, hence the overloads.
-# fmt: off
-
-class Scorer(Protocol):  # the type of the next three functions
     __name__: str
+
     @overload
-    def __call__(self, y_true: Rows, y_pred: Rows, *, average: None, labels: Labels = ...,
-        pos_label: PosLabel = ..., sample_weight: Weights = ..., zero_division: Fill = ...,
+    def __call__(
+        self,
+        y_true: Rows,
+        y_pred: Rows,
+        *,
+        average: None,
+        labels: Labels = ...,
+        pos_label: PosLabel = ...,
+        sample_weight: Weights = ...,
+        zero_division: Fill = ...,
     ) -> list[Score]: ...
+
     @overload
-    def __call__(self, y_true: Rows, y_pred: Rows, *, average: Average = ..., labels: Labels = ...,
-        pos_label: PosLabel = ..., sample_weight: Weights = ..., zero_division: Fill = ...,
+    def __call__(
+        self,
+        y_true: Rows,
+        y_pred: Rows,
+        *,
+        average: Average = ...,
+        labels: Labels = ...,
+        pos_label: PosLabel = ...,
+        sample_weight: Weights = ...,
+        zero_division: Fill = ...,
     ) -> Score: ...
 
 
-def _scorer(function: Callable[..., Any]) -> Scorer:
+def _typed_as_scorer(function: Callable[..., Any]) -> Scorer:
     return function
 
 
-@_scorer
-def precision_score(y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
-    average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
+# ---- 10. The six functions [DEF-FUNCTIONS]
+
+
+@_typed_as_scorer
+def precision_score(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    labels: Labels = None,
+    pos_label: PosLabel = 1,
+    average: Average | None = "binary",
+    sample_weight: Weights = None,
+    zero_division: Fill = "warn",
 ) -> object:
     """Exact precision: a Fraction or nan, or a list of them."""
-    options = read_options(["precision"], average, 1, zero_division, METRICS)
-    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
+    options = _read_options(["precision"], average, 1, zero_division, METRICS)
+    data = _read_data(y_true, y_pred, sample_weight)
+    return _score_rows(data, labels, pos_label, options)[0]
 
 
-@_scorer
-def recall_score(y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
-    average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
+@_typed_as_scorer
+def recall_score(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    labels: Labels = None,
+    pos_label: PosLabel = 1,
+    average: Average | None = "binary",
+    sample_weight: Weights = None,
+    zero_division: Fill = "warn",
 ) -> object:
     """Exact recall: a Fraction or nan, or a list of them."""
-    options = read_options(["recall"], average, 1, zero_division, METRICS)
-    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
+    options = _read_options(["recall"], average, 1, zero_division, METRICS)
+    data = _read_data(y_true, y_pred, sample_weight)
+    return _score_rows(data, labels, pos_label, options)[0]
 
 
-@_scorer
-def f1_score(y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
-    average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
+@_typed_as_scorer
+def f1_score(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    labels: Labels = None,
+    pos_label: PosLabel = 1,
+    average: Average | None = "binary",
+    sample_weight: Weights = None,
+    zero_division: Fill = "warn",
 ) -> object:
     """Exact F1: a Fraction or nan, or a list of them."""
-    options = read_options(["f-score"], average, 1, zero_division, METRICS)
-    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
+    options = _read_options(["f-score"], average, 1, zero_division, METRICS)
+    data = _read_data(y_true, y_pred, sample_weight)
+    return _score_rows(data, labels, pos_label, options)[0]
 
 
 @overload
-def fbeta_score(y_true: Rows, y_pred: Rows, *, beta: Number, average: None,
-    labels: Labels = ..., pos_label: PosLabel = ..., sample_weight: Weights = ...,
-    zero_division: Fill = ...) -> list[Score]: ...
+def fbeta_score(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    beta: Number,
+    average: None,
+    labels: Labels = ...,
+    pos_label: PosLabel = ...,
+    sample_weight: Weights = ...,
+    zero_division: Fill = ...,
+) -> list[Score]: ...
 @overload
-def fbeta_score(y_true: Rows, y_pred: Rows, *, beta: Number, average: Average = ...,
-    labels: Labels = ..., pos_label: PosLabel = ..., sample_weight: Weights = ...,
-    zero_division: Fill = ...) -> Score: ...
-def fbeta_score(y_true: Rows, y_pred: Rows, *, beta: Number, labels: Labels = None,
-    pos_label: PosLabel = 1, average: Average | None = "binary", sample_weight: Weights = None,
-    zero_division: Fill = "warn") -> object:
+def fbeta_score(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    beta: Number,
+    average: Average = ...,
+    labels: Labels = ...,
+    pos_label: PosLabel = ...,
+    sample_weight: Weights = ...,
+    zero_division: Fill = ...,
+) -> Score: ...
+def fbeta_score(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    beta: Number,
+    labels: Labels = None,
+    pos_label: PosLabel = 1,
+    average: Average | None = "binary",
+    sample_weight: Weights = None,
+    zero_division: Fill = "warn",
+) -> object:
     """Exact F-beta: a Fraction or nan, or a list of them."""
-    options = read_options(["f-score"], average, beta, zero_division, METRICS)
-    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
+    options = _read_options(["f-score"], average, beta, zero_division, METRICS)
+    data = _read_data(y_true, y_pred, sample_weight)
+    return _score_rows(data, labels, pos_label, options)[0]
 
 
 @overload
-def precision_recall_fscore_support(y_true: Rows, y_pred: Rows, *, average: None = ...,
-    beta: Number = ..., labels: Labels = ..., pos_label: PosLabel = ..., zero_division: Fill = ...,
-    warn_for: Collection[Metric] = ..., sample_weight: Weights = ...) -> ByLabel: ...
+def precision_recall_fscore_support(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    average: None = ...,
+    beta: Number = ...,
+    labels: Labels = ...,
+    pos_label: PosLabel = ...,
+    zero_division: Fill = ...,
+    warn_for: Collection[Metric] = ...,
+    sample_weight: Weights = ...,
+) -> ByLabel: ...
 @overload
-def precision_recall_fscore_support(y_true: Rows, y_pred: Rows, *, average: Average,
-    beta: Number = ..., labels: Labels = ..., pos_label: PosLabel = ..., zero_division: Fill = ...,
-    warn_for: Collection[Metric] = ..., sample_weight: Weights = ...) -> Averaged: ...
-def precision_recall_fscore_support(y_true: Rows, y_pred: Rows, *, beta: Number = 1.0,
-    labels: Labels = None, pos_label: PosLabel = 1, average: Average | None = None,
-    warn_for: Collection[Metric] = METRICS, sample_weight: Weights = None,
-    zero_division: Fill = "warn") -> object:
-    """Exact precision, recall and F-beta, and the supports or, under an average, None."""
-    options = read_options(METRICS, average, beta, zero_division, warn_for)
-    return _evaluate(read_data(y_true, y_pred, sample_weight), labels, pos_label, options)
+def precision_recall_fscore_support(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    average: Average,
+    beta: Number = ...,
+    labels: Labels = ...,
+    pos_label: PosLabel = ...,
+    zero_division: Fill = ...,
+    warn_for: Collection[Metric] = ...,
+    sample_weight: Weights = ...,
+) -> Averaged: ...
+def precision_recall_fscore_support(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    beta: Number = 1.0,
+    labels: Labels = None,
+    pos_label: PosLabel = 1,
+    average: Average | None = None,
+    warn_for: Collection[Metric] = METRICS,
+    sample_weight: Weights = None,
+    zero_division: Fill = "warn",
+) -> object:
+    """Exact precision, recall and F-beta, then the supports (None under an average)."""
+    options = _read_options(METRICS, average, beta, zero_division, warn_for)
+    data = _read_data(y_true, y_pred, sample_weight)
+    return _score_rows(data, labels, pos_label, options)
 
 
-def multilabel_confusion_matrix(y_true: Rows, y_pred: Rows, *, sample_weight: Weights = None,
-    labels: Labels = None, samplewise: bool = False) -> list[list[list[Exact]]]:
+def multilabel_confusion_matrix(
+    y_true: Rows,
+    y_pred: Rows,
+    *,
+    sample_weight: Weights = None,
+    labels: Labels = None,
+    samplewise: bool = False,
+) -> list[list[list[Exact]]]:
     """[[TN, FP], [FN, TP]] for each label, or for each row. [COUNT-MATRIX]"""
-    data = read_data(y_true, y_pred, sample_weight)
-    check_total(total := sum(data.weights))
-    check_samplewise(samplewise, data.form)
-    scored = read_labels(labels, data.form, data.present)
+    data = _read_data(y_true, y_pred, sample_weight)
+    total = sum(data.weights)
+    _check_total_weight(total)
+    _check_samplewise(samplewise, data.form)
+    scored = _scored_labels(labels, data.form, data.present)
     if not samplewise:
-        return [confusion(counts, total) for counts in count_labels(data, scored)]
-    rows = zip(count_rows(data, scored), data.weights, strict=True)
-    return [confusion(Counts(w * c.tp, w * c.fp, w * c.fn), w * len(scored)) for c, w in rows]
+        return [_confusion_matrix(each, total) for each in _count_labels(data, scored)]
+    matrices = []
+    for counts, weight in zip(_count_rows(data, scored), data.weights, strict=True):
+        matrix = _confusion_matrix(counts, len(scored))
+        matrices.append([[weight * count for count in line] for line in matrix])
+    return matrices
 
 
 @overload
-def score_counts(counts: Sequence[Counts[Number]], *, average: None = ..., beta: Number = ...,
-    row_weights: Weights = ..., zero_division: Fill = ...) -> ByLabel: ...
+def score_counts(
+    counts: Sequence[Counts[Number]],
+    *,
+    average: None = ...,
+    beta: Number = ...,
+    row_weights: Weights = ...,
+    zero_division: Fill = ...,
+) -> ByLabel: ...
 @overload
-def score_counts(counts: Sequence[Counts[Number]], *, average: Average, beta: Number = ...,
-    row_weights: Weights = ..., zero_division: Fill = ...) -> Averaged: ...
-def score_counts(counts: Sequence[Counts[Number]], *, average: Average | None = None,
-    beta: Number = 1, row_weights: Weights = None, zero_division: Fill = "warn") -> object:
-    """As `precision_recall_fscore_support`, from each label's counts or, for samples, row's."""
-    options = read_options(METRICS, average, beta, zero_division, METRICS)
-    return _evaluate_counts(counts, row_weights, options)
+def score_counts(
+    counts: Sequence[Counts[Number]],
+    *,
+    average: Average,
+    beta: Number = ...,
+    row_weights: Weights = ...,
+    zero_division: Fill = ...,
+) -> Averaged: ...
+def score_counts(
+    counts: Sequence[Counts[Number]],
+    *,
+    average: Average | None = None,
+    beta: Number = 1,
+    row_weights: Weights = None,
+    zero_division: Fill = "warn",
+) -> object:
+    """As `precision_recall_fscore_support`, from the counts of each label.
+
+    Under `samples`, they are the counts of each row.
+    """
+    options = _read_options(METRICS, average, beta, zero_division, METRICS)
+    return _score_counts(counts, row_weights, options)

@@ -14,7 +14,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.audit.options import AuditOptions
 from f1spec.cli import app
 from tests.support import ROOT
@@ -98,7 +98,7 @@ def exact(score):
 
 
 def oracle_counts(y_true, y_pred, **options):
-    labels = options.pop("labels", None) or reference.read_data(y_true, y_pred, None).present
+    labels = options.pop("labels", None) or oracle.read_data(y_true, y_pred, None).present
     matrices = reference.multilabel_confusion_matrix(y_true, y_pred, labels=labels, **options)
     pairs = zip(labels, matrices, strict=True)
     return {str(label): (tp, fp, fn) for label, ((_, fp), (fn, tp)) in pairs}

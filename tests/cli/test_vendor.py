@@ -32,6 +32,16 @@ def test_the_copy_stands_alone(copy):
     assert check(copy) == (0, "is intact and current.\n")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("options", [[], ["--spans"]])
+@pytest.mark.parametrize("tool", ["mypy --strict", "ruff format --check", "ruff check"])
+def test_a_copy_is_clean_with_no_configuration(copy, options, tool):
+    assert run("vendor", str(copy), *options).exit_code == 0
+    command = [sys.executable, "-m", *tool.split(), copy.name]
+    done = subprocess.run(command, cwd=copy.parent, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_windows_line_ends_are_no_edit(copy):
     copy.write_bytes(copy.read_bytes().replace(b"\n", b"\r\n"))
     assert check(copy)[0] == 0
@@ -66,7 +76,7 @@ def test_an_outdated_copy_in_stamp_format_1_is_told_and_updated(copy):
 
 
 def test_a_copy_from_a_later_release_is_not_downgraded_unasked(copy):
-    with mock.patch.multiple(vendoring, version=lambda _: "10.0.0", _source=lambda: "pass\n"):
+    with mock.patch.multiple(vendoring, version=lambda _: "10.0.0", _source=lambda _: "pass\n"):
         copy.write_bytes(vendoring.stamped_copy())
     assert "later f1spec" in check(copy)[1]
     assert run("vendor", str(copy)).exit_code == 2

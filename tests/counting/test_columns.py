@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import f1spec
-from f1spec import counting, reference
+from f1spec import counting, oracle, reference
 from f1spec.counting import columns
 from tests.counting import inputs
 from tests.counting.support import agree, blocks_of
@@ -132,7 +132,7 @@ def test_a_long_column_never_becomes_a_list(name, size):
     sides = store(y_true, categories), store(y_pred, categories[::-1])
     with (
         mock.patch.object(counting, "unwrap", side_effect=AssertionError),
-        mock.patch.object(reference, "read_data", side_effect=AssertionError),
+        mock.patch.object(oracle, "read_data", side_effect=AssertionError),
     ):
         assert f1spec.multilabel_confusion_matrix(*sides).tolist() == expected
 

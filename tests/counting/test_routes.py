@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import f1spec
-from f1spec import counting, reference
+from f1spec import counting, oracle, reference
 from f1spec.counting import codes
 from tests.counting import inputs
 from tests.counting.support import BLOCK, agree, blocks_of
@@ -105,7 +105,7 @@ def test_each_way_of_coding_labels_keeps_their_names(low, step, offset_span, row
     with (
         blocks_of(rows),
         mock.patch.object(codes, "_OFFSET_SPAN", offset_span),
-        mock.patch.object(reference, "read_data", side_effect=AssertionError),
+        mock.patch.object(oracle, "read_data", side_effect=AssertionError),
     ):
         tally = f1spec.Tally.from_data(y_true, y_pred)
     assert comparable(tally.labels, repr) == comparable(np.union1d(y_true, y_pred), repr)
@@ -117,7 +117,7 @@ def test_full_blocks_of_the_fullest_limbs_are_summed_exactly(weight):
     """[ROUND-EXACT] An inexact sum would leave TN, the total less the rest, above or below 0."""
     n = 3 * BLOCK - 1
     ones = np.ones((n, 2), dtype=np.int8)
-    total = reference.read_number(weight) * n
+    total = oracle.read_number(weight) * n
     for y in (ones[:, 0], ones, sparse.csr_array(ones)):
         tally = f1spec.Tally.from_data(y, y, sample_weight=np.full(n, weight))
         assert tally.counts[1] == reference.Counts(total, 0, 0)
@@ -172,7 +172,7 @@ ORDINARY = [
 
 @pytest.mark.parametrize("y", ORDINARY, ids=lambda y: type(y).__name__)
 def test_ordinary_input_never_needs_the_oracle_to_read_it(y):
-    with mock.patch.object(reference, "read_data", side_effect=AssertionError):
+    with mock.patch.object(oracle, "read_data", side_effect=AssertionError):
         for sample_weight in (None, [1, 0.5, 2], np.array([1, 0, 2])):
             assert f1spec.f1_score(y, y, average="micro", sample_weight=sample_weight) == 1
 
@@ -184,7 +184,7 @@ def test_every_way_of_storing_a_matrix_gives_one_tally(width):
     untidy = sparse.csr_array(([0.5, 1, 0.5, 0, 1], [2, 0, 2, 0, 1], [0, 3, 5]), shape=(2, width))
     y_true = np.eye(2, width)
     stored = tidy.toarray(), tidy, untidy, tidy.tocoo()
-    with mock.patch.object(reference, "read_data", side_effect=AssertionError):
+    with mock.patch.object(oracle, "read_data", side_effect=AssertionError):
         tallies = [f1spec.Tally.from_data(y_true, y_pred) for y_pred in stored]
     tallies.append(f1spec.Tally.from_data(y_true.astype(Fraction), tidy))  # read by the oracle
     assert len(set(tallies)) == 1
@@ -197,7 +197,7 @@ def test_a_route_and_the_oracle_read_input_alike(y, sample_weight):
     tally = f1spec.Tally.from_data(y, y[::-1], sample_weight=sample_weight)
     with mock.patch.object(counting, "_route", side_effect=counting.Unproven):
         assert f1spec.Tally.from_data(y, y[::-1], sample_weight=sample_weight) == tally
-    form = reference.read_data(y, y, None).form
+    form = oracle.read_data(y, y, None).form
     assert f'"form": "{form}"' in tally.to_json()
     assert (tally.multilabel_confusion_matrix().dtype == float) == (sample_weight is not None)
 

@@ -1,6 +1,6 @@
 """Break the code in every small way that mutmut knows, and see the tests notice.
 
-A mutant of the oracle or of `spans.py` may survive only if it alters nothing but the words of a
+A mutant of the oracle or of the spans may survive only if it alters nothing but the words of a
 message, or if `equivalent.toml` says why it alters no result. Survivors in the counting are listed.
 """
 
@@ -25,20 +25,29 @@ from mutmut.stats import status_by_exit_code
 from tests.support import ROOT
 
 ORACLE = Path("src/f1spec/reference.py")
-ORACLE_TESTS = ["tests/test_reference.py", "tests/test_refusals.py", "tests/spec/test_examples.py"]
+ORACLE_TESTS = [
+    "tests/test_reference.py",
+    "tests/test_refusals.py",
+    "tests/test_containers.py",
+    "tests/spec/test_examples.py",
+]
 TARGETS = {
-    "reference": (str(ORACLE), ORACLE_TESTS),
+    "reference": ([str(ORACLE)], ORACLE_TESTS),
     "counting": (
-        "src/f1spec/counting/*",
+        ["src/f1spec/counting/*"],
         [*ORACLE_TESTS, "tests/counting"],
     ),
     "spans": (
-        "src/f1spec/spans.py",
-        ["tests/test_spans.py", "tests/spec/test_worked.py::test_spans"],
+        ["src/f1spec/reference_spans.py", "src/f1spec/spans.py"],
+        [
+            "tests/test_spans.py",
+            "tests/spec/test_worked.py::test_spans",
+            "tests/properties/test_spans.py::test_the_package_equals_the_plain_code",
+        ],
     ),
 }
-# mutmut adds to the call stack and to the imports, and Polars can hang in a forked process.
-UNINSTRUMENTED = "not point_at_the_caller and not imports_only and not no_library and not polars"
+# mutmut adds to the call stack and to the imports, and threads can hang in a forked process.
+UNINSTRUMENTED = "not (point_at_the_caller or imports_only or no_library or polars or dask_blocks)"
 POLARS_TESTS = ["tests/counting/test_columns.py", "-k", "polars", "--hypothesis-profile=unshrunk"]
 CAUGHT = {"killed"}  # not "timeout", which is what a survivor gets on a busy machine
 LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower route
@@ -50,7 +59,7 @@ def mutants(folder, files, tests):
     for name in ("src", "spec", "tests"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     # mutmut passes over decorated functions, and this decorator gives only a type.
-    oracle = (folder / ORACLE).read_text(encoding="utf-8").replace("@_scorer\n", "")
+    oracle = (folder / ORACLE).read_text(encoding="utf-8").replace("@_typed_as_scorer\n", "")
     (folder / ORACLE).write_text(oracle, encoding="utf-8")
     (folder / "pyproject.toml").write_text(
         f"""[tool.pytest.ini_options]
@@ -58,7 +67,7 @@ def mutants(folder, files, tests):
         addopts = "--import-mode=importlib"
         [tool.mutmut]
         source_paths = ["src"]
-        only_mutate = ["{files}"]
+        only_mutate = {files}
         also_copy = ["spec"]
         timeout_multiplier = 4.0
         pytest_add_cli_args = ["--hypothesis-profile=unshrunk"]
@@ -89,14 +98,15 @@ def without_wording(function):
         match node:
             case ast.Assign(targets=[ast.Name(id="advice" | "message" | "found")]):
                 texts.append(node.value)
-            case ast.Call(func=ast.Name(id="refuse"), args=[_, _, _, advice]):
+            case ast.Call(func=ast.Name(id="_refuse"), args=[_, _, _, advice]):
                 texts.append(advice)
-            case ast.Call(func=ast.Name(id="_listed"), args=[_, _, advice]):
+            case ast.Call(func=ast.Name(id="_read_list"), args=[_, _, advice]):
                 texts.append(advice)
-            case ast.FunctionDef(name="_fault"):  # it returns advice
+            case ast.FunctionDef(name="_tag_fault"):  # it returns advice
                 texts += [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]
     for text in texts:
-        for part in [text.body, text.orelse] if isinstance(text, ast.IfExp) else [text]:
+        parts = [text.body, text.orelse] if isinstance(text, ast.IfExp) else [text]
+        for part in text.values if isinstance(text, ast.JoinedStr) else parts:
             if isinstance(part, ast.Constant) and isinstance(part.value, str):
                 part.value = ""
     return ast.dump(tree)
@@ -118,6 +128,7 @@ def survives_in_place(folder, file, tests, before, after):
     command = [sys.executable, "-B", "-m", "pytest", "-x", "-q", *tests]
     environment = os.environ | {"PYTHONPATH": str(folder / "src")}
     code = subprocess.run(command, cwd=folder, env=environment, capture_output=True).returncode
+    (folder / file).write_text(source, encoding="utf-8")
     assert code in (0, 1), f"pytest could not run: status {code}"
     return code == 0
 
@@ -125,7 +136,7 @@ def survives_in_place(folder, file, tests, before, after):
 def judge_strictly(name, folder, found):
     equivalent = tomllib.loads((ROOT / "tests/evidence/equivalent.toml").read_text("utf-8"))[name]
     outcomes, unused = Counter(), set(equivalent)
-    for status, texts, _ in found:
+    for status, texts, file in found:
         if status in CAUGHT:
             outcome = "caught"
         elif without_wording(texts[0]) == without_wording(texts[1]):
@@ -133,7 +144,7 @@ def judge_strictly(name, folder, found):
         elif patterns := [p for p in equivalent if re.fullmatch(p, change(*texts))]:
             outcome = "equivalent"
             unused -= set(patterns)
-        elif not survives_in_place(folder, *TARGETS[name], *texts):
+        elif not survives_in_place(folder, file, TARGETS[name][1], *texts):
             outcome = "caught"
         else:
             outcome = "unexplained"

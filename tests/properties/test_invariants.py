@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.exceptions import UndefinedMetricWarning
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance import assert_agrees
 from f1spec.strategies import multilabel
 
@@ -27,6 +27,21 @@ def test_samples_is_the_mean_of_the_transposed_scores(data, zero_division):
     assert reference.f1_score(y_true, y_pred, **samples) == sum(exact) / len(exact)
     assert_agrees(sklearn.metrics.f1_score(y_true.T, y_pred.T, **by_label).mean(), *data, **samples)
     assert_agrees(sklearn.metrics.f1_score(y_true, y_pred, **samples), *data, **samples)
+
+
+@given(multilabel(), averages.filter(bool), st.sampled_from([0, 1, np.nan]), st.data())
+def test_one_mean_of_terms_gives_every_average(pair, average, zero_division, data):
+    """The package alters and vectorises the averages in this form. [AVG-NO-SUPPORT] [ZERO-NAN]"""
+    rest = st.lists(st.integers(0, 3), min_size=len(pair[0]) - 1, max_size=len(pair[0]) - 1)
+    weights = [1, *data.draw(rest)]
+    read = oracle.read_data(*pair, weights)
+    rows = zip(oracle.count_rows(read, read.present), weights, strict=True)
+    terms = oracle.terms(average, oracle.count_labels(read, read.present), rows)
+    options = {"average": average, "zero_division": zero_division}
+    fill = oracle.read_options([], average, 1, zero_division, ()).fill
+    scores = [oracle.divide(oracle.precision(counts), fill) for counts, _ in terms]
+    mean = oracle.mean(scores, [weight for _, weight in terms])
+    assert str(mean) == str(reference.precision_score(*pair, sample_weight=weights, **options))
 
 
 @given(multilabel())

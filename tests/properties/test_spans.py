@@ -12,7 +12,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from seqeval.metrics import sequence_labeling, v1
 
-from f1spec import Refusal, Tally, spans
+from f1spec import Refusal, Tally, reference_spans, spans
 from f1spec.reference import AVERAGES, Counts
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")  # of 0/0
@@ -55,6 +55,21 @@ def counted(true, predicted):
     parts = true & predicted, predicted - true, true - predicted
     tp, fp, fn = (Counter(span[0] for span in part) for part in parts)
     return {kind: Counts(tp[kind], fp[kind], fn[kind]) for kind in tp + fp + fn}
+
+
+@given(tagged("BIESLU") | tagged("BI"), schemes, averages, st.sampled_from([None, ["B", "Z"]]))
+def test_the_package_equals_the_plain_code(pairs, scheme, average, labels):
+    """A tag that the scheme lacks is refused in the same words."""
+
+    def outcome(module):
+        options = {"scheme": scheme, "average": average, "labels": labels, "beta": 2}
+        try:
+            counts = module.count_spans(*sides(pairs), scheme=scheme)
+            return list(counts.items()), module.score_spans(*sides(pairs), **options)
+        except Refusal as refusal:
+            return str(refusal)
+
+    assert outcome(spans) == outcome(reference_spans)
 
 
 @given(stretches, strict_schemes, st.data())

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import f1spec
-from f1spec import Tally, reference
+from f1spec import Tally, oracle, reference
 from f1spec.reference import Counts
 from tests.counting import inputs
 from tests.support import comparable, observe, rounded
@@ -33,7 +33,7 @@ def test_any_split_in_any_order_gives_the_identical_result(form, data):
     """[LAW-SPLIT]"""
     call = data.draw(inputs.calls([form]))
     rows = {name: call[name] for name in ("y_true", "y_pred", "sample_weight")}
-    n = len(reference.read_data(**rows).truth)
+    n = len(oracle.read_data(**rows).truth)
     batch_of = data.draw(inputs.rows_of(st.integers(0, 3), n))
     tallies = []
     for batch in range(4):

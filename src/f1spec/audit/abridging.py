@@ -9,7 +9,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions import Question, figure
 from f1spec.counting.integers import in_whole_numbers
 from f1spec.reference import Counts, Exact, Label, Ratio, Score
@@ -40,17 +40,17 @@ def _may_be_long(q: Question) -> bool:
 def _floored(q: Question) -> Score:
     """The figure, less at most 2**-_BITS."""
     if q.parts:
-        return reference.mean(list(map(_floored, q.parts)), [1] * len(q.parts))
+        return oracle.mean(list(map(_floored, q.parts)), [1] * len(q.parts))
     if not _may_be_long(q):
         return figure(q)
     counts, weights = zip(*replace(q, counts=_whole_counts(q)).terms(), strict=True)
     ratios = list(map(q.ratio, counts))
-    scores = [q.fill if reference.undefined(ratio) else _DEFINED for ratio in ratios]
-    shares = reference.shares(scores, weights)
+    scores = [q.fill if oracle.is_undefined(ratio) else _DEFINED for ratio in ratios]
+    shares = oracle.shares(scores, weights)
     if not any(shares):
         return math.nan
     fill, unit = Ratio(int(q.fill == 1), 1), 2**_BITS  # where it is nan, the share is 0
-    defined = (fill if reference.undefined(ratio) else ratio for ratio in ratios)
+    defined = (fill if oracle.is_undefined(ratio) else ratio for ratio in ratios)
     pairs = zip(defined, shares, strict=True)
     low = sum(share * ratio.numerator * unit // ratio.denominator for ratio, share in pairs)
     return Fraction(low, sum(shares) * unit)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.audit.abridging import abridged
 from f1spec.audit.scoring import FILLS, Measure, Scored
 from f1spec.conventions import Question, figure
@@ -45,8 +45,8 @@ class Figure:
     def working(self) -> list[Step]:
         counts, weights = zip(*self.question.terms(), strict=True)
         ratios = list(map(self.question.ratio, counts))
-        scores = [reference.divide(ratio, self.question.fill) for ratio in ratios]
-        return list(map(Step, counts, ratios, scores, weights, reference.shares(scores, weights)))
+        scores = [oracle.divide(ratio, self.question.fill) for ratio in ratios]
+        return list(map(Step, counts, ratios, scores, weights, oracle.shares(scores, weights)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,9 +91,9 @@ def label_scores(scored: Scored) -> ScoresByLabel:
     def scores_of(counts: Counts[Exact]) -> LabelScores:
         ratios = {name: question.ratio(counts) for name, question in questions.items()}
         return LabelScores(
-            asdict(counts) | {"support": reference.support(counts)},
-            {name: reference.divide(ratio, scored.macro.fill) for name, ratio in ratios.items()},
-            [name for name, ratio in ratios.items() if reference.undefined(ratio)],
+            asdict(counts) | {"support": oracle.support(counts)},
+            {name: oracle.divide(ratio, scored.macro.fill) for name, ratio in ratios.items()},
+            [name for name, ratio in ratios.items() if oracle.is_undefined(ratio)],
         )
 
     found = {str(label): scores_of(scored.macro.of(label)) for label in scored.macro.labels}
@@ -117,7 +117,7 @@ def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:
             if average in ("macro", "weighted"):
                 count: Exact = sum(metric.name in label.undefined for label in labels.values())
             else:
-                count = sum(s.weight for s in each.working if reference.undefined(s.ratio))
+                count = sum(s.weight for s in each.working if oracle.is_undefined(s.ratio))
             if count:
                 q = each.question
                 values = {

@@ -10,12 +10,13 @@ from typing import cast, get_args
 
 import polars as pl
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.audit.entities import Entities, entities_in, entity_rows
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.profiles import kinds_in
 from f1spec.conventions import Question
 from f1spec.counting.integers import in_whole_numbers
+from f1spec.oracle import Term
 from f1spec.reading.cells import (
     BOOLEANS,
     INTEGER,
@@ -27,7 +28,7 @@ from f1spec.reading.cells import (
 )
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.rows import PairedRows
-from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
+from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
 from f1spec.text import listed, quoted
 from f1spec.uncertainty.intervals import Intervals
 
@@ -163,7 +164,7 @@ def in_order(labels: Collection[str]) -> list[str]:
 def asked_of(data: reference.Data, question: Question) -> Question:
     """The same question about other rows. [COUNT-LABEL]"""
     weights, scale = in_whole_numbers(data.weights)
-    found = reference.count_labels(data._replace(weights=list(weights)), data.present)
+    found = oracle.count_labels(data._replace(weights=list(weights)), data.present)
     if scale > 1:
         found = [Counts(*(_over(x, scale) for x in (c.tp, c.fp, c.fn))) for c in found]
     counts = dict(zip(data.present, found, strict=True))
@@ -178,7 +179,7 @@ def _over(amount: Exact, scale: int) -> Exact:
 def _row_terms(data: reference.Data, labels: Sequence[Label]) -> list[Term]:
     """Each distinct set of a row's counts, with the weight of the rows that have it. [COUNT-ROW]"""
     weights: dict[Counts[Exact], Exact] = defaultdict(int)
-    for counts, weight in zip(reference.count_rows(data, labels), data.weights, strict=True):
+    for counts, weight in zip(oracle.count_rows(data, labels), data.weights, strict=True):
         weights[counts] += weight
     return sorted(weights.items(), key=lambda term: (term[0].tp, term[0].fp, term[0].fn))
 

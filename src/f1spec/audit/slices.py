@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.audit.figures import Averages, Figure, averages_of
 from f1spec.audit.scoring import Scored, asked_of, grouped_by, in_order
 from f1spec.conventions.means import mean_of
@@ -29,7 +29,7 @@ class Slice:
     @property
     def support(self) -> Exact:
         macro = self.scored.macro
-        return sum(reference.support(macro.of(label)) for label in macro.labels)
+        return sum(oracle.support(macro.of(label)) for label in macro.labels)
 
 
 def slices_of(scored: Scored) -> list[Slice]:

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, METRICS
 from f1spec.conformance.cases.judging import Observation, Standard
@@ -80,7 +80,7 @@ def assert_agrees(
 def _case(function: str, y_true: object, y_pred: object, options: Mapping[str, object]) -> Case:
     """The same call in plain lists, whatever held its input. A matrix becomes label sets."""
     weights = options.get("sample_weight")
-    data = reference.read_data(y_true, y_pred, weights)
+    data = oracle.read_data(y_true, y_pred, weights)
     plain = {**options, "sample_weight": None if weights is None else data.weights}
     if data.form == "1-D":
         return Case(function, [x for (x,) in data.truth], [x for (x,) in data.predicted], plain)
@@ -102,7 +102,7 @@ def _exact(value: object) -> object:
     """A number at its exact value. A bool is no score, so it becomes text, which fails."""
     if isinstance(value, bool):
         return str(value)
-    number = reference.read_number(value)
+    number = oracle.read_number(value)
     return value if number is None else number
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conventions.catalogue import Scope, Variants, convention
 from f1spec.conventions.question import NO_COUNTS, Question, has_both, is_defined_zero, of_absence
 from f1spec.reference import Average, Counts, Exact, Label
@@ -113,7 +113,7 @@ def arguments_swapped(q: Question) -> Variants:
 @convention("flattened-matrices", "INPUT-MATRIX", "cells were scored as rows of classes 0 and 1")
 def flattened_matrices(q: Question) -> Variants:
     if q.rows is not None and q.pools_labels:
-        ones = reference.pool([q.of(label) for label in q.labels])
+        ones = oracle.pool([q.of(label) for label in q.labels])
         cells = q.total * len(q.labels)
         counts: dict[Label, Counts[Exact]] = {0: of_absence(ones, cells), 1: ones}
         yield "", replace(q, counts=counts, labels=[0, 1], total=cells, rows=None)

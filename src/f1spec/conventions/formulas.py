@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions.catalogue import (
     CATALOGUE,
     Convention,
@@ -19,7 +19,7 @@ from f1spec.reference import Counts, Exact, Ratio, Score
 
 
 def _padded(ratio: Ratio[Exact], above: Exact, below: Exact, fill: Score) -> Score:
-    return reference.divide(Ratio(ratio.numerator + above, ratio.denominator + below), fill)
+    return oracle.divide(Ratio(ratio.numerator + above, ratio.denominator + below), fill)
 
 
 def _scale(q: Question) -> int:
@@ -49,8 +49,8 @@ class FromPAndR(Formula):
     floor: Exact = 0  # under P + R
 
     def score(self, counts: Counts[Exact], q: Question) -> Score:
-        p = _padded(reference.precision(counts), self.above, self.below_p, q.fill)
-        r = _padded(reference.recall(counts), self.above, self.below_r, q.fill)
+        p = _padded(oracle.precision(counts), self.above, self.below_p, q.fill)
+        r = _padded(oracle.recall(counts), self.above, self.below_r, q.fill)
         if q.metric != "f-score":
             return {"precision": p, "recall": r}.get(q.metric, super().score(counts, q))
         if counts == NO_COUNTS and p == r == self.below_f == self.floor == 0:

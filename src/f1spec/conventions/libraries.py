@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions.catalogue import Scope, Variants, convention, with_number
 from f1spec.conventions.formulas import FromPAndR
 from f1spec.conventions.question import Formula, Question, of_absence
-from f1spec.reference import Counts, Exact, Score, Term
+from f1spec.oracle import Term
+from f1spec.reference import Counts, Exact, Score
 
 _library = partial(convention, scope=Scope.LIBRARY)
 
@@ -38,8 +39,8 @@ class _NearZero(Formula):
     def score(self, counts: Counts[Exact], q: Question) -> Score:
         a, b = q.beta_squared.numerator, q.beta_squared.denominator
         if a and b:
-            ratios = reference.precision(counts), reference.recall(counts)
-            p, r = (reference.divide(each, q.fill) for each in ratios)
+            ratios = oracle.precision(counts), oracle.recall(counts)
+            p, r = (oracle.divide(each, q.fill) for each in ratios)
             # In floats, since weights such as 2e-9 often add up to the very bound.
             tp, fp, fn = (float(min(count, 1)) for count in (counts.tp, counts.fp, counts.fn))
             if not a * p + b * r > b * self.bound or (tp + fp) + (tp + fn) <= float(self.bound):
@@ -73,7 +74,7 @@ def undefined_is_nan(q: Question) -> Variants:
 
 @_library("f-nan-without-support", "ZERO-UNDEFINED", "F is nan for a label that is never true")
 def f_nan_without_support(q: Question) -> Variants:
-    yield "", _nan_where(lambda counts: reference.support(counts) == 0, q)
+    yield "", _nan_where(lambda counts: oracle.support(counts) == 0, q)
 
 
 @_library("f-nan-with-hits", "DEF-F", "F is nan for a label with a true positive")
@@ -130,5 +131,5 @@ def epsilon_in_every_division(q: Question, epsilon: Fraction) -> Question:
 def last_class_ties(q: Question) -> Variants:
     """In a case with tied maxima, the last class shares the highest score of every row."""
     if q.scores and q.scores.threshold is None:
-        support = reference.support(q.of(last := max([*q.counts, *q.labels])))
+        support = oracle.support(q.of(last := max([*q.counts, *q.labels])))
         yield "", replace(q, counts={**q.counts, last: Counts(support, q.total - support, 0)})

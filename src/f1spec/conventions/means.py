@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions.catalogue import Scope, Variants, convention
 from f1spec.conventions.question import Question, figure
 
@@ -28,7 +28,7 @@ def counts_pooled(q: Question) -> Variants:
         present = dict.fromkeys(label for part in parts for label in part.counts)
         pooled = replace(
             q,
-            counts={x: reference.pool([part.of(x) for part in parts]) for x in present},
+            counts={x: oracle.pool([part.of(x) for part in parts]) for x in present},
             labels=list(dict.fromkeys(label for part in parts for label in part.labels)),
             total=sum(part.total for part in parts),
             rows=q.rows and [term for part in parts for term in part.rows or ()],

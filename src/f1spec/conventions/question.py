@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple, Protocol
 
-from f1spec import reference
-from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score, Term
+from f1spec import oracle
+from f1spec.oracle import Term
+from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
 
 NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
 _FEW_TERMS = 8
@@ -40,13 +41,13 @@ class Formula:
         return q.terms()
 
     def score(self, counts: Counts[Exact], q: "Question") -> Score:
-        return reference.divide(q.ratio(counts), q.fill)
+        return oracle.divide(q.ratio(counts), q.fill)
 
     def of_p_and_r(self, p: Score, r: Score, q: "Question") -> Score:
         if not isinstance(p, Fraction) or not isinstance(r, Fraction):
             return math.nan
         counts = Counts(p * r, r - p * r, p - p * r)  # these have precision p and recall r
-        return reference.divide(reference.fscore(counts, q.beta_squared), Fraction(0))
+        return oracle.divide(oracle.f_score(counts, q.beta_squared), Fraction(0))
 
 
 class Output(NamedTuple):
@@ -113,17 +114,17 @@ class Question:
 
     def majority_label(self) -> Label:
         """The scored label that is most often true; of several, the first."""
-        return max(self.labels, key=lambda label: reference.support(self.of(label)))
+        return max(self.labels, key=lambda label: oracle.support(self.of(label)))
 
     def terms(self) -> list[Term]:
         """The counts that are scored, each with its weight in the mean."""
-        return reference.terms(self.average, list(map(self.of, self.labels)), self.rows or ())
+        return oracle.terms(self.average, list(map(self.of, self.labels)), self.rows or ())
 
     def ratio(self, counts: Counts[Exact]) -> Ratio[Exact]:
         """The specification's formula for the metric, applied."""
         if self.metric == IOU:
             return Ratio(counts.tp, counts.tp + counts.fp + counts.fn)
-        return reference.formula(self.metric, counts, self.beta_squared)
+        return oracle.formula(self.metric, counts, self.beta_squared)
 
 
 class RowSource(Protocol):
@@ -171,7 +172,7 @@ def figure(q: Question) -> Score:
         scale = 10**q.cut_after
         return Fraction(math.floor(figure(replace(q, cut_after=None)) * scale), scale)
     if q.parts is not None:
-        return reference.mean(list(map(figure, q.parts)), q.part_weights or [1] * len(q.parts))
+        return oracle.mean(list(map(figure, q.parts)), q.part_weights or [1] * len(q.parts))
     if q.of_averages and q.metric == "f-score":
         p, r = (_mean(replace(q, metric=name)) for name in ("precision", "recall"))
         return q.output.of(q.formula.of_p_and_r(p, r, q))
@@ -191,7 +192,7 @@ def _mean(q: Question) -> Score:
     if len(scores) == 1:
         return scores[0]
     totals: defaultdict[int, Exact] = defaultdict(int)
-    for i, share in zip(which, reference.shares([scores[i] for i in which], weights), strict=True):
+    for i, share in zip(which, oracle.shares([scores[i] for i in which], weights), strict=True):
         totals[i] += share
     return _mean_in_groups(scores, list(totals.values()))
 
@@ -204,12 +205,12 @@ def _mean_in_groups(scores: Sequence[Score], shares: Sequence[Exact]) -> Score:
             tuple(zip(*kept[i : i + _FEW_TERMS], strict=True))
             for i in range(0, len(kept), _FEW_TERMS)
         )
-        kept = [(reference.mean(some, weights), sum(weights)) for some, weights in groups]
-    return reference.mean([score for score, _ in kept], [share for _, share in kept])
+        kept = [(oracle.mean(some, weights), sum(weights)) for some, weights in groups]
+    return oracle.mean([score for score, _ in kept], [share for _, share in kept])
 
 
 def _score(counts: Counts[Exact], q: Question) -> Score:
-    if q.undefined_when == "guarded" and reference.undefined(q.ratio(counts)):
+    if q.undefined_when == "guarded" and oracle.is_undefined(q.ratio(counts)):
         return q.fill
     if q.metric == "f-score":
         if q.no_hits is not None and is_defined_zero(counts, q):
@@ -222,16 +223,16 @@ def _score(counts: Counts[Exact], q: Question) -> Score:
 
 
 def is_defined_zero(counts: Counts[Exact], q: Question) -> bool:
-    return counts.tp == 0 and not reference.undefined(q.ratio(counts))
+    return counts.tp == 0 and not oracle.is_undefined(q.ratio(counts))
 
 
 def of_absence(counts: Counts[Exact], total: Exact) -> Counts[Exact]:
     """The counts when a label's absence is taken as positive."""
-    (tn, fp), (fn, _) = reference.confusion(counts, total)
+    (tn, fp), (fn, _) = oracle.confusion_matrix(counts, total)
     return Counts(tn, fn, fp)
 
 
 def has_both(counts: Counts[Exact]) -> bool:
     """Whether precision and recall are both defined."""
-    ratios = reference.precision(counts), reference.recall(counts)
-    return not any(map(reference.undefined, ratios))
+    ratios = oracle.precision(counts), oracle.recall(counts)
+    return not any(map(oracle.is_undefined, ratios))

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.codes import Coded
 from f1spec.counting.columns import coded
 from f1spec.counting.containers import Unproven, as_column, is_sparse, unwrap
@@ -54,7 +54,7 @@ class Input:
         """The kinds of row, over `labels`. Unless `whole`, the rows are a batch. [LAW-SPLIT]"""
 
         def count(route: _Route, weights: RowWeights) -> RowTable:
-            reference.check_average("samples", None, route.form)
+            oracle.check_average("samples", None, route.form)
             tables: list[RowTable] = []
             parts, _ = _row_counts(route, weights, labels, whole)
             for block, counts in zip(blocks(weights.rows), parts, strict=True):
@@ -71,7 +71,7 @@ class Input:
         """Every row's counts times its weight, and the sum of its four counts. [COUNT-MATRIX]"""
 
         def count(route: _Route, weights: RowWeights) -> tuple[Counts[Array], Array, RowWeights]:
-            reference.check_samplewise(True, route.form)
+            oracle.check_samplewise(True, route.form)
             parts, size = _row_counts(route, weights, labels, whole=True)
             row_weights = roomy(weights.each(), weights.total * size)
             counts = each(join(list(parts)), lambda values: values * row_weights)
@@ -80,14 +80,14 @@ class Input:
         return self._count(count)
 
     def _count(self, count: Callable[[_Route, RowWeights], T]) -> T:
-        names = reference.column_names(self.y_true), reference.column_names(self.y_pred)
-        reference.check_columns(*names, "y_pred.columns")
+        names = oracle.column_names(self.y_true), oracle.column_names(self.y_pred)
+        oracle.check_columns(*names, "y_pred.columns")
         try:
             route, rows = _route(self.y_true, self.y_pred)
             return count(route, RowWeights(self.sample_weight, rows))
         except Unproven:
             pass
-        data = reference.read_data(self.y_true, self.y_pred, self.sample_weight)
+        data = oracle.read_data(self.y_true, self.y_pred, self.sample_weight)
         weights = RowWeights(None if self.sample_weight is None else data.weights, len(data.truth))
         if data.form == "1-D":
             truth, predicted = ([x for (x,) in side] for side in (data.truth, data.predicted))
@@ -127,8 +127,8 @@ def _row_counts(
     """The rows' counts, a block at a time, and the number of labels that they are taken over."""
     assert not isinstance(route, _Single)
     if whole:
-        reference.check_total(weights.total)
+        oracle.check_total_weight(weights.total)
     elif labels is None:
         return route.by_row(None), len(route.present)
-    chosen = reference.read_labels(labels, route.form, route.present)
+    chosen = oracle.scored_labels(labels, route.form, route.present)
     return route.by_row(None if labels is None else to_array(chosen)), len(chosen)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.counting.codes import Coded
 from f1spec.counting.containers import Unproven
 from f1spec.counting.integers import Array
@@ -49,7 +49,7 @@ def coded(column: Any) -> Coded | None:
 def _read(codes: Array, values: Iterable[object]) -> Coded | None:
     """None if a value is no label, since it may be that of a category that no row has."""
     try:
-        return Coded(codes, [reference.read_label(value, "") for value in values])
+        return Coded(codes, [oracle.read_label(value, "") for value in values])
     except reference.Refusal:
         return None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.counting.integers import FLOAT64, Array
 
 
@@ -18,6 +18,8 @@ _INTEGERS = {bool, int, np.bool_, np.int8, np.int16, np.int32, np.int64, np.uint
 _NUMBERS = _INTEGERS | {np.uint32, float, np.float16, np.float32, np.float64}
 # The element types of pandas, Polars and tensors that NumPy holds unaltered.
 _NUMERIC = re.compile(r"(torch\.)?(bool(ean)?|u?int(8|16|32|64)|float(32|64)|category)", re.I)
+# A frame's columns may also be sparse, or of Arrow's types, as in "int64[pyarrow]".
+_COLUMN_NUMERIC = re.compile(r"(Sparse\[)?(bool|u?int(8|16|32|64)|float|double|category)", re.I)
 _ARROW_NUMERIC = re.compile(r"bool|u?int\d+|float|double")  # a missing one becomes nan or None
 
 
@@ -30,7 +32,7 @@ def unwrap(value: Any) -> Array | list[Any]:
     array = _numeric_array(value)
     if array is None:
         try:
-            rows = list(reference.read_sequence(value, "input", "INPUT-PAIRING"))
+            rows = list(oracle.read_sequence(value, "input", "INPUT-PAIRING"))
         except reference.Refusal:
             raise Unproven from None
         if rows and isinstance(rows[0], list | tuple | np.ndarray):
@@ -54,6 +56,8 @@ def as_column(values: Array | list[Any]) -> Array | list[Any]:
 
 
 def _numeric_array(value: Any) -> Array | None:
+    if hasattr(type(value), "__dask_graph__"):  # its `__array__` would drop a mask
+        value = value.compute()
     if isinstance(value, np.ndarray):
         if type(value) is not np.ndarray and np.ma.is_masked(value):
             raise Unproven
@@ -61,6 +65,8 @@ def _numeric_array(value: Any) -> Array | None:
     elif hasattr(type(value), "toarray") and not is_sparse(value):
         array = value.toarray()  # a single column
     elif hasattr(type(value), "columns") and hasattr(type(value), "to_numpy"):
+        if not all(_COLUMN_NUMERIC.match(str(dtype)) for dtype in value.dtypes):
+            return None
         array = np.asarray(value.to_numpy())
     elif hasattr(type(value), "to_pylist") and hasattr(type(value), "__array__"):  # Arrow
         columns = getattr(value, "columns", [value])
@@ -71,6 +77,11 @@ def _numeric_array(value: Any) -> Array | None:
         try:
             array = np.asarray(value)
         except (TypeError, RuntimeError):  # a tensor that tracks gradients or is on a device
+            return None
+    elif hasattr(type(value), "__array_namespace__"):
+        try:
+            array = np.from_dlpack(value)
+        except (AttributeError, BufferError, RuntimeError, TypeError, ValueError):  # on a device
             return None
     else:
         return None

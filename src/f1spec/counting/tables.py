@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.codes import whole
 from f1spec.counting.containers import Unproven, unwrap
 from f1spec.counting.integers import Array, distinct, exact_sum, from_limbs, largest, to_array
@@ -64,7 +64,7 @@ class LabelTable:
                 is_inside = not self.width or 0 <= ascending[0] <= ascending[-1] < self.width
                 if is_inside and len(ascending) == len(listed):  # [LABELS-VALID]
                     return listed
-        return to_array(reference.read_labels(labels, self.form, self.present()))
+        return to_array(oracle.scored_labels(labels, self.form, self.present()))
 
     def select(self, labels: Array) -> Counts[Array]:
         """The counts of these labels, in order; zeros for one that is not listed."""

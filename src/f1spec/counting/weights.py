@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.containers import Unproven, unwrap
 from f1spec.counting.integers import Array, from_limbs, in_whole_numbers
 
@@ -88,7 +88,7 @@ def _read(sample_weight: Any, rows: int) -> tuple[Array, int]:
         if values.ndim != 1 or not 0 <= float(values.min()) <= float(values.max()) < math.inf:
             raise Unproven
         return values, 1
-    whole, scale = in_whole_numbers(reference.read_amounts(values, "sample_weight"))
+    whole, scale = in_whole_numbers(oracle.read_weights(values, "sample_weight"))
     return np.array(whole, dtype=object), scale
 
 

@@ -8,10 +8,11 @@ from typing import Literal, overload
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting import Input
 from f1spec.counting.integers import to_array
 from f1spec.counting.tables import each
+from f1spec.oracle import read_options, refuse
 from f1spec.reference import (
     METRICS,
     ArrayLike,
@@ -27,8 +28,6 @@ from f1spec.reference import (
     PosLabel,
     Rows,
     Weights,
-    read_options,
-    refuse,
 )
 from f1spec.tally import scores, storage
 from f1spec.tally.scores import Amounts, Averaged, ByLabel, Floats
@@ -73,9 +72,9 @@ class Tally:
         table = source.by_label().joined()
         chosen = None
         if labels is not None:
-            chosen = tuple(reference.read_labels(labels, table.form, table.present()))
+            chosen = tuple(oracle.scored_labels(labels, table.form, table.present()))
         rows = None if table.form == "1-D" else source.by_row(chosen, whole=False)
-        names = reference.column_names(y_true) or reference.column_names(y_pred)
+        names = oracle.column_names(y_true) or oracle.column_names(y_pred)
         columns = tuple(map(str, names)) if table.width else ()
         return cls._of(State(table, rows=rows, chosen=chosen, columns=columns))
 
@@ -85,9 +84,9 @@ class Tally:
 
         `labels` names the labels otherwise. Such a tally knows neither TN nor the rows.
         """
-        single = reference.read_number(tp) is not None
+        single = oracle.read_number(tp) is not None
         given = {"tp": tp, "fp": fp, "fn": fn}
-        columns = [reference.read_amounts([v] if single else v, k) for k, v in given.items()]
+        columns = [oracle.read_weights([v] if single else v, k) for k, v in given.items()]
         if len({len(column) for column in columns}) != 1:
             lengths = tuple(map(len, columns))
             raise refuse("COUNT-LABEL", "len of tp, fp, fn", lengths, "give each label all three")
@@ -111,8 +110,8 @@ class Tally:
         """
         if rows not in ("true", "predicted"):
             raise refuse("INPUT-OPTIONS", "rows", rows, "pass 'true' or 'predicted'")
-        given = enumerate(reference.read_sequence(matrix, "matrix", "COUNT-LABEL"))
-        cells = [reference.read_amounts(row, f"matrix[{i}]") for i, row in given]
+        given = enumerate(oracle.read_sequence(matrix, "matrix", "COUNT-LABEL"))
+        cells = [oracle.read_weights(row, f"matrix[{i}]") for i, row in given]
         if any(len(row) != len(cells) for row in cells):
             raise refuse("COUNT-LABEL", "matrix", cells, "pass a square matrix")
         across, down = list(map(sum, cells)), list(map(sum, zip(*cells, strict=True)))
@@ -171,7 +170,7 @@ class Tally:
         if self._state is None:
             return {}
         table, labels = self._state.table, self.labels
-        exact = np.frompyfunc(lambda x: reference.read_number(Fraction(x, table.scale)), 1, 1)
+        exact = np.frompyfunc(lambda x: oracle.read_number(Fraction(x, table.scale)), 1, 1)
         found = each(table.select(to_array(labels)), exact)
         return dict(zip(labels, map(Counts, found.tp, found.fp, found.fn), strict=True))
 
@@ -265,7 +264,7 @@ class Tally:
                 advice = "for spans choose 'micro', 'macro', 'weighted' or None"
                 raise refuse("SPAN-SCORE", "average", average, advice)
             if labels is not None:
-                labels = list(reference.read_labels(labels, "1-D", self.labels or [""]))
+                labels = list(oracle.scored_labels(labels, "1-D", self.labels or [""]))
             elif average and not self.labels:
                 labels = [""]  # with no span at all, every average is undefined
         return self._state, self._state.chosen if labels is None else labels
@@ -287,7 +286,7 @@ def _names(labels: Labels, number: int) -> list[Label]:
     """The labels of `number` given counts."""
     if number == 0:
         raise refuse("COUNT-LABEL", "the number of labels", 0, "give the counts of at least one")
-    names = reference.read_labels(range(number) if labels is None else labels, "1-D", [])
+    names = oracle.scored_labels(range(number) if labels is None else labels, "1-D", [])
     if len(names) != number:
         raise refuse("LABELS-VALID", "labels", labels, f"name each of the {number} labels counted")
     return list(names)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.integers import FLOAT64, Array, exact_sum, largest, roomy
 from f1spec.reference import Ratio
 
@@ -19,7 +19,7 @@ _OVERFLOW = 2**1024 - 2**970  # the least number that rounds to infinity
 
 def quotients(ratios: Ratio[Array], fill: float) -> Array:
     """Each ratio, or `fill` where it is undefined. [ZERO-DIVISION]"""
-    undefined = reference.undefined(ratios)
+    undefined = oracle.is_undefined(ratios)
     bottoms = np.where(undefined, 1, ratios.denominator)
     scores: Array = np.asarray(ratios.numerator / roomy(bottoms, largest(bottoms), FLOAT64), float)
     scores[undefined] = fill
@@ -36,7 +36,7 @@ def amounts(values: Array, scale: int) -> Array:
 def mean(ratios: Ratio[Array], fill: float, weights: Array, repeats: Array) -> float:
     """The weighted mean of the ratios, of which each stands for `repeats` equal ones."""
     tops, bottoms = ratios.numerator, ratios.denominator
-    undefined = reference.undefined(ratios)
+    undefined = oracle.is_undefined(ratios)
     if math.isnan(fill):  # [ZERO-NAN]
         weights, repeats = np.where(undefined, 0, weights), np.where(undefined, 0, repeats)
     elif fill == 1:

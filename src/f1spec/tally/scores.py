@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.integers import Array, largest, roomy, with_zero
 from f1spec.counting.tables import LabelTable, RowTable, each
 from f1spec.reference import Counts, Options, Ratio
@@ -34,14 +34,14 @@ def score(source: Countable, labels: object, pos_label: object, options: Options
     """Each metric's result; with all three, the supports follow. [DEF-FUNCTIONS]"""
     if options.average == "samples":  # [AVG-SAMPLES]
         rows = source.by_row(labels)
-        reference.check_average(options.average, pos_label, "matrix")
+        oracle.check_average(options.average, pos_label, "matrix")
         return [*_results(rows.counts, rows.weights, options), None]
     table = source.by_label()
-    reference.check_total(table.total)
-    reference.check_average(options.average, pos_label, table.form)
+    oracle.check_total_weight(table.total)
+    oracle.check_average(options.average, pos_label, table.form)
     if options.average == "binary":  # [AVG-BINARY]
         present = table.present()
-        positive = reference.read_positive(pos_label, table.form, present)
+        positive = oracle.positive_label(pos_label, table.form, present)
         chosen = np.array([label == positive for label in present], dtype=bool)
         return _one(each(table.counts, lambda values: values[chosen]), table, options)
     counts = _scored(table, labels, every_column=options.average is None)
@@ -54,7 +54,7 @@ def score(source: Countable, labels: object, pos_label: object, options: Options
         counts, repeats = each(counts, with_zero), np.append(repeats, table.width - len(repeats))
     supports = None
     if options.average is None and len(options.metrics) > 1:
-        supports = _as_given(table.join(reference.support(counts)), table.scale, table.weighted)
+        supports = _as_given(table.join(oracle.support(counts)), table.scale, table.weighted)
     if table.shifts and (results := _estimates(counts, table, repeats, options)):
         return [*results, supports]
     return [*_results(each(counts, table.join), repeats, options), supports]
@@ -65,10 +65,10 @@ def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[obj
     pooled = Counts(table.pool(counts.tp), table.pool(counts.fp), table.pool(counts.fn))
     results: list[object] = []
     for metric in options.metrics:
-        ratio = reference.formula(metric, pooled, options.beta_squared)
-        if reference.undefined(ratio):
-            reference.warn_undefined(metric, options)
-        results.append(float(reference.divide(ratio, options.fill)))
+        ratio = oracle.formula(metric, pooled, options.beta_squared)
+        if oracle.is_undefined(ratio):
+            oracle.warn_undefined(metric, options)
+        results.append(float(oracle.divide(ratio, options.fill)))
     return [*results, None]
 
 
@@ -87,12 +87,12 @@ def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[ob
     bound = 3 * most * (squared.numerator + squared.denominator)
     counts = each(counts, lambda values: roomy(values, bound))
     # [AVG-WEIGHTED] [AVG-MACRO]
-    weights = reference.support(counts) if options.average == "weighted" else repeats
+    weights = oracle.support(counts) if options.average == "weighted" else repeats
     results: list[object] = []
     for metric in options.metrics:
-        ratios = reference.formula(metric, counts, squared)
-        if reference.undefined(ratios).any():
-            reference.warn_undefined(metric, options)
+        ratios = oracle.formula(metric, counts, squared)
+        if oracle.is_undefined(ratios).any():
+            oracle.warn_undefined(metric, options)
         if options.average is None:  # [AVG-NONE]
             results.append(rounding.quotients(ratios, float(options.fill)))
         else:
@@ -110,24 +110,24 @@ def _estimates(
     counts = Counts(*(Near.of(values, table.shifts) for values in (limbs.tp, limbs.fp, limbs.fn)))
     weights = Near.of(repeats[:, None], [0]) if options.average == "macro" else None
     if options.average == "weighted":
-        weights = reference.support(counts)
+        weights = oracle.support(counts)
     results: list[object] = []
     warned = []
     for metric in options.metrics:
-        ratios = reference.formula(metric, counts, squared)
-        undefined = reference.undefined(Ratio(ratios.numerator.high, ratios.denominator.high))
+        ratios = oracle.formula(metric, counts, squared)
+        undefined = oracle.is_undefined(Ratio(ratios.numerator.high, ratios.denominator.high))
         result = estimate.score(ratios, undefined, float(options.fill), weights)
         if result is None:
             return []
         results.append(result if options.average is None else result.item())
         warned += [metric] if undefined.any() else []
     for metric in warned:
-        reference.warn_undefined(metric, options)
+        oracle.warn_undefined(metric, options)
     return results
 
 
 def confusion_by_label(table: LabelTable, labels: object) -> Array:
-    reference.check_total(table.total)
+    oracle.check_total_weight(table.total)
     counts = _scored(table, labels, every_column=True)
     counts = each(counts, lambda values: roomy(table.join(values), table.total))
     return confusion(counts, table.total, table.scale, table.weighted)
@@ -135,7 +135,7 @@ def confusion_by_label(table: LabelTable, labels: object) -> Array:
 
 def confusion(counts: Counts[Array], total: Array | int, scale: int, weighted: bool) -> Array:
     """The 2 by 2 matrices, in an array of shape (n, 2, 2). [COUNT-MATRIX]"""
-    (tn, fp), (fn, tp) = reference.confusion(counts, total)
+    (tn, fp), (fn, tp) = oracle.confusion_matrix(counts, total)
     return _as_given(np.stack([tn, fp, fn, tp], axis=1), scale, weighted).reshape(-1, 2, 2)
 
 

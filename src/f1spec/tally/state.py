@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.integers import Array, distinct, largest, roomy, to_array
 from f1spec.counting.tables import LabelTable, RowTable, each, locate, merge_rows
-from f1spec.reference import Counts, Exact, Form, Label, refuse
+from f1spec.oracle import refuse
+from f1spec.reference import Counts, Exact, Form, Label
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,9 @@ class State:
             advice = "it needs the rows, and this tally was made in part from bare counts"
             raise refuse("AVG-SAMPLES", "average", "samples", advice)
         table = self.table
-        reference.check_average("samples", None, table.form)
-        reference.check_total(table.total)
-        wanted = reference.read_labels(labels, table.form, table.present())
+        oracle.check_average("samples", None, table.form)
+        oracle.check_total_weight(table.total)
+        wanted = oracle.scored_labels(labels, table.form, table.present())
         if labels is not None and self._used(wanted) != self._used(self.chosen):
             advice = "rows were counted over other labels; pass these to Tally.from_data instead"
             raise refuse("LAW-SPLIT", "labels", labels, advice)
@@ -106,7 +107,7 @@ def _check_addable(first: State, second: State) -> None:
             "SPAN-SCORE", "one tally", "of spans", "the other is of rows; score each alone"
         )
     if second.formless and a.width:
-        reference.read_labels(b.labels, "matrix", range(a.width))
+        oracle.scored_labels(b.labels, "matrix", range(a.width))
     elif not second.formless and (a.form, a.width) != (b.form, b.width):
         ours, theirs = (f"{t.form}, {t.width} columns" if t.width else t.form for t in (a, b))
         raise refuse("INPUT-PAIRING", "one tally's form", theirs, f"the other's is {ours!r}")
@@ -118,4 +119,4 @@ def _check_addable(first: State, second: State) -> None:
         raise refuse("INPUT-FRAMES", "one tally's columns", second.columns, advice)
     samples = [*([""] if first.spans else a.labels[:1].tolist()), *b.labels[:1].tolist()]
     if samples:
-        reference.check_kind("one tally's label", [(samples[-1], 0)], samples[0])
+        oracle.check_kind(samples[-1], samples[0], "one tally's label")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.counting.integers import INT64, Array, roomy, to_array
 from f1spec.counting.tables import RowTable, merge_rows
 from f1spec.notation import read_fraction, write_fraction
@@ -71,7 +71,7 @@ def _state(saved: dict[str, Any]) -> State:
     _require(isinstance(columns, list) and all(isinstance(c, str) for c in columns), "columns")
     lists = [saved[name] for name in ("labels", "tp", "fp", "fn")]
     _require(all(isinstance(x, list) and len(x) == len(lists[0]) for x in lists), "counts")
-    labels = lists[0] and reference.read_labels(lists[0], form, range(width))
+    labels = lists[0] and oracle.scored_labels(lists[0], form, range(width))
     counts = {k: Counts(*map(_number, c)) for k, *c in zip(labels, *lists[1:], strict=True)}
     bare = saved["total"] is None
     _require(bare or form is not None, "total")
@@ -84,17 +84,17 @@ def _state(saved: dict[str, Any]) -> State:
     _require(weighted is True or (weighted is False and table.scale == 1), "weighted")
     chosen = saved["chosen"]
     if chosen is not None:
-        chosen = tuple(reference.read_labels(chosen, table.form, table.present()))
+        chosen = tuple(oracle.scored_labels(chosen, table.form, table.present()))
     row_table = None
     if saved["rows"] is not None:
         scored = [c for label, c in counts.items() if chosen is None or label in chosen]
-        pooled = reference.pool([Counts(c.tp * w, c.fp * w, c.fn * w) for c, w in rows])
-        _require(sum(w for _, w in rows) == total and pooled == reference.pool(scored), "rows")
+        pooled = oracle.pool([Counts(c.tp * w, c.fp * w, c.fn * w) for c, w in rows])
+        _require(sum(w for _, w in rows) == total and pooled == oracle.pool(scored), "rows")
         kinds = Counts(*(to_array([getattr(c, n) for c, _ in rows]) for n in ("tp", "fp", "fn")))
         weights = roomy(to_array([int(w * table.scale) for _, w in rows]), table.total)
         row_table = merge_rows([RowTable(kinds, weights)])
     if form == "1-D" and not bare:
-        pooled = reference.pool(counts.values())
+        pooled = oracle.pool(counts.values())
         _require(pooled.fp == pooled.fn == total - pooled.tp, "total")
     return State(table, bare, form is None, row_table, chosen, tuple(columns), spans)
 

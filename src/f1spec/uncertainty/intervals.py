@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions import Question, figure
 from f1spec.reference import Counts, Label, Ratio
 from f1spec.uncertainty.kinds import Floats, Kinds, scores_of
@@ -95,7 +95,7 @@ class Intervals:
     def _of_label(self, q: Question, label: Label, is_binomial: bool) -> Interval:
         """[INTERVAL-LABEL]"""
         counts, kinds = q.of(label), self.kinds
-        if reference.undefined(ratio := q.ratio(counts)):
+        if oracle.is_undefined(ratio := q.ratio(counts)):
             return _ANYTHING
         is_f1 = q.metric == "f-score" and q.beta_squared == Ratio(1, 1)
         if self.method == "wilson" and is_binomial and (is_f1 or q.metric != "f-score"):
@@ -103,7 +103,7 @@ class Intervals:
             return Interval(*(2 * j / (1 + j) for j in found)) if is_f1 else found
         own, all_ = self._by_label[kinds.places[label]], kinds.entries
         entries = Counts(all_.tp[own], all_.fp[own], all_.fn[own])
-        parts = reference.formula(q.metric, entries, q.beta_squared)
+        parts = oracle.formula(q.metric, entries, q.beta_squared)
         value = float(ratio.numerator / ratio.denominator)
         g = (parts.numerator - value * parts.denominator) / float(ratio.denominator)
         times = kinds.times[kinds.kind[own]]
@@ -121,7 +121,7 @@ class Intervals:
 
     def _of_pool(self, q: Question, value: float) -> Interval:
         times = self.kinds.times
-        parts = reference.formula(q.metric, self._pooled(q), q.beta_squared)
+        parts = oracle.formula(q.metric, self._pooled(q), q.beta_squared)
         # Over all labels of 1-D input, this gives Wilson's bounds for the right rows among all.
         g = (parts.numerator - value * parts.denominator) / max(float(times @ parts.denominator), 1)
         return self._around(value, g, times, times[parts.denominator > 0].sum())
@@ -135,10 +135,10 @@ class Intervals:
     def _of_mean(self, q: Question, labels: Sequence[Label]) -> Interval:
         kinds, q = self.kinds, replace(q, labels=labels)
         ratios = [q.ratio(q.of(label)) for label in labels]
-        scores = [reference.divide(ratio, q.fill) for ratio in ratios]
+        scores = [oracle.divide(ratio, q.fill) for ratio in ratios]
         weights = [weight for _, weight in q.terms()]
-        shares = reference.shares(scores, weights)
-        total, value = float(sum(shares)), float(reference.mean(scores, weights))
+        shares = oracle.shares(scores, weights)
+        total, value = float(sum(shares)), float(oracle.mean(scores, weights))
         if q.average == "weighted" and any(s > w for s, w in zip(shares, weights, strict=True)):
             return _ANYTHING  # no scored label is true [AVG-NO-SUPPORT]
         score, slope, is_kept = np.zeros((3, len(kinds.places)))
@@ -146,10 +146,10 @@ class Intervals:
             if (place := kinds.places.get(label)) is not None and share:
                 score[place], is_kept[place] = float(own), 1
                 slope[place] = float(share / ratio.denominator) / total if ratio.denominator else 0
-        at, parts = kinds.label, reference.formula(q.metric, kinds.entries, q.beta_squared)
+        at, parts = kinds.label, oracle.formula(q.metric, kinds.entries, q.beta_squared)
         g = slope[at] * (parts.numerator - score[at] * parts.denominator)
         if q.average == "weighted":
-            g += is_kept[at] * reference.support(kinds.entries) * (score[at] - value) / total
+            g += is_kept[at] * oracle.support(kinds.entries) * (score[at] - value) / total
         at_stake = kinds.times[self._by_kind(is_kept[at] * parts.denominator) > 0].sum()
         unseen = sum(
             (float(share) / total * self.z / (trials(q, label) + self.z**2)) ** 2

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Set
 import numpy as np
 from numpy.typing import NDArray
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions import Question
 from f1spec.reference import Counts, Exact, Label
 
@@ -31,7 +31,7 @@ def summed(profiles: Iterable[tuple[Profile, int]]) -> Profile:
 
 def pooled(profile: Profile, labels: Collection[Label]) -> Counts[Exact]:
     """[COUNT-ROW]"""
-    return reference.pool([Counts(*counts) for label, *counts in profile if label in labels])
+    return oracle.pool([Counts(*counts) for label, *counts in profile if label in labels])
 
 
 class Kinds:
@@ -51,7 +51,7 @@ class Kinds:
 
 def scores_of(counts: Counts[Floats], q: Question) -> Floats:
     """The oracle's formula on arrays."""
-    ratio = reference.formula(q.metric, counts, q.beta_squared)
+    ratio = oracle.formula(q.metric, counts, q.beta_squared)
     top, bottom = (np.asarray(x, np.float64) for x in (ratio.numerator, ratio.denominator))
     scores = np.full(bottom.shape, float(q.fill))
     np.divide(top, bottom, out=scores, where=bottom > 0)

@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conventions import Question, figure
 from f1spec.reference import Counts, Exact, Score
 from f1spec.uncertainty.kinds import Floats, Profile, pooled, scores_of
@@ -42,7 +42,7 @@ class Sums:
             return figure(replace(q, rows=[x for x in zip(self._rows, sums, strict=True) if x[1]]))
         counts: list[Counts[Exact]] = [Counts(*sums[j : j + 3]) for j in range(0, self.size, 3)]
         if self.is_pooled:
-            return reference.divide(q.ratio(counts[0]), q.fill)
+            return oracle.divide(q.ratio(counts[0]), q.fill)
         return figure(replace(q, counts=dict(zip(q.labels, counts, strict=True))))
 
     def in_floats(self, sums: Floats) -> Floats:
@@ -52,7 +52,7 @@ class Sums:
         else:
             counts = Counts(sums[:, 0::3], sums[:, 1::3], sums[:, 2::3])
             scores = scores_of(counts, self.q)
-            weights = reference.support(counts) * (self.q.average == "weighted")
+            weights = oracle.support(counts) * (self.q.average == "weighted")
         is_kept = ~np.isnan(scores)
         weights = weights * is_kept
         if not self._rows:

@@ -7,7 +7,7 @@ from types import ModuleType
 
 import pytest
 
-from f1spec import reference, spec
+from f1spec import oracle, reference, spec
 from f1spec.conformance import runner
 from f1spec.conformance.cases import Case, Outcome
 from f1spec.conformance.cases.expectation import expected
@@ -29,7 +29,7 @@ def right(y_true, y_pred, average):
 
 
 def true_labels(y_true):
-    return reference.read_data(y_true, y_true, None).present
+    return oracle.read_data(y_true, y_true, None).present
 
 
 def truth_only(y_true, y_pred, average):

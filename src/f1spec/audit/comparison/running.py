@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.audit.comparison.request import DRAWING, Request
 from f1spec.audit.figures import Figure, figure_of
 from f1spec.audit.meanings import questions_of
@@ -78,7 +78,7 @@ def run(files: Sequence[Path | Source], request: Request, progress: Progress) ->
         name = "B" if isinstance(test.a, Fraction) else "A"
         raise Problem(f"{request.asked.where} is nan for {name}; choose another --zero-division.")
     for name, q in zip("AB", asked, strict=True):
-        if any(reference.undefined(q.ratio(counts)) for counts, _ in q.terms()):
+        if any(oracle.is_undefined(q.ratio(counts)) for counts, _ in q.terms()):
             fill = options.zero_division
             notes.append(f"The figure of {name} holds a 0/0, taken as {fill}; see --zero-division.")
     if rare := list(dict.fromkeys(str(x) for q in asked for x in rare_labels(q))):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from fractions import Fraction
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.audit.figures import Figure, Step
 from f1spec.conventions import Question
 from f1spec.notation import write_fraction
@@ -79,7 +79,7 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
         clause = "AVG-NO-SUPPORT" if any(step.share != step.weight for step in kept) else clause
     if len(kept) < len(figure.working):
         rows.append(("Undefined", "0/0 is nan, and a mean leaves it out.", "ZERO-NAN"))
-    elif any(reference.undefined(step.ratio) for step in kept):
+    elif any(oracle.is_undefined(step.ratio) for step in kept):
         rows.append(("Undefined", f"0/0 is taken as {question.fill}.", "ZERO-DIVISION"))
     shown, forms = decimal(exact, places), [working]
     if isinstance(exact, Fraction) and exact.denominator < 10**24:  # short enough to read

@@ -9,12 +9,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, Outcome, with_options
 from f1spec.conformance.cases.containers import CONTAINERS, distinct_rows, row_count
 from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
 from f1spec.conformance.cases.scripts import at_once
-from f1spec.reference import Counts, Exact, Label, Term
+from f1spec.oracle import Term
+from f1spec.reference import Counts, Exact, Label
 
 CONFUSION = "multilabel_confusion_matrix"
 ALL_SCORES = "precision_recall_fscore_support"
@@ -66,20 +67,20 @@ class Reading:
     @cached_property
     def label_counts(self) -> list[Counts[Exact]]:
         whole, unit = self.in_units
-        counts = reference.count_labels(self.data._replace(weights=whole), self.labels)
+        counts = oracle.count_labels(self.data._replace(weights=whole), self.labels)
         return [Counts(c.tp * unit, c.fp * unit, c.fn * unit) for c in counts]
 
     @cached_property
     def row_terms(self) -> list[Term]:
-        counts = reference.count_rows(self.data, self.labels)
+        counts = oracle.count_rows(self.data, self.labels)
         return list(zip(counts, self.data.weights, strict=True))
 
     @cached_property
     def terms(self) -> list[Term]:
         average = self.options.average
         if average == "samples":  # only the side that is needed is counted
-            return reference.terms(average, [], self.row_terms)
-        return reference.terms(average, self.label_counts)
+            return oracle.terms(average, [], self.row_terms)
+        return oracle.terms(average, self.label_counts)
 
     @cached_property
     def scored(self) -> list[Counts[Exact]]:
@@ -89,7 +90,7 @@ class Reading:
         """For each of `scored`, whether the metric is undefined there. [ZERO-UNDEFINED]"""
         beta_squared = self.options.beta_squared
         gaps = {
-            counts: reference.undefined(reference.formula(metric, counts, beta_squared))
+            counts: oracle.is_undefined(oracle.formula(metric, counts, beta_squared))
             for counts in set(self.scored)
         }
         return [gaps[counts] for counts in self.scored]
@@ -99,18 +100,18 @@ def read(case: Case) -> Reading:
     """Raises `Refusal` if the case is not valid."""
     case = at_once(case, in_runs=True)
     folded, given = _folded(case), case.options
-    options = reference.read_options(
+    options = oracle.read_options(
         METRICS[case.function],
         average_of(case),
         given.get("beta", 1),
         given.get("zero_division", "warn"),
         given.get("warn_for", reference.METRICS),
     )
-    data = reference.read_data(folded.y_true, folded.y_pred, folded.options.get("sample_weight"))
+    data = oracle.read_data(folded.y_true, folded.y_pred, folded.options.get("sample_weight"))
     labels = given.get("labels")
     if options.average == "binary":
-        labels = [reference.read_positive(given.get("pos_label", 1), data.form, data.present)]
-    scored = list(reference.read_labels(labels, data.form, data.present))
+        labels = [oracle.positive_label(given.get("pos_label", 1), data.form, data.present)]
+    scored = list(oracle.scored_labels(labels, data.form, data.present))
     weights = distinct_rows(case, "sample_weight") if "sample_weight" in given else None
     whole = weights is None or all(weight % 1 == 0 for weight in weights)
     return Reading(row_count(case), weights is not None, whole, data, scored, options)
@@ -125,12 +126,12 @@ def expected(case: Case) -> Outcome:
     weights = case.options.get("sample_weight")
     if len(METRICS[case.function]) == 1 and isinstance(weights, list) and len(weights) > _LONG:
         with suppress(reference.Refusal):  # [LAW-SCALE]
-            whole, _ = _in_whole_units(reference.read_amounts(weights, "sample_weight"))
+            whole, _ = _in_whole_units(oracle.read_weights(weights, "sample_weight"))
             case = with_options(case, sample_weight=whole)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            reference.check_columns(_columns(case, "y_true"), _columns(case, "y_pred"), "y_pred")
+            oracle.check_columns(_columns(case, "y_true"), _columns(case, "y_pred"), "y_pred")
             value = getattr(reference, case.function)(case.y_true, case.y_pred, **case.options)
         except reference.Refusal as refusal:
             return Outcome("refusal", detail=refusal.clause)
@@ -146,20 +147,18 @@ def solved(case: Case) -> tuple[Outcome, Reading | None]:
         warnings.simplefilter("always")
         try:
             reading = read(case)
-            options, terms = reading.options, reading.terms
-            reference.check_total(reading.total)
-            reference.check_average(
-                options.average, case.options.get("pos_label"), reading.data.form
-            )
+            options = reading.options
+            oracle.check_total_weight(reading.total)
+            oracle.check_average(options.average, case.options.get("pos_label"), reading.data.form)
         except reference.Refusal:
             return expected(case), None
         if options.average == "samples":  # rows with the same counts have the same score
             weights: dict[Counts[Exact], Exact] = {}
-            for (counts, weight), whole in zip(reading.row_terms, reading.in_units[0], strict=True):
-                if weight:
-                    weights[counts] = weights.get(counts, 0) + whole
-            terms = list(weights.items())
-        scores = reference._score(terms, options)
+            for (counts, _), whole in zip(reading.row_terms, reading.in_units[0], strict=True):
+                weights[counts] = weights.get(counts, 0) + whole
+            scores = oracle.results([], list(weights.items()), options)
+        else:
+            scores = oracle.results(reading.label_counts, [], options)
     names = tuple(warning.category.__name__ for warning in caught)
     value = list(scores) if case.function == ALL_SCORES else scores[0]
     return Outcome("result", value, names), reading
@@ -202,6 +201,6 @@ def _folded(case: Case) -> Case:
     for row in rows:
         key = repr(row[:2])
         first.setdefault(key, row)
-        totals[key] += row.times * reference.read_number(row.weight)  # type: ignore[operator,assignment]
+        totals[key] += row.times * oracle.read_number(row.weight)  # type: ignore[operator,assignment]
     weighted = replace(case, options={**case.options, "sample_weight": []}, containers={})
     return with_rows(weighted, [r._replace(weight=totals[k], times=1) for k, r in first.items()])

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, Literal
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading, read
 from f1spec.conformance.cases.features import Features, features, mode
@@ -76,7 +76,7 @@ class Observation:
         """One for each metric that a valid case asks for."""
         reading = self.reading
         data, options = reading.data, reading.options
-        counts = dict(zip(data.present, reference.count_labels(data, data.present), strict=True))
+        counts = dict(zip(data.present, oracle.count_labels(data, data.present), strict=True))
         rows = None if data.form == "1-D" else reading.row_terms
         shared = (options.average, counts, reading.labels, reading.total, rows)
         return [

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conformance.cases import Outcome
 from f1spec.conformance.cases.expectation import expected
 from f1spec.conformance.cases.judging import WARNING, Observation, Standard
@@ -155,6 +155,6 @@ def _same(recorded: Any, value: Any, slack: Fraction) -> bool:
     if isinstance(recorded, list) and isinstance(value, list):
         pairs = zip(recorded, value, strict=False)
         return len(recorded) == len(value) and all(_same(a, b, slack) for a, b in pairs)
-    if all(isinstance(reference.read_number(x), int | Fraction) for x in (recorded, value)):
+    if all(isinstance(oracle.read_number(x), int | Fraction) for x in (recorded, value)):
         return abs(Fraction(value) - Fraction(recorded)) <= slack * abs(Fraction(recorded))
     return repr(recorded) == repr(value)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases.features import WORDS
 from f1spec.conformance.cases.judging import Observation
 from f1spec.conformance.subjects.calls.presenters.arrays import as_scores
@@ -31,7 +31,7 @@ def _has_label_without_hits(o: Observation) -> bool:
 def _has_weightless_label(o: Observation) -> bool:
     true = set().union(*o.reading.data.truth)
     pairs = zip(o.reading.labels, o.reading.label_counts, strict=True)
-    return any(label in true and not reference.support(counts) for label, counts in pairs)
+    return any(label in true and not oracle.support(counts) for label, counts in pairs)
 
 
 def _has_logits_in_unit_range(o: Observation) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, styles, with_options, without_options
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, METRICS, Reading, read
 from f1spec.conformance.cases.features import INCIDENTAL, Features, features
@@ -57,7 +57,7 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> tuple[Case, Featu
 def _read_valid(case: Case) -> Reading | None:
     try:
         reading = read(case)
-        reference.check_total(reading.total)
+        oracle.check_total_weight(reading.total)
     except reference.Refusal:
         return None
     return None if reading.data.form == "1-D" and reading.options.average == "samples" else reading

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from numbers import Number
 from typing import Any, Literal, SupportsFloat, get_args
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.containers import distinct_rows, row_count
 from f1spec.conformance.cases.expectation import CONFUSION, average_of
@@ -147,7 +147,7 @@ class Capabilities:
             given += [truth, distinct_rows(case, "y_pred"), case.options.get("labels")]
         binary = self.label_values == "0/1"
         for label in {label for each in given for label in _labels(each)}:
-            number = None if isinstance(label, str) else reference.read_number(label)
+            number = None if isinstance(label, str) else oracle.read_number(label)
             outside = isinstance(number, int) and (number < 0 or (binary and number > 1))
             if outside or isinstance(label, str):
                 return f"labels other than {'0 and 1' if binary else 'whole numbers from 0'}"
@@ -179,7 +179,7 @@ def _invalid(name: str, value: Any, wanted: str) -> ValueError:
 
 def _zero_division(value: Any) -> Any:
     """One spelling for each value, whatever its numeric type."""
-    number = None if isinstance(value, str) else reference.read_number(value)
+    number = None if isinstance(value, str) else oracle.read_number(value)
     return value if number is None else str(number)
 
 

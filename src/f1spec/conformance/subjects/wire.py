@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.containers import bare_arguments, row_count
 from f1spec.conformance.subjects.capabilities import Capabilities
@@ -58,7 +58,7 @@ def encode(value: Any) -> Any:
         return {"set": sorted(map(encode, value), key=json.dumps)}
     if isinstance(value, float) and math.isfinite(value):
         return value
-    number = reference.read_number(value)
+    number = oracle.read_number(value)
     if number is None:
         raise TypeError(f"the protocol cannot carry a {type(value).__name__}")
     if isinstance(number, float):
@@ -177,5 +177,5 @@ def _decode(value: Any, depth: int) -> Any:
         case {"number": str(text)} if len(value) == 1:
             if all(len(digits) <= _MAX_DIGITS for digits in text.lstrip("-").split("/")):
                 with suppress(ValueError):
-                    return reference.read_number(read_fraction(text))
+                    return oracle.read_number(read_fraction(text))
     raise Garbled(f"the result holds {reprlib.repr(value)}, which is no number")

@@ -13,7 +13,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conformance.cases import Case, with_options, without_options
 from f1spec.conformance.cases.expectation import CONFUSION, METRICS, read
 from f1spec.conformance.cases.matrices import as_matrices, matrix_of
@@ -135,7 +135,7 @@ def macro_is_the_mean_of_the_labels(trial: Trial, case: Case, chance: Random) ->
 
 @_law("LAW-WEIGHTED-MEAN", ["weighted"])
 def weighted_is_the_mean_by_support(trial: Trial, case: Case, chance: Random) -> None:
-    supports = [reference.support(counts) for counts in read(case).label_counts]
+    supports = [oracle.support(counts) for counts in read(case).label_counts]
     assume(len(supports) > 1)
     agree(trial.scores(case), [mean(trial.scores(with_options(case, average=None)), supports)])
 
@@ -263,8 +263,8 @@ def scores_lie_between_0_and_1(trial: Trial, case: Case, chance: Random) -> None
     if reading.options.average in _ONE_SET_OF_COUNTS:
         (metric,) = reading.options.metrics
         for score, counts in zip(scores, reading.scored, strict=True):
-            ratio = reference.formula(metric, counts, reading.options.beta_squared)
-            if not reference.undefined(ratio) and ratio.numerator in (0, ratio.denominator):
+            ratio = oracle.formula(metric, counts, reading.options.beta_squared)
+            if not oracle.is_undefined(ratio) and ratio.numerator in (0, ratio.denominator):
                 agree([score], [point(int(counts.tp > 0))])
     assume(any(score is not None for score in scores))
 

@@ -12,7 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from f1spec import reference
+from f1spec import oracle
 from f1spec.conformance.cases import Case, Implementation, Outcome
 from f1spec.conformance.cases.expectation import read
 from f1spec.conformance.cases.tolerance import tolerance
@@ -60,7 +60,7 @@ def mean(answers: Sequence[Answer], weights: Sequence[Exact]) -> Answer:
     """The range of a mean runs from the mean of the lows to the mean of the highs."""
     require(len(answers) == len(weights), f"{len(answers)} scores came for {len(weights)} labels")
     low, high = (
-        reference.mean([math.nan if each is None else each[end] for each in answers], weights)
+        oracle.mean([math.nan if each is None else each[end] for each in answers], weights)
         for end in (0, 1)
     )
     return Range(low, high) if isinstance(low, Fraction) and isinstance(high, Fraction) else None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import containers
 from f1spec.conformance.subjects.adapters.translation import (
     WEIGHTED,
@@ -42,7 +42,7 @@ def subject() -> Translated:
 
         def update(batch: Call) -> None:
             given = containers.arguments(batch.case)
-            data = reference.read_data(given["y_true"], given["y_pred"], None)
+            data = oracle.read_data(given["y_true"], given["y_pred"], None)
             weights = [1.0] * len(data.truth) if batch.weights is None else batch.weights.tolist()
             for *sides, weight in zip(data.truth, data.predicted, weights, strict=True):
                 if call.multilabel:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import EllipsisType
 from typing import Any
 
-from f1spec import reference
+from f1spec import oracle
 
 _MOST_ENTRIES, _DEEPEST = 40, 3
 
@@ -35,7 +35,7 @@ def numbers(value: Any) -> Any:
         return [numbers(item) for item in value]
     if value is None or isinstance(value, float):
         return None if value is None else float(value)
-    number = reference.read_number(value)
+    number = oracle.read_number(value)
     if number is None:
         raise NoScore(f"the result holds {reprlib.repr(value)}, which is no number")
     return number

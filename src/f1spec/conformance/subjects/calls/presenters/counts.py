@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from f1spec import reference
+from f1spec import oracle, reference
 from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.containers import Unavailable
 from f1spec.conformance.cases.expectation import average_of
@@ -21,8 +21,8 @@ def present(call: Call, case: Case, classes: int) -> Case:
         values = {"cm": table.tolist(), "cm.T": table.T.tolist()}
     else:
         is_binary = average_of(case) == "binary"
-        data = reference.read_data(case.y_true, case.y_pred, None)
-        found = reference.count_labels(data, [1] if is_binary else range(classes))
+        data = oracle.read_data(case.y_true, case.y_pred, None)
+        found = oracle.count_labels(data, [1] if is_binary else range(classes))
         each = [_values(call, counts, len(case.y_true)) for counts in found]
         values = each[0] if is_binary else {name: [x[name] for x in each] for name in each[0]}
     container = container_of(call, "float" if call.takes == "ratios" else call.dtype)
@@ -31,10 +31,10 @@ def present(call: Call, case: Case, classes: int) -> Case:
 
 
 def _values(call: Call, counts: reference.Counts[reference.Exact], rows: int) -> dict[str, Any]:
-    p, r = reference.precision(counts), reference.recall(counts)
+    p, r = oracle.precision(counts), oracle.recall(counts)
     if call.takes == "ratios":
-        if reference.undefined(p) or reference.undefined(r):
+        if oracle.is_undefined(p) or oracle.is_undefined(r):
             raise Unavailable("an undefined precision or recall")
         return {"P": p.numerator / p.denominator, "R": r.numerator / r.denominator}
-    (tn, fp), (fn, tp) = reference.confusion(counts, rows)
+    (tn, fp), (fn, tp) = oracle.confusion_matrix(counts, rows)
     return {"tp": tp, "fp": fp, "fn": fn, "tn": tn, "tp + fp": tp + fp, "tp + fn": tp + fn}
