@@ -5,10 +5,6 @@ from pathlib import Path
 from types import EllipsisType, ModuleType
 from typing import Literal, SupportsFloat, get_args
 
-from f1spec.conformance.deviations import load
-from f1spec.conformance.deviations.accepting import read_conventions
-from f1spec.conformance.report.views import failure_message
-from f1spec.conformance.runner import check
 from f1spec.conformance.subjects import capabilities as can
 from f1spec.conformance.subjects import in_process
 from f1spec.conformance.subjects.calls.call import ContainerName, Hints, Takes
@@ -67,6 +63,12 @@ def assert_conforms(
         raise ValueError(f"suite is {suite!r}; it must be all or one of {', '.join(SUITES)}")
     if not callable(function) and not isinstance(function, ModuleType):
         raise TypeError(f"pass the function or the module itself, not a {type(function).__name__}")
+    # Every worker process imports this module, and needs none of these.
+    from f1spec.conformance.deviations import load
+    from f1spec.conformance.deviations.accepting import read_conventions
+    from f1spec.conformance.report.views import failure_message
+    from f1spec.conformance.runner import check
+
     options = {
         "functions": functions, "averages": averages, "forms": forms, "keywords": keywords,
         "zero_division": zero_division, "label_types": label_types, "label_values": label_values,

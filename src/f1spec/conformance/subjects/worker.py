@@ -1,5 +1,6 @@
 """The process in which Python code is checked: `python -m` this module, with the target."""
 
+import gc
 import json
 import os
 import sys
@@ -53,4 +54,5 @@ def main(target: str) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # or Python would look through our modules again and again, and as it exits
     main(sys.argv.pop())
