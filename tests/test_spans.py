@@ -40,7 +40,9 @@ def test_vector(vector):
     assert tally.counts == {kind: Counts(*three) for kind, three in expected["counts"].items()}
     for average in ("micro", "macro", "weighted"):
         options, exact = {"average": average, "zero_division": 0}, read_fraction(expected[average])
-        assert spans.score_spans(*sides, scheme=vector["scheme"], **options)[2] == exact
+        for module in spans, reference_spans:
+            assert module.count_spans(*sides, scheme=vector["scheme"]) == tally.counts
+            assert module.score_spans(*sides, scheme=vector["scheme"], **options)[2] == exact
         assert tally.f1_score(**options) == float(exact)
 
 
@@ -156,6 +158,8 @@ def test_by_default_spans_are_lenient_beta_is_1_and_undefined_scores_warn(module
     assert module.count_spans(*sides) == {"A": Counts(1, 0, 1), "B": Counts(0, 0, 1)}
     with pytest.warns(UndefinedMetricWarning, match="precision"):
         assert module.score_spans(*sides)[2] == [Fraction(2, 3), 0]
+    assert module.score_spans(*sides, beta=2, zero_division=0)[2] == [Fraction(5, 9), 0]
+    assert refusal_of(module.score_spans, [], []).clause == "INPUT-EMPTY"
 
 
 @pytest.mark.parametrize("module", [spans, reference_spans])

@@ -39,11 +39,7 @@ TARGETS = {
     ),
     "spans": (
         ["src/f1spec/reference_spans.py", "src/f1spec/spans.py"],
-        [
-            "tests/test_spans.py",
-            "tests/spec/test_worked.py::test_spans",
-            "tests/properties/test_spans.py::test_the_package_equals_the_plain_code",
-        ],
+        ["tests/test_spans.py", "tests/spec/test_worked.py::test_spans"],
     ),
 }
 # mutmut adds to the call stack and to the imports, and threads can hang in a forked process.
