@@ -214,9 +214,8 @@ def library(session: nox.Session, name: str) -> None:
 def tensors(session: nox.Session) -> None:
     """`f1spec check` on functions and classes that take torch tensors."""
     session.install("-e", ".", "pytest", TORCH)
-    session.run(
-        "pytest", "-m", "torch", "tests/conformance/calls/test_tensors.py", *session.posargs
-    )
+    tests = "tests/conformance/calls/test_tensors.py", "tests/conformance/cases/test_containers.py"
+    session.run("pytest", "-m", "torch", *tests, *session.posargs)
 
 
 @nox.session(default=False)

@@ -29,7 +29,9 @@ def values(held):
     return np.array(held).tolist()
 
 
-@pytest.mark.parametrize("name", CONTAINERS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[pytest.mark.torch] * ("torch" in x)) for x in CONTAINERS]
+)
 def test_the_value_is_kept_and_the_source_gives_the_same(name):
     held = wrap(name, sample(name))
     assert values(held) == ([1, 1] if name == "runs" else sample(name))

@@ -68,7 +68,8 @@ class Process:
         self, line: bytes, timeout: float, meanwhile: Callable[[], None] | None = None
     ) -> bytes:
         """Send a line and return the next that comes back. [PROTOCOL-FAILURE]"""
-        self._tail = b""
+        if self._sent.is_set():  # what it wrote before the first request may be why it fails
+            self._tail = b""
         self._wanted.put(True)
         self._sent.clear()
         self._requests.put(line)
