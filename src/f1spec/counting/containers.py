@@ -29,6 +29,8 @@ def is_sparse(value: Any) -> bool:
 
 def unwrap(value: Any) -> Array | list[Any]:
     """A numeric array of 1 or 2 dimensions, or else a list of rows."""
+    if hasattr(type(value), "__dask_graph__"):  # its `__array__` would drop a mask
+        value = value.compute()
     array = _numeric_array(value)
     if array is None:
         try:
@@ -56,8 +58,6 @@ def as_column(values: Array | list[Any]) -> Array | list[Any]:
 
 
 def _numeric_array(value: Any) -> Array | None:
-    if hasattr(type(value), "__dask_graph__"):  # its `__array__` would drop a mask
-        value = value.compute()
     if isinstance(value, np.ndarray):
         if type(value) is not np.ndarray and np.ma.is_masked(value):
             raise Unproven
