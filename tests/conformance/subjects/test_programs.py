@@ -13,6 +13,8 @@ import pytest
 
 from f1spec.conformance.cases import Case, Failure
 from f1spec.conformance.subjects import Capabilities, SubjectError, open_subject
+from f1spec.conformance.subjects.process import Process
+from f1spec.conformance.subjects.wire import Breakdown
 
 FAKE = [sys.executable, "-S", str(Path(__file__).with_name("fake_program.py"))]
 FINE, TRIGGER = Case("f1_score", [1], [1]), Case("f1_score", [7], [7])
@@ -91,6 +93,14 @@ def test_a_mode_that_keeps_dying_is_given_up_but_not_the_others():
         assert subject(Case("recall_score", [1], [1])).kind == "result"
         subject.reset_limits()
         assert subject(TRIGGER).kind == "failure"
+
+
+def test_what_a_program_writes_before_the_first_request_is_kept():
+    process = Process([sys.executable, "-c", "raise SystemExit('no licence')"])
+    process._threads[-1].join()  # the one that reads standard error, which has now ended
+    with pytest.raises(Breakdown, match="status 1"):
+        process.exchange(b"{}\n", 10)
+    assert process.stop() == "no licence"
 
 
 def test_a_program_that_does_not_start_again():
