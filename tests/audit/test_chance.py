@@ -6,9 +6,9 @@ from statistics import fmean
 
 import pytest
 
-from f1spec.audit.chance import chance_of_a_match
-from f1spec.audit.claims import read_claim
-from f1spec.audit.verdicts import alternatives
+from f1spec.audit.claims.chance import chance_of_a_match
+from f1spec.audit.claims.claim import read_claim
+from f1spec.audit.claims.verdicts import alternatives
 from f1spec.conventions import Question, Scope, figure, in_scope
 from f1spec.reference import Counts
 from tests.audit.support import lines, report

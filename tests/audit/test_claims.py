@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from f1spec.audit.claims import read_claim
+from f1spec.audit.claims.claim import read_claim
 from tests.audit.support import lines, refusal, report
 
 

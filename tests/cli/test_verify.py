@@ -8,7 +8,7 @@ import pytest
 
 from f1spec.audit import document, result
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.record import verify
+from f1spec.audit.records.record import verify
 from f1spec.conventions import CATALOGUE
 from f1spec.reading.options import one
 from f1spec.reading.problems import Problem
@@ -127,7 +127,7 @@ def test_every_edit_of_what_is_compared_shows(line, monkeypatch):
     run(f"{line} --record {RECORD}")
     record = json.loads(RECORD.read_bytes())
     all_edits = list(edits(record))
-    monkeypatch.setattr("f1spec.audit.record.run", run_once)
+    monkeypatch.setattr("f1spec.audit.records.record.run", run_once)
     assert is_verified(record)
     assert len(all_edits) > 300
     assert list(filter(is_verified, all_edits)) == []
@@ -170,14 +170,16 @@ def test_after_wording_citations_and_the_chance_have_changed(record, monkeypatch
     monkeypatch.setitem(CATALOGUE, old.name, replace(old, clause="DEF-F", variants=reworded))
     monkeypatch.setattr(result, "_notes", lambda scored: ["A new note."])
     monkeypatch.setattr(result.Result, "clauses", ["DEF-F"])
-    monkeypatch.setattr("f1spec.audit.verdicts.chance_of_a_match", lambda *_: 1)
+    monkeypatch.setattr("f1spec.audit.claims.verdicts.chance_of_a_match", lambda *_: 1)
     assert is_verified(record)
 
 
 def test_after_fields_are_added(record, monkeypatch):
     whole, score = document.document_of, document.score_document
     monkeypatch.setattr(document, "score_document", lambda *x: score(*x) | {"newer": [0, 1]})
-    monkeypatch.setattr("f1spec.audit.record.document_of", lambda r: whole(r) | {"newer": []})
+    monkeypatch.setattr(
+        "f1spec.audit.records.record.document_of", lambda r: whole(r) | {"newer": []}
+    )
     assert is_verified(record)
 
 

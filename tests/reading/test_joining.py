@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from f1spec.reading import joining
+from f1spec.reading.pairing import joining
 from f1spec.reading.problems import MAX_ROWS
 
 IDS = st.text("ab1\0", max_size=3) | st.sampled_from([f"a long identifier {i}" for i in range(3)])

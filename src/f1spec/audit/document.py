@@ -5,12 +5,12 @@ from dataclasses import asdict
 from fractions import Fraction
 from functools import cache
 
-from f1spec.audit.abridging import SHORT
-from f1spec.audit.figures import Averages, LabelScores, rare_in
+from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
-from f1spec.audit.scoring import Scored
-from f1spec.audit.slices import Slice
-from f1spec.audit.verdicts import Alternative, Verdict
+from f1spec.audit.scores.counts import Scored
+from f1spec.audit.scores.figures import Averages, LabelScores, rare_in
+from f1spec.audit.scores.long_fractions import SHORT
+from f1spec.audit.scores.slices import Slice
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score

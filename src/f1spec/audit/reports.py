@@ -13,8 +13,8 @@ from f1spec.text import counted, printable
 
 if TYPE_CHECKING:
     from f1spec.audit.comparison import running
-    from f1spec.audit.figures import Averages
     from f1spec.audit.result import Result
+    from f1spec.audit.scores.figures import Averages
 
 _FORMATS = ("text", "json", "markdown", "html")
 _MOST_SHOWN = 40

@@ -5,9 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from f1spec.audit.claims import Claim, read_claim
-from f1spec.audit.confusions import Confusions, confusions_in
-from f1spec.audit.figures import (
+from f1spec.audit.claims.claim import Claim, read_claim
+from f1spec.audit.claims.means import judge_parts
+from f1spec.audit.claims.verdicts import (
+    Alternative,
+    Verdict,
+    alternatives,
+    judge,
+    with_integer_labels,
+)
+from f1spec.audit.options import AuditOptions
+from f1spec.audit.scores.confusions import Confusions, confusions_in
+from f1spec.audit.scores.counts import Scored, score
+from f1spec.audit.scores.figures import (
     Averages,
     Figure,
     ScoresByLabel,
@@ -17,12 +27,8 @@ from f1spec.audit.figures import (
     rare_in,
     undefined_in,
 )
-from f1spec.audit.means import judge_parts
-from f1spec.audit.options import AuditOptions
-from f1spec.audit.scoring import Scored, score
+from f1spec.audit.scores.slices import Slice, means_over, notes_on, slice_named, slices_of
 from f1spec.audit.signature import Signature
-from f1spec.audit.slices import Slice, means_over, notes_on, slice_named, slices_of
-from f1spec.audit.verdicts import Alternative, Verdict, alternatives, judge, with_integer_labels
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES

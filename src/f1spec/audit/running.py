@@ -40,7 +40,7 @@ def result_of(
     record: Path | None,
 ) -> "Result":
     if record:
-        from f1spec.audit.record import run_and_record
+        from f1spec.audit.records.record import run_and_record
 
         return run_and_record(_paths(inputs), signature, claims, progress, record)
     inputs = list(map(being_hashed, inputs))  # on the core that is idle while Polars loads
@@ -71,7 +71,7 @@ def _paths(inputs: Sequence[Path | Source]) -> list[Path]:
 
 
 def verification_of(record: Path, files: Sequence[Path], progress: "Progress") -> Verification:
-    from f1spec.audit.record import verify
+    from f1spec.audit.records.record import verify
 
     differences, verdicts = verify(record, files, progress)
     lines = [f"{printable(verdict.claim.text)}: {verdict.outcome}" for verdict in verdicts]

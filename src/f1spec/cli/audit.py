@@ -59,8 +59,8 @@ def audit(
 
 def _audit_study(path: Path, form: Format, record: Path | None) -> None:
     with running() as progress:
-        from f1spec.audit.study import pages
-        from f1spec.audit.study.record import audit_study
+        from f1spec.audit.studies import pages
+        from f1spec.audit.studies.record import audit_study
 
         result = audit_study(path, progress, record)
         text = pages.report(result, form)

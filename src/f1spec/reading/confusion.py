@@ -4,12 +4,12 @@ import re
 
 import polars as pl
 
-from f1spec.reading.amounts import amount_of, check_amounts
 from f1spec.reading.cells import NUMBER, find, items_of, label_of
 from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
+from f1spec.reading.labels.amounts import amount_of, check_amounts
+from f1spec.reading.labels.renaming import renamings
 from f1spec.reading.problems import MAX_CLASSES, Problem
-from f1spec.reading.renaming import renamings
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact

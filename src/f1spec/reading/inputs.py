@@ -6,21 +6,21 @@ from pathlib import Path
 
 import polars as pl
 
-from f1spec.reading.columns import known
+from f1spec.reading.columns.keys import KEY
+from f1spec.reading.columns.roles import known
 from f1spec.reading.confusion import read_confusion
 from f1spec.reading.doubts import Stage, WhatWasRead, examine
 from f1spec.reading.doubts.tags import AS_SEQUENCES, are_tags
-from f1spec.reading.formats.choice import first_lines, format_of
 from f1spec.reading.formats.conll import WORDS
-from f1spec.reading.keys import KEY
-from f1spec.reading.loading import Loaded, load, settle_ids
-from f1spec.reading.matching import Side, match
+from f1spec.reading.formats.detection import first_lines, format_of
+from f1spec.reading.labels.loading import Loaded, load, settle_ids
+from f1spec.reading.labels.matching import Side, match
+from f1spec.reading.lazy_columns import score_columns, spare_columns
 from f1spec.reading.options import ReadingOptions
-from f1spec.reading.pairing import paired, repeats_of
+from f1spec.reading.pairing.pairs import paired, repeats_of
+from f1spec.reading.pairing.tokens import by_token, check_in_step
 from f1spec.reading.problems import Problem
-from f1spec.reading.rereading import score_columns, spare_columns
 from f1spec.reading.rows import Account, PairedRows
-from f1spec.reading.sequences import by_token, check_in_step
 from f1spec.reading.sharing import load_gold
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.summary import reading_of

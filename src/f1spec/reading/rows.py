@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
-from f1spec.reading.columns import known, position_of
+from f1spec.reading.columns.roles import known, position_of
 from f1spec.reading.formats import opened
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
@@ -16,7 +16,7 @@ from f1spec.text import quoted
 
 if TYPE_CHECKING:
     from f1spec.reading.doubts import Raised
-    from f1spec.reading.rereading import ScoreColumns, SpareColumns
+    from f1spec.reading.lazy_columns import ScoreColumns, SpareColumns
 
 PREDICTED_ROW = "predicted row"
 SEQUENCE, POSITION = "sequence", "position"  # of a token; both count from 0

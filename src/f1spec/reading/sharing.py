@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from f1spec.reading.loading import Loaded, load
+from f1spec.reading.labels.loading import Loaded, load
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.sources import Source, check_file, parts_of
 from f1spec.reading.tables import InputFile

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from f1spec.reading.columns import column_name
-from f1spec.reading.formats.choice import format_of
-from f1spec.reading.ids import BETWEEN
-from f1spec.reading.loading import Loaded
-from f1spec.reading.matching import Side
+from f1spec.reading.columns.ids import BETWEEN
+from f1spec.reading.columns.roles import column_name
+from f1spec.reading.formats.detection import format_of
+from f1spec.reading.labels.loading import Loaded
+from f1spec.reading.labels.matching import Side
 from f1spec.reading.options import ROLES
 from f1spec.reading.rows import PREDICTED_ROW, FileReading, LineCounts, Pair, Reading
 from f1spec.reading.tables import ROW

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from f1spec.reading.cells import NESTED, cell_of
+from f1spec.reading.choices.rule import Choice
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.problems import MAX_COLUMNS, MAX_ROWS, Problem
 from f1spec.reading.sources import Source
@@ -96,6 +97,7 @@ class CellTable:
     floats: dict[int, type[np.floating]] = field(default_factory=dict)  # the columns of floats
     sets: list[int] = field(default_factory=list)  # the columns of Python sets
     notes: list[str] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
     # What the reader saw, for the choice of columns and for the doubts.
     index: list[int] = field(default_factory=list)  # the columns that were a pandas index
     counted_index: str | None = None  # the name of one that only Parquet's metadata held

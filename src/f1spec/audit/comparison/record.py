@@ -7,9 +7,9 @@ from pathlib import Path
 from f1spec.audit.comparison.request import Request, read_request
 from f1spec.audit.comparison.running import ComparisonResult, run
 from f1spec.audit.comparison.views import document_of
-from f1spec.audit.differences import differences
 from f1spec.audit.document import Document, as_json
-from f1spec.audit.recording import (
+from f1spec.audit.records.differences import differences
+from f1spec.audit.records.files import (
     RecordCheck,
     changed_files,
     check_destination,

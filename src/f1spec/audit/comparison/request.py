@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from f1spec.audit.claims import Claim, read_claim
+from f1spec.audit.claims.claim import Claim, read_claim
 from f1spec.audit.signature import Signature, read_signature, signature_from
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem

@@ -10,12 +10,12 @@ from pathlib import Path
 import polars as pl
 
 from f1spec import oracle
+from f1spec.audit.claims.questions import questions_of
 from f1spec.audit.comparison.request import DRAWING, Request
-from f1spec.audit.figures import Figure, figure_of
-from f1spec.audit.meanings import questions_of
-from f1spec.audit.profiles import by_sequence, profile
 from f1spec.audit.result import HashedFile, hashed_map
-from f1spec.audit.scoring import Scored, asked_of, grouped, in_order, score
+from f1spec.audit.scores.counts import Scored, asked_of, grouped, in_order, score
+from f1spec.audit.scores.figures import Figure, figure_of
+from f1spec.audit.scores.profiles import by_sequence, profile
 from f1spec.conventions import Question, figure
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.problems import Problem

@@ -6,9 +6,9 @@ from string import ascii_uppercase
 
 from rich.cells import cell_len
 
-from f1spec.audit.confusions import Confusions
 from f1spec.audit.pages.working import amount, decimal
 from f1spec.audit.result import Result
+from f1spec.audit.scores.confusions import Confusions
 from f1spec.render import Block, Cell, Grid, Heading, Kind, Mark, Paragraph
 from f1spec.text import counted, listed, printable
 

@@ -5,14 +5,14 @@ from importlib.metadata import version
 from itertools import islice
 
 from f1spec.audit.document import as_json, document_of
-from f1spec.audit.entities import Entities
 from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps, with_bounds
 from f1spec.audit.result import HashedFile, Result
-from f1spec.audit.scoring import FILLS, Scored
+from f1spec.audit.scores.counts import FILLS, Scored
+from f1spec.audit.scores.entities import Entities
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable

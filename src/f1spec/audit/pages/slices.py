@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from f1spec.audit.figures import Averages
 from f1spec.audit.pages.working import amount, named, with_bounds
 from f1spec.audit.result import Result
+from f1spec.audit.scores.figures import Averages
 from f1spec.render import Block, Cell, Grid, Kind, Paragraph
 from f1spec.text import counted, quoted
 

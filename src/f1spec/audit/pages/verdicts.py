@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec.audit.claims import Claim
+from f1spec.audit.claims.claim import Claim
+from f1spec.audit.claims.spread import has_root, root
+from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.pages.charts import fitted_chart
 from f1spec.audit.pages.working import COLUMNS, decimal, steps
-from f1spec.audit.spread import has_root, root
-from f1spec.audit.verdicts import Alternative, Verdict
 from f1spec.reference import Score
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Mark, Paragraph
 from f1spec.spec import AVERAGE_CLAUSES

@@ -6,7 +6,7 @@ from dataclasses import astuple
 from fractions import Fraction
 
 from f1spec import oracle
-from f1spec.audit.figures import Figure, Step
+from f1spec.audit.scores.figures import Figure, Step
 from f1spec.conventions import Question
 from f1spec.notation import write_fraction
 from f1spec.reference import Counts, Exact, Ratio, Score

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from f1spec.reading.matching import Side
+from f1spec.reading.labels.matching import Side
 from f1spec.reading.options import ROLES, ReadingOptions
 from f1spec.reading.problems import Problem
 from f1spec.text import listed

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from f1spec.reading.cells import items_of, mixes_kinds
-from f1spec.reading.columns import has_usual_name
+from f1spec.reading.columns.roles import has_usual_name
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.matching import Side
+from f1spec.reading.labels.matching import Side
 from f1spec.text import counted, listed, quoted
 
 _OTHER_COLUMN = "Choose the labels with --true-column and --pred-column"

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from f1spec.reading.cells import NUMBER, label_of, number_of
 from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.matching import Side
+from f1spec.reading.labels.matching import Side
 from f1spec.text import listed, quoted
 
 _MARKER = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.loading import Loaded
+from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.tables import ROW, OddCells
 from f1spec.text import counted, listed, quoted
 

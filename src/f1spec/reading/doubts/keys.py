@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from f1spec.reading.columns import has_usual_name, is_id_name, title_of
-from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.keys import (
+from f1spec.reading.columns.keys import (
     SAMPLE,
     Key,
     Match,
@@ -17,8 +15,10 @@ from f1spec.reading.keys import (
     key_text,
     matches,
 )
+from f1spec.reading.columns.roles import has_usual_name, is_id_name, title_of
+from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.options import ROLES
-from f1spec.reading.pairing import is_by_id
+from f1spec.reading.pairing.pairs import is_by_id
 from f1spec.reading.rows import PREDICTED_ROW
 from f1spec.text import listed
 

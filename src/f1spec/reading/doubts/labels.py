@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, label_of
 from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.doubts.classes import is_marker
-from f1spec.reading.matching import Side
+from f1spec.reading.labels.matching import Side
 from f1spec.text import listed, loose, quoted
 
 _SPELLING = "Pass --spelling same or --spelling distinct."

@@ -5,11 +5,18 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from f1spec.reading.columns import LABEL_FLAGS, has_usual_name, is_id_name, known, plain, title_of
+from f1spec.reading.columns.keys import key_text
+from f1spec.reading.columns.roles import (
+    LABEL_FLAGS,
+    has_usual_name,
+    is_id_name,
+    known,
+    plain,
+    title_of,
+)
 from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.keys import key_text
-from f1spec.reading.matching import Side
-from f1spec.reading.pairing import blank_rows_as_cells, takes_blank_rows
+from f1spec.reading.labels.matching import Side
+from f1spec.reading.pairing.pairs import blank_rows_as_cells, takes_blank_rows
 from f1spec.reading.tables import ROW
 from f1spec.text import listed
 

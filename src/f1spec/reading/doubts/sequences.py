@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
 from f1spec.reading.doubts.tags import AS_SEQUENCES, are_tags
-from f1spec.reading.labels import LabelCoder
-from f1spec.reading.matching import Side
+from f1spec.reading.labels.coders import LabelCoder
+from f1spec.reading.labels.matching import Side
 from f1spec.text import counted, quoted
 
 _AS_SETS = "Lists are scored as sets, without order or repeats; pass --cells lists to do so."

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 import fastexcel
 import polars as pl
 
-from f1spec.reading.formats.choice import format_of
 from f1spec.reading.formats.conll import read_conll
 from f1spec.reading.formats.delimited import open_text, read_delimited
+from f1spec.reading.formats.detection import format_of
 from f1spec.reading.formats.jsons import read_json
+from f1spec.reading.formats.memory import InMemory
 from f1spec.reading.formats.npy import read_npy
 from f1spec.reading.formats.parquet import read_parquet
 from f1spec.reading.formats.xlsx import read_xlsx
-from f1spec.reading.memory import InMemory
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
 from f1spec.text import printable

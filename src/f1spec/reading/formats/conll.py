@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
-from f1spec.reading.columns import has_usual_name
+from f1spec.reading.columns.roles import has_usual_name
 from f1spec.reading.formats.delimited import check_size, lines_of, stated_delimiter
 from f1spec.reading.tables import CellTable, InputFile, Sentence, batches_of
 from f1spec.text import counted

@@ -1,0 +1,1 @@
+"""Reported figures, and the verdicts on them."""

@@ -1,0 +1,59 @@
+"""Judging a claim that is a mean over runs or slices. [MEAN-EXACT]"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from f1spec.audit.claims.claim import Claim, read_claim
+from f1spec.audit.claims.questions import questions_of
+from f1spec.audit.claims.verdicts import Verdict, variants_of, verdict_on, with_source
+from f1spec.audit.scores.counts import Scored
+from f1spec.audit.scores.slices import slice_named, slices_of
+from f1spec.conventions import Convention, Question, Scope
+from f1spec.conventions.means import mean_of
+from f1spec.reading.problems import Problem
+
+_MOST_RECOUNTED = 10  # of more parts, only their counts are put to the conventions
+_MOST_TRIED = 20_000  # parts times labels
+
+
+def judge_mean(text: str, runs: Sequence[Scored], conventions: Collection[Convention]) -> Verdict:
+    """Each of `runs` is a file of predictions. A claim that names a slice takes that of each."""
+    claim = read_claim(text)
+    if claim.slice is not None:
+        runs = [slice_named(claim.slice, slices_of(run), claim.where).scored for run in runs]
+    return judge_parts(claim, runs, conventions)
+
+
+def judge_parts(
+    claim: Claim, parts: Sequence[Scored], conventions: Collection[Convention]
+) -> Verdict:
+    asked = [questions_of(claim, part) for part in parts]
+    if len(parts) <= _MOST_RECOUNTED:
+        asked = [with_source(claim, *pair) for pair in zip(asked, parts, strict=True)]
+    means = {
+        average: mean_of([each[average] for each in asked])
+        for average in asked[0]
+        if all(average in each for each in asked)
+    }
+    if not means:
+        raise Problem(f"{claim.where} needs an average that applies to every run.")
+    if sum(len(part.macro.labels) for part in parts) > _MOST_TRIED:
+        conventions = [each for each in conventions if each.scope is Scope.AUDIT]
+    advice = ["other runs or slices, such as only some of the seeds"]
+    return verdict_on(claim, means, conventions, partial(_variants, claim), advice)
+
+
+def _variants(
+    claim: Claim, mean: Question, convention: Convention
+) -> Iterator[tuple[str, Question]]:
+    """The convention as every part would follow it, and as the mean itself would."""
+    parts = mean.parts or ()
+    changed = [dict(variants_of(part, convention)) for part in parts]
+    if convention.detail_varies:  # such as a threshold, of which each part has its own
+        changed = [{"": next(iter(each.values()))} if each else {} for each in changed]
+    for detail in dict.fromkeys(detail for each in changed for detail in each):
+        pairs = zip(changed, parts, strict=True)
+        yield detail, mean_of([each.get(detail, part) for each, part in pairs])
+    if convention.scope is Scope.AUDIT:
+        yield from convention.variants(replace(mean, decimals=claim.decimals))

@@ -1,0 +1,44 @@
+"""The spread of the figures that enter a mean. [MEAN-SPREAD]"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from f1spec.audit.claims.claim import Printed
+from f1spec.audit.scores.figures import Figure
+from f1spec.reference import Score
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Variances, so that all stays exact. Each is nan if there are too few figures for it."""
+
+    sample: Score
+    population: Score
+    count: int  # the figures that are not nan
+
+    def kinds_that_give(self, printed: Printed) -> list[str]:
+        variances = {"sample": self.sample, "population": self.population}
+        return [kind for kind, variance in variances.items() if has_root(variance, printed)]
+
+
+def spread_of(mean: Figure) -> Spread:
+    values = [part.value for part in mean.parts if isinstance(part.value, Fraction)]
+    count = len(values)
+    if not count:
+        return Spread(math.nan, math.nan, 0)
+    squares = sum(x * x for x in values) - sum(values, Fraction(0)) ** 2 / count
+    return Spread(squares / (count - 1) if count > 1 else math.nan, squares / count, count)
+
+
+def has_root(variance: Score, printed: Printed) -> bool:
+    low, high = printed.ends
+    return isinstance(variance, Fraction) and low**2 <= variance <= high**2
+
+
+def root(variance: Score, decimals: int) -> Score:
+    """For showing only: the square root, cut off far beyond these decimals."""
+    if not isinstance(variance, Fraction):
+        return math.nan
+    scale = 10 ** (decimals + 20)
+    return Fraction(math.isqrt(math.floor(variance * scale**2)), scale)

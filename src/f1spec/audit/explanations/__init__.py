@@ -1,0 +1,1 @@
+"""The rows counted again, as each convention would count them."""

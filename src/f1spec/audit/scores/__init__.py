@@ -1,0 +1,1 @@
+"""Paired rows as counts, and the exact figures of those."""

@@ -1,0 +1,111 @@
+"""The rows of each value of `--by`, scored by themselves. [MEAN-SLICE]"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from f1spec import oracle, reference
+from f1spec.audit.scores.counts import Scored, asked_of, grouped_by, in_order
+from f1spec.audit.scores.figures import Averages, Figure, averages_of
+from f1spec.conventions.means import mean_of
+from f1spec.reading.cells import find, label_of
+from f1spec.reading.problems import MAX_FOLD_SCORES, MAX_SLICES, Problem
+from f1spec.reading.rows import PairedRows
+from f1spec.reading.tables import ROW
+from f1spec.reference import Exact
+from f1spec.text import counted, listed, loose, quoted
+
+EMPTY = "(empty)"  # the slice of the rows whose cell is empty
+_SLICE = "slice"
+
+
+@dataclass(frozen=True)
+class Slice:
+    value: str
+    scored: Scored
+    averages: Averages
+
+    @property
+    def support(self) -> Exact:
+        macro = self.scored.macro
+        return sum(oracle.support(macro.of(label)) for label in macro.labels)
+
+
+def slices_of(scored: Scored) -> list[Slice]:
+    if not (column := scored.options.by):
+        return []
+    cells = scored.all_rows.column(column)
+    if cells.has_nulls():
+        raise Problem(f"rows without a prediction have no {quoted(column)}. Pass --missing drop.")
+    if (count := cells.n_unique()) > MAX_SLICES or count * len(
+        scored.macro.counts
+    ) > MAX_FOLD_SCORES:
+        raise Problem(
+            f"--by {quoted(column)} gives {counted(count, 'slice')}. The limits are {MAX_SLICES:,} "
+            f"slices, and {MAX_FOLD_SCORES:,} slices times labels."
+        )
+    try:
+        names = {cell: label_of(cell) or EMPTY for cell in cells.unique()}
+    except Problem:
+        raise Problem(f"--by {quoted(column)} holds nested values or free text.") from None
+    values = in_order(set(names.values()))
+    numbers = {value: number for number, value in enumerate(values)}
+    codes = cells.replace_strict({x: numbers[y] for x, y in names.items()}, return_dtype=pl.UInt32)
+    lookup = scored.all_rows.frame.select(ROW, codes.alias(_SLICE)).unique(ROW)
+
+    def marked(rows: PairedRows) -> PairedRows:
+        return replace(rows, frame=rows.frame.join(lookup, ROW, maintain_order="left"))
+
+    def split(rows: PairedRows) -> dict[int, PairedRows]:
+        frames = marked(rows).frame.partition_by(_SLICE, as_dict=True, include_key=False)
+        return {int(str(key)): replace(rows, frame=frame) for (key,), frame in frames.items()}
+
+    all_rows = split(scored.all_rows)
+    kept = all_rows if scored.kept is scored.all_rows else split(scored.kept)
+    rows = kept if scored.rows is scored.kept else split(scored.rows)
+    found = []
+    for number, data in sorted(grouped_by(marked(scored.rows), _SLICE).items()):
+        if any(data.weights):
+            own = replace(scored, all_rows=all_rows[number], kept=kept[number], rows=rows[number])
+            own = replace(own, macro=asked_of(data, _with_own_labels(scored, data).macro))
+            found.append(Slice(values[number], own, averages_of(own)))
+    return found
+
+
+def _with_own_labels(scored: Scored, data: reference.Data) -> Scored:
+    """A slice with none of the labels keeps them all, so that its scores are undefined."""
+    macro, present = scored.macro, set(data.present)
+    own = macro.labels if scored.options.labels else [x for x in macro.labels if x in present]
+    return replace(
+        scored, macro=replace(macro, labels=own or macro.labels, all_labels=macro.labels)
+    )
+
+
+def slice_named(text: str, slices: Sequence[Slice], where: str) -> Slice:
+    by_value = {each.value: each for each in slices}
+    if not slices:
+        raise Problem(f"{where} is about a slice; name the column of slices with --by.")
+    if (value := find(label_of(text), by_value)) is None:
+        raise Problem(f"{where} names {quoted(text)}, but the slices are {listed(by_value, 20)}.")
+    return by_value[value]
+
+
+def means_over(slices: Sequence[Slice]) -> Averages:
+    """[MEAN-EXACT]"""
+    return {
+        average: {
+            metric: Figure(mean_of([each.averages[average][metric].question for each in slices]))
+            for metric in figures
+        }
+        for average, figures in (slices[0].averages if slices else {}).items()
+    }
+
+
+def notes_on(slices: Sequence[Slice]) -> list[str]:
+    values = [each.value for each in slices]
+    notes = [f"The rows with an empty --by cell form the slice {EMPTY}."] * (EMPTY in values)
+    firsts = {loose(value): value for value in reversed(values)}
+    if alike := [x for x in values if firsts[loose(x)] != x]:
+        notes.append(f"The slices {listed(alike)} differ from others only in case or form.")
+    return notes

@@ -1,0 +1,76 @@
+"""Judging each run of a study. One that cannot be read does not stop the others."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from f1spec.audit import result
+from f1spec.audit.claims.means import judge_mean
+from f1spec.audit.claims.verdicts import Verdict
+from f1spec.audit.result import Result
+from f1spec.audit.studies.file import Run, Study
+from f1spec.reading.problems import Problem
+from f1spec.reading.sharing import SharedSource
+from f1spec.reading.sources import Source
+from f1spec.reading.tables import Progress
+from f1spec.text import printable
+
+
+@dataclass(frozen=True)
+class RunResult:
+    run: Run
+    results: list[Result] = field(default_factory=list)  # one for each file of predictions
+    verdicts: list[Verdict] = field(default_factory=list)
+    error: str | None = None  # why it could not run; it then has no results
+
+    @property
+    def notes(self) -> list[str]:
+        """A note that holds for only some files of predictions names its file."""
+        notes = []
+        for each, files in zip(self.results, self.run.files, strict=False):
+            for note in each.notes:
+                is_common = all(note in other.notes for other in self.results)
+                notes.append(note if is_common else f"With {files[-1].as_posix()}: {note}")
+        return list(dict.fromkeys(notes + [n for each in self.verdicts for n in each.notes]))
+
+
+@dataclass(frozen=True)
+class StudyResult:
+    study: Study
+    runs: list[RunResult]
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for each in self.runs for verdict in each.verdicts]
+
+    @property
+    def failed(self) -> list[RunResult]:
+        return [each for each in self.runs if each.error is not None]
+
+    @property
+    def is_reproduced(self) -> bool:
+        return not self.failed and all(verdict.is_reproduced for verdict in self.verdicts)
+
+
+def run_study(study: Study, progress: Progress) -> StudyResult:
+    source_of, outcomes = cache(SharedSource), []
+    for run in study.runs:
+        try:
+            outcomes.append(_judged(run, source_of, progress))
+        except Problem as error:
+            outcomes.append(RunResult(run, error=printable(str(error), 3000)))
+        except OSError as error:
+            cause = f"{error.filename or 'a file'}: {error.strerror or error}."
+            outcomes.append(RunResult(run, error=printable(cause)))
+    return StudyResult(study, outcomes)
+
+
+def _judged(run: Run, source_of: Callable[[Path], Source], progress: Progress) -> RunResult:
+    sources = [list(map(source_of, paths)) for paths in run.files]
+    if len(sources) == 1:
+        only = result.run(sources[0], run.signature, run.claims, progress, run.conventions)
+        return RunResult(run, [only], only.verdicts)
+    results = [result.run(each, run.signature, [], progress, run.conventions) for each in sources]
+    scored, conventions = [each.scored for each in results], results[0].conventions
+    return RunResult(run, results, [judge_mean(text, scored, conventions) for text in run.claims])

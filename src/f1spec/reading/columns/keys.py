@@ -1,0 +1,194 @@
+"""Columns that could tell which row is which, kept as hashes, and how those of two files relate."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import polars as pl
+
+from f1spec.reading.columns.ids import as_text, stored, without_zeros
+from f1spec.reading.columns.roles import INDEX, column_number, is_id_name, plain, title_of
+from f1spec.reading.tables import CellTable
+from f1spec.text import printable
+
+SAMPLE = 2000  # rows
+KEY = "key "  # how the name of a column of hashes begins
+_MOST_KEYS = 64
+_FRACTION = r"^[-+]?[0-9]*[.,][0-9]+([eE][-+]?[0-9]+)?$"
+_ROW_NUMBER = re.compile(r"index|idx|level0|row(n|no|nr|num|number|idx|index)?|rank|order|position")
+_MEASURE = re.compile(r"time|(ed|run)(at|on)$|conf|score|prob|latency|duration|elapsed|ms$")
+
+
+def key_text(column: pl.Series) -> pl.Series:
+    """Whatever the column holds, this does not fail."""
+    kind = column.dtype
+    if isinstance(kind, pl.Datetime) and kind.time_zone:  # which may be one that Polars lacks
+        column = column.to_physical()
+    try:
+        if not kind.is_nested():
+            return without_zeros(as_text(stored(column)))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        pass
+    return pl.repeat("", len(column), eager=True)
+
+
+def hashed(texts: pl.Series) -> pl.Series:
+    return texts.hash().cast(pl.UInt32, wrap_numerical=True)
+
+
+def candidates(spare: Sequence[int], head: pl.DataFrame) -> list[int]:
+    """The columns to keep hashes of: all, or in a very wide file those most like keys."""
+
+    def promise(j: int) -> int:
+        texts = key_text(head[str(j)].head(100))
+        return 0 if texts.str.contains(_FRACTION).any() else texts.n_unique()
+
+    if len(spare) <= _MOST_KEYS:
+        return list(spare)
+    return sorted(sorted(spare, key=promise, reverse=True)[:_MOST_KEYS])
+
+
+@dataclass(frozen=True)
+class Key:
+    table: CellTable
+    position: int
+    head: pl.Series  # the first cells
+    own: pl.Series  # the hashes in the order of the file
+    hashes: pl.Series  # those of the rows that are compared
+
+    @cached_property
+    def name(self) -> str:
+        name = self.table.names[self.position]
+        return "" if INDEX.fullmatch(name) else plain(name)
+
+    @property
+    def title(self) -> str:
+        return title_of(self.table, self.position)
+
+    @property
+    def is_index(self) -> bool:
+        """Whether its name, or its lack of one, says that it may only number this file's rows."""
+        return any(self.table.names) and (not self.name or bool(_ROW_NUMBER.fullmatch(self.name)))
+
+    @cached_property
+    def is_measure(self) -> bool:
+        """A score or a time, whose values two files can share by chance."""
+        return bool(_MEASURE.search(self.name) or self.head.str.contains(_FRACTION).any())
+
+    @cached_property
+    def counts_from(self) -> int | None:
+        """0 or 1, if the column counts the rows from there."""
+        first = self.head[0]
+        if first not in ("0", "1"):
+            return None
+        places = pl.int_range(0, len(self.own), 1 + len(self.own) // SAMPLE, eager=True)
+        numbers = hashed((places + int(first)).cast(pl.String))
+        return int(first) if self.own.gather(places).equals(numbers) else None
+
+    @cached_property
+    def variety(self) -> int:
+        return self.head.n_unique()
+
+    @cached_property
+    def is_telling(self) -> bool:
+        """Whether it looks like a key, rather than a split or the name of a model."""
+        is_id = is_id_name(self.table.names[self.position])
+        return self.variety >= max(2, 0.9 * len(self.head)) or (is_id and self.variety > 2)
+
+    @cached_property
+    def total(self) -> int:
+        """The same for the same values in any order."""
+        return int(self.hashes.cast(pl.UInt64).sum())
+
+
+class Match(NamedTuple):
+    """A column of the gold file and one of the predictions, which may hold the same key."""
+
+    gold: Key
+    predicted: Key
+
+    @property
+    def is_named_alike(self) -> bool:
+        a, b = self
+        if any(a.table.names) or any(b.table.names):
+            return a.name == b.name and all(any(key.table.names) for key in self)
+        return a.position == b.position
+
+    @property
+    def has_same_values(self) -> bool:
+        return self.gold.total == self.predicted.total
+
+    @property
+    def is_in_step(self) -> bool:
+        return self.has_same_values and self.gold.hashes.equals(self.predicted.hashes)
+
+    @property
+    def shared(self) -> float:
+        """The part of the gold file's values that the predictions have too, from a sample."""
+        sample = self.gold.hashes.gather_every(1 + len(self.gold.hashes) // SAMPLE).unique()
+        found = self.predicted.hashes.filter(self.predicted.hashes.is_in(sample.implode()))
+        return found.n_unique() / len(sample)
+
+    @property
+    def displaced(self) -> pl.Series:
+        """Whether each row has a key that the other file has at another row."""
+        ours, theirs = self.gold.hashes, self.predicted.hashes
+        return (ours != theirs) & theirs.is_in(ours.implode())
+
+
+def matches(gold: Sequence[Key], predicted: Sequence[Key]) -> list[Match]:
+    """The pairs that may be one key, the likeliest first."""
+    found = [
+        match
+        for match in map(Match._make, product(gold, predicted))
+        if match.is_named_alike or match.has_same_values or all(key.is_telling for key in match)
+    ]
+    return sorted(found, key=lambda m: (m.gold.is_index, not m.is_named_alike, -m.gold.variety))
+
+
+def combined(parts: Sequence[Match]) -> Match:
+    """Several columns as one key."""
+
+    def one(keys: Sequence[Key]) -> Key:
+        rows = pl.DataFrame({str(i): key.hashes for i, key in enumerate(keys)}).hash_rows()
+        return replace(keys[0], hashes=rows.cast(pl.UInt32, wrap_numerical=True))
+
+    return Match(one([part.gold for part in parts]), one([part.predicted for part in parts]))
+
+
+def completed(first: Match, others: Sequence[Match]) -> list[Match]:
+    """With the other shared columns that it takes to tell the rows apart."""
+
+    def distinct(parts: list[Match]) -> int:
+        return pl.DataFrame({str(i): p.gold.hashes for i, p in enumerate(parts)}).n_unique()
+
+    parts, count = [first], distinct([first])
+    for other in _further(first, others):
+        if count >= len(first.gold.hashes) * 0.999:  # a few hashes collide in a long file
+            break
+        if (more := distinct([*parts, other])) > count:
+            parts, count = [*parts, other], more
+    return sorted(parts, key=lambda part: part.gold.position)
+
+
+def _further(first: Match, others: Sequence[Match]) -> Iterator[Match]:
+    for other in others:
+        is_own = other.gold.is_index or other.gold.is_measure or other.gold is first.gold
+        if not is_own and (other.has_same_values or (other.is_named_alike and other.shared > 0.5)):
+            yield other
+
+
+def id_flags(parts: Sequence[Match]) -> str:
+    """What to type to join the files on these columns."""
+
+    def word(key: Key) -> str:
+        name = key.table.names[key.position].strip()
+        is_clear = key.table.names.count(name) == 1 and "," not in name and printable(name) == name
+        return name if name and is_clear else str(column_number(key.table, key.position))
+
+    words = dict.fromkeys(",".join(word(part[side]) for part in parts) for side in (0, 1))
+    return " ".join(f"--id {shlex.quote(each)}" for each in words)

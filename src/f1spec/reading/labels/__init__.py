@@ -1,0 +1,1 @@
+"""Cells as labels, sets, tags or decisions from scores, made comparable between the two sides."""

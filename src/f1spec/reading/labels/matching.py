@@ -1,0 +1,218 @@
+"""Making the two sides' labels comparable."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from f1spec.reading.cells import (
+    BOOLEANS,
+    INTEGER,
+    NUMBER,
+    default_positive,
+    find,
+    form_of,
+    label_of,
+)
+from f1spec.reading.labels.coders import LabelCoder
+from f1spec.reading.labels.loading import Loaded
+from f1spec.reading.labels.matrices import MatrixCoder
+from f1spec.reading.labels.renaming import renamings
+from f1spec.reading.options import ROLES
+from f1spec.reading.tables import ROW
+from f1spec.text import counted, listed, loose, quoted
+
+
+class Side:
+    """The labels of the gold file or of the predictions. `sets[code]` is a row's labels."""
+
+    def __init__(self, loaded: Loaded, number: int) -> None:
+        self.loaded, self.table, self.number = loaded, loaded.table, number
+        self.labeller = loaded.labellers[number]
+        self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
+        self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
+        self.merged: dict[str, str] = {}  # what --spelling same renamed
+        self.unmapped: list[frozenset[str]] = []  # `sets` before --map, if there is one
+        self.low_and_high: tuple[str, str] | None = None  # what a single score decides between
+        self.read_as = dict(self.coder.spellings) if self.coder else {}  # each label as typed
+        sets = [meaning or frozenset() for meaning in self.labeller.meanings]
+        self.relabel(list(self.matrix.names) if self.matrix else [], sets)
+
+    def relabel(self, columns: list[str], sets: list[frozenset[str]]) -> None:
+        self.columns, self.sets = columns, sets
+        self.labels = set(columns).union(*sets)
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        if any(old != new for old, new in names.items()):
+            self.read_as = {typed: names.get(x, x) for typed, x in self.read_as.items()}
+            self.relabel(
+                [names.get(label, label) for label in self.columns],
+                [frozenset(names.get(label, label) for label in each) for each in self.sets],
+            )
+
+    def labels_of(self, code: int) -> list[str]:
+        """Sorted, unless they are a sequence."""
+        if self.coder and self.table.options.has_sequences:
+            return list(map(self.read_as.__getitem__, self.coder.typed[code]))
+        return sorted(self.sets[code])
+
+    @property
+    def lengths(self) -> list[int]:
+        """Of the sequence or list of each code."""
+        return list(map(len, self.coder.typed if self.coder else self.sets))
+
+    @property
+    def has_tokens(self) -> bool:
+        """Whether the file is CoNLL, with more in its first column than tags."""
+        is_tags = any(0 in chosen for chosen in self.loaded.columns.labels.values())
+        return bool(self.table.sentences) and not is_tags
+
+    @cached_property
+    def codes(self) -> pl.Series:
+        """The code of each row that is not blank, in the order of the file."""
+        frame = self.loaded.frame
+        return frame[ROLES[self.number]].filter(~frame["blank"])
+
+    @cached_property
+    def times(self) -> list[int]:
+        """The number of rows that have each code."""
+        return list(map(int, np.bincount(self.codes.to_numpy(), minlength=len(self.sets))))
+
+    @cached_property
+    def collapsed(self) -> dict[str, list[str]]:
+        """The labels that this side spells in several ways, such as 250 and 250.0."""
+        spellings = defaultdict(list)
+        for typed, label in self.coder.spellings.items() if self.coder else ():
+            spellings[label].append(typed)
+        return {label: sorted(ways) for label, ways in spellings.items() if len(ways) > 1}
+
+    def at(self, codes: Iterable[int], message: str) -> str:
+        """The message, after the place of the first row that has one of these codes."""
+        rows = self.loaded.frame.filter(pl.col(ROLES[self.number]).is_in(list(codes)))[ROW]
+        return str(self.table.problem(rows[0] if len(rows) else None, message))
+
+    def at_label(self, label: str, message: str) -> str:
+        return self.at((code for code, each in enumerate(self.sets) if label in each), message)
+
+
+def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
+    spelling = gold.table.options.spelling
+    if spelling == "distinct":
+        _keep_spellings(gold, predicted)
+    by_position = _match_positions(gold, predicted, notes)
+    _apply_map(gold, predicted, notes)
+    if predicted.matrix and predicted.matrix.width == 1:
+        _name_one_score(gold, predicted, pos_label, notes)
+    elif gold.matrix and predicted.matrix:
+        _match_columns(gold, predicted, by_position)
+    else:
+        _match_booleans(gold, predicted, notes)
+        _match_decimal_marks(gold, predicted)
+        if spelling == "same":
+            _merge_spellings(gold, predicted, notes)
+    if predicted.matrix and predicted.matrix.ties:
+        ties = counted(predicted.matrix.ties, "row")
+        notes.append(f"The highest score is tied in {ties}; the first such column was taken.")
+
+
+def _keep_spellings(gold: Side, predicted: Side) -> None:
+    """Where a side spells a number in several ways, both sides keep it as typed."""
+    apart = gold.collapsed.keys() | predicted.collapsed.keys()
+    for side in (gold, predicted):
+        if apart and side.coder:
+            names = {x: x if y in apart else y for x, y in side.coder.spellings.items()}
+            side.read_as = names
+            side.relabel([], [frozenset(names[x] for x in typed) for typed in side.coder.typed])
+
+
+def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
+    """One score a row decides between the positive label and the other one."""
+    stated = pos_label and (pos_label if pos_label in gold.labels else label_of(pos_label))
+    positive = (find(stated, gold.labels) or stated) if stated else default_positive(gold.labels)
+    others = gold.labels - {positive}
+    if positive is None or len(others) > 1 or gold.labeller.multilabel:
+        raise gold.table.problem(
+            None,
+            "one column of scores needs two gold labels, with --pos-label naming the one that a "
+            f"high score means. The labels are {listed(sorted(gold.labels))}.",
+        )
+    negative = others.pop() if others else "0" if positive == "1" else f"not {positive}"
+    sets = [
+        frozenset(() if meaning is None else [positive if meaning else negative])
+        for meaning in predicted.labeller.meanings
+    ]
+    predicted.relabel([], sets)
+    predicted.low_and_high = negative, positive
+    notes.append(f"A high score was read as {quoted(positive)}, a low one as {quoted(negative)}.")
+
+
+def _apply_map(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """A single column of scores has no label of its own to rename."""
+    is_one_score = predicted.matrix and predicted.matrix.width == 1
+    labels = gold.labels, set() if is_one_score else predicted.labels
+    changes = renamings(gold.table.options, labels, notes)
+    for side, names in zip((gold, predicted), changes, strict=True):
+        side.unmapped = side.sets if names else []
+        side.rename(names)
+
+
+def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> bool:
+    """Whether the sides have as many columns, and one of them does not name its own."""
+    named = [side.matrix.is_named for side in (gold, predicted) if side.matrix]
+    if len(named) < 2 or all(named) or not 1 < len(gold.columns) == len(predicted.columns):
+        return False
+    gold.rename(dict(zip(gold.columns, predicted.columns, strict=True)))
+    if any(named):
+        notes.append("One file does not name its columns, so they were matched by position.")
+    return True
+
+
+def _match_columns(gold: Side, predicted: Side, by_position: bool) -> None:
+    if not by_position:
+        known = dict.fromkeys(gold.columns)
+        predicted.rename({name: find(name, known) or name for name in predicted.columns})
+    may_repeat = gold.table.options.map and set(gold.columns) == set(predicted.columns)
+    if sorted(gold.columns) != sorted(predicted.columns) and not may_repeat:
+        unmatched = sorted(set(gold.columns) ^ set(predicted.columns))
+        raise predicted.table.problem(
+            None,
+            f"its {counted(len(predicted.columns), 'column')} do not match the gold file's "
+            f"{len(gold.columns)}: {listed(unmatched) or 'a name'} is on one side only. Choose "
+            "columns with --true-column and --pred-column, or name them with --column-label.",
+        )
+
+
+def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """A typed format stores as 1 and 0 what a text file spells as True and False."""
+    for words, digits in ((gold, predicted), (predicted, gold)):
+        values = {label: BOOLEANS.get(label.lower(), "") for label in words.labels}
+        if values and all(values.values()) and digits.labels <= {"0", "1"}:
+            words.rename(values)
+            notes.append("One file has true and false, which were read as the other's 1 and 0.")
+    spelled = {label.lower(): label for label in gold.labels}  # pandas writes True, and Polars true
+    are_words = {label.lower() for label in gold.labels | predicted.labels} <= BOOLEANS.keys()
+    if are_words and len(spelled) == len(gold.labels) and not gold.table.options.spelling:
+        predicted.rename({label: spelled.get(label.lower(), label) for label in predicted.labels})
+
+
+def _match_decimal_marks(gold: Side, predicted: Side) -> None:
+    """A label such as 1,5 is the other file's 1.5."""
+    for side, other in ((predicted, gold), (gold, predicted)):
+        own, others = side.labels, other.labels
+        points = {x: x.replace(",", ".") for x in own - others if "," in x and NUMBER.fullmatch(x)}
+        side.rename({x: y for x, y in points.items() if y in others and y not in own})
+
+
+def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """The spelling that stays is a plain integer, or else the gold file's."""
+    labels = sorted(gold.labels | predicted.labels)
+    ranked = sorted(labels, key=lambda x: (not INTEGER.fullmatch(x), x not in gold.labels))
+    usual = {form_of(label): label for label in reversed(ranked)}
+    names = {x: kept for x in labels if (kept := usual[form_of(x)]) != x}
+    for side in (gold, predicted):
+        side.merged = {old: new for old, new in names.items() if old in side.labels}
+        side.rename(side.merged)
+    if cased := [old for old, new in names.items() if loose(old) == loose(new)]:
+        notes.append(f"{listed(cased)} were merged with labels of another case or form.")

@@ -1,0 +1,135 @@
+"""The file of `--map`, and what it makes of the labels that were read."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from f1spec.reading.cells import cell_of, form_of, label_of
+from f1spec.reading.formats import opened
+from f1spec.reading.formats.detection import format_of
+from f1spec.reading.formats.jsons import members_of
+from f1spec.reading.formats.layout import trimmed
+from f1spec.reading.options import ROLES, ReadingOptions
+from f1spec.reading.problems import MAX_LABELS, Problem
+from f1spec.reading.sources import Source, check_file
+from f1spec.reading.tables import ROW, InputFile, text_of
+from f1spec.text import counted, listed, loose, quoted
+
+_FORM = (
+    "--map takes a UTF-8 file of two columns, from and to, or a JSON object such as "
+    '{"0": "cat"}. The options for reading do not apply to it.'
+)
+_HEADERS = {
+    "from": "to", "old": "new", "source": "target", "id": "label name", "label": "name id",
+    "index": "label name",
+}  # fmt: skip
+
+
+def renamings(
+    options: ReadingOptions, sides: Sequence[Collection[str]], notes: list[str]
+) -> list[dict[str, str]]:
+    """The new names of the gold labels, and those of the predicted ones."""
+    if options.map is None:
+        return [{}, {}]
+    names = _read_map(path := Path(options.map), options.spelling)
+    labels = [
+        each if options.map_only_in in (None, role) else ()
+        for role, each in zip(ROLES, sides, strict=True)
+    ]
+    present = sorted({*labels[0], *labels[1]})
+    found = _found(path, names, present, options.spelling)
+    if not found:
+        raise Problem(
+            f"{path}: it renames {listed(names, 4)}, but the labels are {listed(present, 4)}. "
+            "Put the labels as the files have them first, and their new names second."
+        )
+    changes = [{old: found[old] for old in each if old in found} for each in labels]
+    notes.append(_note(changes, sides))
+    return changes
+
+
+def _found(
+    path: Path, names: Mapping[str, str], labels: Sequence[str], spelling: str | None
+) -> dict[str, str]:
+    """Once cat is renamed, no doubt could see that Cat was left behind, so that is settled here."""
+    found = {label: names[label] for label in labels if label in names}
+    alike = defaultdict(list)
+    for old in names if spelling != "distinct" else ():
+        alike[form_of(old)].append(old)
+    for label in sorted(set(labels).difference(names, names.values())):
+        if twins := alike.get(form_of(label)):
+            if not spelling or len({names[old] for old in twins}) > 1:
+                advice = "" if spelling else ", or pass --spelling same or --spelling distinct"
+                raise Problem(
+                    f"{path}: it renames {listed(twins)}, but not the label {quoted(label)}. "
+                    f"Add that label to it{advice}."
+                )
+            found[label] = names[twins[0]]
+    return found
+
+
+def _note(changes: Sequence[Mapping[str, str]], sides: Sequence[Collection[str]]) -> str:
+    """Labels are merged if one side has them both. Across the sides they are only matched."""
+    renamed = {old for each in changes for old, new in each.items() if old != new}
+    merged: dict[str, set[str]] = defaultdict(set)
+    for names, labels in zip(changes, sides, strict=True):
+        sources = defaultdict(list)
+        for label in labels:
+            sources[names.get(label, label)].append(label)
+        for new, old in sources.items():
+            if len(old) > 1:
+                merged[new].update(old)
+    merges = [f"{listed(sorted(old), 4)} into {quoted(new)}" for new, old in sorted(merged.items())]
+    more = f"; and {len(merges) - 8:,} more" * (len(merges) > 8)
+    what = "; ".join(merges[:8]) + more if merges else "none"
+    return f"--map renamed {counted(len(renamed), 'label')}, and merged {what}."
+
+
+def _read_map(path: Path, spelling: str | None) -> dict[str, str]:
+    check_file(path)
+    read = str.strip if spelling == "distinct" else label_of
+    names: dict[str, str] = {}
+    places: dict[str, str] = {}
+    for place, cells in _entries(path):
+        try:
+            if len(cells) != 2 or not all(map(label_of, cells)):
+                raise Problem(f"{listed(cells)} is not a label and its new name. {_FORM}")
+            old, new = map(read, cells)
+            if names.setdefault(old, new) != new:
+                raise Problem(
+                    f"{quoted(old)} is renamed to {quoted(new)} here, and to "
+                    f"{quoted(names[old])} at {places[old]}. Keep one."
+                )
+            if len(names) > MAX_LABELS:
+                raise Problem(f"it has more labels than the limit of {MAX_LABELS:,}.")
+        except Problem as error:
+            raise Problem(f"{path}, {place}: {error}") from None
+        places.setdefault(old, place)
+    if not names:
+        raise Problem(f"{path}: it renames no label. {_FORM}")
+    return names
+
+
+def _entries(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each entry's place and cells."""
+    source = InputFile(Source(path), 0, ReadingOptions(no_header=True), lambda *_: None)
+    try:
+        if format_of(source) == "json":
+            for line, old, new in members_of(source, within="id2label"):
+                yield f"line {line}", [old, cell_of({} if isinstance(new, list) else new)]
+            return
+        with opened(source) as table:
+            is_first = True
+            for batch in table.batches:
+                for row, *texts in zip(batch[ROW], *map(text_of, batch.drop(ROW)), strict=True):
+                    if (cells := trimmed(texts)) and not (is_first and _is_header(cells)):
+                        yield f"{table.unit} {row}", cells
+                    is_first &= not cells
+    except Problem as error:
+        raise Problem(f"{error} {_FORM}") from None
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    """A header in other words is an entry for a label that does not occur, which does no harm."""
+    seconds = _HEADERS.get(loose(cells[0]), "").split()
+    return len(cells) == 2 and (not cells[0] or loose(cells[1]) in seconds)

@@ -1,0 +1,1 @@
+"""Two sides as paired rows."""

@@ -1,0 +1,70 @@
+"""Paired sequences as paired tokens. [SPAN-TOKENS]"""
+
+from dataclasses import replace
+
+import polars as pl
+
+from f1spec.reading.labels.matching import Side
+from f1spec.reading.options import ROLES
+from f1spec.reading.rows import POSITION, PREDICTED_ROW, SEQUENCE, PairedRows
+from f1spec.reading.tables import ROW
+from f1spec.text import counted
+
+
+def by_token(rows: PairedRows, gold: Side, predicted: Side) -> PairedRows:
+    """A row for each position, with the keys, the weight and the fold of its sequence."""
+    check_lengths(rows.frame.filter(pl.col(ROLES[1]) < len(predicted.sets)), gold, predicted)
+    tags = sorted(gold.labels | predicted.labels)
+    codes = {tag: code for code, tag in enumerate(tags)}
+    frame = rows.frame.with_row_index(SEQUENCE)
+    for role, side in zip(ROLES, (gold, predicted), strict=True):
+        lists = [[codes[tag] for tag in side.labels_of(i)] for i in range(len(side.sets))]
+        frame = frame.with_columns(
+            pl.Series(role, [*lists, None], pl.List(pl.UInt32)).gather(frame[role])
+        )
+    length = pl.col("gold").list.len()
+    unanswered = pl.lit(len(tags), pl.UInt32).repeat_by(length)
+    frame = frame.filter(length > 0).with_columns(
+        pl.col(ROLES[1]).fill_null(unanswered), pl.int_ranges(length).alias(POSITION)
+    )
+    sets = [frozenset([tag]) for tag in tags]
+    return replace(
+        rows,
+        frame=frame.explode(*ROLES, POSITION),
+        truth=sets,
+        predicted=[*sets, frozenset()],
+        multilabel=False,
+        sequences=rows.frame.height,
+    )
+
+
+def check_lengths(pairs: pl.DataFrame, gold: Side, predicted: Side) -> None:
+    """Stop at the first pair of sequences that differ in length. [SPAN-LENGTH]"""
+    ours, theirs = (
+        pl.Series(side.lengths, dtype=pl.Int64).gather(pairs[role])
+        for role, side in zip(ROLES, (gold, predicted), strict=True)
+    )
+    for i in (ours != theirs).arg_true().head(1):
+        row, other = pairs[ROW][i], pairs[PREDICTED_ROW][i]
+        fault = (
+            f"the predicted sequence has {counted(theirs[i], 'tag')}, and the gold one at "
+            f"{gold.table.unit} {row} has {ours[i]}."
+        )
+        if gold.table.sentences and predicted.table.sentences:
+            at = min(ours[i], theirs[i])
+            if gold.has_tokens and predicted.has_tokens:
+                a, b = gold.table.sentences[row].tokens, predicted.table.sentences[other].tokens
+                at = next((j for j in range(at) if a[j] != b[j]), at)
+            fault = f"the files fall out of step here. From line {other}, {fault}"
+            other += at
+            if len(predicted.table.sentences) == 1 < len(gold.table.sentences):
+                fault += " The predictions have no blank line, which alone ends a sentence."
+        raise predicted.table.problem(other, f"{fault} [SPAN-LENGTH]")
+
+
+def check_in_step(gold: Side, predicted: Side) -> None:
+    """Before the sentences are counted, so that a lost blank line is named where it was lost."""
+    if gold.loaded is not predicted.loaded and gold.table.sentences and predicted.table.sentences:
+        ours, theirs = gold.loaded.frame, predicted.loaded.frame
+        theirs = theirs.select(ROLES[1], pl.col(ROW).alias(PREDICTED_ROW)).head(ours.height)
+        check_lengths(ours.head(theirs.height).hstack(theirs), gold, predicted)
