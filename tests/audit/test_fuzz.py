@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.pages import content
-from f1spec.audit.records.record import verify
+from f1spec.audit.records.verification import verify
 from f1spec.audit.result import run
 from f1spec.audit.signature import Signature, read_signature
 from f1spec.reading.problems import Problem

@@ -8,7 +8,7 @@ import pytest
 
 from f1spec.audit import document, result
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.records.record import verify
+from f1spec.audit.records.verification import verify
 from f1spec.conventions import CATALOGUE
 from f1spec.reading.options import one
 from f1spec.reading.problems import Problem

@@ -1,15 +1,17 @@
 """Exact scores of files, frames and arrays, verdicts on reported figures, and their records."""
 
-from f1spec.audit.api import DoubtWarning, audit, compare, score, verify
-from f1spec.audit.reports import Comparison, Report, Verification
+from f1spec.audit.api import DoubtWarning, audit, compare, score, study, verify
+from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 
 __all__ = [
     "Comparison",
     "DoubtWarning",
     "Report",
+    "StudyReport",
     "Verification",
     "audit",
     "compare",
     "score",
+    "study",
     "verify",
 ]

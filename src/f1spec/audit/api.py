@@ -1,16 +1,23 @@
-"""`score`, `audit`, `compare` and `verify`, for paths and for data in memory."""
+"""`score`, `audit`, `compare`, `study` and `verify`, for paths and for data in memory."""
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-from f1spec.audit.arguments import Claims, as_keywords, claims_from, options_from
+from f1spec.audit import running
+from f1spec.audit.arguments import (
+    Claims,
+    Keywords,
+    Location,
+    as_keywords,
+    check_keywords,
+    claims_from,
+)
 from f1spec.audit.comparison.request import request_from
-from f1spec.audit.reports import Comparison, Report, Verification
-from f1spec.audit.running import check_extra, comparison_of, result_of, verification_of
+from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 from f1spec.audit.signature import signature_from
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
@@ -21,8 +28,8 @@ if TYPE_CHECKING:
     from f1spec.audit.scores.counts import Scored
     from f1spec.reading.sources import Source
 
-Location = str | os.PathLike[str]
 Data = Location | Sequence[object] | ArrayLike
+_GIVEN_SLICES = "(values)"  # what a signature calls the slices that are given as values
 
 
 class DoubtWarning(UserWarning):
@@ -37,7 +44,7 @@ def score(
     record: Location | None = None,
     title: str | None = None,
     source: str | None = None,
-    **options: object,
+    **options: Unpack[Keywords],
 ) -> Report:
     """Exact scores, as `f1spec score` gives them.
 
@@ -58,7 +65,7 @@ def audit(
     record: Location | None = None,
     title: str | None = None,
     source: str | None = None,
-    **options: object,
+    **options: Unpack[Keywords],
 ) -> Report:
     """As `score`, with a verdict on each claim, as `f1spec audit` gives it.
 
@@ -79,21 +86,44 @@ def compare(
     signature: str | None = None,
     record: Location | None = None,
     title: str | None = None,
-    **options: object,
+    **options: Unpack[Keywords],
 ) -> Comparison:
     """Two systems on the same rows, as `f1spec compare` tests them.
 
     `metric` is named as in a claim, such as "macro-f1". The rest is as for `score`.
     """
-    given = options_from(options, ["draws", "seed", "signature", "record", "title"])
+    check_keywords(options, ["draws", "seed", "signature", "record", "title"])
     with _explained():
-        request = request_from(given, signature, metric, draws, seed)
+        request = request_from(_with_named_slices(options), signature, metric, draws, seed)
         gold_input, *others = inputs = _inputs({ROLES[0]: gold, "a": a, "b": b})
-        result = comparison_of(inputs, request, _quietly, None if record is None else Path(record))
+        result = running.comparison_of(inputs, request, _quietly, _path(record))
     for scored, other in zip(result.systems, others, strict=True):
         for doubt in _doubts(scored, [gold_input, other]):
             warnings.warn(doubt, DoubtWarning, stacklevel=2)
     return Comparison(result, title)
+
+
+def study(path: Location, *, record: Location | None = None) -> StudyReport:
+    """Every run of a study file, as `f1spec audit --study` judges them.
+
+    A fault in the file raises `ValueError`. A run that cannot be read is in the result's `errors`.
+    """
+    running.check_extra()
+    result = running.study_of(Path(path), _quietly, _path(record))
+    for run in result.runs:
+        for doubt in dict.fromkeys(x for each in run.results for x in _doubts(each.scored, [])):
+            warnings.warn(f"{run.run.name}: {doubt}", DoubtWarning, stacklevel=2)
+    return StudyReport(result)
+
+
+def verify(record: Location, *files: Location) -> Verification:
+    """Compute a record again from its files. Name them if they did not move with it."""
+    with _explained():
+        return running.verification_of(Path(record), list(map(Path, files)), _quietly)
+
+
+def _path(record: Location | None) -> Path | None:
+    return None if record is None else Path(record)
 
 
 def _inputs(named: Mapping[str, Data]) -> list["Path | Source"]:
@@ -105,10 +135,10 @@ def _inputs(named: Mapping[str, Data]) -> list["Path | Source"]:
     ]
 
 
-def verify(record: Location, *files: Location) -> Verification:
-    """Compute a record again from its files. Name them if they did not move with it."""
-    with _explained():
-        return verification_of(Path(record), list(map(Path, files)), _quietly)
+def _with_named_slices(options: Mapping[str, object]) -> Mapping[str, object]:
+    """The options with a name for `by` if it holds values, or else the same object."""
+    has_values = isinstance(by := options.get("by"), Iterable) and not isinstance(by, str)
+    return {**options, "by": _GIVEN_SLICES} if has_values else options
 
 
 def _quietly(path: Path, rows: int) -> None:
@@ -117,7 +147,7 @@ def _quietly(path: Path, rows: int) -> None:
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    check_extra()
+    running.check_extra()
     try:
         yield
     except Problem as error:
@@ -134,13 +164,15 @@ def _run(
     record: Location | None,
     options: Mapping[str, object],
 ) -> "Result":
-    given = options_from(options, ["predictions", "signature", "record", "title", "source"])
+    check_keywords(options, ["predictions", "signature", "record", "title", "source"])
     with _explained():
-        parsed = signature_from(given, signature)
+        from f1spec.reading.formats.memory import InMemory
+
+        parsed = signature_from(given := _with_named_slices(options), signature)
+        by = None if given is options else InMemory("by", options["by"])
         named = {"data": gold} if predictions is None else {ROLES[0]: gold, ROLES[1]: predictions}
         inputs = _inputs(named)
-        destination = None if record is None else Path(record)
-        result = result_of(inputs, parsed, claims, _quietly, destination)
+        result = running.result_of(inputs, parsed, claims, _quietly, _path(record), by)
     for doubt in _doubts(result.scored, inputs):
         warnings.warn(doubt, DoubtWarning, stacklevel=3)
     return result
@@ -148,11 +180,10 @@ def _run(
 
 def _doubts(scored: "Scored", inputs: Sequence["Path | Source"]) -> list[str]:
     """They are warnings too, since a program may take a figure and never print the report."""
-    from f1spec.reading.doubts.catalogue import Effect
     from f1spec.reading.formats.memory import InMemory
 
     rows = scored.rows
-    doubts = [str(each) for each in rows.doubts if each.doubt.effect is Effect.NOTE]
+    doubts = [str(each) for each in rows.doubts if not each.is_accepted]
     is_assumed = rows.account.paired_by == "position" and not scored.options.by_position
     if is_assumed and not rows.doubts:
         indexes = [index for each in inputs if isinstance(each, InMemory) and (index := each.index)]

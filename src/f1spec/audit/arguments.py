@@ -1,56 +1,150 @@
-"""Python values as the text that the commands take."""
+"""The one way from what a user gives, in Python, a command or a study, to `AuditOptions`."""
 
+import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Set
-from dataclasses import Field, fields
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from decimal import Decimal
 from difflib import get_close_matches
+from fractions import Fraction
 from numbers import Number
+from typing import Any, TypedDict
 
 import numpy as np
 
-from f1spec.audit.options import AuditOptions
-from f1spec.reading.cells import label_of
-from f1spec.reading.options import Value, key
+from f1spec.audit.options import OPTIONS, AuditOptions
+from f1spec.reading.cells import label_of, number_of
+from f1spec.reading.options import Value, entries_of_map, is_written_map, key
 from f1spec.reading.problems import Problem
+from f1spec.reference import ArrayLike
 
+Location = str | os.PathLike[str]
 Claims = str | Iterable[str] | Mapping[str, str]
-_OPTIONS = {option.name: option for option in fields(AuditOptions)}
+_Word = str | float | Fraction | Decimal | np.generic
+_Words = _Word | Iterable[_Word] | None
+_Texts = str | Iterable[str] | None
+_Switch = bool | np.bool_ | None
 
 
-def options_from(given: Mapping[str, object], others: Iterable[str]) -> dict[str, Value]:
-    """`others` are the function's own keywords, which a typo may have meant. None is no value."""
+class Keywords(TypedDict, total=False):
+    """The fields of `AuditOptions` as Python takes them. A test holds the two equal."""
+
+    labels: _Words
+    exclude_label: _Words
+    drop_rows_of: _Words
+    pos_label: _Word | None
+    zero_division: _Word | None
+    beta: _Word | None
+    interval: str | None
+    level: _Word | None
+    true_column: _Words
+    pred_column: _Words
+    id: _Words
+    by_position: _Switch
+    weight_column: _Word | None
+    by: _Word | Iterable[object] | ArrayLike | None
+    fold_column: _Word | None
+    batch_size: _Word | None
+    cells: str | None
+    spans: str | None
+    separator: str | None
+    threshold: _Words | Mapping[Any, _Word]
+    inclusive: _Switch
+    argmax: _Switch
+    column_label: _Words
+    confusion_matrix: str | None
+    drop_totals: _Switch
+    decimal_mark: str | None
+    missing: str | None
+    drop_extra: _Switch
+    drop_unlabelled: _Switch
+    duplicates: str | None
+    spelling: str | None
+    map: Location | Mapping[Any, _Word] | None
+    map_only_in: str | None
+    accept: _Texts
+    header: _Switch
+    no_header: _Switch
+    header_only_in: str | None
+    delimiter: _Texts
+    plain_quotes: _Switch
+    input_format: _Texts
+    encoding: _Texts
+    sheet: _Words
+
+
+def check_keywords(given: Iterable[str], others: Iterable[str]) -> None:
+    """`others` are the function's own keywords, which a typo may have meant."""
     for name in given:
-        if name not in _OPTIONS:
-            near = get_close_matches(name, [*_OPTIONS, *others], n=1)
-            advice = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(_OPTIONS)}."
+        if name not in OPTIONS:
+            near = get_close_matches(name, [*OPTIONS, *others], n=1)
+            advice = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(OPTIONS)}."
             raise TypeError(f"there is no option {name!r}. {advice}")
-    values = {name: _value(_OPTIONS[name], v) for name, v in given.items() if v is not None}
-    return {name: value for name, value in values.items() if value is not False}
 
 
-def _value(option: Field[Value], value: object) -> Value:
-    name = option.name
-    if option.default is False:
+def options_from(given: Mapping[str, object], place: str = "") -> AuditOptions:
+    """Equal values get one spelling, so that they give one signature. None is no value.
+
+    `place` is where a study file holds them.
+    """
+    # In these two cases 250.0 may be a label, or a type of entity, apart from 250.
+    keeps_labels = given.get("spelling") == "distinct" or bool(given.get("spans"))
+    values: dict[str, Any] = {}
+    for name, value in given.items():
+        if value is not None:
+            with at(f"{place}.{name}".lstrip(".")):
+                values[name] = _value(name, value, keeps_labels)
+    with at(place):
+        return AuditOptions(**values)
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Begin the message of any problem with its place, if it has one."""
+    try:
+        yield
+    except Problem as error:
+        raise Problem(f"{place}: {error}" if place else str(error)) from None
+
+
+def _value(name: str, value: object, keeps_labels: bool) -> Value:
+    default, takes = OPTIONS[name].default, OPTIONS[name].metadata["takes"]
+    if default is False:
         if not isinstance(value, bool | np.bool_):
-            raise Problem(f"{name} is {value!r:.60}; give True or False.")
+            raise Problem("it must be true or false, without quotes (in Python, True or False).")
         return bool(value)
-    if option.default != ():
-        return _text(name, value)
-    if isinstance(value, Mapping) and "=" in option.metadata["takes"]:
-        texts = [f"{_text(name, label)}={_text(name, each)}" for label, each in value.items()]
-    elif isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
-        if isinstance(value, Set) and not isinstance(value, type({}.keys())):
-            raise Problem(f"{name} is a set, which has no order; give a list.")
-        texts = [_text(name, each) for each in value]
-    else:
-        texts = [_text(name, value)]
+    if name == "map" and isinstance(value, Mapping):
+        return _written_map(
+            (_text(old, "LABEL"), _text(new, "LABEL")) for old, new in value.items()
+        )
+    if name == "map" and isinstance(value, str) and is_written_map(value):
+        return _written_map(entries_of_map(value))
+    texts = [_respelled(text, takes, keeps_labels) for text in _texts(value, takes)]
     if not texts and name == "labels":
         raise Problem("labels is empty; list at least one label, or pass None. [LABELS-VALID]")
-    return tuple(texts)
+    if default != () and len(texts) != 1:
+        raise Problem("it takes one value, not a list.")
+    return tuple(texts) if default == () else texts[0]
 
 
-def _text(name: str, value: object) -> str:
+def _written_map(entries: Iterable[tuple[str, str]]) -> str:
+    """A repeated label stays, for the reader of maps to refuse."""
+    pairs = (":".join(json.dumps(x, ensure_ascii=False) for x in each) for each in sorted(entries))
+    return f"{{{','.join(pairs)}}}"
+
+
+def _texts(value: object, takes: str) -> list[str]:
+    if isinstance(value, Mapping) and "=" in takes:
+        return [f"{_text(label, takes)}={_text(each, takes)}" for label, each in value.items()]
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
+        return [_text(value, takes)]
+    if isinstance(value, Set) and not isinstance(value, type({}.keys())):
+        raise Problem("it is a set, which has no order; give a list.")
+    return [_text(each, takes) for each in value]
+
+
+def _text(value: object, takes: str) -> str:
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, os.PathLike):
@@ -59,9 +153,23 @@ def _text(name: str, value: object) -> str:
         return str(int(value))
     if isinstance(value, Number):
         return label_of(str(value))  # the decimal that Python prints, and 1 for 1.0
-    takes = {"FILE": "a file's path", "COLUMN": "a column's name"}
-    wanted = takes.get(_OPTIONS[name].metadata["takes"], "a string or a number")
-    raise Problem(f"{name} holds a {type(value).__name__}; give {wanted}.")
+    raise Problem(f"it takes {takes}, as text or a number, not a {type(value).__name__}.")
+
+
+def _respelled(text: str, takes: str, keeps_labels: bool) -> str:
+    if takes.startswith("LABEL"):
+        return text if keeps_labels else label_of(text)
+    if takes == "[LABEL=]NUMBER":
+        label, equals, number = text.rpartition("=")
+        return _respelled(label, "LABEL", keeps_labels) + equals + _as_python_prints(number)
+    return _as_python_prints(text) if takes in ("NUMBER", "ROWS", "0|1|nan") else text
+
+
+def _as_python_prints(text: str) -> str:
+    """2 for 2.0 and 0.5 for .50. Any other text stays, as does a number that no float prints."""
+    number = number_of(text)
+    printed = str(float(text.replace(",", "."))) if number is not None else ""
+    return label_of(printed) if printed and number_of(printed) == number else text
 
 
 def claims_from(claims: Claims) -> list[str]:
@@ -84,7 +192,7 @@ def as_keywords(message: str) -> str:
     flags = re.findall(r"--([a-z][a-z-]*)", message)
     keywords = [
         f"--{key(name)} is {name}={'True' if option.default is False else '...'}"
-        for name, option in _OPTIONS.items()
+        for name, option in OPTIONS.items()
         if key(name) in flags
     ]
     return f"From Python, {', '.join(keywords)}" if keywords else ""

@@ -1,6 +1,6 @@
 """Every option that can change a figure: what to score, and how to read the files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 
 from f1spec.reading.cells import form_of, number_of
@@ -41,3 +41,6 @@ class AuditOptions(ReadingOptions, _ScoringOptions):
     def deals_with(self, label: str) -> bool:
         named = [*self.exclude_label, *self.drop_rows_of, self.pos_label or ""]
         return bool(self.labels) or form_of(label) in map(form_of, named)
+
+
+OPTIONS = {option.name: option for option in fields(AuditOptions)}

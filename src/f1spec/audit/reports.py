@@ -1,4 +1,4 @@
-"""What `score`, `audit`, `compare` and `verify` return. Importing this does not load Polars."""
+"""What `score`, `audit`, `compare`, `study` and `verify` return. This does not load Polars."""
 
 import json
 from abc import ABC, abstractmethod
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from f1spec.audit.comparison import running
     from f1spec.audit.result import Result
     from f1spec.audit.scores.figures import Averages
+    from f1spec.audit.studies.running import StudyResult
 
 _FORMATS = ("text", "json", "markdown", "html")
 _MOST_SHOWN = 40
@@ -103,6 +104,29 @@ class Comparison(_Printable):
         from f1spec.audit.comparison import views
 
         return views.report(self._result, form, self._title)
+
+
+class StudyReport(_Printable):
+    """A study's verdicts. It is false if a claim is not reproduced, or a run could not be read."""
+
+    def __init__(self, result: "StudyResult") -> None:
+        from f1spec.audit.studies.pages import notes_of
+
+        self._result, self.notes = result, notes_of(result)
+        self.is_reproduced = result.is_reproduced
+        self.errors = {each.run.name: str(each.error) for each in result.failed}
+        self.claims = {
+            each.run.name: {x.claim.text: x.is_reproduced for x in each.verdicts}
+            for each in result.runs
+        }
+
+    def _written(self, form: str) -> str:
+        from f1spec.audit.studies import pages
+
+        return pages.report(self._result, form)
+
+    def __bool__(self) -> bool:
+        return self.is_reproduced
 
 
 def _values(averages: "Averages") -> dict[str, dict[str, Score]]:

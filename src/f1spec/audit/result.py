@@ -14,6 +14,7 @@ from f1spec.audit.claims.verdicts import (
     judge,
     with_integer_labels,
 )
+from f1spec.audit.given_slices import with_slices
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.confusions import Confusions, confusions_in
 from f1spec.audit.scores.counts import Scored, score
@@ -30,6 +31,7 @@ from f1spec.audit.scores.figures import (
 from f1spec.audit.scores.slices import Slice, means_over, notes_on, slice_named, slices_of
 from f1spec.audit.signature import Signature
 from f1spec.conventions import Convention, Scope, in_scope
+from f1spec.reading.formats.memory import InMemory
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
@@ -49,9 +51,8 @@ class HashedFile:
 
 def hashed_map(options: AuditOptions) -> list[HashedFile]:
     """The file of --map, if there is one. It comes last among a run's inputs."""
-    if not options.map:
-        return []
-    return [HashedFile("map", Path(options.map), Source(Path(options.map)).sha256())]
+    path = options.map_file
+    return [HashedFile("map", path, Source(path).sha256())] if path else []
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ def run(
     claims: Sequence[str],
     progress: Progress,
     only: Collection[str] | None = None,
+    by: InMemory | None = None,
 ) -> Result:
     """A record is run again with `only` the conventions that it names."""
     options = signature.options
@@ -124,7 +126,7 @@ def run(
     paths = [source.path for source in sources]
     hashing = [source.hashing for source in sources]
     rows = read_rows(sources, options, progress, options.pos_label, signature.version)
-    scored = score(rows, options)
+    scored = score(with_slices(rows, by) if by else rows, options)
     hashes = [each.result() for each in hashing]
     inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
     inputs += hashed_map(options)

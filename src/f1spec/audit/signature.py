@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from f1spec.audit.options import AuditOptions
+from f1spec.audit.arguments import options_from
+from f1spec.audit.options import OPTIONS, AuditOptions
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
@@ -16,6 +17,7 @@ from f1spec.text import quoted
 VERSION = 2  # version 1 has the same form, and is older than most doubts, so it takes them as notes
 _STATED_ALWAYS = ("zero_division", "beta")  # a reader should not need to know their defaults
 _FORM = re.compile(r"f1spec=([0-9]{1,4}),spec=([0-9]{1,4})\.([0-9]{1,4})((?:,[^,]+)*)")
+CONTRADICTED = "--signature states every option, and another given here differs from it."
 
 
 class Signature(NamedTuple):
@@ -26,10 +28,10 @@ class Signature(NamedTuple):
     @property
     def shown(self) -> AuditOptions:
         """The options, with the name of the map and not the folder that it lies in."""
-        path = self.options.map
-        return replace(self.options, map=Path(path).name) if path else self.options
+        path = self.options.map_file
+        return replace(self.options, map=path.name) if path else self.options
 
-    def with_map(self, path: Path | str) -> "Signature":
+    def with_map(self, path: Path) -> "Signature":
         return self._replace(options=replace(self.options, map=str(path)))
 
     def __str__(self) -> str:
@@ -46,6 +48,7 @@ class Signature(NamedTuple):
 
 
 def read_signature(text: str) -> Signature:
+    """Values stay as they are written, since a record states them beside its signature."""
     form = _FORM.fullmatch("".join(text.split()))  # a page may have wrapped the line
     if form is None:
         example = Signature(AuditOptions())
@@ -56,7 +59,7 @@ def read_signature(text: str) -> Signature:
             f"the signature has version {form[1]} and names specification {form[2]}.{form[3]}; "
             f"this f1spec has {VERSION} and {SPEC_VERSION}. Install the f1spec that wrote it."
         )
-    known = {key(option.name): option for option in fields(AuditOptions)}
+    known = {key(name): option for name, option in OPTIONS.items()}
     values: dict[str, Any] = {}
     for part in form[4].split(",")[1:]:
         name, equals, escaped = part.partition("=")
@@ -73,11 +76,14 @@ def read_signature(text: str) -> Signature:
     return Signature(AuditOptions(**values), int(form[1]), f"{form[2]}.{form[3]}")
 
 
-def signature_from(given: Mapping[str, Any], text: str | None) -> Signature:
+def signature_from(given: Mapping[str, object], text: str | None) -> Signature:
     """The signature in `text`, which `given` must agree with; without one, that of `given`."""
-    signature = Signature(AuditOptions(**given)) if text is None else read_signature(text)
-    if given.get("map") and signature.shown.map == Path(given["map"]).name:
-        signature = signature.with_map(given["map"])  # which says where the file lies
-    if replace(signature.options, **given) != signature.options:
-        raise Problem("--signature states every option, and another given here differs from it.")
-    return signature
+    if text is None:
+        return Signature(options_from(given))
+    signature = read_signature(text)
+    stated = {name: value for name, value in vars(signature.options).items() if value}
+    beside = {name: x for name, x in given.items() if x is not None and x is not False}
+    both = options_from(stated | beside)
+    if Signature(both).shown != Signature(options_from(stated)).shown:
+        raise Problem(CONTRADICTED)
+    return signature.with_map(both.map_file) if both.map_file else signature

@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperGroup
 
 from f1spec.cli import audit, check, compare, score, spec, vectors, vendor, verify
+from f1spec.cli.scoring import ScoringCommand
 from f1spec.reference import SPEC_VERSION
 
 
@@ -53,9 +54,9 @@ app.command()(spec.spec)
 app.command()(vendor.vendor)
 app.command()(check.check)
 app.command()(vectors.vectors)
-app.command()(score.score)
-app.command()(audit.audit)
-app.command()(compare.compare)
+app.command(cls=ScoringCommand)(score.score)
+app.command(cls=ScoringCommand)(audit.audit)
+app.command(cls=ScoringCommand)(compare.compare)
 app.command()(verify.verify)
 
 

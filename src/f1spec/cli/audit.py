@@ -1,10 +1,12 @@
 """`f1spec audit`"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from f1spec.audit.reports import StudyReport
+from f1spec.audit.running import study_of
 from f1spec.cli.common import Format, could_not_run
 from f1spec.cli.scoring import (
     FormatFlag,
@@ -37,7 +39,7 @@ def audit(
     title: Title = None,
     source: SourceFlag = None,
     signature: SignatureFlag = None,
-    **flags: Any,
+    **flags: object,
 ) -> None:
     """Say whether the files reproduce each reported figure, and if not, what would."""
     if study is not None:
@@ -59,13 +61,10 @@ def audit(
 
 def _audit_study(path: Path, form: Format, record: Path | None) -> None:
     with running() as progress:
-        from f1spec.audit.studies import pages
-        from f1spec.audit.studies.record import audit_study
-
-        result = audit_study(path, progress, record)
-        text = pages.report(result, form)
-    show(text, form, pages.notes_of(result))
-    if result.failed:
-        could_not_run("\n".join(f"{printable(x.run.name)}: {x.error}" for x in result.failed))
-    if not result.is_reproduced:
+        study = StudyReport(study_of(path, progress, record))
+        text = study.render(form)
+    show(text, form, study.notes)
+    if study.errors:
+        could_not_run("\n".join(f"{printable(name)}: {x}" for name, x in study.errors.items()))
+    if not study:
         raise typer.Exit(1)

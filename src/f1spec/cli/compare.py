@@ -1,7 +1,7 @@
 """`f1spec compare`"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -14,7 +14,6 @@ from f1spec.cli.scoring import (
     Record,
     SignatureFlag,
     Title,
-    given_in,
     running,
     show,
     with_options,
@@ -38,14 +37,11 @@ def compare(
     record: Record = None,
     title: Title = None,
     signature: SignatureFlag = None,
-    **flags: Any,
+    **flags: object,
 ) -> None:
     """Say whether two systems differ by more than chance. Exit status 0, whatever the p-value."""
-    given = given_in(flags)
-    if len(given.get("labels", ())) == 1:  # as in `score`, the other labels follow the files
-        files, given["labels"] = files[:3], (*given["labels"], *files[3:])
     with running() as progress:
-        request = request_from(given, signature, metric, draws, seed)
+        request = request_from(flags, signature, metric, draws, seed)
         result = comparison_of(list(map(Path, files)), request, progress, record)
         text = Comparison(result, title).render(form)
     show(text, form, result.notes)

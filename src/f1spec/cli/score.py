@@ -1,7 +1,5 @@
 """`f1spec score`"""
 
-from typing import Any
-
 from f1spec.cli.common import Format
 from f1spec.cli.scoring import (
     Files,
@@ -23,7 +21,7 @@ def score(
     title: Title = None,
     source: SourceFlag = None,
     signature: SignatureFlag = None,
-    **flags: Any,
+    **flags: object,
 ) -> None:
     """Score a file of predictions against gold labels, exactly."""
     report(files, flags, signature, form, record, title=title, source=source)

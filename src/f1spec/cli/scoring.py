@@ -5,19 +5,21 @@ import math
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
-from dataclasses import Field, fields
+from dataclasses import Field
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from f1spec.audit.comparison.request import DRAWING
-from f1spec.audit.options import AuditOptions
+from f1spec.audit.options import OPTIONS
 from f1spec.audit.reports import Report
 from f1spec.audit.running import MissingExtra, check_extra, result_of
-from f1spec.audit.signature import Signature, signature_from
+from f1spec.audit.signature import signature_from
 from f1spec.cli.common import Format, could_not_run
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
@@ -42,25 +44,42 @@ SourceFlag = Annotated[
     typer.Option(metavar="TEXT", help="Where the claims come from, to show in the report."),
 ]
 SignatureFlag = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Take every option below from a signature.")
+    str | None, typer.Option(metavar="TEXT", help="Take the options from a signature.")
 ]
+
+
+_USUAL = ("true_column", "pred_column", "id", "labels", "pos_label", "threshold", "by")
+_GROUPS = {  # each begins at this field of `AuditOptions`
+    "labels": "Labels and figures",
+    "true_column": "Columns and rows",
+    "cells": "What the cells hold",
+    "missing": "Rows and labels that do not match",
+    "header": "File formats",
+}
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command one flag for each field of `AuditOptions`, in place of its `**flags`."""
     *own, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *map(_flag, fields(AuditOptions))]
+    flags, group = {}, ""
+    for name, option in OPTIONS.items():
+        group = _GROUPS.get(name, group)
+        flags[name] = _flag(option, None if name in _USUAL else group)
+    parameters = [*own, *map(flags.pop, _USUAL), *flags.values()]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command
 
 
-def _flag(option: Field[Any]) -> inspect.Parameter:
+def _flag(option: Field[object], group: str | None) -> inspect.Parameter:
     is_switch, about = option.default is False, option.metadata
     kind = bool if is_switch else list[str] | None if option.default == () else str | None
     default = f" (default: {option.default})" if isinstance(option.default, str) else ""
     flag = typer.Option(
-        f"--{key(option.name)}", metavar=about["takes"] or None, help=about["help"] + default
+        f"--{key(option.name)}",
+        metavar=about["takes"] or None,
+        help=about["help"] + default,
+        rich_help_panel=group,
     )
     return inspect.Parameter(
         option.name,
@@ -68,6 +87,54 @@ def _flag(option: Field[Any]) -> inspect.Parameter:
         default=False if is_switch else None,
         annotation=Annotated[kind, flag],
     )
+
+
+class ScoringCommand(TyperCommand):
+    """It shows its options in groups, and takes several labels after one --labels."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for heading, rows in self.help_groups(ctx).items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+    def help_groups(self, ctx: Any) -> dict[str, list[tuple[str, str]]]:
+        groups = defaultdict(list)
+        for each in self.get_params(ctx):
+            usual = "Arguments" if each.param_type_name == "argument" else "Options"
+            if row := each.get_help_record(ctx):
+                groups[getattr(each, "rich_help_panel", None) or usual].append(row)
+        return groups
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with_value = {x.opts[0] for x in self.params if not getattr(x, "is_flag", True)}
+        labels = _further_labels(args, with_value, 3 if self.name == "compare" else None)
+        return super().parse_args(
+            ctx, [f"--labels={x}" if i in labels else x for i, x in enumerate(args)]
+        )
+
+
+def _further_labels(args: Sequence[str], with_value: Set[str], file_count: int | None) -> list[int]:
+    """The places of b and c in `--labels a b c`. Any files that are still needed end that list."""
+    flags, files, listed = [""], list[int](), list[int]()
+    words = enumerate(args)
+    for i, word in words:
+        if word == "-" or not word.startswith("-") or flags[-1] == "--":
+            (listed if flags[-1] == "--labels" else files).append(i)
+        else:
+            flags.append(word.partition("=")[0])
+            if word in with_value:
+                next(words, None)
+    if flags.count("--labels") != 1:
+        return []
+    if file_count is None:
+        ends = [_is_named_as_file(args[i]) for i in listed[-2:]]
+        is_one_file = ends[-1:] != [True] if files else ends in ([False, True], [False], [True])
+        file_count = 1 if is_one_file or "--confusion-matrix" in flags else 2
+    return listed[: max(len(listed) + len(files) - file_count, 0)]
+
+
+def _is_named_as_file(word: str) -> bool:
+    return word == "-" or word.startswith(("/", "./", "../")) or bool(format_named(Path(word)))
 
 
 @contextmanager
@@ -96,7 +163,7 @@ def running() -> Iterator[Callable[[Path, int], None]]:
 
 def report(
     files: Sequence[str],
-    flags: dict[str, Any],
+    flags: Mapping[str, object],
     signature: str | None,
     form: Format,
     record: Path | None,
@@ -107,7 +174,8 @@ def report(
 ) -> None:
     """Print the report, and stop with exit status 1 if a claim is not reproduced."""
     with running() as progress:
-        result = result_of(*_parsed(files, flags, signature), claims, progress, record)
+        parsed = signature_from(flags, signature)
+        result = result_of(list(map(Path, files)), parsed, claims, progress, record)
         text = Report(result, title, source).render(form)
     show(text, form, result.notes)
     if not result.is_reproduced:
@@ -127,33 +195,3 @@ def _is_one_stream() -> bool:
         return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
     except OSError:
         return False
-
-
-def _is_input(word: str) -> bool:
-    """A folder counts only if it holds Parquet parts, since one is often named after a label."""
-    path = Path(word)
-    if os.path.isdir(word):
-        return any(path.glob("*.parquet")) or any(path.glob("*=*/"))
-    return word == "-" or os.path.exists(word)
-
-
-def given_in(flags: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in flags.items()
-        if value not in (None, False, [])
-    }
-
-
-def _parsed(
-    words: Sequence[str], flags: dict[str, Any], signature: str | None
-) -> tuple[list[Path], Signature]:
-    given = given_in(flags)
-    if len(given.get("labels", ())) == 1:
-        # In `--labels a b c` the flag takes one value, and the rest arrive beside the files.
-        step = -1 if _is_input(words[-1]) and not _is_input(words[0]) else 1
-        words = words[::step]
-        is_named_as_file = format_named(Path(second := "".join(words[1:2])))
-        count = 2 if _is_input(second) or is_named_as_file else 1
-        words, given["labels"] = words[:count][::step], (*given["labels"], *words[count:][::step])
-    return [Path(word) for word in words], signature_from(given, signature)

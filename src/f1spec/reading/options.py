@@ -1,7 +1,9 @@
 """The options that say how files are read. Flags and signatures are derived from the fields."""
 
+import json
 import re
 from dataclasses import Field, dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from f1spec.reading.problems import Problem
@@ -70,7 +72,7 @@ class ReadingOptions:
     spelling: str | None = one(
         "same|distinct", "How to take labels like Cat and cat, +1 and 1, or 250.0 and 250.00."
     )
-    map: str | None = one("FILE", "Rename or merge labels: two columns, or a JSON object.")
+    map: str | None = one("FILE", "Rename or merge labels: two columns, or JSON, also inline.")
     map_only_in: str | None = one("|".join(ROLES), "Apply --map to this side alone.")
     accept: tuple[str, ...] = many("DOUBT", "Go on despite this doubt about the files.")
 
@@ -110,6 +112,10 @@ class ReadingOptions:
             raise Problem(f"--batch-size is {quoted(size)}; give a whole number of rows above 0.")
 
     @property
+    def map_file(self) -> Path | None:
+        return Path(self.map) if self.map and not is_written_map(self.map) else None
+
+    @property
     def has_scores(self) -> bool:
         return bool(self.threshold or self.argmax)
 
@@ -145,6 +151,20 @@ _RIVALS = [
 def key(name: str) -> str:
     """A field's name in a flag or a signature."""
     return name.replace("_", "-")
+
+
+def is_written_map(text: str) -> bool:
+    """Whether the value of --map is itself a JSON object, and not the name of a file."""
+    return bool(re.match(r'{\s*["}]', text))
+
+
+def entries_of_map(text: str) -> list[tuple[str, str]]:
+    try:
+        entries = json.loads(text, object_pairs_hook=list, parse_int=str, parse_float=str)
+        # Only text in UTF-8 can be encoded.
+        return [(old.encode().decode(), str.encode(new).decode()) for old, new in entries]
+    except (ValueError, TypeError, RecursionError):
+        raise Problem(f'{quoted(text)} is no JSON object of labels, like {{"0": "cat"}}.') from None
 
 
 def _check(option: Field[Value], value: Value) -> None:

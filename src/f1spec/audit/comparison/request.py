@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 
 from f1spec.audit.claims.claim import Claim, read_claim
-from f1spec.audit.signature import Signature, read_signature, signature_from
+from f1spec.audit.signature import CONTRADICTED, Signature, read_signature, signature_from
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.text import quoted
@@ -59,7 +58,7 @@ def read_request(text: str) -> Request:
 
 
 def request_from(
-    options: Mapping[str, Any],
+    options: Mapping[str, object],
     text: str | None,
     metric: str | None,
     draws: int | None,
@@ -74,6 +73,5 @@ def request_from(
     stated = read_request(text)
     pairs = (metric, stated.metric), (draws, stated.draws), (seed, stated.seed)
     if any(given not in (None, own) for given, own in pairs):
-        raise Problem("--signature states every option, and another given here differs from it.")
-    signature = signature_from(options, str(stated.signature))
-    return Request(signature, stated.metric, stated.draws, stated.seed)
+        raise Problem(CONTRADICTED)
+    return replace(stated, signature=signature_from(options, str(stated.signature)))

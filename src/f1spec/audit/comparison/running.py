@@ -86,7 +86,8 @@ def run(files: Sequence[Path | Source], request: Request, progress: Progress) ->
             f"Rare labels, with under {RARE} trials: {listed(rare)}. The interval of the "
             "difference may then be too narrow; the p-value still holds. [COMPARE-DIFFERENCE]"
         )
-    inputs = [HashedFile(r, x.path, x.sha256()) for r, x in zip(_FILE_ROLES, sources, strict=True)]
+    hashes = [each.hashing.result() for each in sources]
+    inputs = list(map(HashedFile, _FILE_ROLES, [each.path for each in sources], hashes))
     inputs += hashed_map(options)
     figures = figure_of(a, asked[0]), figure_of(b, asked[1])
     differing, moved = _disagreements(a.kept, b.kept), _moved(a, b, asked[0])

@@ -16,12 +16,12 @@ from f1spec.text import counted
 FORMAT, VERSION = "f1spec-comparison", 1
 
 
-def document_of(result: ComparisonResult) -> Document:
+def comparison_document(result: ComparisonResult, version: int = VERSION) -> Document:
     request, test = result.request, result.test
     a, b = result.figures
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": version,
         "spec_version": request.signature.spec_version,
         "signature": str(request),
         "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
@@ -41,13 +41,13 @@ def document_of(result: ComparisonResult) -> Document:
             for label, (ours, theirs) in result.moved.items()
         ],
         "rare_labels": result.rare,
-        "conclusion": conclusion(result),
+        "conclusion": _CONCLUSIONS[version](result),
         "notes": result.notes,
         "clauses": result.clauses,
     }
 
 
-def conclusion(result: ComparisonResult) -> str:
+def _first_conclusion(result: ComparisonResult) -> str:
     test, metric = result.test, result.request.metric
     level = f"at the {float(100 - 100 * result.request.signature.options.confidence):g}% level"
     if not result.is_significant:
@@ -62,6 +62,10 @@ def conclusion(result: ComparisonResult) -> str:
     )
 
 
+# `verify` compares the conclusion, so a new wording needs a new version, and the old one stays.
+_CONCLUSIONS = {1: _first_conclusion}
+
+
 def _p(result: ComparisonResult) -> str:
     p_value = result.test.p_value
     return "p < 1e-300" if p_value < 1e-300 else f"p = {p_value:.3g}"
@@ -73,7 +77,7 @@ def _signed(value: Score) -> str:
 
 def report(result: ComparisonResult, form: str, title: str | None) -> str:
     if form == "json":
-        return as_json(document_of(result))
+        return as_json(comparison_document(result))
     if form in ("text", "fragment"):
         return render([*heading(title, None), *_findings(result)], form)
     blocks = [*heading(title or "Comparison of two systems", None), *_findings(result)]
@@ -103,7 +107,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
             ("Labels", f"{len(result.figures[0].question.labels):,}, the same for both"),
         ]
     )
-    yield Paragraph(conclusion(result))
+    yield Paragraph(_CONCLUSIONS[VERSION](result))
     if result.moved:
         moved = [[x, decimal(a), decimal(b), _signed(a - b)] for x, (a, b) in result.moved.items()]
         columns = dict.fromkeys(["A", "B", "A - B"], Kind.NUMBER)

@@ -12,16 +12,7 @@ _ABSENT = object()
 # These are computed in floats, so their last digits may differ between machines.
 _IN_FLOATS = re.compile(r"(\.interval\[[01]\]|^p_value)$")
 # Wording, citations, and an estimate whose method may change.
-_NOT_COMPARED = {
-    "notes",
-    "doubts",
-    "reading",
-    "detail",
-    "clause",
-    "clauses",
-    "chance",
-    "conclusion",
-}
+_NOT_COMPARED = {"notes", "doubts", "choices", "reading", "detail", "clause", "clauses", "chance"}
 # A record must have a field of one of these names wherever recomputing gives it. It may lack
 # any other field, since that may be newer than the record.
 _REQUIRED = """
@@ -33,7 +24,7 @@ _REQUIRED = """
     conventions claims claim claimed decimals computed verdict explanations tried convention
     sequences entities scheme strict_scheme ill_formed gold predictions
     slices slice_means given_by parts spread sample_variance population_variance
-    interval rare_labels a b difference p_value test significant disagreements moved
+    interval rare_labels a b difference p_value test significant disagreements moved conclusion
 """.split()  # noqa: SIM905 (one name a line would fill a page)
 
 
@@ -57,13 +48,16 @@ def differences(stated: object, found: object, place: str = "") -> Iterator[str]
 
 
 def _unmatched(stated: list[object], found: list[object], place: str) -> Iterator[str]:
-    """Each stated entry needs a recomputed one of its own. A later release may try more."""
+    """Each stated entry needs a recomputed one of its own, and no explanation may be missing."""
     for i, entry in enumerate(stated):
         twin = next((each for each in found if not any(differences(entry, each))), None)
         if twin is None:
             yield f"{place}[{i}]: recomputing gives no such convention with this value"
         else:
             found.remove(twin)
+    for entry in found if place.endswith(".explanations") else ():
+        name = entry["convention"] if isinstance(entry, dict) else entry
+        yield f"{place}: the record lacks {name}, which recomputing gives"
 
 
 def _shown(value: object) -> str:

@@ -1,30 +1,23 @@
-"""What all records share: their place on disk, the way to their files, the request's hash."""
+"""A record's place on disk, and the way from it to its files."""
 
-import hashlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
 
-from f1spec.audit.claims.verdicts import Verdict
 from f1spec.audit.comparison import views as comparison
 from f1spec.audit.document import VERSION, Document
-from f1spec.audit.options import AuditOptions
 from f1spec.audit.studies import document as study
 from f1spec.reading.formats.jsons import without_repeats
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import STANDARD_INPUT, Source, check_file
+from f1spec.reading.sources import STANDARD_INPUT, check_file
 
-_VERSIONS = {"f1spec-report": VERSION, study.FORMAT: study.VERSION}
-_VERSIONS[comparison.FORMAT] = comparison.VERSION
-
-
-class RecordCheck(NamedTuple):
-    differences: list[str]  # none if the record is verified
-    verdicts: list[Verdict]
+_VERSIONS = {
+    "f1spec-report": VERSION,
+    study.FORMAT: study.VERSION,
+    comparison.FORMAT: comparison.VERSION,
+}
 
 
 def name_in(path: Path, record: Path) -> str:
@@ -32,9 +25,9 @@ def name_in(path: Path, record: Path) -> str:
         return "-"
     whole = path.parent.resolve() / path.name
     try:
-        return os.path.relpath(whole, record.resolve().parent)
+        return Path(os.path.relpath(whole, record.resolve().parent)).as_posix()
     except ValueError:  # on Windows, there is no way from one drive to another
-        return str(whole)
+        return whole.as_posix()
 
 
 def located(record: Path, name: str) -> Path:
@@ -45,20 +38,6 @@ def located(record: Path, name: str) -> Path:
         if candidate.is_file() or candidate.is_dir():
             return candidate
     raise Problem(f"{record}: its file {name} is not there. Name the files after the record.")
-
-
-def wrong_file_count(record: Path, names: Sequence[str], files: Sequence[Path]) -> Problem:
-    return Problem(f"{record}: the record is of {len(names)} files, not {len(files)}.")
-
-
-def hash_differs(path: Path) -> str:
-    return f"{path}: its sha256 differs"
-
-
-def changed_files(sources: Iterable[Source], hashes: Iterable[object]) -> list[str]:
-    """A difference for each file that lacks the hash which the record states for it."""
-    pairs = zip(sources, hashes, strict=True)
-    return [hash_differs(file.path) for file, stated in pairs if file.sha256() != stated]
 
 
 def check_destination(path: Path, inputs: Sequence[Path]) -> None:
@@ -91,20 +70,3 @@ def read_record(path: Path) -> Document:
             f"versions 1 to {newest}. Install the f1spec that wrote it."
         )
     return record
-
-
-def field_of_each(entries: object, name: str) -> list[object]:
-    """One field of each entry in a list, with None for whatever is missing or malformed."""
-    listed = entries if isinstance(entries, list) else [None]
-    return [entry.get(name) if isinstance(entry, dict) else None for entry in listed]
-
-
-def hash_of(request: list[list[str]]) -> str:
-    """It shows an edit to the request even if all else was made to agree with the edit."""
-    return hashlib.sha256(json.dumps(request, separators=(",", ":")).encode()).hexdigest()
-
-
-def fill_in_options(report: Document) -> None:
-    """An absent option has its default."""
-    if isinstance(stated := report.get("options"), dict):
-        report["options"] = asdict(AuditOptions()) | stated

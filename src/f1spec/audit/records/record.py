@@ -1,111 +1,80 @@
-"""The record: a result's JSON with paths relative to it, and its verification."""
+"""The record of any kind of run: its JSON, with paths relative to it, and its request's hash."""
 
+import hashlib
+import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from f1spec.audit.comparison.record import verify_comparison
 from f1spec.audit.comparison.views import FORMAT as COMPARISON
-from f1spec.audit.document import Document, as_json, document_of
-from f1spec.audit.records.differences import differences
-from f1spec.audit.records.files import (
-    RecordCheck,
-    changed_files,
-    check_destination,
-    field_of_each,
-    fill_in_options,
-    hash_of,
-    located,
-    name_in,
-    read_record,
-    wrong_file_count,
-)
-from f1spec.audit.result import Result, run
-from f1spec.audit.signature import Signature, read_signature
+from f1spec.audit.document import Document, as_json
+from f1spec.audit.records.files import name_in
 from f1spec.audit.studies.document import FORMAT as STUDY
-from f1spec.audit.studies.record import verify_study
 from f1spec.files import write_atomically
-from f1spec.reading.doubts.catalogue import Effect
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import STANDARD_INPUT, sources_of
-from f1spec.reading.tables import Progress
+from f1spec.reading.sources import Source
+
+DAMAGED = "its runs, inputs, signature or claims are missing or damaged."
 
 
-def run_and_record(
-    paths: Sequence[Path],
-    signature: Signature,
-    claims: Sequence[str],
-    progress: Progress,
-    record: Path,
-) -> Result:
-    check_destination(record, paths)
-    sources = sources_of(paths)
-    result = run(sources, signature, claims, progress)
-    read = [source.name for source in sources] + [x.path for x in result.inputs[len(sources) :]]
-    document = _document(result, [name_in(each, record) for each in read])
-    document["request_sha256"] = hash_of(_request(record, document))
-    write_atomically(record, as_json(document).encode())
-    return result
+def write_record(path: Path, document: Document, sources: Sequence[Source] = ()) -> None:
+    names = {source.path: source.name for source in sources}  # which differ for a pipe
+    for file in inputs_in(document):
+        given = Path(str(file["path"]))
+        file["path"] = name_in(names.get(given, given), path)
+    write_atomically(path, as_json(document | {"request_sha256": request_hash(document)}).encode())
 
 
-def verify(path: Path, files: Sequence[Path], progress: Progress) -> RecordCheck:
-    """Each way in which the record differs from what its files give."""
-    record = read_record(path)
-    if "request_sha256" not in record:
-        raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
+def reports_in(record: Document) -> list[Document]:
+    """The parts that each have a signature and inputs: a study's reports, or else the whole."""
+    if record["format"] != STUDY:
+        return [record]
+    return [report for run in entries(record, "runs") for report in entries(run, "reports")]
+
+
+def inputs_in(record: Document) -> list[Document]:
+    return [file for report in reports_in(record) for file in entries(report, "inputs")]
+
+
+def request_hash(record: Document) -> str:
+    """Of what cannot be recomputed. It shows an edit even if all else was made to agree with it."""
     if record["format"] == STUDY:
-        return verify_study(path, record, files, progress)
-    if record["format"] == COMPARISON:
-        return verify_comparison(path, record, files, progress)
-    (signature,), names, claims, conventions = request = _request(path, record)
-    parsed = read_signature(signature)
-    if parsed.options.map and files and len(files) == len(names) - 1:
-        files = [*files, located(path, names[-1])]
-    if files and len(files) != len(names):
-        raise wrong_file_count(path, names, files)
-    paths = list(files) or [located(path, name) for name in names]
-    sources = sources_of(paths)
-    for source, name in zip(sources, map(Path, names), strict=True):
-        if STANDARD_INPUT in (name, source.name):
-            source.name = name  # so that the bytes are read in the same format as they were
-    try:
-        if parsed.options.map and sources:  # which is the last of the record's files
-            result = run(sources[:-1], parsed.with_map(paths[-1]), claims, progress, conventions)
-            result = replace(result, signature=parsed)
-        else:
-            result = run(sources, parsed, claims, progress, conventions)
-    except Problem as error:
-        changed = changed_files(sources, field_of_each(record["inputs"], "sha256"))
-        if not changed:
-            raise
-        return RecordCheck([*changed, f"and the files cannot be scored: {error}"], [])
-    fill_in_options(record)
-    # The hash covers the signature's text, which a later release may write differently.
-    found = _document(result, names) | {"signature": signature, "request_sha256": hash_of(request)}
-    if parsed.version == 1:
-        found["version"] = record["version"]
-    found_differences = list(differences(record, found))
-    if found_differences and parsed.version == 1:
-        doubts = result.scored.rows.doubts
-        corrected = (each for each in doubts if each.doubt.effect is Effect.CORRECTION)
-        found_differences[:0] = (f"f1spec 1.0 misread these files: {each}" for each in corrected)
-    return RecordCheck(found_differences, result.verdicts)
+        request = [texts([record], name) if name in record else [] for name in ("title", "source")]
+        for run in entries(record, "runs"):
+            reports = entries(run, "reports")
+            request += [[*texts([run], "name"), str(len(reports))], *claims_and_conventions(run)]
+            request += [texts(reports, "signature"), *map(_names, reports)]
+    else:
+        request = [texts([record], "signature"), _names(record)]
+        request += claims_and_conventions(record) if record["format"] != COMPARISON else []
+    return hashlib.sha256(json.dumps(request, separators=(",", ":")).encode()).hexdigest()
 
 
-def _document(result: Result, names: list[str]) -> Document:
-    inputs = [replace(each, path=Path(n)) for each, n in zip(result.inputs, names, strict=True)]
-    return document_of(replace(result, inputs=inputs))
+def claims_and_conventions(part: Document) -> tuple[list[str], list[str]]:
+    conventions = part.get("conventions", [])
+    if not isinstance(conventions, list) or not all(type(each) is str for each in conventions):
+        raise Problem(DAMAGED)
+    return texts(entries(part, "claims") if "claims" in part else [], "claim"), conventions
 
 
-def _request(path: Path, record: Document) -> list[list[str]]:
-    """What cannot be recomputed: the signature, the files' names, the claims, the conventions."""
-    names, claims = (
-        field_of_each(record.get("inputs"), "path"),
-        field_of_each(record.get("claims", []), "claim"),
-    )
-    request = [[record.get("signature")], names, claims, record.get("conventions", [])]
-    is_text = all(isinstance(part, list) and set(map(type, part)) <= {str} for part in request)
-    if not is_text or any("\0" in str(name) for name in names):
-        raise Problem(f"{path}: its inputs, signature or claims are missing or damaged.")
-    return cast(list[list[str]], request)
+def _names(report: Document) -> list[str]:
+    names = texts(entries(report, "inputs"), "path")
+    if not names or any("\0" in name for name in names):
+        raise Problem(DAMAGED)
+    return names
+
+
+def entries(part: Document, name: str) -> list[Document]:
+    """A field that must be a list of objects."""
+    found = part.get(name)
+    if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
+        raise Problem(DAMAGED)
+    return found
+
+
+def texts(parts: Sequence[Document], name: str) -> list[str]:
+    """A field of each part, which must be text."""
+    found = [part.get(name) for part in parts]
+    if not all(isinstance(each, str) for each in found):
+        raise Problem(DAMAGED)
+    return cast(list[str], found)

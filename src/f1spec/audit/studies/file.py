@@ -1,16 +1,16 @@
 """The study file: a TOML list of runs, each with its files, options and claims."""
 
 import tomllib
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import Field, dataclass, fields
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
+from f1spec.audit.arguments import at, options_from
 from f1spec.audit.claims.claim import read_claim
-from f1spec.audit.options import AuditOptions
-from f1spec.audit.signature import Signature, signature_from
-from f1spec.reading.options import Value, key
+from f1spec.audit.options import OPTIONS
+from f1spec.audit.signature import Signature
+from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import check_file
 from f1spec.text import listed, printable, quoted
@@ -39,7 +39,7 @@ class Study:
 
     @property
     def paths(self) -> list[Path]:
-        maps = [Path(name) for run in self.runs if (name := run.signature.options.map)]
+        maps = [path for run in self.runs if (path := run.signature.options.map_file)]
         return [path for run in self.runs for each in run.files for path in each] + maps
 
 
@@ -52,7 +52,7 @@ class _Decimal:
 
 def read_study(path: Path) -> Study:
     check_file(path)
-    with _at(str(path)):
+    with at(str(path)):
         if path.stat().st_size > _MOST_BYTES:
             raise Problem(f"it is over the limit of {_MOST_BYTES:,} bytes for a study.")
         try:
@@ -62,14 +62,6 @@ def read_study(path: Path) -> Study:
         except (ValueError, RecursionError) as error:
             raise Problem(f"it is not valid TOML: {error}.") from None
         return _study(table, path.parent)
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except Problem as error:
-        raise Problem(f"{place}: {error}") from None
 
 
 def _study(table: Table, folder: Path) -> Study:
@@ -99,9 +91,7 @@ def _study(table: Table, folder: Path) -> Study:
     return Study(list(runs.values()), title, source)
 
 
-def _run(
-    entry: object, place: str, folder: Path, gold: list[Path], shared: Mapping[str, Value]
-) -> Run:
+def _run(entry: object, place: str, folder: Path, gold: list[Path], shared: Table) -> Run:
     if not isinstance(entry, dict):
         raise Problem(f"{place}: write each run under a line [[run]].")
     _check_keys(entry, _RUN_KEYS, f"{place}.")
@@ -115,10 +105,9 @@ def _run(
     if len(set(paths)) < len(paths):
         raise Problem(f"{place}.predictions: a file is named twice, and would count twice.")
     own = _options(entry.get("options", {}), f"{place}.options", folder)
-    given = {option: value for option, value in {**shared, **own}.items() if value != ()}
-    with _at(f"{place}.options" if own else "options"):
-        signature = signature_from(given, None)
-    with _at(f"{place}.claims"):
+    given = {option: value for option, value in {**shared, **own}.items() if value != []}
+    signature = Signature(options_from(given, f"{place}.options" if own else "options"))
+    with at(f"{place}.claims"):
         claims = [_claim(each, len(paths)) for each in _list(entry.get("claims", []))]
     return Run(name, [[*gold, path] for path in paths], signature, claims)
 
@@ -132,7 +121,7 @@ def _check_keys(table: Table, known: Collection[str], prefix: str) -> None:
             )
             if prefix and not prefix.endswith("options.") and name in _STUDY_KEYS:
                 advice = "Move it above the first [[run]]."
-            elif not prefix.endswith("options.") and key(name) in _known_options():
+            elif not prefix.endswith("options.") and name.replace("-", "_") in OPTIONS:
                 advice = "It is an option; put it in options = { ... }."
             raise Problem(f"{prefix}{printable(name, 60)}: there is no such key. {advice}")
 
@@ -174,47 +163,26 @@ def _claim(value: object, files: int) -> str:
     return value
 
 
-def _known_options() -> dict[str, Field[Value]]:
-    return {key(option.name): option for option in fields(AuditOptions)}
-
-
-def _options(table: object, place: str, folder: Path) -> dict[str, Value]:
+def _options(table: object, place: str, folder: Path) -> dict[str, object]:
     if not isinstance(table, dict):
         raise Problem(f'{place}: it must be a table, such as {{ spans = "lenient" }}.')
-    known, values = _known_options(), dict[str, Value]()
-    for name, value in table.items():
-        if key(name) not in known:
-            _check_keys({name: value}, known, f"{place}.")
-        option = known[key(name)]
-        with _at(f"{place}.{name}"):
-            if option.name in values:
-                raise Problem("it is given twice, with - and with _.")
-            values[option.name] = _value(option, value)
-        if option.name == "map" and value != []:
-            values["map"] = str(_path(value, f"{place}.map", folder))
+    known, values = {key(name): name for name in OPTIONS}, dict[str, object]()
+    for typed, value in table.items():
+        if key(typed) not in known:
+            _check_keys({typed: value}, known, f"{place}.")
+        if (name := known[key(typed)]) in values:
+            raise Problem(f"{place}.{typed}: it is given twice, with - and with _.")
+        values[name] = _as_typed(value)
+        if name == "pos_label" and isinstance(value, bool):
+            values[name] = str(value).lower()
+        if name == "map" and value != [] and not isinstance(value, dict):
+            values[name] = _path(value, f"{place}.map", folder)
     return values
 
 
-def _value(option: Field[Value], value: object) -> Value:
-    """As the command line would give it. An empty list gives (), which takes an option back."""
-    if option.default is False and value != []:
-        if not isinstance(value, bool):
-            raise Problem("it must be true or false, without quotes.")
-        return value
-    texts = tuple(_word(each, option) for each in _list(value))
-    if option.default == () or not texts:
-        return texts
-    if len(texts) > 1:
-        raise Problem("it takes one value, not a list.")
-    return texts[0]
-
-
-def _word(value: object, option: Field[Value]) -> str:
-    match value:
-        case _Decimal():
-            return value.text.replace("_", "")
-        case bool() if option.name == "pos_label":
-            return str(value).lower()
-        case str() | int() if not isinstance(value, bool):
-            return str(value)
-    raise Problem(f"it takes {option.metadata['takes']}, as text in quotes or a number.")
+def _as_typed(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _as_typed(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_typed, value))
+    return value.text.replace("_", "") if isinstance(value, _Decimal) else value

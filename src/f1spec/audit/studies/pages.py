@@ -18,8 +18,8 @@ def report(result: StudyResult, form: str) -> str:
     """`form` is "text", "json", "markdown" or "html"."""
     if form == "json":
         return as_json(study_document(result))
-    if form == "text":
-        return render(_in_brief(result))
+    if form in ("text", "fragment"):
+        return render(_in_brief(result), form)
     blocks = list(_in_full(result))
     cited = [clause for each in result.runs for one in each.results for clause in one.clauses]
     return render([*blocks, *cited_clauses(blocks, cited)], form)

@@ -9,7 +9,7 @@ from f1spec.reading.formats import opened
 from f1spec.reading.formats.detection import format_of
 from f1spec.reading.formats.jsons import members_of
 from f1spec.reading.formats.layout import trimmed
-from f1spec.reading.options import ROLES, ReadingOptions
+from f1spec.reading.options import ROLES, ReadingOptions, entries_of_map
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.sources import Source, check_file
 from f1spec.reading.tables import ROW, InputFile, text_of
@@ -31,7 +31,13 @@ def renamings(
     """The new names of the gold labels, and those of the predicted ones."""
     if options.map is None:
         return [{}, {}]
-    names = _read_map(path := Path(options.map), options.spelling)
+    path = str(options.map_file or "--map")
+    if options.map_file:
+        check_file(options.map_file)
+        entries = _entries(options.map_file)
+    else:
+        entries = ((f"entry {quoted(x[0])}", list(x)) for x in entries_of_map(options.map))
+    names = _read_map(path, entries, options.spelling)
     labels = [
         each if options.map_only_in in (None, role) else ()
         for role, each in zip(ROLES, sides, strict=True)
@@ -49,7 +55,7 @@ def renamings(
 
 
 def _found(
-    path: Path, names: Mapping[str, str], labels: Sequence[str], spelling: str | None
+    path: str, names: Mapping[str, str], labels: Sequence[str], spelling: str | None
 ) -> dict[str, str]:
     """Once cat is renamed, no doubt could see that Cat was left behind, so that is settled here."""
     found = {label: names[label] for label in labels if label in names}
@@ -85,12 +91,13 @@ def _note(changes: Sequence[Mapping[str, str]], sides: Sequence[Collection[str]]
     return f"--map renamed {counted(len(renamed), 'label')}, and merged {what}."
 
 
-def _read_map(path: Path, spelling: str | None) -> dict[str, str]:
-    check_file(path)
+def _read_map(
+    path: str, entries: Iterator[tuple[str, list[str]]], spelling: str | None
+) -> dict[str, str]:
     read = str.strip if spelling == "distinct" else label_of
     names: dict[str, str] = {}
     places: dict[str, str] = {}
-    for place, cells in _entries(path):
+    for place, cells in entries:
         try:
             if len(cells) != 2 or not all(map(label_of, cells)):
                 raise Problem(f"{listed(cells)} is not a label and its new name. {_FORM}")
