@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import jsonschema
 import pytest
 import typer
+from referencing import Registry, Resource
 from typer.testing import CliRunner
 
 from f1spec import oracle, reference
@@ -27,6 +28,7 @@ DEFAULTS = json.loads(json.dumps(asdict(AuditOptions())))
 NOT_COMPARED = {
     "notes",
     "doubts",
+    "choices",
     "reading",
     "detail",
     "clause",
@@ -37,6 +39,12 @@ NOT_COMPARED = {
 GOLD = ["cat", "dog", "cat", "bird", "dog", "cat"]
 PREDICTED = ["cat", "cat", "cat", "dog", "dog", "bird"]
 COUNTS = {"bird": (0, 1, 1), "cat": (2, 1, 1), "dog": (1, 1, 1)}
+
+
+def validator_of(kind):
+    schema = json.loads(files("f1spec.audit").joinpath(f"{kind}.schema.json").read_bytes())
+    registry = Registry().with_resource("report.schema.json", Resource.from_contents(SCHEMA))
+    return jsonschema.Draft202012Validator(schema, registry=registry)
 
 
 @pytest.fixture(autouse=True)

@@ -3,32 +3,27 @@
 import json
 import shutil
 from fractions import Fraction
-from importlib.resources import files
 from pathlib import Path
 
-import jsonschema
 import pytest
-from referencing import Registry, Resource
 
+from f1spec.audit import study, verify
 from f1spec.reading import sharing, sources
 from tests.audit.support import (
     EXAMPLES,
     GOLD,
     PREDICTED,
-    SCHEMA,
     exact,
     lines,
     refusal,
     report,
     run,
+    validator_of,
     write,
 )
 from tests.support import ROOT
 
-VALIDATOR = jsonschema.Draft202012Validator(
-    json.loads(files("f1spec.audit").joinpath("study.schema.json").read_bytes()),
-    registry=Registry().with_resource("report.schema.json", Resource.from_contents(SCHEMA)),
-)
+VALIDATOR = validator_of("study")
 HEAD = 'format = 1\ntitle = "Table <3>"\nsource = "A paper"\ngold = "gold.csv"\n'
 RUN = '[[run]]\nname = "a"\npredictions = "a.csv"\n'
 A = RUN + 'claims = ["micro-f1=50.0%"]\n'
@@ -69,6 +64,23 @@ def test_a_run_gets_the_verdict_of_a_single_audit():
     assert wrong["reports"] == [report("score in/gold.csv in/a.csv")]
     (claim,) = mean["claims"]
     assert (claim["verdict"], exact(claim["computed"])) == ("reproduced", Fraction(3, 4))
+
+
+def test_from_python():
+    printed = runs(HEAD + A + WRONG, status=1)
+    found = study("in/study.toml", record="r.json")
+    assert (bool(found), found.to_dict()["runs"], bool(verify("r.json"))) == (False, printed, True)
+    assert found.claims == {"a": {"micro-f1=50.0%": True}, "w": {"micro-f1=38.9%": False}}
+    assert found.render() == f"{found}\n" == run(AUDIT).stdout
+    assert found._repr_html_().startswith("<div")
+    assert study(write("in/study.toml", HEAD + A))
+    lost = study(write("in/study.toml", HEAD + A + LOST))
+    assert (bool(lost), list(lost.errors)) == (False, ["lost"])
+
+
+def test_a_map_may_be_a_table():
+    (inline,) = runs(HEAD + RUN + 'options.map = { cat = "pet", dog = "pet" }')
+    assert inline["reports"][0]["labels"] == runs(HEAD + MAPPED)[0]["reports"][0]["labels"]
 
 
 def test_a_bom_and_crlf_change_nothing():
@@ -240,6 +252,7 @@ def test_an_edit_to_the_record_shows_and_rewording_does_not():
         ("runs.0.claims.0.verdict", "reproduced"),
         ("runs.0.claims.0.verdict", GONE),
         ("runs.0.claims.0.claim", "micro-f1=50%"),
+        ("runs.0.claims.0.explanations", []),
         ("runs.1.claims.0.computed.exact", "4/5"),
         ("runs.1.reports", None),
         ("runs.1.reports.1", GONE),

@@ -59,7 +59,7 @@ def test_a_record_on_another_drive_names_the_whole_path(monkeypatch):
         raise ValueError("path is on mount 'C:', start on mount 'D:'")
 
     lines("g.txt", "a", "b")
-    monkeypatch.setattr("f1spec.audit.records.files.os.path.relpath", across_drives)
+    monkeypatch.setattr("f1spec.audit.records.record.os.path.relpath", across_drives)
     assert run("score g.txt g.txt --record r.json").exit_code == 0
     assert json.loads(Path("r.json").read_bytes())["inputs"][0]["path"] == str(Path.cwd() / "g.txt")
     assert run("verify r.json").exit_code == 0

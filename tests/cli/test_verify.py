@@ -88,7 +88,7 @@ def edits(value, place=""):
     elif isinstance(value, list):
         yield [*value, *(value[-1:] or ["x"])]
         for i, inner in enumerate(value):
-            if place not in ("tried", "explanations"):
+            if place != "tried":
                 yield value[:i] + value[i + 1 :]
             yield from ([*value[:i], edit, *value[i + 1 :]] for edit in edits(inner))
     elif isinstance(value, str):
@@ -116,10 +116,10 @@ def is_verified(record):
 def test_every_edit_of_what_is_compared_shows(line, monkeypatch):
     results = {}
 
-    def run_once(paths, options, claims, progress, *rest):
+    def run_once(sources, options, claims, progress, *rest, run=result.run):
         """The files stay the same, so most edits ask for the same run."""
-        if (key := repr((paths, options, claims, rest))) not in results:
-            results[key] = result.run(paths, options, claims, progress, *rest)
+        if (key := repr(([each.path for each in sources], options, claims, rest))) not in results:
+            results[key] = run(sources, options, claims, progress, *rest)
         return results[key]
 
     RECORD.parent.mkdir(parents=True)
@@ -127,7 +127,7 @@ def test_every_edit_of_what_is_compared_shows(line, monkeypatch):
     run(f"{line} --record {RECORD}")
     record = json.loads(RECORD.read_bytes())
     all_edits = list(edits(record))
-    monkeypatch.setattr("f1spec.audit.records.record.run", run_once)
+    monkeypatch.setattr(result, "run", run_once)
     assert is_verified(record)
     assert len(all_edits) > 300
     assert list(filter(is_verified, all_edits)) == []
@@ -140,12 +140,30 @@ def test_an_explanation_cannot_be_forged_from_what_was_only_tried(record):
     assert not is_verified(record)
 
 
+@pytest.mark.parametrize("also_tried", [False, True])
+def test_a_deleted_explanation_shows(record, also_tried):
+    claim = record["claims"][0]
+    name = claim["explanations"].pop()["convention"]
+    if also_tried:
+        claim["tried"] = [each for each in claim["tried"] if each["convention"] != name]
+    write(RECORD, json.dumps(record))
+    done = run(f"verify {RECORD}")
+    assert (done.exit_code, f"the record lacks {name}" in done.stdout) == (1, True)
+
+
+def test_no_doubt_stops_a_verification(monkeypatch):
+    versions, read = [], result.read_rows
+    run(f"score {lines('g.txt', *'aab')} {lines('p.txt', *'aaa')} --record r.json")
+    monkeypatch.setattr(result, "read_rows", lambda *x: versions.append(x[-1]) or read(*x))
+    assert (run("verify r.json").exit_code, versions) == (0, [0])
+
+
 def test_after_an_option_is_added(record, monkeypatch):
     @dataclass(frozen=True)
     class Later(AuditOptions):
         newer: str = one("NUMBER", "A new option.", default="0.95")
 
-    for module in ("signature", "recording"):
+    for module in ("signature", "records.verification"):
         monkeypatch.setattr(f"f1spec.audit.{module}.AuditOptions", Later)
     monkeypatch.setattr("f1spec.audit.signature._STATED_ALWAYS", ("beta", "newer"))
     assert is_verified(record)
@@ -178,19 +196,18 @@ def test_after_fields_are_added(record, monkeypatch):
     whole, score = document.document_of, document.score_document
     monkeypatch.setattr(document, "score_document", lambda *x: score(*x) | {"newer": [0, 1]})
     monkeypatch.setattr(
-        "f1spec.audit.records.record.document_of", lambda r: whole(r) | {"newer": []}
+        "f1spec.audit.records.verification.document_of", lambda r: whole(r) | {"newer": []}
     )
     assert is_verified(record)
 
 
-def test_after_a_variant_and_a_convention_are_added(record, monkeypatch):
+def test_after_a_convention_is_added(record, monkeypatch):
     old = CATALOGUE["other-metric"]
 
     def more(question):
         yield "one that gives the claim", replace(question, average="micro")
         yield from old.variants(question)
 
-    monkeypatch.setitem(CATALOGUE, old.name, replace(old, variants=more))
     monkeypatch.setitem(CATALOGUE, "new", replace(old, name="new", variants=more))
     assert is_verified(record)
 
@@ -231,3 +248,6 @@ def test_the_frozen_sample_of_version_1():
         shutil.copy(ROOT / "tests/samples" / name, name)
     VALIDATOR.validate(json.loads(Path("record-v1.json").read_bytes()))
     assert run("verify record-v1.json").exit_code == 0
+    write("record-v1.csv", Path("record-v1.csv").read_bytes() + b"\n")
+    changed = run("verify record-v1.json").stdout
+    assert ("sha256" in changed, "misread" in changed) == (True, False)

@@ -47,7 +47,7 @@ def test_stored_records_verify_unless_a_misreading_was_corrected():
     assert run(f"verify {SAMPLES / 'record-v2.json'}").exit_code == 0
     result = run(f"verify {SAMPLES / 'codes-distinct-v1.json'}")
     assert result.exit_code == 1
-    assert "[numbers-kept-apart]" in result.stdout.splitlines()[1]
+    assert "1.0 misread some files" in result.stdout.splitlines()[1]
 
 
 def test_every_stop_has_an_option_that_settles_it():

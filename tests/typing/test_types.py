@@ -22,7 +22,7 @@ from scipy import sparse
 
 import f1_oracle
 import f1spec
-from f1spec import Tally
+from f1spec import Tally, audit
 from f1spec.conformance import assert_conforms
 
 Score = Fraction | float
@@ -110,6 +110,10 @@ RIGHT = [
     "assert_conforms(f1spec, averages='macro,none', forms=['1d', 'sets'], label_values='0/1')",
     "assert_conforms(f1spec, refusal=(KeyError, 'Mine'), convention='nan-spreads')",
     "assert_conforms(f1spec.f1_score, suite='edge', averages=['macro', None], float_bits=32)",
+    "audit.score(y, y, threshold=0.5, labels=y, beta=2, pos_label=np.int64(1), id=None)",
+    "audit.score(y, y, threshold={'a': 0.5}, map={0: 'a'}, by=pd.Series(names), argmax=True)",
+    "audit.audit('a.csv', claims='f1=0.5', labels=np.arange(2), map='m.csv', by=pl.Series(y))",
+    "assert_type(audit.study('study.toml').is_reproduced, bool)",
 ]
 WRONG = [
     *on_inputs(NOT_INPUTS),
@@ -130,6 +134,9 @@ WRONG = [
     "assert_conforms(f1spec, suite='cor')",
     "assert_conforms(f1spec, float_bits='64')",
     "assert_conforms(f1spec, avrages=['macro'])",
+    "audit.score(y, treshold=0.5)",
+    "audit.audit(y, claims='f1=0.5', argmax='yes')",
+    "audit.compare(y, y, y, metric='f1', lables=y)",
 ]
 
 

@@ -20,7 +20,7 @@ from f1spec.audit import compare
 from f1spec.conventions import Question
 from f1spec.uncertainty import paired, sums
 from f1spec.uncertainty.kinds import profile_of
-from tests.audit.support import lines, refusal, run, write
+from tests.audit.support import lines, refusal, run, validator_of, write
 from tests.support import ROOT
 
 
@@ -191,12 +191,30 @@ def test_a_signature_repeats_a_comparison(files):
     assert run(files, "--signature", first.split()[-1]).stdout == first
 
 
-@pytest.mark.parametrize("field", ["p_value", "significant", "disagreements", "signature", "a"])
+@pytest.mark.parametrize(
+    "field", ["conclusion", "p_value", "significant", "disagreements", "signature", "a"]
+)
 def test_the_sample_record_verifies_until_it_is_edited(field):
     shutil.copytree(ROOT / "tests/samples/comparison-v1", "moved")
     assert run("verify moved/record.json").exit_code == 0
     record = json.loads(Path("moved/record.json").read_bytes())
     edits = {"p_value": 0.04, "significant": True, "disagreements": 1, "a": record["b"]}
+    edits["conclusion"] = "A is better."
     edits["signature"] = record["signature"].replace("seed=0", "seed=1")
     write("moved/record.json", json.dumps(record | {field: edits[field]}))
     assert run("verify moved/record.json").exit_code == 1
+
+
+@pytest.mark.parametrize("more", ["", "--interval wilson --map m.json"])
+def test_a_record_follows_its_schema_and_needs_its_conclusion(more):
+    shutil.copytree(ROOT / "tests/samples/comparison-v1", ".", dirs_exist_ok=True)
+    validator, old = validator_of("comparison"), json.loads(Path("record.json").read_bytes())
+    validator.validate(old)
+    write("m.json", json.dumps({old["labels"][0]: "renamed"}))
+    for files in ("a.csv b.csv", "b.csv a.csv"):
+        run(f"compare gold.csv {files} --metric macro-f1 --draws 100 {more} --record new.json")
+        validator.validate(record := json.loads(Path("new.json").read_bytes()))
+        assert run("verify new.json").exit_code == 0
+    del record["conclusion"]
+    assert not validator.is_valid(record)
+    assert run("verify", write("new.json", json.dumps(record))).exit_code == 1

@@ -1,39 +1,42 @@
-"""`score`, `audit`, `compare`, `study` and `verify`, for paths and for data in memory."""
+"""`score`, `audit`, `compare`, `study` and `verify`, which the commands call too.
+
+Each imports its machinery only when it is called, so that `--help` does not wait for Polars.
+"""
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from f1spec.audit import running
-from f1spec.audit.arguments import (
-    Claims,
-    Keywords,
-    Location,
-    as_keywords,
-    check_keywords,
-    claims_from,
-)
+from f1spec.audit import arguments
+from f1spec.audit.arguments import Claims, Keywords, Location
 from f1spec.audit.comparison.request import request_from
 from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 from f1spec.audit.signature import signature_from
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
+from f1spec.reading.sources import Source, being_hashed, sources_of
 from f1spec.reference import ArrayLike
 
 if TYPE_CHECKING:
     from f1spec.audit.result import Result
     from f1spec.audit.scores.counts import Scored
-    from f1spec.reading.sources import Source
 
 Data = Location | Sequence[object] | ArrayLike
-_GIVEN_SLICES = "(values)"  # what a signature calls the slices that are given as values
+# It is told a file and the rows read so far. Only the commands set it.
+PROGRESS = ContextVar[Callable[[Path, int], None]]("progress", default=lambda path, rows: None)
 
 
 class DoubtWarning(UserWarning):
     """The data was scored, but may have been read or paired in a way that was not meant."""
+
+
+class MissingExtra(ImportError):
+    pass
 
 
 def score(
@@ -52,8 +55,7 @@ def score(
     `predictions`, `gold` holds both. The options are the command's, with _ for -, such as
     `threshold=0.5` or `labels=[0, 1]`. Bad or ambiguous input raises `ValueError`.
     """
-    result = _run(gold, predictions, [], signature, record, options)
-    return Report(result, title, source)
+    return Report(_run(gold, predictions, [], signature, record, options), title, source)
 
 
 def audit(
@@ -71,7 +73,7 @@ def audit(
 
     `claims` is "macro-f1=0.780", a list of such, or a mapping like {"macro-f1": "0.780"}.
     """
-    result = _run(gold, predictions, claims_from(claims), signature, record, options)
+    result = _run(gold, predictions, arguments.claims_from(claims), signature, record, options)
     return Report(result, title, source)
 
 
@@ -80,7 +82,7 @@ def compare(
     a: Data,
     b: Data,
     *,
-    metric: str,
+    metric: str | None = None,
     draws: int | None = None,
     seed: int | None = None,
     signature: str | None = None,
@@ -92,13 +94,18 @@ def compare(
 
     `metric` is named as in a claim, such as "macro-f1". The rest is as for `score`.
     """
-    check_keywords(options, ["draws", "seed", "signature", "record", "title"])
+    arguments.check_keywords(options, ["metric", "draws", "seed", "signature", "record", "title"])
     with _explained():
-        request = request_from(_with_named_slices(options), signature, metric, draws, seed)
-        gold_input, *others = inputs = _inputs({ROLES[0]: gold, "a": a, "b": b})
-        result = running.comparison_of(inputs, request, _quietly, _path(record))
-    for scored, other in zip(result.systems, others, strict=True):
-        for doubt in _doubts(scored, [gold_input, other]):
+        request = request_from(options, signature, metric, draws, seed)
+        sources = _sources({ROLES[0]: gold, "a": a, "b": b}, record)
+        from f1spec.audit.comparison import running, views
+        from f1spec.audit.records.record import write_record
+
+        result = running.run(sources, request, PROGRESS.get())
+        if record is not None:
+            write_record(Path(record), views.comparison_document(result), sources)
+    for scored, other in zip(result.systems, sources[1:], strict=True):
+        for doubt in _doubts(scored, [sources[0], other]):
             warnings.warn(doubt, DoubtWarning, stacklevel=2)
     return Comparison(result, title)
 
@@ -108,8 +115,16 @@ def study(path: Location, *, record: Location | None = None) -> StudyReport:
 
     A fault in the file raises `ValueError`. A run that cannot be read is in the result's `errors`.
     """
-    running.check_extra()
-    result = running.study_of(Path(path), _quietly, _path(record))
+    _check_extra()
+    from f1spec.audit.records.record import check_destination, write_record
+    from f1spec.audit.studies import document, file, running
+
+    asked = file.read_study(Path(path))
+    if record is not None:
+        check_destination(Path(record), [Path(path), *asked.paths])
+    result = running.run_study(asked, PROGRESS.get())
+    if record is not None:
+        write_record(Path(record), document.study_document(result))
     for run in result.runs:
         for doubt in dict.fromkeys(x for each in run.results for x in _doubts(each.scored, [])):
             warnings.warn(f"{run.run.name}: {doubt}", DoubtWarning, stacklevel=2)
@@ -118,42 +133,46 @@ def study(path: Location, *, record: Location | None = None) -> StudyReport:
 
 def verify(record: Location, *files: Location) -> Verification:
     """Compute a record again from its files. Name them if they did not move with it."""
-    with _explained():
-        return running.verification_of(Path(record), list(map(Path, files)), _quietly)
+    _check_extra()
+    from f1spec.audit.records import verification
+
+    return verification.verify(Path(record), list(map(Path, files)), PROGRESS.get())
 
 
-def _path(record: Location | None) -> Path | None:
-    return None if record is None else Path(record)
-
-
-def _inputs(named: Mapping[str, Data]) -> list["Path | Source"]:
-    from f1spec.reading.formats.memory import InMemory
-
-    return [
-        Path(data) if isinstance(data, str | os.PathLike) else InMemory(name, data)
-        for name, data in named.items()
-    ]
-
-
-def _with_named_slices(options: Mapping[str, object]) -> Mapping[str, object]:
-    """The options with a name for `by` if it holds values, or else the same object."""
-    has_values = isinstance(by := options.get("by"), Iterable) and not isinstance(by, str)
-    return {**options, "by": _GIVEN_SLICES} if has_values else options
-
-
-def _quietly(path: Path, rows: int) -> None:
-    """The functions show no progress."""
+def _check_extra() -> None:
+    if missing := [name for name in ("polars", "fastexcel") if find_spec(name) is None]:
+        raise MissingExtra(
+            f"scoring files and frames needs {', '.join(missing)}. In a clone of f1spec, run: "
+            'pip install ".[audit]"'
+        )
 
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    running.check_extra()
+    _check_extra()
     try:
         yield
     except Problem as error:
-        if advice := as_keywords(str(error)):
+        if advice := arguments.as_keywords(str(error)):
             error.add_note(advice)
         raise
+
+
+def _sources(named: Mapping[str, object], record: Location | None) -> list[Source]:
+    paths = {name: Path(x) for name, x in named.items() if isinstance(x, str | os.PathLike)}
+    files = {name: being_hashed(path) for name, path in paths.items()}  # while Polars loads
+    from f1spec.reading.formats.memory import InMemory
+
+    if record is not None:
+        from f1spec.audit.records.record import check_destination
+
+        if len(paths) < len(named):
+            raise Problem(
+                "record needs files, since nobody could verify data that was only in memory. "
+                "Save the data, and pass the paths."
+            )
+        check_destination(Path(record), list(paths.values()))
+    return sources_of([files.get(name) or InMemory(name, data) for name, data in named.items()])
 
 
 def _run(
@@ -164,21 +183,27 @@ def _run(
     record: Location | None,
     options: Mapping[str, object],
 ) -> "Result":
-    check_keywords(options, ["predictions", "signature", "record", "title", "source"])
+    arguments.check_keywords(options, ["predictions", "signature", "record", "title", "source"])
+    named: dict[str, object]
+    named = {"data": gold} if predictions is None else {ROLES[0]: gold, ROLES[1]: predictions}
+    if isinstance(by := options.get("by"), Iterable) and not isinstance(by, str):
+        named["by"], options = by, {**options, "by": "(values)"}
     with _explained():
-        from f1spec.reading.formats.memory import InMemory
+        parsed, sources = signature_from(options, signature), _sources(named, record)
+        from f1spec.audit import document, result
 
-        parsed = signature_from(given := _with_named_slices(options), signature)
-        by = None if given is options else InMemory("by", options["by"])
-        named = {"data": gold} if predictions is None else {ROLES[0]: gold, ROLES[1]: predictions}
-        inputs = _inputs(named)
-        result = running.result_of(inputs, parsed, claims, _quietly, _path(record), by)
-    for doubt in _doubts(result.scored, inputs):
+        slices = sources.pop() if "by" in named else None
+        found = result.run(sources, parsed, claims, PROGRESS.get(), by=slices)
+        if record is not None:
+            from f1spec.audit.records.record import write_record
+
+            write_record(Path(record), document.document_of(found), sources)
+    for doubt in _doubts(found.scored, sources):
         warnings.warn(doubt, DoubtWarning, stacklevel=3)
-    return result
+    return found
 
 
-def _doubts(scored: "Scored", inputs: Sequence["Path | Source"]) -> list[str]:
+def _doubts(scored: "Scored", inputs: Sequence[Source]) -> list[str]:
     """They are warnings too, since a program may take a figure and never print the report."""
     from f1spec.reading.formats.memory import InMemory
 

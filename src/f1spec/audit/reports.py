@@ -47,6 +47,9 @@ class Report(_Printable):
 
     def __init__(self, result: "Result", title: str | None, source: str | None) -> None:
         self._result, self._title, self._source = result, title, source
+        self.claims = {verdict.claim.text: verdict.is_reproduced for verdict in result.verdicts}
+        self.is_reproduced = result.is_reproduced
+        self.notes, self.signature = list(result.notes), str(result.signature)
 
     @property
     def averages(self) -> dict[str, dict[str, Score]]:
@@ -62,23 +65,6 @@ class Report(_Printable):
     def labels(self) -> dict[str, Mapping[str, Score]]:
         """Each label's tp, fp, fn, support and scores, by the label as text."""
         return {name: {**each.amounts, **each.scores} for name, each in self._result.labels.items()}
-
-    @property
-    def claims(self) -> dict[str, bool]:
-        """Whether each claim is reproduced."""
-        return {verdict.claim.text: verdict.is_reproduced for verdict in self._result.verdicts}
-
-    @property
-    def is_reproduced(self) -> bool:
-        return self._result.is_reproduced
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self._result.notes)
-
-    @property
-    def signature(self) -> str:
-        return str(self._result.signature)
 
     def _written(self, form: str) -> str:
         from f1spec.audit.pages import content

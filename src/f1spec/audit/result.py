@@ -31,7 +31,6 @@ from f1spec.audit.scores.figures import (
 from f1spec.audit.scores.slices import Slice, means_over, notes_on, slice_named, slices_of
 from f1spec.audit.signature import Signature
 from f1spec.conventions import Convention, Scope, in_scope
-from f1spec.reading.formats.memory import InMemory
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
@@ -115,7 +114,7 @@ def run(
     claims: Sequence[str],
     progress: Progress,
     only: Collection[str] | None = None,
-    by: InMemory | None = None,
+    by: Source | None = None,
 ) -> Result:
     """A record is run again with `only` the conventions that it names."""
     options = signature.options

@@ -1,29 +1,20 @@
 """`f1spec compare`"""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
-from f1spec.audit.comparison.request import DRAWS, SEED, request_from
-from f1spec.audit.reports import Comparison
-from f1spec.audit.running import comparison_of
-from f1spec.cli.common import Format
-from f1spec.cli.scoring import (
-    FormatFlag,
-    Record,
-    SignatureFlag,
-    Title,
-    running,
-    show,
-    with_options,
-)
+from f1spec.audit import api
+from f1spec.audit.arguments import Keywords
+from f1spec.audit.comparison.request import DRAWS, SEED
+from f1spec.cli import scoring
+from f1spec.cli.common import Format, could_not_run
 
 _FILES = "The gold file, and the predictions of each system."
 _METRIC = "The figure to compare, named as in a claim: macro-f1, accuracy, 'f1[AF]'."
 
 
-@with_options
+@scoring.with_options
 def compare(
     files: Annotated[
         list[str], typer.Argument(metavar="GOLD A B", help=_FILES, show_default=False)
@@ -33,15 +24,27 @@ def compare(
         int | None, typer.Option(help=f"For the bootstrap and the test. (default: {DRAWS})")
     ] = None,
     seed: Annotated[int | None, typer.Option(help=f"Fixes the draws. (default: {SEED})")] = None,
-    form: FormatFlag = Format.TEXT,
-    record: Record = None,
-    title: Title = None,
-    signature: SignatureFlag = None,
-    **flags: object,
+    form: scoring.FormatFlag = Format.TEXT,
+    record: scoring.Record = None,
+    title: scoring.Title = None,
+    signature: scoring.SignatureFlag = None,
+    **flags: Unpack[Keywords],
 ) -> None:
     """Say whether two systems differ by more than chance. Exit status 0, whatever the p-value."""
-    with running() as progress:
-        request = request_from(flags, signature, metric, draws, seed)
-        result = comparison_of(list(map(Path, files)), request, progress, record)
-        text = Comparison(result, title).render(form)
-    show(text, form, result.notes)
+    if len(files) != 3:
+        could_not_run("give a gold file, and a file of predictions for each of two systems.")
+    gold, a, b = files
+    with scoring.running():
+        comparison = api.compare(
+            gold,
+            a,
+            b,
+            metric=metric,
+            draws=draws,
+            seed=seed,
+            signature=signature,
+            record=record,
+            title=title,
+            **flags,
+        )
+    scoring.show(comparison, form)

@@ -1,27 +1,33 @@
 """`f1spec score`"""
 
+from typing import Annotated, Unpack
+
+import typer
+
+from f1spec.audit import api
+from f1spec.audit.arguments import Keywords
+from f1spec.cli import scoring
 from f1spec.cli.common import Format
-from f1spec.cli.scoring import (
-    Files,
-    FormatFlag,
-    Record,
-    SignatureFlag,
-    SourceFlag,
-    Title,
-    report,
-    with_options,
-)
+
+_FILES = "Two files, or one that holds both."
 
 
-@with_options
+@scoring.with_options
 def score(
-    files: Files,
-    form: FormatFlag = Format.TEXT,
-    record: Record = None,
-    title: Title = None,
-    source: SourceFlag = None,
-    signature: SignatureFlag = None,
-    **flags: object,
+    files: Annotated[
+        list[str], typer.Argument(metavar="GOLD [PREDICTIONS]", help=_FILES, show_default=False)
+    ],
+    form: scoring.FormatFlag = Format.TEXT,
+    record: scoring.Record = None,
+    title: scoring.Title = None,
+    source: scoring.SourceFlag = None,
+    signature: scoring.SignatureFlag = None,
+    **flags: Unpack[Keywords],
 ) -> None:
     """Score a file of predictions against gold labels, exactly."""
-    report(files, flags, signature, form, record, title=title, source=source)
+    paths = scoring.gold_and_predictions(files)
+    with scoring.running():
+        report = api.score(
+            *paths, signature=signature, record=record, title=title, source=source, **flags
+        )
+    scoring.show(report, form)

@@ -5,8 +5,9 @@ import math
 import os
 import sys
 import time
+import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import Field
 from pathlib import Path
@@ -15,11 +16,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from f1spec.audit.api import PROGRESS, DoubtWarning, MissingExtra
 from f1spec.audit.comparison.request import DRAWING
 from f1spec.audit.options import OPTIONS
-from f1spec.audit.reports import Report
-from f1spec.audit.running import MissingExtra, check_extra, result_of
-from f1spec.audit.signature import signature_from
+from f1spec.audit.reports import Comparison, Report, StudyReport
 from f1spec.cli.common import Format, could_not_run
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
@@ -28,12 +28,6 @@ from f1spec.text import printable
 
 PROGRESS_EVERY = 2.0  # seconds
 
-Files = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="GOLD [PREDICTIONS]", help="Two files, or one that holds both.", show_default=False
-    ),
-]
 FormatFlag = Annotated[Format, typer.Option("--format", help="The form of the report.")]
 Record = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a record for `f1spec verify`.")
@@ -138,8 +132,8 @@ def _is_named_as_file(word: str) -> bool:
 
 
 @contextmanager
-def running() -> Iterator[Callable[[Path, int], None]]:
-    """Gives the means to show progress, and turns bad input into exit status 2."""
+def running() -> Iterator[None]:
+    """Show progress, and turn bad input into exit status 2. Doubts are shown as notes."""
     due = math.inf
 
     def progress(path: Path, rows: int) -> None:
@@ -150,42 +144,32 @@ def running() -> Iterator[Callable[[Path, int], None]]:
             done = f"Reading {printable(str(path))}: {rows:,} rows"
             typer.echo(f"{f'{rows:,} draws' if path == DRAWING else done} so far", err=True)
 
+    token = PROGRESS.set(progress)
     try:
-        check_extra()
-        yield progress
+        with warnings.catch_warnings(action="ignore", category=DoubtWarning):
+            yield
     except (Problem, MissingExtra) as error:
         could_not_run(printable(str(error), 3000))
     except OSError as error:
         could_not_run(printable(f"{error.filename or 'a file'}: {error.strerror or error}."))
     except MemoryError:
         could_not_run("there is not enough memory for these files.")
+    finally:
+        PROGRESS.reset(token)
 
 
-def report(
-    files: Sequence[str],
-    flags: Mapping[str, object],
-    signature: str | None,
-    form: Format,
-    record: Path | None,
-    claims: Sequence[str] = (),
-    *,
-    title: str | None = None,
-    source: str | None = None,
-) -> None:
-    """Print the report, and stop with exit status 1 if a claim is not reproduced."""
-    with running() as progress:
-        parsed = signature_from(flags, signature)
-        result = result_of(list(map(Path, files)), parsed, claims, progress, record)
-        text = Report(result, title, source).render(form)
-    show(text, form, result.notes)
-    if not result.is_reproduced:
-        raise typer.Exit(1)
+def gold_and_predictions(files: Sequence[str]) -> tuple[str, str | None]:
+    if len(files) > 2:
+        could_not_run("give a gold file and a file of predictions, or one file that holds both.")
+    return files[0], files[1] if files[1:] else None
 
 
-def show(text: str, form: Format, notes: Sequence[str]) -> None:
+def show(report: Report | StudyReport | Comparison, form: Format) -> None:
+    with running():
+        text = report.render(form)
     encoding = sys.stdout.encoding if form is Format.TEXT else "utf-8"
     typer.echo(text.encode(encoding, "backslashreplace"), nl=False)
-    for note in () if form is Format.TEXT and _is_one_stream() else notes:
+    for note in () if form is Format.TEXT and _is_one_stream() else report.notes:
         typer.echo(f"Note: {note}", err=True)
 
 

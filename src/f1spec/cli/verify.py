@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from f1spec.audit.running import verification_of
+from f1spec.audit import api
 from f1spec.cli.scoring import running
 
 
@@ -16,8 +16,8 @@ def verify(
     ] = None,
 ) -> None:
     """Recompute a record from its files, and say what differs."""
-    with running() as progress:
-        verification = verification_of(record, files or [], progress)
+    with running():
+        verification = api.verify(record, *files or [])
     typer.echo(verification)
     if not verification:
         raise typer.Exit(1)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
 
 import polars as pl
 
@@ -20,7 +19,7 @@ from f1spec.conventions import Question, figure
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import PairedRows
-from f1spec.reading.sources import Source, sources_of
+from f1spec.reading.sources import Source
 from f1spec.reading.tables import ROW, Progress
 from f1spec.text import counted, listed
 from f1spec.uncertainty.intervals import RARE, rare_labels
@@ -54,11 +53,9 @@ class ComparisonResult:
         return ["COMPARE-TEST", test, "COMPARE-DIFFERENCE"]
 
 
-def run(files: Sequence[Path | Source], request: Request, progress: Progress) -> ComparisonResult:
+def run(sources: Sequence[Source], request: Request, progress: Progress) -> ComparisonResult:
     options, version = request.signature.options, request.signature.version
-    if len(files) != len(_FILE_ROLES):
-        raise Problem("give a gold file, and a file of predictions for each of two systems.")
-    gold, *others = sources = sources_of(files)
+    gold, *others = sources
     read = [read_rows([gold, x], options, progress, options.pos_label, version) for x in others]
     notes = _notes(read)
     a, b = _with_one_label_set(

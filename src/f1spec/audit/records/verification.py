@@ -1,5 +1,6 @@
 """Running a record's request again, and comparing what that gives with what the record states."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import islice
@@ -15,19 +16,21 @@ from f1spec.audit.comparison.views import comparison_document
 from f1spec.audit.document import Document, document_of
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.records.differences import differences
-from f1spec.audit.records.files import located, read_record
 from f1spec.audit.records.record import (
+    COMPARISON,
     DAMAGED,
+    REPORT,
+    STUDY,
     claims_and_conventions,
     entries,
     inputs_in,
-    reports_in,
+    located,
+    read_record,
     request_hash,
     texts,
 )
 from f1spec.audit.reports import Verification
 from f1spec.audit.signature import Signature, read_signature
-from f1spec.audit.studies.document import FORMAT as STUDY
 from f1spec.audit.studies.document import study_document
 from f1spec.audit.studies.file import Run, Study
 from f1spec.audit.studies.running import run_study
@@ -131,24 +134,26 @@ def _report(record: Document, sources: Iterator[Source], progress: Progress) -> 
 def _comparison(record: Document, sources: Iterator[Source], progress: Progress) -> _Recomputed:
     request = read_request(text := str(record["signature"]))
     files, signature = _request(record, request.signature, sources)
+    if len(files) != 3:
+        raise Problem(DAMAGED)
     outcome = comparison.run(files, replace(request, signature=signature), progress)
+    if isinstance(p := record.get("p_value"), float) and math.isclose(p, outcome.test.p_value):
+        # The last bits of a p-value may differ between machines, and so may its rounding.
+        outcome = replace(outcome, test=replace(outcome.test, p_value=p))
     found = comparison_document(outcome, cast(int, record["version"]))
     return _as_recorded(found, record, text), []
 
 
 def _study(record: Document, sources: Iterator[Source], progress: Progress) -> _Recomputed:
     stated_runs = entries(record, "runs")
-    judged = [each for each in stated_runs if not isinstance(each.get("error"), str)]
-    runs = [_run(each, sources) for each in judged]
-    if not stated_runs or sum(len(each.files) for each in runs) != len(reports_in(record)):
-        raise Problem(DAMAGED)
+    runs = [_run(each, sources) for each in stated_runs if each["reports"]]
     about = (cast(str | None, record.get(name)) for name in ("title", "source"))
     outcome = run_study(Study(runs, *about), progress)
     for each in outcome.failed:
         raise Problem(f"run {quoted(each.run.name)}: {each.error}")
     found = study_document(outcome)
     recomputed = iter(entries(found, "runs"))
-    found["runs"] = [next(recomputed) if each in judged else each for each in stated_runs]
+    found["runs"] = [next(recomputed) if each["reports"] else each for each in stated_runs]
     for ours, theirs in zip(entries(found, "runs"), stated_runs, strict=True):
         reports = entries(theirs, "reports")
         for report, stated in zip(entries(ours, "reports"), reports, strict=True):
@@ -157,8 +162,7 @@ def _study(record: Document, sources: Iterator[Source], progress: Progress) -> _
 
 
 def _run(stated: Document, sources: Iterator[Source]) -> Run:
-    if not (reports := entries(stated, "reports")):
-        raise Problem(DAMAGED)
+    reports = entries(stated, "reports")
     signature = read_signature(str(reports[0]["signature"]))
     requests = [_request(report, signature, sources) for report in reports]
     files = [[source.path for source in own] for own, _ in requests]
@@ -171,4 +175,4 @@ def _never_judged(record: Document) -> list[str]:
     return [f"run {quoted(str(x.get('name')))} was never judged: {x['error']}" for x in failed]
 
 
-_RECOMPUTERS = {"f1spec-report": _report, "f1spec-comparison": _comparison, STUDY: _study}
+_RECOMPUTERS = {REPORT: _report, COMPARISON: _comparison, STUDY: _study}

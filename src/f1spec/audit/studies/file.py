@@ -43,11 +43,12 @@ class Study:
         return [path for run in self.runs for each in run.files for path in each] + maps
 
 
-@dataclass(frozen=True)
-class _Decimal:
+class _Decimal(str):
     """A TOML float as it was typed, so that no digit is lost on the way to an option."""
 
-    text: str
+    @classmethod
+    def read(cls, text: str) -> "_Decimal":
+        return cls(text.replace("_", ""))
 
 
 def read_study(path: Path) -> Study:
@@ -56,7 +57,7 @@ def read_study(path: Path) -> Study:
         if path.stat().st_size > _MOST_BYTES:
             raise Problem(f"it is over the limit of {_MOST_BYTES:,} bytes for a study.")
         try:
-            table = tomllib.loads(path.read_bytes().decode("utf-8-sig"), parse_float=_Decimal)
+            table = tomllib.loads(path.read_bytes().decode("utf-8-sig"), parse_float=_Decimal.read)
         except UnicodeDecodeError:
             raise Problem("it is not UTF-8 text; save it as UTF-8.") from None
         except (ValueError, RecursionError) as error:
@@ -131,7 +132,7 @@ def _list(value: object) -> list[object]:
 
 
 def _text(value: object, place: str) -> str:
-    if not isinstance(value, str) or not value.strip():
+    if type(value) is not str or not value.strip():
         raise Problem(f"{place}: it must be text in quotes, and not empty.")
     return value
 
@@ -150,7 +151,7 @@ def _gold(value: object, place: str, folder: Path) -> list[Path]:
 
 
 def _claim(value: object, files: int) -> str:
-    if not isinstance(value, str):
+    if type(value) is not str:
         raise Problem(
             'a claim must be text in quotes, such as "macro-f1=0.780", since a TOML number '
             "loses its trailing zeros."
@@ -172,17 +173,8 @@ def _options(table: object, place: str, folder: Path) -> dict[str, object]:
             _check_keys({typed: value}, known, f"{place}.")
         if (name := known[key(typed)]) in values:
             raise Problem(f"{place}.{typed}: it is given twice, with - and with _.")
-        values[name] = _as_typed(value)
-        if name == "pos_label" and isinstance(value, bool):
-            values[name] = str(value).lower()
+        is_word = name == "pos_label" and isinstance(value, bool)
+        values[name] = str(value).lower() if is_word else value
         if name == "map" and value != [] and not isinstance(value, dict):
             values[name] = _path(value, f"{place}.map", folder)
     return values
-
-
-def _as_typed(value: object) -> object:
-    if isinstance(value, dict):
-        return {name: _as_typed(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_typed, value))
-    return value.text.replace("_", "") if isinstance(value, _Decimal) else value
