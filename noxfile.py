@@ -84,10 +84,13 @@ def javascript(session: nox.Session) -> None:
     session.run("pytest", "-m", "node", *session.posargs)
 
 
-@nox.session(python="3.11", default=False)
+@nox.session(python="3.11", default=False, reuse_venv=False, venv_backend="uv")
 def oldest(session: nox.Session) -> None:
-    """The tests on the oldest Python and NumPy that the package declares."""
-    run_tests(session, "numpy==1.24.0", "pyarrow<21")  # later ones need a newer NumPy
+    """The tests on the oldest Python, and the lowest version of each dependency."""
+    pins = str(Path(session.create_tmp(), "pins.txt"))
+    lowest = "--resolution=lowest-direct", "--no-deps", "--extra=audit"
+    session.run_install("uv", "pip", "compile", "-q", *lowest, "pyproject.toml", "-o", pins)
+    run_tests(session, "-r", pins, "pyarrow<21")  # later ones need a newer NumPy
 
 
 @nox.session(python="3.13", default=False)

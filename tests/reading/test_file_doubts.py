@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
+from f1spec.audit import score
 from tests.audit.support import COUNTS, GOLD, PREDICTED, counts, lines, report, run, stops
 
 NAMED = "--true-column t --pred-column p"
@@ -60,6 +61,8 @@ def test_zeros_that_stand_in_for_results(results):
             page.write_formula(f"B{row}", f"=A{row}", None, result)
     if any(results):
         assert counts(f"b.xlsx {NAMED}") == {"0": (1, 0, 0), "1": (1, 0, 0)}
+        assert "0 for 1 formula, from cell B3" in run(f"score b.xlsx {NAMED}").stderr
+        assert "formula" not in run("score b.xlsx b.xlsx --true-column t --pred-column t").stderr
     else:
         stops(f"b.xlsx {NAMED}", "B2", "2 formulas")
 
@@ -69,6 +72,14 @@ def test_error_cells_are_empty_and_named(error):
     line = f"{sheet([*ROWS, ['cat', error]])} {NAMED} --missing drop"
     assert counts(line) == COUNTS
     assert f"{error} in B8" in run(f"score {line}").stderr
+
+
+def test_an_error_that_only_newer_spreadsheets_have():
+    book = openpyxl.load_workbook(sheet([*ROWS, ["cat", "#SPILL!"]], C1="note", C2="#CALC!"))
+    book.active["B8"].data_type = book.active["C2"].data_type = "e"
+    book.save("b.xlsx")
+    assert counts(line := f"b.xlsx {NAMED} --missing drop") == COUNTS
+    assert "#SPILL! in B8" in run(f"score {line}").stderr
 
 
 @pytest.mark.parametrize("place", ["C3", "F4", "F20"])
@@ -140,3 +151,45 @@ def test_an_index_that_only_the_metadata_holds(name):
     pd.DataFrame({"label": PREDICTED}, index)[::-1].to_parquet("p.parquet")
     assert counts("g.parquet p.parquet" + f" --id {name}" * (name != "id")) == COUNTS
     assert counts("g.parquet g.parquet").keys() == COUNTS.keys()
+
+
+ODD = {
+    "string_view": pa.array(["a", None] * 3, pa.string_view()),
+    "views": pa.array([["a"]] * 6, pa.list_(pa.string_view())),
+    "list_view": pa.array([[1]] * 6, pa.list_view(pa.int8())),
+    "invalid": pa.array([b"a"] * 5 + [b"\xed\xa0\xbd"]).view(pa.string()),
+    "wide": pa.array([decimal.Decimal(1)] * 6, pa.decimal256(50, 2)),
+    "zoned": pa.array([1] * 6, pa.timestamp("us", "+05:30")),
+    "far": pa.array([2**60] * 6, pa.timestamp("us")),
+    "struct": pa.array([{"a": [1]}] * 6),
+}
+
+
+@pytest.mark.parametrize(("name", "times"), [*((name, 1) for name in ODD), ("wide", 2)])
+def test_unused_arrow_columns_in_a_file_or_in_memory(name, times):
+    table = pa.table([*[ODD[name]] * times, GOLD, PREDICTED], [*"x" * times, "t", "p"])
+    pq.write_table(table, "b.parquet")
+    for data in (
+        "b.parquet",
+        table,
+        *table.to_batches(),
+        table.to_pandas(types_mapper=pd.ArrowDtype),
+    ):
+        found = score(data, PREDICTED, true_column="t").labels
+        assert {x: (y["tp"], y["fp"], y["fn"]) for x, y in found.items()} == COUNTS
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pd.Series(["cut \ud83d"] * 6, dtype=object),
+        pd.Series([["cut \ud83d"], 1] * 3),
+        pd.Series([10**5000] * 6, dtype=object),
+        pd.Series([[10**400, 0.5]] * 6),
+        pd.Series(pd.period_range("2020", periods=6)),
+        pd.Series([1j] * 6),
+    ],
+)
+def test_unused_python_objects(cells):
+    frame = pd.DataFrame({"gold": GOLD, "pred": PREDICTED, "x": cells})
+    assert score(frame).averages["micro"]["f1"] == 0.5

@@ -96,13 +96,13 @@ def test_another_spelling_is_not_left_behind():
     ("name", "content", "parts"),
     [
         ("m.csv", "from,to\ncat,pet\ndog,pet\ncat,wild\n", ["line 4", "line 2", "'wild'"]),
-        ("m.json", '{\n"cat": "pet",\n"dog": "cat",\n"cat": "wild"}', ["line 4", "line 2"]),
+        ("m.json", '{\n"cat": "pet",\n"dog": "cat",\n"cat": "wild"}', ["entry 3", "entry 1"]),
         ("m.csv", "pet,cat\n", ["renames 'pet', but the labels are 'bird'"]),
         ("m.csv", "cat,pet\ndog,\n", ["line 2", "two columns"]),
         ("m.csv", "cat,pet,1\n", ["line 1", "two columns"]),
         ("m.csv", "", ["two columns"]),
         ("m.json", '["cat"]', ["no JSON object"]),
-        ("m.json", '{"cat": ["a"]}', ["line 1", "nested"]),
+        ("m.json", '{"cat": ["a"]}', ["entry 1", "nested"]),
         ("m.json", b'{"cat": "\xe9"}', ["UTF-8"]),
     ],
 )

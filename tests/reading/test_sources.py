@@ -1,9 +1,10 @@
-"""gzip, pipes and folders of Parquet parts, and records of them."""
+"""gzip, pipes and folders of parts, and records of them."""
 
 import gzip
 import hashlib
 import io
 import os
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -110,3 +111,60 @@ def test_partitions_are_columns_and_do_not_keep_the_order_of_rows():
     BOTH.to_parquet("b", partition_cols=["p"])
     assert counts(f"b {NAMED}") == COUNTS
     stops(f"{lines('g.txt', *GOLD)} b --pred-column p", "grouped by 'p'", "--id")
+
+
+def parts(header, ending="csv"):
+    Path("b").mkdir()
+    for number, rows in ((1, BOTH[:0]), (2, BOTH[:4]), (10, BOTH[4:])):
+        name = f"b/part-{number}-c000.{ending}"
+        if "json" in ending:
+            rows.to_json(name, orient="records", lines=True)
+        else:
+            rows.to_csv(name, index=False, header=header)
+    lines(f"b/part-0.{ending}"), lines("b/_SUCCESS"), lines("b/.part-2.csv.crc", "x")
+
+
+@pytest.mark.parametrize("ending", ["csv", "csv.gz", "json"])
+def test_parts_of_text_are_one_table(ending):
+    parts(True, ending)
+    assert counts(f"b {NAMED} --record r.json") == COUNTS
+    assert counts(f"{lines('g.txt', *GOLD)} b --pred-column p") == COUNTS
+    assert run("verify r.json").exit_code == 0
+    Path(f"b/part-10-c000.{ending}").unlink()
+    assert run("verify r.json").exit_code == 1
+
+
+def test_parts_without_a_header():
+    parts(False)
+    stops("b --true-column 1 --pred-column 2", "--no-header")
+    assert counts("b --true-column 1 --pred-column 2 --no-header") == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"), [("part-11.csv", "same header"), ("gold.csv", "no csv part")]
+)
+def test_a_part_that_is_unlike_the_others(name, fault):
+    parts(True)
+    lines(f"b/{name}", "p,t", "cat,dog")
+    stops(f"b {NAMED}", name, fault)
+
+
+def test_partitions_of_csv_with_quotes_as_spark_writes_them():
+    for label, rows in BOTH.groupby("p"):
+        Path(f"b/p={label}").mkdir(parents=True)
+        cells = [rf'"say \"hi\", \\",{each}' for each in rows["t"]]
+        Path(f"b/p={label}/part-0.csv").write_text("\n".join(["text,t", *cells]))
+    assert counts(f"b {NAMED}") == COUNTS
+    stops(f"{lines('g.txt', *GOLD)} b --pred-column p", "grouped by 'p'", "--id")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a copy needs a name")
+def test_a_terminated_run_leaves_no_copy(folder):
+    command = [sys.executable, "-m", "f1spec", "score", "-"]
+    settings = os.environ | {"TMPDIR": str(folder)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=settings) as process:
+        process.stdin.write(b"a,a\n" * 1_000_000)  # which returns once most of it is copied
+        process.stdin.flush()
+        process.terminate()
+        process.wait()
+    assert list(folder.iterdir()) == []

@@ -1,6 +1,9 @@
 """JSON, JSON Lines, Parquet, workbooks and arrays."""
 
 import json
+import sys
+import venv
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,7 +11,10 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from f1spec.reading.formats import parquet
+from f1spec.reading.formats import opened, parquet
+from f1spec.reading.options import ReadingOptions
+from f1spec.reading.sources import Source
+from f1spec.reading.tables import InputFile
 from tests.audit.support import COUNTS, GOLD, PREDICTED, counts, lines, stops, write
 
 FRAME = pd.DataFrame({"id": range(1, 7), "label": PREDICTED}).iloc[::-1]
@@ -134,3 +140,68 @@ def test_an_indented_list_is_read_under_the_ending_for_lines():
         "run.jsonl", json.dumps([{"gold": "a", "pred": "a"}, {"gold": "a", "pred": "b"}], indent=1)
     )
     assert counts("run.jsonl") == {"a": (1, 0, 1), "b": (0, 1, 0)}
+
+
+ROWS = [{"gold": t, "pred": p} for t, p in zip(GOLD, PREDICTED, strict=True)]
+COLUMNS = {"y_true": GOLD, "y_pred": PREDICTED}
+ERRORS = [row for row in ROWS if row["gold"] != row["pred"]]
+HISTORY = [{"step": step, "loss": 0.5} for step in range(50)]
+
+
+@pytest.mark.parametrize(
+    ("document", "options"),
+    [
+        (COLUMNS | {"errors": ERRORS}, ""),
+        (COLUMNS | {"history": HISTORY, "config": {"lr": 1}, "labels": list(COUNTS)}, ""),
+        ({"classes": list(COUNTS), "t": GOLD, "p": PREDICTED}, "--true-column t --pred-column p"),
+        ({"labels": list(COUNTS), "rows": ROWS, "history": HISTORY}, ""),
+        (pd.DataFrame({"true_label": GOLD, "predicted_label": PREDICTED}).to_dict(), ""),
+        ({"train": ROWS * 2, "test": ROWS}, "--sheet test"),
+        ({"train": ROWS * 2} | COLUMNS, "--sheet y_true"),
+        ({"train": {"y_true": [1], "y_pred": [1]}, "test": COLUMNS}, "--sheet test"),
+    ],
+)
+def test_the_rows_among_other_parts_of_a_document(document, options):
+    assert counts(f"{write('r.json', json.dumps(document))} {options}") == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("document", "parts"),
+    [
+        ({"train": ROWS * 2, "test": ROWS}, ["'train', 'test'", "--sheet"]),
+        ({"labels": GOLD, "predictions": PREDICTED[1:]}, ["the same rows"]),
+        ({"labels": list(COUNTS), "a": GOLD, "b": PREDICTED}, ["the same rows"]),
+    ],
+)
+def test_a_document_whose_rows_are_unclear(document, parts):
+    stops(write("r.json", json.dumps(document)), *parts)
+
+
+@pytest.mark.parametrize(
+    ("beside", "others"), [({"errors": ERRORS}, ("the list 'errors'",)), ({"log": HISTORY}, ())]
+)
+def test_only_what_would_read_as_rows_is_another_candidate(beside, others):
+    source = Source(Path(write("r.json", json.dumps(COLUMNS | beside))))
+    with opened(InputFile(source, 0, ReadingOptions(), print)) as table:
+        assert [(each.option, each.others) for each in table.choices] == [("--sheet", others)]
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4"])
+def test_narrow_floats_are_the_labels_that_they_print_as(dtype):
+    np.save("p.npy", np.array([0.1, 0.2, 0.2], dtype))
+    assert counts(f"{lines('g.txt', 0.1, 0.1, 0.2)} p.npy") == {"0.1": (1, 0, 1), "0.2": (1, 1, 0)}
+
+
+@pytest.mark.parametrize("shape", [lambda cell: cell, lambda cell: [cell]])
+def test_bytes_are_the_text_that_they_hold(shape):
+    texts = ["a\u00a0b", "c\td", "\u200dé"]
+    columns = {"gold": [shape(x.encode()) for x in texts], "pred": list(map(shape, texts))}
+    pl.DataFrame(columns).write_parquet("b.parquet")
+    assert counts("b.parquet") == dict.fromkeys(texts, (1, 0, 0))
+
+
+def test_the_decoder_finds_polars_where_this_process_did(monkeypatch):
+    venv.create("bare", symlinks=True)
+    monkeypatch.setattr(sys, "executable", "bare/bin/python")
+    pl.DataFrame(COLUMNS).write_parquet("b.parquet")
+    assert counts("b.parquet") == COUNTS

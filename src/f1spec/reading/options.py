@@ -85,7 +85,9 @@ class ReadingOptions:
         "|".join(FORMATS), "The format, whatever the file's name says.", per_file=True
     )
     encoding: tuple[str, ...] = many("NAME", "Such as cp1252 or utf-16.", per_file=True)
-    sheet: tuple[str, ...] = many("NAME", "The sheet of a workbook.", per_file=True)
+    sheet: tuple[str, ...] = many(
+        "NAME", "The sheet of a workbook, or the key of the rows in JSON.", per_file=True
+    )
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -1,26 +1,30 @@
 """Where an input's bytes are: in a file, packed by gzip, in a pipe, or in a folder of parts."""
 
+import codecs
 import gzip
 import hashlib
+import os
 import re
-import shutil
 import sys
 import tempfile
 import weakref
 import zlib
-from collections.abc import Sequence
-from concurrent.futures import Future
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
 
-from f1spec.reading.background import begun
-from f1spec.reading.problems import MAX_PIPED_BYTES, Problem, most_unpacked
+from f1spec.reading.problems import MAX_LINE_LENGTH, MAX_PIPED_BYTES, Problem, most_unpacked
 
 STANDARD_INPUT = Path("-")
 FORMATS = ("csv", "tsv", "txt", "json", "jsonl", "parquet", "xlsx", "npy", "conll")
 _ENDINGS = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".pq": "parquet"}
 _GZIP = b"\x1f\x8b"
+_BLOCK = 1 << 20  # bytes
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 class Source:
@@ -30,30 +34,57 @@ class Source:
         self.path = self.stored = path  # as it was given, and where its bytes are
         self.is_piped = _is_pipe(path)
         self.name = path  # which says the format; "-" leaves that to the content
+        self.first_lines: dict[Path, int] = {}  # where each part of text begins in `content`
         if self.is_piped:
             self.name = path if format_named(path) else STANDARD_INPUT
             fault = f"it is over the limit of {MAX_PIPED_BYTES:,} bytes for a pipe; name a file."
-            if path == STANDARD_INPUT:
-                self.stored = self._copy(sys.stdin.buffer, MAX_PIPED_BYTES, fault)
-            else:
-                with path.open("rb") as pipe:
-                    self.stored = self._copy(pipe, MAX_PIPED_BYTES, fault)
+            with (
+                nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as pipe
+            ):
+                self.stored = self._copy(self._blocks(pipe, MAX_PIPED_BYTES, fault))
 
-    def _copy(self, file: IO[bytes] | gzip.GzipFile, most: int, fault: str) -> Path:
-        folder = tempfile.mkdtemp(prefix="f1spec-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        with (copy := Path(folder, "input")).open("wb") as out:
-            while block := file.read(1 << 20):
-                if out.tell() + len(block) > most:
-                    raise Problem(f"{self.path}: {fault}")
-                out.write(block)
+    def _blocks(self, file: IO[bytes] | gzip.GzipFile, most: int, fault: str) -> Iterator[bytes]:
+        while block := file.read(_BLOCK):
+            if (most := most - len(block)) < 0:
+                raise Problem(f"{self.path}: {fault}")
+            yield block
+
+    def _copy(self, blocks: Iterable[bytes]) -> Path:
+        handle, name = tempfile.mkstemp(prefix="f1spec-")
+        weakref.finalize(self, os.close, handle)
+        # On Linux an open file needs no name, so not even a killed process leaves it behind.
+        if (copy := Path("/proc/self/fd").resolve() / str(handle)).exists():
+            os.unlink(name)
+        else:
+            weakref.finalize(self, os.unlink, copy := Path(name))
+        with copy.open("wb") as out:
+            out.writelines(blocks)
         return copy
+
+    def _joined(self) -> Iterator[bytes]:
+        """The text of a folder's parts, one after another."""
+        line = 1
+        for path in parts_of(self.stored):
+            part = Source(path)
+            with part.content.open("rb") as file:
+                while block := file.read(_BLOCK) + file.readline(MAX_LINE_LENGTH):
+                    self.first_lines.setdefault(path, line)
+                    block += b"\n" * (not block.endswith(b"\n") and not file.peek())
+                    line += block.count(b"\n")
+                    if format_named(path) in ("csv", "tsv"):  # Spark writes a quote as \"
+                        block = re.sub(rb'(\\\\)|\\"', lambda found: found[1] or b'""', block)
+                    yield block.removeprefix(codecs.BOM_UTF8)
+
+    @cached_property
+    def folder_format(self) -> str | None:
+        """That of its parts, if it is a folder."""
+        return _part_format(parts_of(self.stored)[0]) if self.stored.is_dir() else None
 
     @cached_property
     def content(self) -> Path:
-        """The file or folder to read, unpacked."""
-        if self.stored.is_dir():
-            return self.stored
+        """The file to read, unpacked; or a folder of Parquet parts."""
+        if self.folder_format:
+            return self.stored if self.folder_format == "parquet" else self._copy(self._joined())
         with self.stored.open("rb") as file:
             if file.read(2) != _GZIP and self.name.suffix.lower() != ".gz":
                 return self.stored
@@ -61,17 +92,18 @@ class Source:
         fault = f"it unpacks to over {most:,} bytes, the limit for its size. Name it unpacked."
         try:
             with gzip.open(self.stored) as packed:
-                return self._copy(packed, most, fault)
+                return self._copy(self._blocks(packed, most, fault))
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise Problem(f"{self.path}: it is cut short, damaged or no gzip file.") from None
 
     @cached_property
     def hashing(self) -> Future[str]:
         """`sha256`, begun now in a thread, since it takes about as long as the reading."""
-        return begun(self.sha256)
+        pool = ThreadPoolExecutor(1)  # whose thread ends when it is dropped and the work is done
+        return pool.submit(self.sha256)
 
     def is_same(self, other: "Source") -> bool:
-        return type(self) is type(other) and self.content.samefile(other.content)
+        return type(self) is type(other) and self.stored.samefile(other.stored)
 
     def sha256(self) -> str:
         """Of the bytes as given. A folder's is that of a line `HASH  NAME` for each part."""
@@ -120,10 +152,19 @@ def format_named(name: Path) -> str | None:
 
 
 def parts_of(folder: Path) -> list[Path]:
-    """The Parquet files in a folder and its `column=value` folders, with part 2 before part 10."""
+    """The files in a folder and its `column=value` folders, with part 2 before part 10."""
     parts = _parts_below(folder)
     if not parts:
-        raise Problem(f"{folder}: it is a folder with no Parquet parts, not a regular file.")
+        raise Problem(f"{folder}: it is a folder with no parts of a table, not a regular file.")
+    formats = list(map(_part_format, parts))
+    usual = next(filter(None, formats), "parquet")
+    for part, kind in zip(parts, formats, strict=True):
+        if kind != usual:  # to skip it might lose rows
+            raise Problem(
+                f"{part}: it is no {'Parquet file' if usual == 'parquet' else f'{usual} part'}. "
+                "Name a regular file, or a folder that holds only Parquet files, or only parts "
+                "such as part-0.csv or part-0.json."
+            )
     return parts
 
 
@@ -134,18 +175,25 @@ def _parts_below(folder: Path) -> list[Path]:
         if is_partition and not entry.name.startswith("."):
             parts += _parts_below(entry)
         elif not entry.name.startswith(("_", ".")) and entry.suffix != ".crc":
-            if not entry.is_file() or not _is_parquet(entry):  # to skip it might lose rows
-                raise Problem(
-                    f"{entry}: it is no Parquet file. Name a regular file, or a folder that "
-                    "holds only Parquet parts."
-                )
             parts.append(entry)
     return parts
 
 
-def _is_parquet(path: Path) -> bool:
+def _part_format(path: Path) -> str | None:
+    """Text must be named as a part, or a folder of unrelated files would be read as one table."""
+    if not path.is_file():
+        return None
     with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
+        if file.read(4) == b"PAR1":
+            return "parquet"
+    formats = {"csv": "csv", "tsv": "tsv", "json": "jsonl", "jsonl": "jsonl"}
+    return formats.get(format_named(path) or "") if re.match("part[-._][0-9r]", path.name) else None
+
+
+def partition_of(folder: Path, part: Path) -> dict[str, str]:
+    """The columns that the names of the folders above a part stand for."""
+    pairs = (map(unquote, name.split("=", 1)) for name in part.relative_to(folder).parts[:-1])
+    return {name: "" if value == _NO_PARTITION else value for name, value in pairs}
 
 
 def _natural(path: Path) -> tuple[list[str | int], str]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from uuid import UUID
 
 import numpy as np
 import polars as pl
@@ -18,6 +17,7 @@ from f1spec.reading.sources import Source
 
 ROW = "row"  # the column of line or row numbers; a cell's column is named by its position
 BATCH_CELLS = 1_000_000
+_NO_TEXT = r"[\x00-\x08\x0e-\x1f\x7f]|^[\t-\r]+$"  # control characters
 _FLOATS: dict[object, type[np.floating]]
 _FLOATS = {pl.Float16: np.float16, pl.Float32: np.float32, pl.Float64: np.float64}
 
@@ -106,6 +106,7 @@ class CellTable:
     hidden_rows: list[int] = field(default_factory=list)  # of a sheet
     errors: dict[int, OddCells] = field(default_factory=dict)
     uncomputed: dict[int, OddCells] = field(default_factory=dict)
+    unsure_zeros: dict[int, OddCells] = field(default_factory=dict)  # beside computed formulas
     empty_lines: list[int] = field(default_factory=list)  # blank, and without a row's delimiters
     joined_lines: list[JoinedLines] = field(default_factory=list)
     sentences: dict[int, Sentence] = field(default_factory=dict)  # by their first line
@@ -137,7 +138,7 @@ def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterato
     rest = iter(rows)
     while chunk := list(islice(rest, BATCH_CELLS // (width + 4))):
         columns = zip(*(cells for _, cells in chunk), strict=True)
-        series = [pl.Series(str(j), cells, pl.String) for j, cells in enumerate(columns)]
+        series = [strings(cells).alias(str(j)) for j, cells in enumerate(columns)]
         yield pl.DataFrame([*series, pl.Series(ROW, [row for row, _ in chunk], pl.UInt32)])
 
 
@@ -158,9 +159,12 @@ def text_of(column: pl.Series) -> pl.Series:
     """The cells as text that keeps each value exactly. A missing value is an empty cell."""
     kind = column.dtype
     if isinstance(kind, pl.List | pl.Array) and not kind.inner.is_temporal():
-        return pl.Series(map(cell_of, column.to_list()), dtype=pl.String)
+        rows = column.to_list()
+        if kind.inner == pl.Binary:
+            rows = [row and text_of(pl.Series(row, dtype=pl.Binary)).to_list() for row in rows]
+        return pl.Series(map(cell_of, rows), dtype=pl.String)
     if kind == pl.Binary:
-        return pl.Series(map(_text_of_bytes, column.fill_null(b"").to_list()), dtype=pl.String)
+        return next(spellings(column))
     if kind.is_nested() or kind == pl.Duration:
         return pl.repeat(NESTED, len(column), eager=True)
     if kind.is_float():
@@ -170,12 +174,24 @@ def text_of(column: pl.Series) -> pl.Series:
     return (column.cast(pl.UInt8) if kind == pl.Boolean else column).cast(pl.String).fill_null("")
 
 
-def _text_of_bytes(value: bytes) -> str:
-    """The text that they spell, or else a UUID if there are 16, or else hexadecimal digits."""
-    text = value.decode(errors="surrogateescape")
-    return (
-        text if text.isprintable() else str(UUID(bytes=value)) if len(value) == 16 else value.hex()
-    )
+def spellings(column: pl.Series) -> Iterator[pl.Series]:
+    """The ways to write bytes. The first is the text that they hold, or else as the second."""
+    column = column.fill_null(b"")
+    digits = column.bin.encode("hex")
+    uuids = digits.str.replace(r"^(.{8})(.{4})(.{4})(.{4})(.{12})$", "${1}-${2}-${3}-${4}-${5}")
+    texts = strings(cell.decode(errors="ignore") for cell in column)
+    is_text = (texts.str.len_bytes() == column.bin.size()) & ~texts.str.contains(_NO_TEXT)
+    yield from (texts.zip_with(is_text, uuids), uuids, digits)
+    yield from (uuids.str.to_uppercase(), digits.str.to_uppercase())
+
+
+def strings(cells: Iterable[str | None]) -> pl.Series:
+    """Half of a surrogate pair, as where text was cut short, is spelled out as JSON does."""
+    try:
+        return pl.Series(cells := list(cells), dtype=pl.String)
+    except UnicodeError:
+        escaped = [cell and cell.encode(errors="backslashreplace").decode() for cell in cells]
+        return pl.Series(escaped, dtype=pl.String)
 
 
 def numbered(frame: pl.DataFrame, first: int) -> pl.DataFrame:

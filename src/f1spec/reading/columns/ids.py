@@ -1,15 +1,13 @@
 """Ids as text that two files can be joined on, however each stores them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import polars as pl
 
-from f1spec.reading.tables import text_of
+from f1spec.reading.tables import spellings, text_of
 from f1spec.text import quoted
 
 BETWEEN = "\x1f"  # the parts of an id that has several columns
-_UUID = r"^(.{8})(.{4})(.{4})(.{4})(.{12})$"
 _SAMPLE = 1000
 
 
@@ -28,16 +26,11 @@ def as_text(ids: pl.Series, others: pl.Series | None = None) -> pl.Series:
     """Bytes are spelled as the `others` spell them: as text, as a UUID or in hexadecimal."""
     if ids.dtype != pl.Binary:
         return ids
-    digits = ids.fill_null(b"").bin.encode("hex")
-    forms = [digits.str.replace(_UUID, "${1}-${2}-${3}-${4}-${5}"), digits]
-    forms += [form.str.to_uppercase() for form in forms]
-    with suppress(pl.exceptions.PolarsError):
-        forms.insert(0, ids.fill_null(b"").cast(pl.String))
     if others is None:
-        return forms[0]
+        return text_of(ids)
     if others.dtype == pl.Binary:  # then both must be spelled alike, whatever each holds
-        return digits
-    return max(forms, key=lambda form: others.is_in(form.head(_SAMPLE).implode()).sum())
+        return ids.fill_null(b"").bin.encode("hex")
+    return max(spellings(ids), key=lambda form: others.is_in(form.head(_SAMPLE).implode()).sum())
 
 
 def without_zeros(ids: pl.Series) -> pl.Series:

@@ -41,6 +41,22 @@ def _uncomputed_formulas(read: WhatWasRead) -> Iterator[str]:
 
 
 @doubt(
+    "zero-formulas",
+    "A column that is scored holds formulas whose 0 may stand for a result never computed.",
+    Effect.NOTE,
+    "Score a copy that a spreadsheet program has recalculated.",
+    Stage.LOADED,
+)
+def _zero_formulas(read: WhatWasRead) -> Iterator[str]:
+    for file in _files(read):
+        for cells in _in_used_columns(file, file.table.unsure_zeros):
+            yield (
+                f"{file.table.source.path} asks to be recalculated, and stores 0 for "
+                f"{counted(cells.count, 'formula')}, from cell {cells.first}."
+            )
+
+
+@doubt(
     "error-cells",
     "A column that is scored holds a spreadsheet's errors, such as #N/A.",
     Effect.NOTE,
@@ -84,7 +100,9 @@ def _stray_quote(read: WhatWasRead) -> Iterator[str]:
         if not file.table.joined_lines:
             continue
         meanings = [*read.gold.labeller.meanings, *read.predicted.labeller.meanings]
-        known, columns = set().union(*filter(None, meanings)), _label_columns(file)
+        width = len(file.table.names) - len(file.table.partitioned_by)
+        known = set().union(*filter(None, meanings))
+        columns = [j for j in _label_columns(file) if j < width]
         for first, last, rows in file.table.joined_lines:
             # One of the lines has the labels that were read. Prose seldom has a second such line.
             labelled = sum(

@@ -13,6 +13,7 @@ from f1spec.reading.formats.jsons import read_json
 from f1spec.reading.formats.memory import InMemory
 from f1spec.reading.formats.npy import read_npy
 from f1spec.reading.formats.parquet import read_parquet
+from f1spec.reading.formats.parts import with_parts
 from f1spec.reading.formats.xlsx import read_xlsx
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, InputFile
@@ -35,7 +36,7 @@ def opened(source: InputFile) -> Iterator[CellTable]:
             yield (read_npy if kind == "npy" else read_xlsx)(source)
         else:
             with open_text(source) as file:
-                yield _OF_TEXT.get(kind, read_delimited)(source, file, kind)
+                yield with_parts(_OF_TEXT.get(kind, read_delimited)(source, file, kind))
     except UnicodeError:
         encoding = source.own(source.options.encoding) or "UTF-8"
         raise Problem(

@@ -6,6 +6,7 @@ block of lines that is plain enough for the two to agree, which in a long file i
 
 import codecs
 import csv
+import importlib.util
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,6 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
-from f1spec.reading.background import begun
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
 from f1spec.reading.problems import MAX_JSON_VALUES, MAX_LINE_LENGTH, Problem
@@ -32,16 +32,26 @@ from f1spec.text import counted, quoted
 
 BLOCK = 4_000_000  # characters
 _MOST_JOINED = 10_000  # rows of several lines that are kept as evidence
-_SPANS = "quoted cells that span lines, as from line"
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
 _QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a line as R writes it
 
+# `csv.field_size_limit` holds for the whole process, so we set it on our own copy of the parser.
+_SPEC = importlib.util.find_spec("_csv")
+assert _SPEC is not None
+assert _SPEC.loader is not None
+_SPEC.loader.exec_module(_CSV := importlib.util.module_from_spec(_SPEC))
+_CSV.field_size_limit(MAX_LINE_LENGTH)
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    return list(next(_CSV.reader([line], delimiter=delimiter)))
+
 
 def open_text(source: InputFile) -> io.TextIOWrapper:
-    encoding = source.own(source.options.encoding) or "utf-8"
+    path, encoding = source.content, source.own(source.options.encoding) or "utf-8"
     try:
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        return source.content.open(encoding="utf-8-sig" if is_utf8 else encoding)
+        return path.open(encoding="utf-8-sig" if is_utf8 else encoding)
     except (LookupError, ValueError):
         raise Problem(f"--encoding is {quoted(encoding)}, which is no text encoding.") from None
 
@@ -77,7 +87,6 @@ def stated_delimiter(source: InputFile) -> str | None:
 
 
 def read_delimited(source: InputFile, file: TextIO, kind: str) -> CellTable:
-    csv.field_size_limit(MAX_LINE_LENGTH)
     is_table = kind in ("csv", "tsv")
     head = list(islice(lines_of(source, file), HEAD))
     if any("\0" in line for line in head):
@@ -98,7 +107,7 @@ def _parsed(lines: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Line
     if quotes and delimiter != " ":  # `csv` allows spaces before a quoted cell, but none after
         padding = re.compile(rf'(?<=[^"]") ++(?={re.escape(delimiter)}|$)')
         lines = (padding.sub("", line) if '" ' in line else line for line in lines)
-    reader = csv.reader(
+    reader = _CSV.reader(
         lines,
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
@@ -117,7 +126,7 @@ def _head(head: list[str], delimiter: str, quotes: bool) -> list[Line]:
         for line in _parsed(head, delimiter, quotes):
             if cells := trimmed(line.cells):
                 lines.append(line._replace(cells=cells))
-    except csv.Error:  # which is reported, with its line, when the rows are read
+    except _CSV.Error:  # which is reported, with its line, when the rows are read
         return lines or _head(head, delimiter, quotes=False)
     return lines
 
@@ -146,31 +155,25 @@ def _delimiter(source: InputFile, head: list[str], usual: str) -> str:
 def _batches(
     table: CellTable, block: str, file: TextIO, first: int, quotes: bool
 ) -> Iterator[pl.DataFrame]:
-    rest = lines_of(table.source, file)
-
-    def next_block(block: str = "") -> tuple[str, int, pl.DataFrame | None]:
-        """Whole lines, their number, and their rows if they are plain. It changes no table."""
-        if not (block := block + file.read(BLOCK)):
-            return "", 0, None
+    rest, width, spanning = lines_of(table.source, file), len(table.names), None
+    while block := block + file.read(BLOCK):
         started, end = len(block) - block.rfind("\n") - 1, next(rest, "")
         _check_length(table.source, started + len(end) - end.endswith("\n"))
         block += end
         block += "\n" * (not block.endswith("\n"))
         count = _times(content := block.encode(), "\n")
-        return block, count, _read_quickly(block, content, count, table, quotes)
-
-    block, count, frame = next_block(block)
-    while block:
         check_height(table.source, first + count - 2)  # but for a header
-        if frame is None:
-            lines = chain(io.StringIO(block), rest)
-            rows, count = _read_carefully(lines, count, table, first, quotes)
-            batches = batches_of(rows, len(table.names))
+        if (frame := _read_quickly(block, content, count, table, quotes)) is not None:
+            yield numbered(frame, first)
         else:
-            batches = iter([numbered(frame, first)])
-        ahead, first = begun(next_block), first + count  # it is split while this one is coded
-        yield from batches
-        block, count, frame = ahead.result()
+            rows = _read_carefully(chain(io.StringIO(block), rest), count, table, first, quotes)
+            spanning = spanning or next((row.first for row in rows if row.last > row.first), None)
+            count = rows[-1].last - first + 1
+            yield from batches_of(((row.first, row.cells) for row in rows), width)
+        block, first = "", first + count
+    if spanning:
+        note = f"quoted cells that span lines, as from line {spanning}, were each read as one cell"
+        table.notes.append(note)
 
 
 def _times(content: bytes, character: str) -> int:
@@ -204,32 +207,25 @@ def _read_quickly(
 
 def _read_carefully(
     lines: Iterable[str], count: int, table: CellTable, first: int, quotes: bool
-) -> tuple[list[tuple[int, list[str]]], int]:
-    """The rows that begin in the next `count` lines, and the number of lines that they take."""
-    width, rows, done, spanning = len(table.names), [], 0, None
-    blank = [""] * width
+) -> list[Line]:
+    """The rows that begin in the next `count` lines."""
+    rows, done = [], 0
     try:
         for start, done, cells in _parsed(lines, table.delimiter, quotes):
-            row = first + start - 1
-            if done > start:
-                spanning = spanning or row
-                _note_joined(table, row, first + done - 1, cells)
-            if len(cells) == width:
-                rows.append((row, cells))
-            elif trimmed(cells):
-                rows.append((row, _fitted(cells, table, row)))
-            else:
-                rows.append((row, blank))
-                table.empty_lines.append(row)
+            row, last = first + start - 1, first + done - 1
+            if last > row:
+                _note_joined(table, row, last, cells)
+            is_full = len(cells) == len(table.names)
+            rows.append(Line(row, last, cells if is_full else _fitted(cells, table, row)))
             if done >= count:
                 break
-    except csv.Error as error:
-        within = f" within {MAX_LINE_LENGTH:,} characters" * ("limit" in str(error))
-        fault = f"a quote does not end its cell{within}. Pass --plain-quotes if quotes are text."
-        raise table.problem(first + done, fault) from None
-    if spanning and not any(note.startswith(_SPANS) for note in table.notes):
-        table.notes.append(f"{_SPANS} {spanning}, were each read as one cell")
-    return rows, done
+    except _CSV.Error:
+        raise table.problem(
+            first + done,
+            f"a quote does not end its cell, or the cell is over {MAX_LINE_LENGTH:,} characters. "
+            "Pass --plain-quotes if quotes are text.",
+        ) from None
+    return rows
 
 
 def _note_joined(table: CellTable, first: int, last: int, cells: list[str]) -> None:
@@ -241,9 +237,11 @@ def _note_joined(table: CellTable, first: int, last: int, cells: list[str]) -> N
 
 
 def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:
-    """A row with empty cells to spare, or an id whose empty label an editor has trimmed."""
+    """A blank line, a row with empty cells to spare, or an id whose empty label was trimmed."""
     width, kept = len(table.names), trimmed(cells)
-    if len(kept) <= width <= max(len(cells), 2):
+    if not kept:
+        table.empty_lines.append(row)
+    if not kept or len(kept) <= width <= max(len(cells), 2):
         return kept + [""] * (width - len(kept))
     raise table.problem(
         row,

@@ -23,8 +23,8 @@ def format_of(source: InputFile) -> str:
     name = source.origin.name
     if isinstance(source.origin, InMemory):
         return "memory"
-    if source.content.is_dir():
-        return "parquet"
+    if source.origin.folder_format:
+        return source.origin.folder_format
     if stated := source.own(source.options.input_format):
         return stated
     if (ending := ending_of(name)) in _UNREAD.split():

@@ -2,28 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, TextIO
+from collections.abc import Collection
+from typing import Any, NamedTuple, TextIO
 
-from f1spec.reading.cells import JsonNumber, cell_of, is_nested
+from f1spec.reading.cells import JsonNumber, cell_of, find, is_nested
+from f1spec.reading.choices.rule import Choice, Kind
+from f1spec.reading.columns.roles import has_usual_name
 from f1spec.reading.formats.delimited import check_size, lines_of, open_text
-from f1spec.reading.formats.layout import HEADER_WORDS
 from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
-from f1spec.text import loose, quoted
+from f1spec.text import listed, loose, quoted
 
 _DEEPEST = 10
-_KEY_OR_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*+:)?')
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
-
-
-def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in found:
-            raise Problem(f"the key {quoted(name)} occurs twice in one object.")
-        found[name] = value
-    return found
 
 
 class _Repeating(dict[str, Any]):
@@ -39,12 +30,18 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def without_repeats(pairs: list[tuple[str, Any]], place: str = "") -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in found:
+            raise Problem(f"{place}the key {quoted(name)} occurs twice in one object.")
+        found[name] = value
+    return found
+
+
 def _check_keys(source: InputFile, value: object, place: str = "") -> None:
-    try:
-        if isinstance(value, _Repeating):
-            without_repeats(value.pairs)
-    except Problem as error:
-        raise Problem(f"{source.path}{place}: {error}") from None
+    if isinstance(value, _Repeating):
+        without_repeats(value.pairs, f"{source.path}{place}: ")
 
 
 _DECODER = json.JSONDecoder(
@@ -91,35 +88,32 @@ def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
             if number % 10_000 == 0:
                 source.progress(source.path, number)
         return _table(source, values, "line")
-    check_size(source, file, ",", "values", "JSON")
-    document = _decoded(source, file.read(), None)
-    if isinstance(document, dict):
-        _check_keys(source, document)
-        document = _records(source, document)
-    if not isinstance(document, list):
+    document = _document(source, file)
+    choices: list[Choice] = []
+    rows = _rows(source, document, choices) if isinstance(document, dict) else document
+    if not isinstance(rows, list):
         raise Problem(f"{source.path}: it holds one value, not a list of rows.")
-    return _table(source, list(enumerate(document, 1)), "item")
+    table = _table(source, list(enumerate(rows, 1)), "item")
+    table.choices += choices
+    return table
 
 
-def members_of(source: InputFile, within: str) -> Iterator[tuple[int, str, object]]:
-    """The line, key and value of each member of an object, or of the one under its key `within`."""
+def _document(source: InputFile, file: TextIO) -> Any:
+    check_size(source, file, ",", "values", "JSON")
+    return _decoded(source, file.read(), None)
+
+
+def members_of(source: InputFile, within: str) -> list[tuple[str, object]]:
+    """The keys and values of an object, or of the one under its key `within`."""
     try:
         with open_text(source) as file:
-            check_size(source, file, ",", "values", "JSON")
-            document = _decoded(source, text := file.read(), None)
+            document = _document(source, file)
     except UnicodeError:
         raise Problem(f"{source.path}: it is not valid UTF-8 text.") from None
     if not isinstance(document, dict):
         raise Problem(f"{source.path}: it holds no JSON object.")
-    keys = (token for token in _KEY_OR_STRING.finditer(text) if token[2])
-    if isinstance(document.get(within), dict):
-        document = document[within]
-        next(key for key in keys if json.loads(key[1]) == within)
-    line, done = 1, 0
-    for name, value in getattr(document, "pairs", document.items()):
-        start = next((key.start() for key in keys if json.loads(key[1]) == name), done)
-        line, done = line + text.count("\n", done, start), start
-        yield line, name, value
+    document = document[within] if isinstance(document.get(within), dict) else document
+    return list(getattr(document, "pairs", document.items()))
 
 
 def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:
@@ -131,28 +125,48 @@ def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:
         return False
 
 
-def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
+class _Part(NamedTuple):
+    """What may hold an object's rows. The greatest is taken, so the fields are in that order."""
+
+    wanted: int  # how many of its columns the options name
+    is_labelled: bool
+    height: int
+    usual: int  # how many of its columns have a usual name
+    is_only_list: bool
+    key: str  # of a list of objects, or of one of the columns
+
+
+def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) -> list[Any]:
     """The rows of an object that wraps them, that holds columns, or that is keyed by id."""
-    nested = [value for value in document.values() if is_nested(value)]
-    wrapped = [v for v in nested if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if len(wrapped) == 1:
-        return wrapped[0]
-    names = HEADER_WORDS | {"id"} | set(map(loose, source.wanted))
-    if document.keys() == {"columns", "index", "data"}:
+    _check_keys(source, document)
+    nested = {key: value for key, value in document.items() if is_nested(value)}
+    key = find(source.own(source.options.sheet) or "\0", nested)
+    if key is not None and isinstance(nested[key], dict):
+        return _rows(source, nested[key], choices)
+    if key is None and document.keys() == {"columns", "index", "data"}:
         raise Problem(f'{source.path}: save it as a list of objects, as with orient="records".')
-    if not nested and not names.isdisjoint(map(loose, document)):
+    if key is None and (parts := _parts(source, document, nested)):
+        best, *rest = sorted(parts, reverse=True)
+        others = [part.key for part in rest if part[:2] >= best[:2]]
+        if _is_wrapped(nested[key := best.key]) and any(_is_wrapped(nested[k]) for k in others):
+            names = listed([key, *others])
+            raise Problem(f"{source.path}: its rows may be under {names}; name one with --sheet.")
+        taken, *rivals = (_described(each, nested[each]) for each in (key, *others))
+        choices.append(Choice(Kind.ROWS, "the rows", taken, "--sheet", tuple(rivals)))
+    if key is not None:
+        return nested[key] if _is_wrapped(nested[key]) else _columns(source, nested, key)
+    if not nested and _column_names(source, document):
         return [document]  # the only line of a file of lines
-    if nested and (len(document) == 1 or not names.isdisjoint(map(loose, document))):
-        return _columns(source, {name: v for name, v in document.items() if is_nested(v)})
-    is_grid = len(nested) == len(document) and len({len(value) for value in nested}) == 1
+    is_grid = len(nested) == len(document) and len(set(map(len, nested.values()))) == 1
     if is_grid and not source.options.id:
         raise Problem(
             f"{source.path}: its keys, such as {quoted(next(iter(document)))}, may be ids or "
-            "column names. Pass --id with the other file's name for its ids (or with id), or name "
-            "the columns with --true-column and --pred-column."
+            "column names. Pass --id with the other file's name for its ids (or with id), name "
+            "the columns with --true-column and --pred-column, or the key of the rows with --sheet."
         )
+    choices.append(Choice(Kind.ROWS, "the rows", "one for each key, as its id", "--sheet"))
     name = source.own(source.options.id) or "id"
-    for value in nested:
+    for value in nested.values():
         _check_keys(source, value)
     return [
         (value if isinstance(value, dict) else {"label": value}) | {name: row_id}
@@ -160,15 +174,61 @@ def _records(source: InputFile, document: dict[str, Any]) -> list[Any]:
     ]
 
 
-def _columns(source: InputFile, columns: dict[str, Any]) -> list[dict[str, Any]]:
+def _is_wrapped(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _described(key: str, value: object) -> str:
+    return f"the list {quoted(key)}" if _is_wrapped(value) else f"the columns beside {quoted(key)}"
+
+
+def _column_names(source: InputFile, keys: Collection[str]) -> list[str]:
+    wanted = {"id", *map(loose, source.wanted)}
+    return [key for key in keys if loose(key) in wanted or has_usual_name(key)]
+
+
+def _named_columns(source: InputFile, nested: dict[str, Any]) -> list[str]:
+    """A list of `labels` that has each only once may name the classes, so it is not among them."""
+    return [
+        key
+        for key in _column_names(source, nested)
+        if not _is_wrapped(cells := nested[key])
+        if key in source.wanted
+        or isinstance(cells, dict)
+        or loose(key) not in ("label", "labels")
+        or len(set(map(cell_of, cells))) < len(cells)
+    ]
+
+
+def _parts(source: InputFile, document: dict[str, Any], nested: dict[str, Any]) -> list[_Part]:
+    """Each list of objects, and the object's own columns."""
+    lists = {key: [key, *value[0]] for key, value in nested.items() if _is_wrapped(value)}
+    found, is_table = dict(lists), len(document) == 1 or _column_names(source, document)
+    if named := _named_columns(source, nested):
+        found[named[0]] = named
+    elif nested and is_table and not lists:
+        found[next(iter(nested))] = []
+    stated = set(map(loose, (*source.options.true_column, *source.options.pred_column)))
+    parts = []
+    for key, names in found.items():
+        wanted, usual = len(stated & set(map(loose, names))), sum(map(has_usual_name, names))
+        height, is_only_list = len(nested[key]), lists.keys() == {key}
+        parts.append(_Part(wanted, wanted + usual > 0, height, usual, is_only_list, key))
+    return parts
+
+
+def _columns(source: InputFile, nested: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """Those with the same rows as `key`. The rest, such as a run's settings, are no columns."""
+    keyed = {n: c if isinstance(c, dict) else dict(enumerate(c)) for n, c in nested.items()}
+    columns = {name: cells for name, cells in keyed.items() if cells.keys() == keyed[key].keys()}
+    needed = _named_columns(source, nested) or nested
+    if odd := [name for name in needed if name not in columns]:
+        names = listed([key, odd[0]])
+        raise Problem(f"{source.path}: its columns {names} do not have the same rows.")
     for column in columns.values():
         _check_keys(source, column)
-    keyed = {n: c if isinstance(c, dict) else dict(enumerate(c)) for n, c in columns.items()}
-    first = next(iter(keyed.values()))
-    if any(column.keys() != first.keys() for column in keyed.values()):
-        raise Problem(f"{source.path}: its columns do not all have the same rows.")
     # The keys of the rows stand in a column without a name, as an index does in a CSV file.
-    return [{"": str(i)} | {name: column[i] for name, column in keyed.items()} for i in first]
+    return [{"": str(i)} | {name: cells[i] for name, cells in columns.items()} for i in keyed[key]]
 
 
 def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellTable:
@@ -183,17 +243,8 @@ def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellT
         table.names = list(dict.fromkeys(name for _, value in values for name in value))
         check_width(source, len(table.names))
     rows = (
-        (
-            number,
-            [_cell(value.get(name)) for name in table.names] if is_keyed else [_cell(value)],
-        )
+        (number, list(map(cell_of, map(value.get, table.names) if is_keyed else [value])))
         for number, value in values
     )
     table.batches = batches_of(rows, len(table.names))
     return table
-
-
-def _cell(value: object) -> str:
-    """Half of a surrogate pair, as where text was cut short, is spelled out as in the file."""
-    cell = cell_of(value)
-    return cell if cell.isascii() else cell.encode(errors="backslashreplace").decode()

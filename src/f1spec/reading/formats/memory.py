@@ -7,10 +7,12 @@ import datetime
 import math
 import sys
 from collections.abc import Sequence, Set
+from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
+from importlib import import_module
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from uuid import UUID
 
 import numpy as np
@@ -20,7 +22,15 @@ from numpy.typing import NDArray
 from f1spec.reading.cells import NESTED, NUMBER, cell_of
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source
-from f1spec.reading.tables import CellTable, InputFile, check_height, check_width, table_of, text_of
+from f1spec.reading.tables import (
+    CellTable,
+    InputFile,
+    check_height,
+    check_width,
+    strings,
+    table_of,
+    text_of,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +51,7 @@ class InMemory(Source):
 
     def __init__(self, name: str, data: object) -> None:
         self.path = self.stored = self.name = Path(name)
-        self.is_piped, self.data = False, data
+        self.is_piped, self.folder_format, self.data = False, None, data
         try:
             self.columns = _columns_of(data, name)
         except Problem as error:
@@ -102,8 +112,9 @@ def _columns_of(data: object, role: str) -> list[Column]:
     if pandas and isinstance(data, pandas.Index | pandas.api.extensions.ExtensionArray):
         return [_of_series("", pandas.Series(getattr(data, "values", data)))]
     if (pa := sys.modules.get("pyarrow")) and isinstance(data, pa.Array | pa.ChunkedArray):
-        arrow = _with_plain_floats(data)
-        data = arrow.to_pylist() if _is_altered_by_numpy(arrow) else arrow
+        return [Column("", of_arrow(data))]
+    if pa and isinstance(data, pa.Table | pa.RecordBatch):
+        return list(map(Column, data.schema.names, map(of_arrow, data.columns)))
     if isinstance(data, Sequence) and not isinstance(data, bytes):
         if data and isinstance(data[0], dict):
             raise Problem("its rows are dicts; make a data frame of them.")
@@ -112,8 +123,8 @@ def _columns_of(data: object, role: str) -> list[Column]:
         data = data.toarray()
     if not hasattr(data, "__array__") or hasattr(data, "column_names"):  # it would lose its names
         raise Problem(
-            f"its type is {type(data).__name__}; give a path, a pandas or Polars frame or series, "
-            "an array, or a list with an item for each row."
+            f"its type is {type(data).__name__}; give a path, a pandas, Polars or Arrow table or "
+            "column, an array, or a list with an item for each row."
         )
     array = data if np.ma.is_masked(data) and isinstance(data, np.ndarray) else np.asarray(data)
     if array.ndim not in (1, 2) or array.dtype.names:
@@ -124,20 +135,24 @@ def _columns_of(data: object, role: str) -> list[Column]:
     return [_of_array("", column) for column in (array.T if array.ndim == 2 else [array])]
 
 
-def _with_plain_floats(array: Any) -> Any:
-    """An Arrow array, decoded if it is a dictionary of floats, so that they keep their width."""
-    types, kind = sys.modules["pyarrow"].types, array.type
-    is_coded = types.is_dictionary(kind) and types.is_floating(kind.value_type)
-    return array.cast(kind.value_type) if is_coded else array
-
-
-def _is_altered_by_numpy(array: Any) -> bool:
-    """Whether an Arrow array is a dictionary, or has integers that may be missing, at any depth."""
+def of_arrow(array: Any) -> pl.Series:
+    """Polars takes numbers and text, and lists of them. Python's objects stand for other types."""
     types, inner = sys.modules["pyarrow"].types, array.type
     while hasattr(inner, "value_type"):
         inner = inner.value_type
-    may_be_missing = bool(array.null_count) or inner != array.type
-    return bool(types.is_dictionary(array.type) or (types.is_integer(inner) and may_be_missing))
+    with suppress(pl.exceptions.PolarsError, ValueError, NotImplementedError):
+        array.validate(full=True)
+        if types.is_run_end_encoded(array.type):
+            array = import_module("pyarrow.compute").run_end_decode(array)
+        if (
+            str(inner).endswith(("string", "binary"))
+            or types.is_floating(inner)
+            or types.is_integer(inner)
+        ):
+            return pl.Series(array)
+    with suppress(ValueError, OverflowError, LookupError, NotImplementedError):
+        return _of_objects("", array.to_pylist()).cells
+    return pl.repeat(NESTED, len(array), eager=True)
 
 
 def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
@@ -157,12 +172,7 @@ def _of_series(name: str, series: "pd.Series") -> Column:
     if hasattr(series.dtype, "categories") and series.cat.categories.dtype.kind == "f":
         return _of_series(name, series.astype(series.cat.categories.dtype))
     if hasattr(series.dtype, "pyarrow_dtype"):
-        pa = sys.modules["pyarrow"]
-        array = pa.array(series)
-        if pa.types.is_dictionary(array.type) or pa.types.is_run_end_encoded(array.type):
-            return _columns_of(array, name)[0]._replace(name=name)
-        if _is_altered_by_numpy(array):
-            return _of_objects(name, array.to_pylist())
+        return Column(name, of_arrow(sys.modules["pyarrow"].array(series)))
     if series.dtype.kind == "f":
         width = getattr(series.dtype, "numpy_dtype", getattr(series.dtype, "subtype", float))
         return _of_array(name, series.to_numpy(width, na_value=math.nan))
@@ -182,10 +192,18 @@ def _of_array(name: str, array: NDArray[np.generic]) -> Column:
 
 
 def _of_objects(name: str, values: Sequence[object]) -> Column:
+    """Values that cannot be written out stop the run only if their column is used."""
+    try:
+        return _as_cells(name, values)
+    except (ValueError, OverflowError, RecursionError):
+        return Column(name, pl.repeat(NESTED, len(values), eager=True))
+
+
+def _as_cells(name: str, values: Sequence[object]) -> Column:
     """Floats stay floats, since their width decides a threshold. All else becomes a cell's text."""
     kinds = set(map(type, values))
     if kinds <= {str, type(None)}:
-        return Column(name, pl.Series(values, dtype=pl.String))
+        return Column(name, strings(cast(Sequence[str | None], values)))
     plain = list(map(_plain, values))
     holds_sets = any(issubclass(kind, Set) for kind in kinds)
     rows = [
@@ -196,7 +214,7 @@ def _of_objects(name: str, values: Sequence[object]) -> Column:
             return Column(name, pl.Series(plain, dtype=pl.List(width), strict=False))
     elif width := _float_type(values):
         return Column(name, pl.Series(plain, dtype=width, strict=False))
-    return Column(name, pl.Series(map(cell_of, plain), dtype=pl.String), holds_sets)
+    return Column(name, strings(map(cell_of, plain)), holds_sets)
 
 
 def _float_type(values: Sequence[object]) -> pl.DataType | None:

@@ -4,24 +4,23 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
-from urllib.parse import unquote
 
 import polars as pl
 
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import parts_of
+from f1spec.reading.sources import partition_of, parts_of
 from f1spec.reading.tables import CellTable, InputFile, check_height, floats_in, numbered
 from f1spec.text import listed
 
 _DECODER = [str(Path(__file__).with_name("parquet_decoder.py"))]
 _SETTINGS = {"POLARS_IGNORE_TIMEZONE_PARSE_ERROR": "1", "RUST_BACKTRACE": "0"}
 _UNNAMED_INDEX = "__index_level_0__"
-_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 class Part(NamedTuple):
@@ -36,12 +35,14 @@ class Part(NamedTuple):
 def read_parquet(source: InputFile) -> Iterator[CellTable]:
     root = source.content
     paths = parts_of(root) if root.is_dir() else [root]
+    # The decoder finds its imports where this process did, but never in the current folder.
+    imports = [*map(os.path.abspath, filter(None, sys.path)), str(Path(pl.__file__).parents[1])]
     with subprocess.Popen(
         [sys.executable, "-P", *_DECODER],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | _SETTINGS,
+        env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(imports)},
     ) as decoder:
         try:
             assert decoder.stdin
@@ -49,7 +50,7 @@ def read_parquet(source: InputFile) -> Iterator[CellTable]:
             with suppress(BrokenPipeError), decoder.stdin as request:
                 request.write(json.dumps(list(map(str, paths))).encode())
             described = zip(paths, json.loads(_received(source, decoder.stdout)), strict=True)
-            parts = [_part(path.relative_to(root), **each) for path, each in described]
+            parts = [_part(partition_of(root, path), **each) for path, each in described]
             yield _table(source, parts, decoder.stdout)
         finally:
             decoder.kill()
@@ -58,13 +59,14 @@ def read_parquet(source: InputFile) -> Iterator[CellTable]:
 def _received(source: InputFile, pipe: IO[bytes]) -> bytes:
     size = int.from_bytes(pipe.read(8))
     if not size or len(message := pipe.read(size)) < size:
-        raise Problem(f"{source.path}: it cannot be read as Parquet; it is damaged or too large.")
+        raise Problem(
+            f"{source.path}: it cannot be read as Parquet; it is damaged or too large. If it has "
+            "a repeated column name or a list view, pip install pyarrow."
+        )
     return message
 
 
-def _part(place: Path, rows: int, names: list[str], pandas: str | None) -> Part:
-    pairs = (map(unquote, folder.split("=", 1)) for folder in place.parts[:-1])
-    partition = {name: "" if value == _NO_PARTITION else value for name, value in pairs}
+def _part(partition: dict[str, str], rows: int, names: list[str], pandas: str | None) -> Part:
     part = Part(rows, names, {n: v for n, v in partition.items() if n not in names}, [], {})
     with suppress(ValueError, TypeError, LookupError, OverflowError):  # it is not as pandas has it
         for level in json.loads(pandas or "{}")["index_columns"]:
@@ -116,13 +118,19 @@ def _batches(
         done = 0
         while done < part.rows:
             batch = pl.read_ipc_stream(_received(source, pipe))
-            columns = dict(zip(part.names, batch, strict=True))
+            columns = dict(zip(_distinct(part.names), batch, strict=True))
             for name, value in part.partition.items():
                 columns[name] = pl.repeat(value, batch.height, eager=True)
             for name, index in part.counted_index.items():
                 here = index[done : done + batch.height]
                 columns.setdefault(name, pl.int_range(here.start, here.stop, here.step, eager=True))
-            frame = pl.DataFrame({str(j): columns[name] for j, name in enumerate(names)})
+            frame = pl.DataFrame({str(j): columns[key] for j, key in enumerate(_distinct(names))})
             yield numbered(frame, above + done + 1)
             done += batch.height
         above += done
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A name that is repeated gets its position."""
+    times = Counter(names)
+    return [name if times[name] == 1 else f"{name}\0{j}" for j, name in enumerate(names)]

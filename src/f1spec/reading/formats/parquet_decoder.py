@@ -1,17 +1,22 @@
 """A program that decodes Parquet, since one damaged byte can make Polars abort its process.
 
 It reads a JSON request, and writes messages that each begin with their length: first a JSON list
-that describes each part, then batches of rows in Arrow's stream format. It imports only Polars.
+that describes each part, then batches of rows in Arrow's stream format.
+Polars refuses a whole file for one list view, repeated name or invalid string. PyArrow, which
+writes such files, then reads it if it is installed.
 """
 
 import json
 import sys
-from typing import BinaryIO
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any, BinaryIO
 
 import polars as pl
 
 BATCH_CELLS = 1_000_000
 ROW_INDEX = "\0row"  # no column has this name
+REFUSALS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
 def send(message: bytes) -> None:
@@ -37,26 +42,38 @@ def plain(position: int, kind: pl.DataType) -> pl.Expr:
 def is_known(zone: str) -> bool:
     try:
         pl.Series([0]).cast(pl.Datetime("us", zone)).cast(pl.String)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except REFUSALS:
         return False
     return True
 
 
-def described(file: BinaryIO) -> dict[str, object]:
-    scan = pl.scan_parquet(file)
-    return {
-        "rows": scan.select(pl.len()).collect().item(),
-        "names": scan.collect_schema().names(),
-        "pandas": pl.read_parquet_metadata(file).get("pandas"),
-    }
+def described(file: BinaryIO) -> dict[str, Any]:
+    try:
+        scan = pl.scan_parquet(file)
+        rows, names = scan.select(pl.len()).collect().item(), scan.collect_schema().names()
+        pandas = pl.read_parquet_metadata(file).get("pandas")
+    except REFUSALS:
+        other = import_module("pyarrow.parquet").ParquetFile(file)
+        rows, names = other.metadata.num_rows, other.schema_arrow.names
+        pandas = (other.metadata.metadata or {}).get(b"pandas", b"").decode()
+    return {"rows": rows, "names": names, "pandas": pandas}
 
 
-def send_rows(file: BinaryIO) -> None:
-    scan = pl.scan_parquet(file, row_index_name=ROW_INDEX)
-    _, *kinds = scan.collect_schema().dtypes()
-    rows = scan.select(plain(j + 1, kind).alias(str(j)) for j, kind in enumerate(kinds))
-    for batch in rows.collect_batches(chunk_size=BATCH_CELLS // len(kinds)):
-        send(batch.write_ipc_stream(None).getvalue())
+def batches(file: BinaryIO, size: int) -> Iterator[pl.DataFrame]:
+    done = 0
+    try:
+        scan = pl.scan_parquet(file, row_index_name=ROW_INDEX)
+        _, *kinds = scan.collect_schema().dtypes()
+        rows = scan.select(plain(j + 1, kind).alias(str(j)) for j, kind in enumerate(kinds))
+        for batch in rows.collect_batches(chunk_size=size):
+            done += batch.height
+            yield batch
+    except REFUSALS:
+        from f1spec.reading.formats.memory import of_arrow
+
+        for other in import_module("pyarrow.parquet").ParquetFile(file).iter_batches(size):
+            rest, done = other[done:], max(done - len(other), 0)
+            yield pl.DataFrame({str(j): of_arrow(each) for j, each in enumerate(rest.columns)})
 
 
 def main() -> None:
@@ -68,7 +85,9 @@ def main() -> None:
     for path, part in zip(paths, parts, strict=True):
         if part["rows"]:
             with open(path, "rb") as file:
-                send_rows(file)
+                for batch in batches(file, BATCH_CELLS // len(part["names"])):
+                    if batch.height:
+                        send(batch.write_ipc_stream(None).getvalue())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""What a sheet's XML shows and its values do not: its extent, its errors and its formulas."""
+"""What a sheet's XML shows and its values do not: its extent, its errors and its formulas.
+
+fastexcel tells none of these, and openpyxl cannot open strict workbooks or those with odd styles.
+"""
 
 import posixpath
 import zipfile
@@ -30,6 +33,8 @@ class Survey:
         self.hidden: list[int] = []  # the rows that have values and are not shown
         self.errors: dict[int, OddCells] = defaultdict(OddCells)
         self.uncomputed: dict[int, OddCells] = defaultdict(OddCells)
+        self.unsure_zeros: dict[int, OddCells] = {}
+        self.error_values: set[bytes] = set()
         self._zeros: dict[int, OddCells] = defaultdict(OddCells)
         self._computed: set[int] = set()
         self._row = self._column = 0
@@ -38,8 +43,8 @@ class Survey:
         self._parser.StartElementHandler = self._start
         self._parser.ParseFile(part)
         # A library that cannot compute formulas stores 0, and asks that they be computed later.
-        if awaits_computing:
-            self.uncomputed |= {j: c for j, c in self._zeros.items() if j not in self._computed}
+        for j, zeros in self._zeros.items() if awaits_computing else ():
+            (self.unsure_zeros if j in self._computed else self.uncomputed)[j] = zeros
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
@@ -72,6 +77,7 @@ class Survey:
         place = f"{column_letters(j)}{self._row}"
         if self._type == "e":
             self.errors[j].add(self._row, f"{value[:20]} in {place}")
+            self.error_values.add(value.encode())
         elif not value and self._type != "str":
             self.uncomputed[j].add(self._row, place)
         elif value == "0":

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import io
+import re
 import zipfile
 import zlib
 from typing import Literal
@@ -18,21 +19,22 @@ from f1spec.reading.tables import ROW, CellTable, InputFile, check_width, number
 from f1spec.text import listed
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError)
+_OLD_ERRORS = {b"#N/A", b"#DIV/0!", b"#NAME?", b"#NULL!", b"#NUM!", b"#REF!", b"#VALUE!"}
 
 
 def read_xlsx(source: InputFile) -> CellTable:
     content = source.content.read_bytes()
     name, survey = _chosen_sheet(source, content)
-    frame, skipped = _cells(content, name)
+    frame, skipped = _cells(_with_old_errors(content, survey.error_values), name)
     rows = enumerate(map(trimmed, frame.head(HEAD).iter_rows()), 1)
     lines = [Line(row, row, cells) for row, cells in rows if cells]
     table, skip = layout_of(source, lines, header_is_usual=True)
     body, beyond = numbered(frame, 1).slice(skip), frame.columns[len(table.names) :]
     table.batches, table.skipped_columns = [body.drop(beyond)], skipped
     table.hidden_rows = survey.hidden
-    table.errors, table.uncomputed = (
+    table.errors, table.uncomputed, table.unsure_zeros = (
         {j - skipped - 1: cells for j, cells in found.items() if cells.last_row > skip}
-        for found in (survey.errors, survey.uncomputed)
+        for found in (survey.errors, survey.uncomputed, survey.unsure_zeros)
     )
     for column in beyond:
         if (is_filled := body[column].str.strip_chars() != "").any():
@@ -71,6 +73,20 @@ def _chosen_sheet(source: InputFile, content: bytes) -> tuple[str, Survey]:
             "Score a copy that holds only the table."
         )
     return name, survey
+
+
+def _with_old_errors(content: bytes, errors: set[bytes]) -> bytes:
+    """fastexcel refuses a sheet for one of Excel's newer errors, such as #SPILL!."""
+    if errors <= _OLD_ERRORS:
+        return content
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(copy, "w") as new:
+        for name in old.namelist():
+            part = re.sub(
+                rb"(?<=v>)#[^<]*", lambda x: b"#N/A" if x[0] in errors else x[0], old.read(name)
+            )
+            new.writestr(name, part)
+    return copy.getvalue()
 
 
 def _cells(content: bytes, name: str) -> tuple[pl.DataFrame, int]:

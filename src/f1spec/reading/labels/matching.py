@@ -110,6 +110,7 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
     else:
         _match_booleans(gold, predicted, notes)
         _match_decimal_marks(gold, predicted)
+        _match_narrow_floats(gold, predicted)
         if spelling == "same":
             _merge_spellings(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.ties:
@@ -203,6 +204,15 @@ def _match_decimal_marks(gold: Side, predicted: Side) -> None:
         own, others = side.labels, other.labels
         points = {x: x.replace(",", ".") for x in own - others if "," in x and NUMBER.fullmatch(x)}
         side.rename({x: y for x, y in points.items() if y in others and y not in own})
+
+
+def _match_narrow_floats(gold: Side, predicted: Side) -> None:
+    """The float32 label 0.10000000149011612 is the other side's 0.1."""
+    for side, other in ((predicted, gold), (gold, predicted)):
+        if side.coder and (kind := side.table.floats.get(int(side.coder.column))):
+            numbers = filter(NUMBER.fullmatch, side.labels - other.labels)
+            short = {x: str(float(str(kind(x)))) for x in numbers}
+            side.rename({x: y for x, y in short.items() if y in other.labels})
 
 
 def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:

@@ -122,8 +122,8 @@ def _entries(path: Path) -> Iterator[tuple[str, list[str]]]:
     source = InputFile(Source(path), 0, ReadingOptions(no_header=True), lambda *_: None)
     try:
         if format_of(source) == "json":
-            for line, old, new in members_of(source, within="id2label"):
-                yield f"line {line}", [old, cell_of({} if isinstance(new, list) else new)]
+            for number, (old, new) in enumerate(members_of(source, within="id2label"), 1):
+                yield f"entry {number}", [old, cell_of({} if isinstance(new, list) else new)]
             return
         with opened(source) as table:
             is_first = True
