@@ -167,6 +167,8 @@ ODD = {
 
 @pytest.mark.parametrize(("name", "times"), [*((name, 1) for name in ODD), ("wide", 2)])
 def test_unused_arrow_columns_in_a_file_or_in_memory(name, times):
+    if "view" in name:
+        pytest.importorskip("pyarrow", "22")  # which can write views to Parquet
     table = pa.table([*[ODD[name]] * times, GOLD, PREDICTED], [*"x" * times, "t", "p"])
     pq.write_table(table, "b.parquet")
     for data in (
