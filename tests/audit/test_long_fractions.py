@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import f1spec
 from f1spec import reference
-from f1spec.audit.scores import figures, long_fractions
-from f1spec.conventions import Question, figure
-from f1spec.conventions.means import mean_of
+from f1spec.audit.scores import figures
+from f1spec.conventions import Question, answers, figure
+from f1spec.conventions.question import mean_of
 from f1spec.reference import Counts, Ratio
 
 AMOUNTS = st.sampled_from([0, 0, 1]) | st.fractions(0, 9, max_denominator=50)
@@ -37,8 +37,8 @@ def questions(draw):
 @given(questions() | st.lists(questions(), min_size=1, max_size=3).map(mean_of))
 def test_no_short_fraction_tells_the_abridged_figure_from_the_exact_one(q):
     """Here a fraction is short up to 30, so that all of them can be tried."""
-    with mock.patch.multiple(long_fractions, SHORT=30, _BITS=14, _FEW_LABELS=0):
-        shown, exact = long_fractions.abridged(q), figure(q)
+    with mock.patch.multiple(answers, SHORT=30, _NEAR=14, _KEPT=0, _SPARE=8, _FEW_TERMS=0):
+        shown, exact = answers.abridged(q), figure(q)
     if not isinstance(exact, Fraction):
         assert math.isnan(shown)
         return

@@ -9,8 +9,8 @@ from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.figures import Averages, LabelScores, rare_in
-from f1spec.audit.scores.long_fractions import SHORT
 from f1spec.audit.scores.slices import Slice
+from f1spec.conventions.answers import SHORT
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
@@ -21,7 +21,24 @@ Document = dict[str, object]
 
 
 def as_json(document: Document) -> str:
-    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+    """As `json.dumps` with an indent of 2, which is slow, so what labels share is written once."""
+    known: dict[tuple[int, str], str] = {}
+
+    def written(value: object, margin: str) -> str:
+        if (key := (id(value), margin)) not in known:
+            inner = margin + "  "
+            if isinstance(value, dict) and value:
+                fields = [f"{inner}{name(k)}: {written(x, inner)}" for k, x in value.items()]
+                known[key] = f"{{{','.join(fields)}{margin}}}"
+            elif isinstance(value, list | tuple) and value:
+                known[key] = f"[{','.join([inner + written(x, inner) for x in value])}{margin}]"
+            else:
+                known[key] = encode(value)
+        return known[key]
+
+    encode = json.JSONEncoder(allow_nan=False).encode
+    name = cache(encode)
+    return written(document, "\n") + "\n"
 
 
 def document_of(result: Result) -> Document:
@@ -141,7 +158,7 @@ def claim_document(verdict: Verdict) -> Document:
         "claim": claim.text,
         "claimed": score_document(claim.value),
         "decimals": claim.decimals,
-        "computed": score_document(verdict.figure.value, verdict.figure.interval),
+        "computed": score_document(verdict.figure.shown, verdict.figure.interval),
         "verdict": "reproduced" if verdict.is_reproduced else "not-reproduced",
         "clauses": verdict.clauses,
         "explanations": [
@@ -152,11 +169,11 @@ def claim_document(verdict: Verdict) -> Document:
     }
     if verdict.candidates:
         document["averages"] = {
-            a: score_document(each.value) for a, each in verdict.candidates.items()
+            a: score_document(each.shown) for a, each in verdict.candidates.items()
         }
         document["given_by"] = list(verdict.given_by)
     if spread := verdict.spread:
-        document["parts"] = [score_document(part.value) for part in verdict.figure.parts]
+        document["parts"] = [score_document(part.shown) for part in verdict.figure.parts]
         document["spread"] = {
             "claimed": claim.spread and score_document(claim.spread.value),
             "sample_variance": score_document(spread.sample),

@@ -16,7 +16,6 @@ from f1spec.audit.claims.verdicts import (
 )
 from f1spec.audit.given_slices import with_slices
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.scores.confusions import Confusions, confusions_in
 from f1spec.audit.scores.counts import Scored, score
 from f1spec.audit.scores.figures import (
     Averages,
@@ -95,17 +94,13 @@ class Result:
         return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
 
     @cached_property
-    def confusions(self) -> Confusions | None:
-        return confusions_in(self.scored)
-
-    @cached_property
     def headline(self) -> tuple[Figure, list[Alternative]]:
         """The first claim's figure, or else the usual F, and what conventions make of it."""
         usual = self.averages[self.scored.main_average][self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
         main = usual if main.question.parts else main
         q, general = with_integer_labels(main.question), in_scope(Scope.GENERAL).values()
-        return main, [each for c in general for each in alternatives(q, main.value, c)]
+        return main, [each for c in general for each in alternatives(q, main.shown, c)]
 
 
 def run(

@@ -78,8 +78,9 @@ def with_number(
 
     def register(sized: Sized) -> None:
         def variants(q: Question) -> Variants:
+            decimals = q.origin.decimals
             for number in usual:
-                can_show = q.decimals is None or Fraction(number) * 10**q.decimals * 100 > 1
+                can_show = decimals is None or Fraction(number) * 10**decimals * 100 > 1
                 if can_show and (changed := sized(q, Fraction(number))) is not q:
                     yield number, changed
 

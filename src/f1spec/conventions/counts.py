@@ -1,14 +1,33 @@
 """Conventions that need only the counts: other averages, label sets and values of 0/0."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from f1spec import oracle, reference
+from f1spec.conventions.answers import mean_of_terms
 from f1spec.conventions.catalogue import Scope, Variants, convention
-from f1spec.conventions.question import NO_COUNTS, Question, has_both, is_defined_zero, of_absence
-from f1spec.reference import Average, Counts, Exact, Label
+from f1spec.conventions.question import NO_COUNTS, Mean, Override, Question, of_absence
+from f1spec.reference import Average, Counts, Exact, Label, Score
+
+
+@dataclass(frozen=True)
+class _UndefinedIf(Override):
+    applies: Callable[[Counts[Exact], Question], bool]
+
+    def score(self, counts: Counts[Exact], q: Question) -> Score | None:
+        return q.fill if self.applies(counts, q) else None
+
+
+def _is_undefined(counts: Counts[Exact], q: Question) -> bool:
+    return bool(oracle.is_undefined(q.ratio(counts)))
+
+
+def _has_both(counts: Counts[Exact]) -> bool:
+    """Whether precision and recall are both defined."""
+    ratios = oracle.precision(counts), oracle.recall(counts)
+    return not any(map(oracle.is_undefined, ratios))
 
 
 @convention("other-average", "INPUT-OPTIONS", "another average was taken")
@@ -43,16 +62,25 @@ def other_positive_label(q: Question) -> Variants:
 @convention("other-zero-division", "ZERO-DIVISION", "0/0 was given another value")
 def other_zero_division(q: Question) -> Variants:
     # Code that chooses a value for 0/0 tests for it first, before any epsilon could hide it.
-    guarded = replace(q, undefined_when="guarded") if q.undefined_when == "denominator" else q
+    has_test = any(isinstance(each, _UndefinedIf) for each in q.overrides)
+    guarded = q if has_test else q.overridden(_UndefinedIf(_is_undefined))
     for fill in (Fraction(0), Fraction(1), math.nan):
         if str(fill) != str(q.fill):
             yield str(fill), replace(guarded, fill=fill)
 
 
+class _OfAverages(Override):
+    def figure(self, q: Question, mean: Mean) -> Score | None:
+        if q.metric != "f-score":
+            return None
+        p, r = (mean_of_terms(replace(q, metric=name), mean) for name in ("precision", "recall"))
+        return q.formula.of_p_and_r(p, r, q)
+
+
 @convention("f1-of-averages", "AVG-MACRO", "F is the harmonic mean of the averaged P and R")
 def f1_of_averages(q: Question) -> Variants:
     if q.metric == "f-score" and q.average in ("macro", "weighted", "samples"):
-        yield "", replace(q, of_averages=True)
+        yield "", q.overridden(_OfAverages())
 
 
 @convention("all-labels-present", "LABELS-GIVEN", "every label in the data was scored")
@@ -82,7 +110,7 @@ def _label_set(name: str, which: str, keep: Callable[[Counts[Exact]], bool]) -> 
 _label_set("labels-seen", "that are true or predicted in some row", lambda c: c != NO_COUNTS)
 _label_set("labels-in-truth", "that are true in some row", lambda c: c.tp + c.fn > 0)
 _label_set("labels-predicted", "that are predicted in some row", lambda c: c.tp + c.fp > 0)
-_label_set("labels-in-both", "whose precision and recall are both defined", has_both)
+_label_set("labels-in-both", "whose precision and recall are both defined", _has_both)
 _label_set("labels-with-hits", "with a true positive", lambda c: c.tp > 0)
 
 
@@ -122,13 +150,28 @@ def flattened_matrices(q: Question) -> Variants:
 @convention("undefined-without-hits", "ZERO-DIVISION", "F counts as undefined whenever TP is 0")
 def undefined_without_hits(q: Question) -> Variants:
     if q.metric == "f-score":
-        yield "", replace(q, undefined_when="no-hits")
+        yield "", q.overridden(_UndefinedIf(lambda c, q: q.metric == "f-score" and c.tp == 0))
 
 
 @convention("undefined-with-p-or-r", "ZERO-UNDEFINED", "F counts as undefined if P or R is")
 def undefined_with_p_or_r(q: Question) -> Variants:
     if q.metric == "f-score":
-        yield "", replace(q, undefined_when="either")
+        yield (
+            "",
+            q.overridden(_UndefinedIf(lambda c, q: q.metric == "f-score" and not _has_both(c))),
+        )
+
+
+def _is_defined_zero(counts: Counts[Exact], q: Question) -> bool:
+    return q.metric == "f-score" and counts.tp == 0 and not _is_undefined(counts, q)
+
+
+@dataclass(frozen=True)
+class _NoHits(Override):
+    value: Score
+
+    def score(self, counts: Counts[Exact], q: Question) -> Score | None:
+        return self.value if _is_defined_zero(counts, q) else None
 
 
 @convention(
@@ -138,18 +181,35 @@ def undefined_with_p_or_r(q: Question) -> Variants:
     Scope.CODE,
 )
 def no_hits_fixed(q: Question) -> Variants:
-    if q.metric == "f-score" and any(is_defined_zero(counts, q) for counts, _ in q.terms()):
-        yield "nan", replace(q, no_hits=math.nan, nan_spreads=True)
-        yield "1", replace(q, no_hits=Fraction(1))
+    if any(_is_defined_zero(counts, q) for counts, _ in q.terms()):
+        yield "nan", with_nan_spreading(q.overridden(_NoHits(math.nan), first=True))
+        yield "1", q.overridden(_NoHits(Fraction(1)), first=True)
+
+
+class _NanSpreads(Override):
+    def mean(self, scores: Sequence[Score], weights: Sequence[Exact]) -> Score | None:
+        return None if all(isinstance(score, Fraction) for score in scores) else math.nan
+
+
+def with_nan_spreading(q: Question) -> Question:
+    return q.overridden(_NanSpreads(), first=True)
 
 
 @convention("nan-spreads", "ZERO-NAN", "one nan makes the whole mean nan")
 def nan_spreads(q: Question) -> Variants:
-    yield "", replace(q, nan_spreads=True)
+    yield "", with_nan_spreading(q)
+
+
+@dataclass(frozen=True)
+class NoSupport(Override):
+    value: Score
+
+    def mean(self, scores: Sequence[Score], weights: Sequence[Exact]) -> Score | None:
+        return None if any(weights) else self.value
 
 
 @convention("no-support-fixed", "AVG-NO-SUPPORT", "weighted has a fixed value if no label is true")
 def no_support_fixed(q: Question) -> Variants:
     if q.average == "weighted":
         for value in (Fraction(0), math.nan):
-            yield str(value), replace(q, no_support=value)
+            yield str(value), q.overridden(NoSupport(value))

@@ -8,9 +8,9 @@ from functools import partial
 
 from f1spec import oracle
 from f1spec.conventions.catalogue import Scope, Variants, convention, with_number
+from f1spec.conventions.counts import NoSupport, with_nan_spreading
 from f1spec.conventions.formulas import FromPAndR
-from f1spec.conventions.question import Formula, Question, of_absence
-from f1spec.oracle import Term
+from f1spec.conventions.question import Formula, Group, Question, of_absence, scaled
 from f1spec.reference import Counts, Exact, Score
 
 _library = partial(convention, scope=Scope.LIBRARY)
@@ -20,11 +20,11 @@ def _of_f(q: Question, formula: Formula) -> Question:
     return replace(q, formula=formula) if q.metric == "f-score" else q
 
 
-def _scaled_terms(q: Question) -> list[Term]:
+def _scaled_groups(q: Question) -> list[Group]:
     """Libraries scale a row's counts by its weight, which matters beside a constant."""
     if q.average != "samples":
-        return q.terms()
-    return [(Counts(w * c.tp, w * c.fp, w * c.fn), w) for c, w in q.terms()]
+        return q.groups()
+    return [(scaled(counts, weight), weight, times) for counts, weight, times in q.groups()]
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class _NearZero(Formula):
 
     bound: Exact
 
-    def terms(self, q: Question) -> list[Term]:
-        return _scaled_terms(q)
+    def groups(self, q: Question) -> list[Group]:
+        return _scaled_groups(q)
 
     def score(self, counts: Counts[Exact], q: Question) -> Score:
         a, b = q.beta_squared.numerator, q.beta_squared.denominator
@@ -49,10 +49,10 @@ class _NearZero(Formula):
 
 
 class _EveryDivision(FromPAndR):
-    def terms(self, q: Question) -> list[Term]:
+    def groups(self, q: Question) -> list[Group]:
         """An epsilon in the total support acts as one more label, whose score is 0."""
-        missed: Term = Counts(0, 1, 1), self.below_f
-        return _scaled_terms(q) + [missed] * (q.average == "weighted")
+        missed: Group = Counts(0, 1, 1), self.below_f, 1
+        return _scaled_groups(q) + [missed] * (q.average == "weighted")
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ class _NanWhere(Formula):
 
 
 def _nan_where(is_nan: Callable[[Counts[Exact]], bool], q: Question) -> Question:
-    return _of_f(replace(q, fill=math.nan, nan_spreads=True), _NanWhere(is_nan))
+    return _of_f(with_nan_spreading(replace(q, fill=math.nan)), _NanWhere(is_nan))
 
 
 @_library("undefined-is-nan", "ZERO-DIVISION", "0/0 is always nan, and so is a mean with one")
 def undefined_is_nan(q: Question) -> Variants:
-    yield "", replace(q, fill=math.nan, nan_spreads=True)
+    yield "", with_nan_spreading(replace(q, fill=math.nan))
 
 
 @_library("f-nan-without-support", "ZERO-UNDEFINED", "F is nan for a label that is never true")
@@ -94,7 +94,7 @@ def f_from_p_and_r(q: Question) -> Variants:
 )
 def no_support_zero_if_predicted(q: Question) -> Variants:
     if q.average == "weighted" and q.metric != "recall" and any(q.of(x).fp for x in q.labels):
-        yield "", replace(q, no_support=Fraction(0))
+        yield "", q.overridden(NoSupport(Fraction(0)))
 
 
 @_library(
@@ -130,6 +130,6 @@ def epsilon_in_every_division(q: Question, epsilon: Fraction) -> Question:
 @_library("last-class-ties", "DECIDE-ARGMAX", "the last class, which ties, is predicted as well")
 def last_class_ties(q: Question) -> Variants:
     """In a case with tied maxima, the last class shares the highest score of every row."""
-    if q.scores and q.scores.threshold is None:
+    if q.origin.scores and q.origin.scores.threshold is None:
         support = oracle.support(q.of(last := max([*q.counts, *q.labels])))
         yield "", replace(q, counts={**q.counts, last: Counts(support, q.total - support, 0)})

@@ -1,19 +1,23 @@
-"""A figure as a question about counts, and its exact answer."""
+"""A figure as a question about counts, and the steps of it that a convention may replace."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal, NamedTuple, Protocol
+from itertools import repeat
+from typing import NamedTuple, Protocol
 
 from f1spec import oracle
+from f1spec.counting.integers import in_whole_numbers
 from f1spec.oracle import Term
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
 
 NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
-_FEW_TERMS = 8
 IOU = "iou"  # a metric that only a convention asks for
+
+Group = tuple[Counts[Exact], Exact, int]  # a term of a mean, and how many times it occurs
+Mean = Callable[[Sequence[Score], Sequence[Exact]], Score]  # as `oracle.mean`
 
 
 class Scores(NamedTuple):
@@ -37,10 +41,12 @@ class Scores(NamedTuple):
 class Formula:
     """How counts become scores. This one is the specification's; a convention may replace it."""
 
-    def terms(self, q: "Question") -> list[Term]:
-        return q.terms()
+    def groups(self, q: "Question") -> list[Group]:
+        return q.groups()
 
     def score(self, counts: Counts[Exact], q: "Question") -> Score:
+        if q.total.denominator > 1:  # integers are quicker, and score the same [LAW-SCALE]
+            counts = Counts(*in_whole_numbers([counts.tp, counts.fp, counts.fn])[0])
         return oracle.divide(q.ratio(counts), q.fill)
 
     def of_p_and_r(self, p: Score, r: Score, q: "Question") -> Score:
@@ -50,12 +56,27 @@ class Formula:
         return oracle.divide(oracle.f_score(counts, q.beta_squared), Fraction(0))
 
 
+class Override:
+    """A convention's exception to the usual steps. A method gives None where it makes none."""
+
+    def score(self, counts: Counts[Exact], q: "Question") -> Score | None:
+        return None
+
+    def mean(self, scores: Sequence[Score], weights: Sequence[Exact]) -> Score | None:
+        return None
+
+    def figure(self, q: "Question", mean: Mean) -> Score | None:
+        return None
+
+
 class Output(NamedTuple):
     """What is done to a finished score, in this order."""
 
     loss: bool = False  # it is subtracted from 1
     scale: int = 1
     decimals: int | None = None
+    rounding: Callable[[Fraction], int] = round
+    error: Fraction | None = None  # how far off the printed figure may be, if the convention says
 
     def of(self, score: Score) -> Score:
         if self.loss:
@@ -63,7 +84,7 @@ class Output(NamedTuple):
         if self.scale != 1:
             score *= self.scale
         if self.decimals is not None and isinstance(score, Fraction):
-            return round(score, self.decimals)
+            return Fraction(self.rounding(score * 10**self.decimals), 10**self.decimals)
         return score
 
     def undo(self, result: float, near: float) -> float:
@@ -75,9 +96,18 @@ class Output(NamedTuple):
         return 1 - result / self.scale if self.loss else result / self.scale
 
 
+class Origin(NamedTuple):
+    """Where the counts came from. It changes no answer, but says which conventions may apply."""
+
+    source: "RowSource | None" = None  # in an audit, the rows that were counted
+    decimals: int | None = None  # in an audit, how many the claim was printed with
+    all_labels: Sequence[Label] | None = None  # in a slice, those scored over all the slices
+    scores: Scores | None = None  # in a check, those that the predictions were passed as
+
+
 @dataclass(frozen=True)
 class Question:
-    """Counts and how to score them. With the switches at their defaults, as the spec says."""
+    """Counts and how to score them. Only conventions set the last three fields."""
 
     metric: str
     average: Average | None
@@ -87,23 +117,16 @@ class Question:
     rows: Sequence[Term] | None = None  # of multilabel input: each row's counts and weight
     beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
     fill: Score = Fraction(0)  # the value of 0/0
-    source: "RowSource | None" = None  # in an audit, the rows that were counted
-    decimals: int | None = None  # in an audit, how many the claim was printed with
-    all_labels: Sequence[Label] | None = None  # in a slice, those scored over all the slices
-    scores: Scores | None = None  # in a check, those that the predictions were passed as
-
-    # The switches, which only conventions set.
-    undefined_when: Literal["denominator", "guarded", "no-hits", "either"] = "denominator"
-    nan_spreads: bool = False
-    no_support: Score | None = None  # the value of a mean whose weights are all 0
-    no_hits: Score | None = None  # the value of an F that is a defined 0
-    of_averages: bool = False
+    parts: Sequence["Question"] | None = None  # if so, the figure is the mean of theirs
+    origin: Origin = Origin()  # noqa: RUF009 (it is frozen)
     formula: Formula = Formula()  # noqa: RUF009 (it has no state)
+    overrides: tuple[Override, ...] = ()  # the first that applies is taken
     output: Output = Output()  # noqa: RUF009 (it is frozen)
-    parts: Sequence["Question"] | None = None  # the figure is the plain mean of theirs
-    part_weights: Sequence[Exact] | None = None  # if that mean is not plain
-    cut_after: int | None = None  # the decimals that are kept, without rounding
-    error: Fraction | None = None  # how far off the printed figure may be, if the convention says
+
+    def overridden(self, new: Override, *, first: bool = False) -> "Question":
+        """It takes the place of any override of its class."""
+        kept = [each for each in self.overrides if type(each) is not type(new)]
+        return replace(self, overrides=(new, *kept) if first else (*kept, new))
 
     def of(self, label: Label) -> Counts[Exact]:
         return self.counts.get(label, NO_COUNTS)
@@ -119,6 +142,18 @@ class Question:
     def terms(self) -> list[Term]:
         """The counts that are scored, each with its weight in the mean."""
         return oracle.terms(self.average, list(map(self.of, self.labels)), self.rows or ())
+
+    def groups(self) -> list[Group]:
+        """The terms, with labels that share one `Counts` taken together, as most of many do."""
+        if self.average == "samples":
+            return [(*term, 1) for term in oracle.terms("samples", [], self.rows or ())]
+        every = list(map(self.counts.get, self.labels, repeat(NO_COUNTS)))
+        ids = list(map(id, every))  # hashing the counts would take longer than all the rest
+        distinct, times = dict(zip(ids, every, strict=True)).values(), Counter(ids).values()
+        if self.average == "micro":
+            return [(oracle.pool(map(scaled, distinct, times)), 1, 1)]
+        terms = oracle.terms(self.average, distinct)
+        return [(*term, n) for term, n in zip(terms, times, strict=True)]
 
     def ratio(self, counts: Counts[Exact]) -> Ratio[Exact]:
         """The specification's formula for the metric, applied."""
@@ -161,78 +196,18 @@ class RowSource(Protocol):
     def with_padding(self) -> "RowSource | None": ...
 
 
-def answer(q: Question) -> Score | list[Score]:
-    """The exact figure, or one for each label if there is no average."""
-    return figure(q) if q.average else [q.output.of(_score(c, q)) for c, _ in q.terms()]
+def mean_of(parts: Sequence[Question]) -> Question:
+    """[MEAN-EXACT]"""
+    return replace(parts[0], parts=parts, origin=Origin(), overrides=(), output=Output())
 
 
-def figure(q: Question) -> Score:
-    """The answer to a question that has an average."""
-    if q.cut_after is not None:
-        scale = 10**q.cut_after
-        return Fraction(math.floor(figure(replace(q, cut_after=None)) * scale), scale)
-    if q.parts is not None:
-        return oracle.mean(list(map(figure, q.parts)), q.part_weights or [1] * len(q.parts))
-    if q.of_averages and q.metric == "f-score":
-        p, r = (_mean(replace(q, metric=name)) for name in ("precision", "recall"))
-        return q.output.of(q.formula.of_p_and_r(p, r, q))
-    return q.output.of(_mean(q))
-
-
-def _mean(q: Question) -> Score:
-    terms = q.formula.terms(q)
-    # Of many labels most have the same few counts, so each distinct set is scored once.
-    places: dict[Counts[Exact], int] = {}
-    which = [places.setdefault(counts, len(places)) for counts, _ in terms]
-    scores, weights = [_score(counts, q) for counts in places], [weight for _, weight in terms]
-    if q.nan_spreads and not all(isinstance(score, Fraction) for score in scores):
-        return math.nan
-    if q.no_support is not None and not any(weights):
-        return q.no_support
-    if len(scores) == 1:
-        return scores[0]
-    totals: defaultdict[int, Exact] = defaultdict(int)
-    for i, share in zip(which, oracle.shares([scores[i] for i in which], weights), strict=True):
-        totals[i] += share
-    return _mean_in_groups(scores, list(totals.values()))
-
-
-def _mean_in_groups(scores: Sequence[Score], shares: Sequence[Exact]) -> Score:
-    """Added one by one, many fractions would each be added to a very long one."""
-    kept = [(score, share) for score, share in zip(scores, shares, strict=True) if share]
-    while len(kept) > _FEW_TERMS:
-        groups = (
-            tuple(zip(*kept[i : i + _FEW_TERMS], strict=True))
-            for i in range(0, len(kept), _FEW_TERMS)
-        )
-        kept = [(oracle.mean(some, weights), sum(weights)) for some, weights in groups]
-    return oracle.mean([score for score, _ in kept], [share for _, share in kept])
-
-
-def _score(counts: Counts[Exact], q: Question) -> Score:
-    if q.undefined_when == "guarded" and oracle.is_undefined(q.ratio(counts)):
-        return q.fill
-    if q.metric == "f-score":
-        if q.no_hits is not None and is_defined_zero(counts, q):
-            return q.no_hits
-        if q.undefined_when == "no-hits" and counts.tp == 0:
-            return q.fill
-        if q.undefined_when == "either" and not has_both(counts):
-            return q.fill
-    return q.formula.score(counts, q)
-
-
-def is_defined_zero(counts: Counts[Exact], q: Question) -> bool:
-    return counts.tp == 0 and not oracle.is_undefined(q.ratio(counts))
+def scaled(counts: Counts[Exact], factor: Exact) -> Counts[Exact]:
+    if factor == 1:
+        return counts
+    return Counts(factor * counts.tp, factor * counts.fp, factor * counts.fn)
 
 
 def of_absence(counts: Counts[Exact], total: Exact) -> Counts[Exact]:
     """The counts when a label's absence is taken as positive."""
     (tn, fp), (fn, _) = oracle.confusion_matrix(counts, total)
     return Counts(tn, fn, fp)
-
-
-def has_both(counts: Counts[Exact]) -> bool:
-    """Whether precision and recall are both defined."""
-    ratios = oracle.precision(counts), oracle.recall(counts)
-    return not any(map(oracle.is_undefined, ratios))

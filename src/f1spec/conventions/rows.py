@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from f1spec.conventions.answers import abridged
 from f1spec.conventions.catalogue import Scope, Variants, convention
-from f1spec.conventions.question import Question, RowSource, figure
+from f1spec.conventions.question import Question, RowSource
 from f1spec.reference import Counts, Exact
 from f1spec.text import loose, quoted
 
@@ -18,7 +19,9 @@ def of_rows(
     name: str, clause: str, meaning: str, *, varies: bool = False
 ) -> Callable[[_OfRows], None]:
     register = convention(name, clause, meaning, Scope.AUDIT, varies=varies)
-    return lambda variants: register(lambda q: variants(q, q.source) if q.source else iter(()))
+    return lambda variants: register(
+        lambda q: variants(q, rows) if (rows := q.origin.source) else iter(())
+    )
 
 
 def recounted(q: Question, rows: RowSource | None) -> Variants:
@@ -35,7 +38,7 @@ def _mean_over(q: Question, parts: Sequence[Question]) -> Variants:
         yield "", (over_all := replace(q, parts=parts))
         if q.average == "macro":
             seen = [replace(p, labels=[x for x in p.labels if x in p.counts]) for p in parts]
-            if figure(over_seen := replace(q, parts=seen)) != figure(over_all):
+            if abridged(over_seen := replace(q, parts=seen)) != abridged(over_all):
                 yield "each over the labels that it holds", over_seen
 
 

@@ -27,7 +27,12 @@ def _counted_as(q: Question, low: Exact, high: Exact) -> Question:
         return q
     labels = dict.fromkeys([*q.counts, *q.labels])
     counts = {label: changed(q.of(label), q.total) for label in labels}
-    if q.rows is None and q.scores and q.scores.threshold is not None and set(labels) <= {0, 1}:
+    if (
+        q.rows is None
+        and q.origin.scores
+        and q.origin.scores.threshold is not None
+        and set(labels) <= {0, 1}
+    ):
         # There is one score for each row, and it is that of the positive label.
         positive = q.labels[0] if q.average == "binary" else 1
         its = changed(q.of(positive), q.total)
@@ -51,12 +56,12 @@ def _logit(p: float) -> float:
 
 @convention("soft-f1", _CLAUSE, "scores are summed with no threshold: a soft F1", Scope.UNLISTED)
 def soft_f1(q: Question) -> Variants:
-    if q.source and (summed := q.source.ask_of_summed_scores(q)):
+    if q.origin.source and (summed := q.origin.source.ask_of_summed_scores(q)):
         yield "", summed
-    elif q.scores and q.scores.threshold is None:
-        yield "", _counted_as(q, *map(Fraction, q.scores.among(len(q.labels))))
-    elif q.scores:
-        both = q.scores.low, q.scores.high
+    elif q.origin.scores and q.origin.scores.threshold is None:
+        yield "", _counted_as(q, *map(Fraction, q.origin.scores.among(len(q.labels))))
+    elif q.origin.scores:
+        both = q.origin.scores.low, q.origin.scores.high
         yield "", _counted_as(q, *map(Fraction, both))
         yield "after an extra sigmoid", _counted_as(q, *(Fraction(_sigmoid(x)) for x in both))
 
@@ -68,9 +73,9 @@ def soft_f1(q: Question) -> Variants:
     Scope.CODE,
 )
 def sigmoid_twice(q: Question) -> Variants:
-    if q.scores and q.scores.threshold is not None:
-        yield "", _cut(q, q.scores, q.scores.threshold, _sigmoid)
-        yield "cut at 0", _cut(q, q.scores, 0, float)
+    if q.origin.scores and q.origin.scores.threshold is not None:
+        yield "", _cut(q, q.origin.scores, q.origin.scores.threshold, _sigmoid)
+        yield "cut at 0", _cut(q, q.origin.scores, 0, float)
 
 
 @convention(
@@ -80,8 +85,8 @@ def sigmoid_twice(q: Question) -> Variants:
     Scope.CODE,
 )
 def sigmoid_left_out(q: Question) -> Variants:
-    if q.scores and q.scores.threshold is not None and q.scores.logits:
-        yield "", _cut(q, q.scores, q.scores.threshold, _logit)
+    if q.origin.scores and q.origin.scores.threshold is not None and q.origin.scores.logits:
+        yield "", _cut(q, q.origin.scores, q.origin.scores.threshold, _logit)
 
 
 # The scores of the cases place a cut only roughly, so there is nothing to solve for.
@@ -96,6 +101,6 @@ _CUTS = ("0.5", "0.1", "0.2", "0.3", "0.4", "0.6", "0.7", "0.8", "0.9", "0.25", 
     _CUTS,
 )
 def fixed_threshold(q: Question, cut: Fraction) -> Question:
-    if q.scores and q.scores.threshold is not None:
-        return _cut(q, q.scores, float(cut), float)
+    if q.origin.scores and q.origin.scores.threshold is not None:
+        return _cut(q, q.origin.scores, float(cut), float)
     return q

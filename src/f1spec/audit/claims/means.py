@@ -10,7 +10,7 @@ from f1spec.audit.claims.verdicts import Verdict, variants_of, verdict_on, with_
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.slices import slice_named, slices_of
 from f1spec.conventions import Convention, Question, Scope
-from f1spec.conventions.means import mean_of
+from f1spec.conventions.question import Origin, mean_of
 from f1spec.reading.problems import Problem
 
 _MOST_RECOUNTED = 10  # of more parts, only their counts are put to the conventions
@@ -28,9 +28,8 @@ def judge_mean(text: str, runs: Sequence[Scored], conventions: Collection[Conven
 def judge_parts(
     claim: Claim, parts: Sequence[Scored], conventions: Collection[Convention]
 ) -> Verdict:
-    asked = [questions_of(claim, part) for part in parts]
-    if len(parts) <= _MOST_RECOUNTED:
-        asked = [with_source(claim, *pair) for pair in zip(asked, parts, strict=True)]
+    ask = with_source if len(parts) <= _MOST_RECOUNTED else questions_of
+    asked = [ask(claim, part) for part in parts]
     means = {
         average: mean_of([each[average] for each in asked])
         for average in asked[0]
@@ -56,4 +55,4 @@ def _variants(
         pairs = zip(changed, parts, strict=True)
         yield detail, mean_of([each.get(detail, part) for each, part in pairs])
     if convention.scope is Scope.AUDIT:
-        yield from convention.variants(replace(mean, decimals=claim.decimals))
+        yield from convention.variants(replace(mean, origin=Origin(decimals=claim.decimals)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from f1spec.audit.claims.claim import OTHER_NAMES, Claim
 from f1spec.audit.scores.counts import Measure, Scored, beta_squared, known_label
 from f1spec.conventions import Question
-from f1spec.conventions.question import of_absence
+from f1spec.conventions.question import Origin, of_absence
 from f1spec.reading.problems import Problem
 from f1spec.reference import Average
 from f1spec.spec import AVERAGE_CLAUSES
@@ -31,7 +31,7 @@ def questions_of(claim: Claim, scored: Scored) -> dict[Average, Question]:
         asked = {average: scored.question(metric, average) for average in _averages(claim, scored)}
     else:
         macro = scored.macro
-        known = set(map(str, [*macro.counts, *macro.labels, *(macro.all_labels or ())]))
+        known = set(map(str, [*macro.counts, *macro.labels, *(macro.origin.all_labels or ())]))
         label = known_label(claim.label, known, claim.where)
         asked = {"binary": scored.question(metric, "binary", label)}
     if claim.metric == "specificity":
@@ -49,7 +49,7 @@ def _averages(claim: Claim, scored: Scored) -> list[Average]:
         # With two classes these words mean the positive one, and an average would match wrongly.
         if "binary" in scored.averages:
             return ["binary"]
-        if len(scored.macro.all_labels or scored.macro.counts) <= 2:
+        if len(scored.macro.origin.all_labels or scored.macro.counts) <= 2:
             raise Problem(f"{claim.where} needs --pos-label, to name the positive label.")
     usable = ("micro", "macro") if claim.metric == "specificity" else scored.averages
     return [average for average in scored.averages if average in usable]
@@ -79,4 +79,4 @@ def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:
     if fault:
         raise Problem(f"{claim.where}: {fault}. [FIGURE-NAMES]")
     counts = {label: of_absence(q.of(label), q.total) for label in [*q.counts, *q.labels]}
-    return replace(q, counts=counts, rows=None, all_labels=None)
+    return replace(q, counts=counts, rows=None, origin=Origin())

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from f1spec.audit.claims.claim import Printed
 from f1spec.audit.scores.figures import Figure
+from f1spec.conventions.answers import SHORT, is_far_from_short
 from f1spec.reference import Score
 
 
@@ -23,7 +24,20 @@ class Spread:
 
 
 def spread_of(mean: Figure) -> Spread:
-    values = [part.value for part in mean.parts if isinstance(part.value, Fraction)]
+    """From the abridged figures, unless their error could show."""
+    shown = [part.shown for part in mean.parts]
+    near = _spread(shown)
+    if all(x.denominator <= SHORT for x in shown if isinstance(x, Fraction)):
+        return near
+    if all(
+        isinstance(x, Fraction) and is_far_from_short(x) for x in (near.sample, near.population)
+    ):
+        return near
+    return _spread([part.value for part in mean.parts])
+
+
+def _spread(figures: list[Score]) -> Spread:
+    values = [each for each in figures if isinstance(each, Fraction)]
     count = len(values)
     if not count:
         return Spread(math.nan, math.nan, 0)

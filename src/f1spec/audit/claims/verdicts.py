@@ -12,7 +12,7 @@ from f1spec.audit.claims.spread import Spread, spread_of
 from f1spec.audit.explanations.recounts import Recounter, TooCostly
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.figures import Figure, figure_of
-from f1spec.conventions import Convention, Question, Scope, figure
+from f1spec.conventions import Convention, Origin, Question, Scope, abridged
 from f1spec.conventions.printing import FLOAT_ERROR
 from f1spec.reading.cells import INTEGER
 from f1spec.reference import Average, Counts, Exact, Label, Score
@@ -56,7 +56,7 @@ class Verdict:
         average = AVERAGE_CLAUSES[None if claim.label is not None else q.average]
         others = {
             "FIGURE-NAMES": claim.metric in OTHER_NAMES,
-            "MEAN-SLICE": any(part.all_labels for part in q.parts or [q]),
+            "MEAN-SLICE": any(part.origin.all_labels for part in q.parts or [q]),
             "MEAN-EXACT": claim.is_mean,
             "MEAN-SPREAD": claim.spread,
         }
@@ -65,8 +65,7 @@ class Verdict:
 
 
 def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> Verdict:
-    asked = with_source(claim, questions_of(claim, scored), scored)
-    asked = {average: replace(q, decimals=claim.decimals) for average, q in asked.items()}
+    asked = with_source(claim, scored, claim.decimals)
     verdict = verdict_on(claim, asked, conventions, variants_of, _advice(scored))
     if not scored.intervals:
         return verdict
@@ -77,15 +76,16 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
 
 
 def with_source(
-    claim: Claim, asked: Mapping[Average, Question], scored: Scored
+    claim: Claim, scored: Scored, decimals: int | None = None
 ) -> dict[Average, Question]:
-    """The questions, each with the rows that conventions may count again.
+    """The claim's questions, each with the rows that conventions may count again.
 
     Specificity is asked as a recall of rearranged counts, which counting the rows again would
     undo. So its questions get no rows.
     """
     source = None if claim.metric == "specificity" else Recounter(scored, scored.rows)
-    return {average: replace(q, source=source) for average, q in asked.items()}
+    asked = questions_of(claim, scored).items()
+    return {a: replace(q, origin=Origin(source, decimals, q.origin.all_labels)) for a, q in asked}
 
 
 def verdict_on(
@@ -97,8 +97,8 @@ def verdict_on(
 ) -> Verdict:
     """`asked` has a question for each average that the claim may mean."""
     figures = {average: Figure(q) for average, q in asked.items()}
-    given_by = [a for a, x in figures.items() if _gives(claim, x.question, x.value, Fraction(0))]
-    nearest = sorted(figures.values(), key=lambda each: _distance(claim, each.value))
+    given_by = [a for a, x in figures.items() if _gives(claim, x.question, x.shown, Fraction(0))]
+    nearest = sorted(figures.values(), key=lambda each: _distance(claim, each.shown))
     main = figures[given_by[0]] if given_by else nearest[0]
     verdict = Verdict(claim, main, bool(given_by), [], [], None)
     verdict = replace(verdict, spread=spread_of(main) if claim.is_mean else None)
@@ -112,13 +112,13 @@ def verdict_on(
         try:
             for detail, changed in variants(exact.question, convention):
                 detail = ", ".join(filter(None, [average * (len(figures) > 1), detail]))
-                verdict.tried.append(each := _alternative(convention, detail, changed, exact.value))
+                verdict.tried.append(each := _alternative(convention, detail, changed, exact.shown))
                 if _gives(claim, changed, each.value, each.error):
                     verdict.explanations.append(each)
         except TooCostly as reason:
             notes.append(f"The explanation {convention.name} was not tried: {reason}.")
     values = [(each.value, each.error) for each in verdict.tried]
-    chance = chance_of_a_match(claim, [each.value for each in nearest], values)
+    chance = chance_of_a_match(claim, [each.shown for each in nearest], values)
     return replace(verdict, chance=chance, notes=notes, advice=advice)
 
 
@@ -161,7 +161,7 @@ def alternatives(q: Question, exact: Score, convention: Convention) -> Iterator[
 def _alternative(
     convention: Convention, detail: str, changed: Question, exact: Score
 ) -> Alternative:
-    value, error = figure(changed), changed.error
+    value, error = abridged(changed), changed.output.error
     if error is None:  # a variant that changes nothing must not explain the last digits
         error = FLOAT_ERROR["binary64"] * (value != exact)
     return Alternative(convention, detail, value, error)

@@ -12,8 +12,9 @@ from f1spec import oracle
 from f1spec.audit.claims.questions import questions_of
 from f1spec.audit.comparison.request import DRAWING, Request
 from f1spec.audit.result import HashedFile, hashed_map
-from f1spec.audit.scores.counts import Scored, asked_of, grouped, in_order, score
+from f1spec.audit.scores.counts import Scored, score
 from f1spec.audit.scores.figures import Figure, figure_of
+from f1spec.audit.scores.pairs import asked_of, grouped, in_order
 from f1spec.audit.scores.profiles import by_sequence, profile
 from f1spec.conventions import Question, figure
 from f1spec.reading.inputs import read_rows

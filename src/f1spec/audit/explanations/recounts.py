@@ -6,10 +6,10 @@ from functools import cached_property
 
 import polars as pl
 
-from f1spec import reference
 from f1spec.audit.explanations.thresholds import Decider
-from f1spec.audit.scores.counts import Scored, asked_of, grouped
+from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.entities import entity_rows, fits, is_tag, retagged, strict_scheme
+from f1spec.audit.scores.pairs import Pairs, asked_of, grouped
 from f1spec.conventions import Question
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import MAX_CELLS_REREAD, MAX_FOLD_SCORES, MAX_SPARE_COLUMNS, Problem
@@ -36,7 +36,7 @@ class Recounter:
         self.dropped_labels: Collection[str] = scored.dropped_labels
 
     @cached_property
-    def _data(self) -> list[reference.Data]:
+    def _data(self) -> list[Pairs]:
         return grouped(self.rows)
 
     def ask(self, q: Question) -> Question:
@@ -84,7 +84,7 @@ class Recounter:
                 f"{number:,} folds or batches times {counted(len(q.counts), 'label')} are over the "
                 f"limit of {MAX_FOLD_SCORES:,}"
             )
-        return [asked_of(data, q) for data in grouped(rows, "fold") if any(data.weights)]
+        return [asked_of(data, q) for data in grouped(rows, "fold") if data.total]
 
     def without_unscored(self) -> "Recounter | None":
         left_out = self.scored.left_out
@@ -143,7 +143,7 @@ class Recounter:
 
     def with_class_for_none(self, label: str) -> "Recounter | None":
         rows = self.rows
-        if not rows.multilabel or all(all(x.truth) and all(x.predicted) for x in self._data):
+        if not rows.multilabel or all(true and found for x in self._data for true, found, _ in x):
             return None
         truth, predicted = (
             [each or frozenset([label]) for each in sets] for sets in (rows.truth, rows.predicted)

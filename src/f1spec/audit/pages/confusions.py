@@ -1,14 +1,18 @@
 """The confusion matrix or, where that would not fit a sheet of paper, the commonest confusions."""
 
+import heapq
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from f1spec.audit.pages.working import amount, decimal
-from f1spec.audit.result import Result
-from f1spec.audit.scores.confusions import Confusions
+from f1spec.audit.scores.counts import Scored
+from f1spec.audit.scores.pairs import grouped
+from f1spec.reference import Exact
 from f1spec.render import Block, Cell, Grid, Heading, Kind, Mark, Paragraph
 from f1spec.text import counted, listed, printable
 
@@ -17,10 +21,24 @@ _WIDTH = 90  # characters, of all columns but the first
 _MISSING = "(no prediction)"
 
 
-def confusion_section(result: Result) -> Iterator[Block]:
-    found, scored = result.confusions, result.scored
-    if found is None:
+class Confusions(NamedTuple):
+    labels: list[str]  # the scored ones in their order, then those left out
+    weights: dict[tuple[str, str | None], Exact]  # by gold and predicted label; None if missing
+
+
+def _confusions(scored: Scored) -> Confusions:
+    (pairs,), weights = grouped(scored.rows), defaultdict[tuple[str, str | None], int](int)
+    for (truth,), predicted, weight in pairs:
+        weights[truth, min(predicted, default=None)] += weight
+    labels = dict.fromkeys(map(str, [*scored.macro.labels, *scored.macro.counts]))
+    return Confusions(list(labels), {pair: pairs.exact(x) for pair, x in weights.items() if x})
+
+
+def confusion_section(scored: Scored) -> Iterator[Block]:
+    """Nothing for label sets and entities, where an error does not pair one label with another."""
+    if scored.rows.multilabel or scored.entities:
         return
+    found = _confusions(scored)
     unit = "weight" if scored.options.weight_column else "count"
     if matrix := _matrix(found):
         yield Heading("Confusion matrix")
@@ -70,7 +88,7 @@ def _width(lines: Sequence[Sequence[str]]) -> int:
 
 def _commonest(found: Confusions, unit: str) -> Iterator[Block]:
     errors = [(*pair, weight) for pair, weight in found.weights.items() if pair[0] != pair[1]]
-    errors.sort(key=lambda error: (-error[2], error[0], error[1] or ""))
+    commonest = heapq.nsmallest(_MOST_PAIRS, errors, lambda x: (-x[2], x[0], x[1] or ""))
     text = f"A confusion matrix of these {counted(len(found.labels), 'label')} would not fit."
     if not errors:
         yield Paragraph(f"{text} No label is confused with another.")
@@ -86,7 +104,7 @@ def _commonest(found: Confusions, unit: str) -> Iterator[Block]:
             amount(weight),
             f"{decimal(Fraction(100 * weight, total), 1)}%",
         ]
-        for gold, predicted, weight in errors[:_MOST_PAIRS]
+        for gold, predicted, weight in commonest
     ]
     columns = {"Gold": Kind.LABEL, "Predicted": Kind.LABEL, unit: Kind.NUMBER}
     yield Grid(columns | {"Share of errors": Kind.NUMBER}, rows)

@@ -103,11 +103,11 @@ def _sections(result: Result) -> Iterator[Block]:
         (main, tried), claim = result.headline, verdicts[0].claim if verdicts else None
         name = f"{str(main.question.average).title()} {named(main.question)}"
         name = claim.text.rpartition("=")[0] if claim else name
-        yield conventions_chart(name, main.value, tried, claim)
+        yield conventions_chart(name, main.shown, tried, claim)
     yield Heading("Labels")
     yield from _labels(result, most=1000)
     yield _label_chart(result)
-    yield from confusion_section(result)
+    yield from confusion_section(scored)
 
 
 def _notes(result: Result) -> Iterator[Block]:

@@ -71,7 +71,7 @@ def _with_spread(verdict: Verdict) -> str:
 
 
 def _found(verdict: Verdict, spread: str = "") -> Cell:
-    found = _printed(verdict.claim, verdict.figure.value, 2)
+    found = _printed(verdict.claim, verdict.figure.shown, 2)
     rest = (" at nearest" if verdict.candidates and not verdict.given_by else "") + spread
     if interval := verdict.figure.interval:
         low, high = (_printed(verdict.claim, Fraction(end), 1) for end in interval)
@@ -80,7 +80,7 @@ def _found(verdict: Verdict, spread: str = "") -> Cell:
 
 
 def _on_average(verdict: Verdict) -> list[str]:
-    found = [f"{a} {_printed(verdict.claim, x.value, 2)}" for a, x in verdict.candidates.items()]
+    found = [f"{a} {_printed(verdict.claim, x.shown, 2)}" for a, x in verdict.candidates.items()]
     return [f"The claim names no average, so each was tried: {', '.join(found)}."] * bool(found)
 
 
@@ -101,7 +101,7 @@ def _on_spread(verdict: Verdict) -> list[str]:
         return lines
     if kinds := spread.kinds_that_give(claim.spread):
         return [*lines, f"The spread is the {' or the '.join(kinds)} standard deviation."]
-    fault = "The mean is right, but the" if claim.is_met_by(verdict.figure.value) else "The"
+    fault = "The mean is right, but the" if claim.is_met_by(verdict.figure.shown) else "The"
     is_error = spread.count and has_root(spread.sample / spread.count, claim.spread)
     hint = "; it fits the standard error of the mean" if is_error else ""
     return [*lines, f"{fault} spread is neither{hint}."]
@@ -134,7 +134,7 @@ def summary(verdicts: Sequence[Verdict]) -> Iterator[Block]:
 
 
 def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
-    claim, exact = verdict.claim, verdict.figure.value
+    claim, exact = verdict.claim, verdict.figure.shown
     rule = "A claim of nan holds only if the figure is nan"
     if isinstance(claim.value, Fraction):
         low, high = (_printed(claim, min(end, Fraction(1)), 1) for end in claim.ends)

@@ -1,12 +1,11 @@
 """The steps from counts to a figure, each with its clause, and how pages write numbers."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import astuple
 from fractions import Fraction
 
 from f1spec import oracle
-from f1spec.audit.scores.figures import Figure, Step
+from f1spec.audit.scores.figures import Figure
 from f1spec.conventions import Question
 from f1spec.notation import write_fraction
 from f1spec.reference import Counts, Exact, Ratio, Score
@@ -56,30 +55,34 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
     rows = [("Formula", f"{name} = {_formula(question)}", METRIC_CLAUSES[question.metric])]
     title, clause = f"{average} {name}", AVERAGE_CLAUSES[average]
     if figure.parts:
-        values = [decimal(part.value, places) for part in figure.parts[:_MOST_TERMS]]
+        values = [decimal(part.shown, places) for part in figure.parts[:_MOST_TERMS]]
         values += ["..."] * (len(figure.parts) > _MOST_TERMS)
         rows.append((f"{title} of each", ", ".join(values), clause))
         return [*rows, ("Mean", f"Of the exact figures: {decimal(exact, places)}", "MEAN-EXACT")]
-    kept = [step for step in figure.working if isinstance(step.score, Fraction)]
+    counts, weights = zip(*question.terms(), strict=True)
+    ratios = list(map(question.ratio, counts))
+    scores = [oracle.divide(ratio, question.fill) for ratio in ratios]
     if average in ("binary", "micro"):
-        (step,), label = figure.working, str(question.labels[0])
+        label = str(question.labels[0])
         whose = f"Summed over {counted(len(question.labels), 'label')}"
         if average == "binary":
             whose, title = f"Label {quoted(label)}", f"{name} of {quoted(label)}"
             clause = clause if label == positive else "AVG-NONE"
-        tp, fp, fn = map(amount, (step.counts.tp, step.counts.fp, step.counts.fn))
+        tp, fp, fn = map(amount, astuple(counts[0]))
         rows.append(("Counts", f"{whose}: TP = {tp}, FP = {fp}, FN = {fn}", "COUNT-LABEL"))
-        working = _ratio(step.ratio)
+        working = _ratio(ratios[0])
     else:
         by_row = "Rows with the same counts are taken together, times their number or weight."
         by_label = "Those of each label give one term of the mean."
         source = (by_row, "COUNT-ROW") if average == "samples" else (by_label, "COUNT-LABEL")
         rows.append(("Counts", *source))
-        working = _mean(kept) if kept else "no score is left"
-        clause = "AVG-NO-SUPPORT" if any(step.share != step.weight for step in kept) else clause
-    if len(kept) < len(figure.working):
+        shares = oracle.shares(scores, weights)
+        kept = [i for i, score in enumerate(scores) if isinstance(score, Fraction)]
+        working = _mean([(ratios[i], shares[i]) for i in kept]) if kept else "no score is left"
+        clause = "AVG-NO-SUPPORT" if any(shares[i] != weights[i] for i in kept) else clause
+    if not all(isinstance(score, Fraction) for score in scores):
         rows.append(("Undefined", "0/0 is nan, and a mean leaves it out.", "ZERO-NAN"))
-    elif any(oracle.is_undefined(step.ratio) for step in kept):
+    elif any(map(oracle.is_undefined, ratios)):
         rows.append(("Undefined", f"0/0 is taken as {question.fill}.", "ZERO-DIVISION"))
     shown, forms = decimal(exact, places), [working]
     if isinstance(exact, Fraction) and exact.denominator < 10**24:  # short enough to read
@@ -100,8 +103,8 @@ def _ratio(ratio: Ratio[Exact]) -> str:
     return f"{amount(ratio.numerator)}/{amount(ratio.denominator)}"
 
 
-def _mean(kept: Sequence[Step]) -> str:
-    parts = [f"{amount(s.share)}·" * (s.share != 1) + _ratio(s.ratio) for s in kept[:_MOST_TERMS]]
+def _mean(kept: list[tuple[Ratio[Exact], Exact]]) -> str:
+    parts = [f"{amount(share)}·" * (share != 1) + _ratio(x) for x, share in kept[:_MOST_TERMS]]
     if len(kept) > _MOST_TERMS:
         parts.append(counted(len(kept) - _MOST_TERMS, "more term"))
-    return f"({' + '.join(parts)}) / {amount(sum(step.share for step in kept))}"
+    return f"({' + '.join(parts)}) / {amount(sum(share for _, share in kept))}"

@@ -1,25 +1,19 @@
 """From rows and options to counts, and the questions that can be asked of them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import cast, get_args
+from typing import get_args
 
-import polars as pl
-
-from f1spec import oracle, reference
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.entities import Entities, entities_in, entity_rows
+from f1spec.audit.scores.pairs import asked_of, grouped
 from f1spec.audit.scores.profiles import kinds_in
 from f1spec.conventions import Question
-from f1spec.counting.integers import in_whole_numbers
-from f1spec.oracle import Term
 from f1spec.reading.cells import (
     BOOLEANS,
-    INTEGER,
     default_positive,
     find,
     form_of,
@@ -28,7 +22,7 @@ from f1spec.reading.cells import (
 )
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.rows import PairedRows
-from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
+from f1spec.reference import Average, Exact, Label, Ratio, Score
 from f1spec.text import listed, quoted
 from f1spec.uncertainty.intervals import Intervals
 
@@ -71,14 +65,14 @@ class Scored:
     @property
     def weight(self) -> Exact:
         """Of the rows that were kept."""
-        return sum(grouped(self.kept)[0].weights) if self.entities else self.macro.total
+        return grouped(self.kept)[0].total if self.entities else self.macro.total
 
     @cached_property
     def intervals(self) -> Intervals | None:
         method, level = self.options.interval, float(self.options.confidence)
         return Intervals(kinds_in(self.rows), method, level) if method else None
 
-    @property
+    @cached_property
     def left_out(self) -> set[str]:
         return set(map(str, self.macro.counts.keys() - self.macro.labels))
 
@@ -107,9 +101,9 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     entities = entities_in(kept, options.spans) if options.spans else None
     rows = entity_rows(kept, entities.scheme) if entities else kept
     (data,) = grouped(rows)
-    if not any(data.weights):
+    if not data.total:
         raise Problem("every weight is 0; give some row a positive weight. [WEIGHT-VALID]")
-    present = dict.fromkeys(map(str, data.present))
+    present = data.counts
     if len(present) > MAX_LABELS:
         raise Problem(f"{len(present):,} distinct labels are over the limit of {MAX_LABELS:,}.")
     if entities and not present and not options.labels:
@@ -124,64 +118,15 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     if (squared := beta_squared(options.beta, "--beta")) != Ratio(1, 1):
         metrics.append(Measure("fbeta", "f-score", squared))
     positive = _positive(present, rows, options)
-    unseen = set().union(*data.predicted).difference(*data.truth)
-    only_predicted = [label for label in present if label in unseen]
+    only_predicted = [
+        label
+        for label in present
+        if label not in data.gold_labels and label in data.predicted_labels
+    ]
     macro = asked_of(data, macro)
     return Scored(
         options, all_rows, dropped, kept, rows, entities, only_predicted, macro, positive, metrics
     )
-
-
-def grouped(rows: PairedRows, by: str | None = None) -> list[reference.Data]:
-    return list(grouped_by(rows, by).values())
-
-
-def grouped_by(rows: PairedRows, by: str | None) -> dict[int, reference.Data]:
-    """The rows for each value of column `by`. Equal rows become one, of their total weight."""
-    part, weight = pl.col(by) if by else pl.lit(0), pl.col("weight") if rows.weights else pl.lit(0)
-    groups = rows.frame.lazy().group_by("gold", "predictions", part=part, weight=weight).len()
-    weights, scale = in_whole_numbers(rows.weights or [1])
-    parts: dict[int, dict[tuple[int, int], int]] = defaultdict(lambda: defaultdict(int))
-    for truth, predicted, number, code, times in groups.collect(engine="streaming").iter_rows():
-        parts[number][truth, predicted] += times * weights[code]
-    return {number: _data(rows, pairs, scale) for number, pairs in parts.items()}
-
-
-def _data(rows: PairedRows, pairs: dict[tuple[int, int], int], scale: int) -> reference.Data:
-    truth = [rows.truth[code] for code, _ in pairs]
-    predicted = [rows.predicted[code] for _, code in pairs]
-    others = set().union(*truth, *predicted).difference(rows.columns)  # [WEIGHT-ZERO]
-    present = [*rows.columns, *in_order(others)]
-    form: reference.Form = "label sets" if rows.multilabel else "1-D"
-    sides = cast(tuple[list[set[Label]], list[set[Label]]], (truth, predicted))  # only ever read
-    return reference.Data(form, *sides, [_over(x, scale) for x in pairs.values()], present)
-
-
-def in_order(labels: Collection[str]) -> list[str]:
-    return sorted(labels, key=int if all(map(INTEGER.fullmatch, labels)) else str)
-
-
-def asked_of(data: reference.Data, question: Question) -> Question:
-    """The same question about other rows. [COUNT-LABEL]"""
-    weights, scale = in_whole_numbers(data.weights)
-    found = oracle.count_labels(data._replace(weights=list(weights)), data.present)
-    if scale > 1:
-        found = [Counts(*(_over(x, scale) for x in (c.tp, c.fp, c.fn))) for c in found]
-    counts = dict(zip(data.present, found, strict=True))
-    rows = None if data.form == "1-D" else _row_terms(data, question.labels)
-    return replace(question, counts=counts, total=_over(sum(weights), scale), rows=rows)
-
-
-def _over(amount: Exact, scale: int) -> Exact:
-    return Fraction(amount, scale) if amount % scale else amount // scale
-
-
-def _row_terms(data: reference.Data, labels: Sequence[Label]) -> list[Term]:
-    """Each distinct set of a row's counts, with the weight of the rows that have it. [COUNT-ROW]"""
-    weights: dict[Counts[Exact], Exact] = defaultdict(int)
-    for counts, weight in zip(oracle.count_rows(data, labels), data.weights, strict=True):
-        weights[counts] += weight
-    return sorted(weights.items(), key=lambda term: (term[0].tp, term[0].fp, term[0].fn))
 
 
 def beta_squared(text: str, where: str) -> Ratio[int]:

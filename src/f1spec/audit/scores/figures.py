@@ -1,25 +1,14 @@
 """The exact scores of a run: of each label, of each average, and of those that met 0/0."""
 
-from dataclasses import asdict, dataclass, field, replace
-from functools import cache, cached_property
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from f1spec import oracle
 from f1spec.audit.scores.counts import FILLS, Measure, Scored
-from f1spec.audit.scores.long_fractions import abridged
-from f1spec.conventions import Question, figure
-from f1spec.reference import Average, Counts, Exact, Ratio, Score
+from f1spec.conventions import Question, abridged, figure
+from f1spec.reference import Average, Counts, Exact, Score
 from f1spec.uncertainty.intervals import Interval, rare_labels
-
-
-@dataclass(frozen=True)
-class Step:
-    """One score that enters a figure."""
-
-    counts: Counts[Exact]
-    ratio: Ratio[Exact]
-    score: Score
-    weight: Exact
-    share: Exact  # its weight once nan is left out, or 1 if no score has any weight
 
 
 @dataclass(frozen=True)
@@ -40,13 +29,6 @@ class Figure:
     def parts(self) -> list["Figure"]:
         """Of a mean over runs or slices: the figure of each."""
         return list(map(Figure, self.question.parts or ()))
-
-    @cached_property
-    def working(self) -> list[Step]:
-        counts, weights = zip(*self.question.terms(), strict=True)
-        ratios = list(map(self.question.ratio, counts))
-        scores = [oracle.divide(ratio, self.question.fill) for ratio in ratios]
-        return list(map(Step, counts, ratios, scores, weights, oracle.shares(scores, weights)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +69,17 @@ def averages_of(scored: Scored) -> Averages:
 def label_scores(scored: Scored) -> ScoresByLabel:
     questions = {metric.name: scored.question(metric, None) for metric in scored.metrics}
 
-    @cache
     def scores_of(counts: Counts[Exact]) -> LabelScores:
         ratios = {name: question.ratio(counts) for name, question in questions.items()}
         return LabelScores(
-            asdict(counts) | {"support": oracle.support(counts)},
+            vars(counts) | {"support": oracle.support(counts)},
             {name: oracle.divide(ratio, scored.macro.fill) for name, ratio in ratios.items()},
             [name for name, ratio in ratios.items() if oracle.is_undefined(ratio)],
         )
 
-    found = {str(label): scores_of(scored.macro.of(label)) for label in scored.macro.labels}
+    macro = scored.macro
+    shared = {id(counts): scores_of(counts) for counts, _, _ in macro.groups()}
+    found = {str(label): shared[id(macro.of(label))] for label in macro.labels}
     for label, each in found.items() if scored.intervals else ():
         asked = {x.name: scored.question(x, "binary", label) for x in scored.metrics}
         intervals = {name: figure_of(scored, q).interval for name, q in asked.items()}
@@ -111,15 +94,15 @@ def rare_in(scored: Scored) -> list[str]:
 
 
 def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:
-    found = []
+    found, by_label = [], Counter(name for each in labels.values() for name in each.undefined)
     for average, figures in averages.items():
         for metric, each in figures.items():
+            q = each.question
             if average in ("macro", "weighted"):
-                count: Exact = sum(metric.name in label.undefined for label in labels.values())
+                count: Exact = by_label[metric.name]
             else:
-                count = sum(s.weight for s in each.working if oracle.is_undefined(s.ratio))
+                count = sum(w for c, w, _ in q.groups() if oracle.is_undefined(q.ratio(c)))
             if count:
-                q = each.question
                 values = {
                     name: each.shown if fill is q.fill else abridged(replace(q, fill=fill))
                     for name, fill in FILLS.items()

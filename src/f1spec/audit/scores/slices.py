@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from f1spec import oracle, reference
-from f1spec.audit.scores.counts import Scored, asked_of, grouped_by, in_order
+from f1spec import oracle
+from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.figures import Averages, Figure, averages_of
-from f1spec.conventions.means import mean_of
+from f1spec.audit.scores.pairs import Pairs, asked_of, grouped_by, in_order
+from f1spec.conventions.question import Origin, Question, mean_of
 from f1spec.reading.cells import find, label_of
 from f1spec.reading.problems import MAX_FOLD_SCORES, MAX_SLICES, Problem
 from f1spec.reading.rows import PairedRows
@@ -66,20 +67,18 @@ def slices_of(scored: Scored) -> list[Slice]:
     rows = kept if scored.rows is scored.kept else split(scored.rows)
     found = []
     for number, data in sorted(grouped_by(marked(scored.rows), _SLICE).items()):
-        if any(data.weights):
+        if data.total:
             own = replace(scored, all_rows=all_rows[number], kept=kept[number], rows=rows[number])
-            own = replace(own, macro=asked_of(data, _with_own_labels(scored, data).macro))
+            own = replace(own, macro=asked_of(data, _with_own_labels(scored, data)))
             found.append(Slice(values[number], own, averages_of(own)))
     return found
 
 
-def _with_own_labels(scored: Scored, data: reference.Data) -> Scored:
+def _with_own_labels(scored: Scored, data: Pairs) -> Question:
     """A slice with none of the labels keeps them all, so that its scores are undefined."""
-    macro, present = scored.macro, set(data.present)
+    macro, present = scored.macro, data.counts
     own = macro.labels if scored.options.labels else [x for x in macro.labels if x in present]
-    return replace(
-        scored, macro=replace(macro, labels=own or macro.labels, all_labels=macro.labels)
-    )
+    return replace(macro, labels=own or macro.labels, origin=Origin(all_labels=macro.labels))
 
 
 def slice_named(text: str, slices: Sequence[Slice], where: str) -> Slice:

@@ -14,7 +14,7 @@ from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading,
 from f1spec.conformance.cases.features import Features, features, mode
 from f1spec.conformance.cases.tolerance import Tolerance, tolerance
 from f1spec.conventions import Question, Variant, answer, under
-from f1spec.conventions.question import Output
+from f1spec.conventions.question import Origin, Output
 from f1spec.reference import Exact
 
 WARNING = reference.UndefinedMetricWarning.__name__
@@ -78,9 +78,16 @@ class Observation:
         data, options = reading.data, reading.options
         counts = dict(zip(data.present, oracle.count_labels(data, data.present), strict=True))
         rows = None if data.form == "1-D" else reading.row_terms
+        origin = Origin(scores=self.case.scores)
         shared = (options.average, counts, reading.labels, reading.total, rows)
         return [
-            Question(metric, *shared, options.beta_squared, options.fill, scores=self.case.scores)
+            Question(
+                metric,
+                *shared,
+                options.beta_squared,
+                options.fill,
+                origin=Origin(scores=self.case.scores),
+            )
             for metric in options.metrics
         ]
 

@@ -1,25 +1,21 @@
 """Conventions for slices, and for a mean over runs or slices."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from f1spec import oracle
+from f1spec.conventions.answers import abridged, mean_of_terms
 from f1spec.conventions.catalogue import Scope, Variants, convention
-from f1spec.conventions.question import Question, figure
-
-
-def mean_of(parts: Sequence[Question]) -> Question:
-    """[MEAN-EXACT]"""
-    return replace(parts[0], parts=parts, source=None, all_labels=None)
+from f1spec.conventions.question import Mean, Override, Question
+from f1spec.reference import Score
 
 
 @convention(
     "labels-of-all-slices", "MEAN-SLICE", "a slice scored labels that it lacks", Scope.AUDIT
 )
 def labels_of_all_slices(q: Question) -> Variants:
-    if q.average == "macro" and q.all_labels and len(q.labels) < len(q.all_labels):
-        yield "", replace(q, labels=q.all_labels)
+    if q.average == "macro" and q.origin.all_labels and len(q.labels) < len(q.origin.all_labels):
+        yield "", replace(q, labels=q.origin.all_labels)
 
 
 @convention("counts-pooled", "MEAN-EXACT", "the counts were added up and scored once", Scope.AUDIT)
@@ -37,13 +33,19 @@ def counts_pooled(q: Question) -> Variants:
         yield "", pooled
 
 
+class _BySize(Override):
+    def figure(self, q: Question, mean: Mean) -> Score:
+        parts = q.parts or ()
+        return mean([mean_of_terms(x, mean) for x in parts], [x.total for x in parts])
+
+
 @convention("mean-by-size", "MEAN-EXACT", "each slice counted by its number of rows", Scope.AUDIT)
 def mean_by_size(q: Question) -> Variants:
-    if len(set(sizes := [part.total for part in q.parts or ()])) > 1:
-        yield "", replace(q, part_weights=sizes)
+    if len({part.total for part in q.parts or ()}) > 1:
+        yield "", q.overridden(_BySize())
 
 
 @convention("best-not-mean", "MEAN-EXACT", "the best run or slice was reported", Scope.AUDIT)
 def best_not_mean(q: Question) -> Variants:
-    if len(parts := [x for x in q.parts or () if isinstance(figure(x), Fraction)]) > 1:
-        yield "", max(parts, key=figure)
+    if len(parts := [x for x in q.parts or () if isinstance(abridged(x), Fraction)]) > 1:
+        yield "", max(parts, key=abridged)

@@ -1,0 +1,105 @@
+"""The answer to a question: exactly, or as a shorter number that prints alike. [ROUND-ONCE]
+
+With float weights each label's score has a denominator of its own, so their exact mean has some
+twenty digits for each label, and takes quadratic time. To print it or to judge a claim, it is
+enough to know on which side of each short fraction it lies, since every float, every printed figure
+and every halfway point is a short fraction.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from f1spec import oracle
+from f1spec.conventions.question import Mean, Question
+from f1spec.counting.integers import in_whole_numbers
+from f1spec.reference import Counts, Exact, Score
+
+SHORT = 10**1000  # a fraction is short if its denominator is at most this
+_NEAR = 2 * SHORT.bit_length() + 64  # bits; a short fraction is hardly ever that near by chance
+_KEPT = 32  # further bits in an abridged figure
+_SPARE = 320  # and in a sum, since F of two means may multiply their error by beta squared, 10**60
+_FEW_TERMS = 200
+
+
+def answer(q: Question) -> Score | list[Score]:
+    """The exact figure, or one for each label if there is no average."""
+    return figure(q) if q.average else [q.output.of(_score(c, q)) for c, _ in q.terms()]
+
+
+def figure(q: Question) -> Score:
+    """The exact answer to a question that has an average."""
+    return q.output.of(_before_output(q, _exact_mean))
+
+
+def abridged(q: Question) -> Score:
+    """The figure, or a number so near that no short fraction equals either or lies between them."""
+    is_exact = True
+
+    def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
+        nonlocal is_exact
+        if len(scores) <= _FEW_TERMS:
+            return _exact_mean(scores, weights)
+        is_exact = False
+        return _floored_mean(scores, weights)
+
+    near = _before_output(q, mean)
+    if not isinstance(near, Fraction):
+        return near
+    if is_far_from_short(near):  # cut to one length, so that equal figures stay equal
+        return q.output.of(Fraction(math.floor(near * 2 ** (_NEAR + _KEPT)), 2 ** (_NEAR + _KEPT)))
+    return q.output.of(near) if is_exact else figure(q)
+
+
+def is_far_from_short(value: Fraction) -> bool:
+    """Whether every short fraction is further off than the error of an abridged figure."""
+    return value.denominator > SHORT and abs(value.limit_denominator(SHORT) - value) * 2**_NEAR > 1
+
+
+def _before_output(q: Question, mean: Mean) -> Score:
+    for override in q.overrides:
+        if (found := override.figure(q, mean)) is not None:
+            return found
+    if q.parts is None:
+        return mean_of_terms(q, mean)
+    return mean([x.output.of(_before_output(x, mean)) for x in q.parts], [1] * len(q.parts))
+
+
+def mean_of_terms(q: Question, mean: Mean) -> Score:
+    groups = q.formula.groups(q)
+    scores, weights = [_score(c, q) for c, _, _ in groups], [weight for _, weight, _ in groups]
+    for override in q.overrides:
+        if (found := override.mean(scores, weights)) is not None:
+            return found
+    if len(scores) == 1:
+        return scores[0]
+    shares = zip(oracle.shares(scores, weights), groups, strict=True)
+    return mean(scores, [share * times if times > 1 else share for share, (*_, times) in shares])
+
+
+def _score(counts: Counts[Exact], q: Question) -> Score:
+    for override in q.overrides:
+        if (found := override.score(counts, q)) is not None:
+            return found
+    return q.formula.score(counts, q)
+
+
+def _exact_mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
+    """The oracle's, by halves. Added one by one, many fractions would each meet a very long one."""
+    if len(scores) <= 16:
+        return oracle.mean(scores, weights)
+    shares, middle = oracle.shares(scores, weights), len(scores) // 2
+    halves = [(scores[half], shares[half]) for half in (slice(middle), slice(middle, None))]
+    return oracle.mean([_exact_mean(*half) for half in halves], [sum(own) for _, own in halves])
+
+
+def _floored_mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
+    """The mean in fixed point, which is too low by less than its last bit."""
+    shares, _ = in_whole_numbers(oracle.shares(scores, weights))
+    if not any(shares):
+        return math.nan
+    bits = _NEAR + _KEPT + _SPARE
+    ratios = ((n, *x.as_integer_ratio()) for x, n in zip(scores, shares, strict=True) if n)
+    return Fraction(
+        sum((n * top << bits) // bottom for n, top, bottom in ratios), sum(shares) << bits
+    )
