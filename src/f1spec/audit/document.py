@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from fractions import Fraction
 from functools import cache
+from typing import cast
 
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
@@ -16,35 +17,39 @@ from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
 from f1spec.uncertainty.intervals import Interval
 
+FORMAT = "f1spec-report"
 VERSION = 2  # it only adds fields to version 1
 Document = dict[str, object]
 
 
 def as_json(document: Document) -> str:
-    """As `json.dumps` with an indent of 2, which is slow, so what labels share is written once."""
-    known: dict[tuple[int, str], str] = {}
+    is_report = document.get("format") == FORMAT
+    fields = (
+        f'  "{name}": {_labels(value) if is_report and name == "labels" else _indented(value, 1)}'
+        for name, value in document.items()
+    )
+    return "{\n" + ",\n".join(fields) + "\n}\n"
 
-    def written(value: object, margin: str) -> str:
-        if (key := (id(value), margin)) not in known:
-            inner = margin + "  "
-            if isinstance(value, dict) and value:
-                fields = [f"{inner}{name(k)}: {written(x, inner)}" for k, x in value.items()]
-                known[key] = f"{{{','.join(fields)}{margin}}}"
-            elif isinstance(value, list | tuple) and value:
-                known[key] = f"[{','.join([inner + written(x, inner) for x in value])}{margin}]"
-            else:
-                known[key] = encode(value)
-        return known[key]
 
-    encode = json.JSONEncoder(allow_nan=False).encode
-    name = cache(encode)
-    return written(document, "\n") + "\n"
+def _indented(value: object, depth: int) -> str:
+    return json.dumps(value, indent=2, allow_nan=False).replace("\n", "\n" + "  " * depth)
+
+
+def _labels(entries: object) -> str:
+    """Python indents slowly, so the fields that labels with equal counts share are written once."""
+    shared: dict[int, str] = {}
+    texts = []
+    for entry in cast(list[Document], entries):
+        if (key := id(entry["exact"])) not in shared:
+            shared[key] = _indented({k: x for k, x in entry.items() if k != "label"}, 2)[1:]
+        texts.append(f'    {{\n      "label": {json.dumps(entry["label"])},{shared[key]}')
+    return "[\n" + ",\n".join(texts) + "\n  ]"
 
 
 def document_of(result: Result) -> Document:
     scored, entry_of = result.scored, cache(_label)
     document: Document = {
-        "format": "f1spec-report",
+        "format": FORMAT,
         "version": VERSION,
         "spec_version": result.signature.spec_version,
         "signature": str(result.signature),

@@ -7,6 +7,7 @@ and every halfway point is a short fraction.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -38,10 +39,11 @@ def abridged(q: Question) -> Score:
 
     def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
         nonlocal is_exact
-        if len(scores) <= _FEW_TERMS:
-            return _exact_mean(scores, weights)
-        is_exact = False
-        return _floored_mean(scores, weights)
+        terms, total = _terms(scores, weights)
+        if len(terms) <= _FEW_TERMS:
+            return _sum(terms) / total if total else math.nan
+        is_exact, bits = False, _NEAR + _KEPT + _SPARE + len(terms).bit_length()
+        return Fraction(sum((top << bits) // bottom for bottom, top in terms), total << bits)
 
     near = _before_output(q, mean)
     if not isinstance(near, Fraction):
@@ -85,21 +87,23 @@ def _score(counts: Counts[Exact], q: Question) -> Score:
 
 
 def _exact_mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
-    """The oracle's, by halves. Added one by one, many fractions would each meet a very long one."""
-    if len(scores) <= 16:
-        return oracle.mean(scores, weights)
-    shares, middle = oracle.shares(scores, weights), len(scores) // 2
-    halves = [(scores[half], shares[half]) for half in (slice(middle), slice(middle, None))]
-    return oracle.mean([_exact_mean(*half) for half in halves], [sum(own) for _, own in halves])
+    terms, total = _terms(scores, weights)
+    return _sum(terms) / total if total else math.nan
 
 
-def _floored_mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
-    """The mean in fixed point, which is too low by less than its last bit."""
+def _terms(scores: Sequence[Score], weights: Sequence[Exact]) -> tuple[list[tuple[int, int]], int]:
+    """Each denominator with its weighted numerators added up, and the weight of them all."""
     shares, _ = in_whole_numbers(oracle.shares(scores, weights))
-    if not any(shares):
-        return math.nan
-    bits = _NEAR + _KEPT + _SPARE
-    ratios = ((n, *x.as_integer_ratio()) for x, n in zip(scores, shares, strict=True) if n)
-    return Fraction(
-        sum((n * top << bits) // bottom for n, top, bottom in ratios), sum(shares) << bits
-    )
+    tops: dict[int, int] = defaultdict(int)
+    for score, share in zip(scores, shares, strict=True):
+        if share:
+            top, bottom = score.as_integer_ratio()
+            tops[bottom] += share * top
+    return list(tops.items()), sum(shares)
+
+
+def _sum(terms: list[tuple[int, int]]) -> Fraction:
+    """By halves. Added one by one, many fractions would each be added to a very long one."""
+    if len(terms) <= 8:
+        return sum((Fraction(top, bottom) for bottom, top in terms), Fraction(0))
+    return _sum(terms[::2]) + _sum(terms[1::2])

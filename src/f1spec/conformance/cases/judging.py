@@ -81,13 +81,7 @@ class Observation:
         origin = Origin(scores=self.case.scores)
         shared = (options.average, counts, reading.labels, reading.total, rows)
         return [
-            Question(
-                metric,
-                *shared,
-                options.beta_squared,
-                options.fill,
-                origin=Origin(scores=self.case.scores),
-            )
+            Question(metric, *shared, options.beta_squared, options.fill, origin=origin)
             for metric in options.metrics
         ]
 
