@@ -8,7 +8,8 @@ from typer.main import get_command
 from f1spec import spec
 from f1spec.cli import app
 from f1spec.conformance.suites.laws import LAWS
-from f1spec.reading.doubts.catalogue import CATALOGUE, Effect
+from f1spec.reading.doubts import CATALOGUE
+from f1spec.reading.review import RETIRED
 from tools import trace
 
 NOTICE = "<!-- Written by `python -m tools.pages`. -->"
@@ -34,19 +35,6 @@ LAWS_ABOUT = {
     "ZERO-NAN": ["LAW-MACRO-MEAN", "LAW-WEIGHTED-MEAN"],
     "LABELS-GIVEN": ["LAW-LABEL-ORDER", "LAW-RELABEL"],
     "WEIGHT-ZERO": ["LAW-REPEAT"],
-}
-
-EFFECTS = {
-    Effect.STOP: (
-        "Stops",
-        "A wrong figure is likelier than a right one, so the exit status is 2. With\n"
-        "`--accept DOUBT`, which enters the signature, the files are scored as read, with a note.",
-    ),
-    Effect.NOTE: ("Notes", "The run goes on, and the report has a note beside its verdict."),
-    Effect.CORRECTION: (
-        "Corrections",
-        "Notes on what release 1.0 read in another way. `verify` names one if a record differs.",
-    ),
 }
 
 
@@ -120,19 +108,33 @@ def commands_page() -> str:
 
 
 def doubts_page() -> str:
+    def table(stops: bool) -> str:
+        rows = [
+            f"| `{each.name}` | {_as_text(each.evidence.__doc__)} {_as_text(each.advice)} |"
+            for each in CATALOGUE.values()
+            if bool(each.stops_since) is stops
+        ]
+        return "\n".join(["| Doubt | What was seen, and what settles it |", "|---|---|", *rows])
+
+    retired = [
+        f"| {f'`{new}`' if new else 'nothing'} | {', '.join(f'`{x}`' for x in old.split())} |"
+        for new, old in RETIRED.items()
+    ]
     parts = [
         "# Doubts",
         NOTICE,
-        "A doubt is a named test of what `score` or `audit` read from [the files](files.md).",
+        "A doubt is a named check on the rows that were read from [the files](files.md).",
+        "## Stops",
+        "A wrong figure is likelier than a right one, so the exit status is 2. With\n"
+        "`--accept DOUBT`, which enters the signature, the files are scored as read, with a note.",
+        table(stops=True),
+        "## Notes",
+        "The run goes on, and the report has a note beside its verdict.",
+        table(stops=False),
+        "## Other names that `--accept` takes",
+        "Each stands for a doubt above, or for a [kind of choice](files.md#choices-and-doubts).",
+        "\n".join(["| Stands for | Names |", "|---|---|", *retired]),
     ]
-    for effect, (heading, about) in EFFECTS.items():
-        rows = [
-            f"| `{each.name}` | {_as_text(each.meaning)} {_as_text(each.settled_by)} |"
-            for each in CATALOGUE.values()
-            if each.effect is effect
-        ]
-        table = "\n".join(["| Doubt | What was seen, and what settles it |", "|---|---|", *rows])
-        parts += [f"## {heading}", about, table]
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,6 +1,7 @@
 """Entities and tokens from files. [SPAN-TOKENS] [SPAN-MATCH] [SPAN-LENGTH]"""
 
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -118,27 +119,27 @@ def test_a_fault_stops_the_run_at_its_line(change, message):
 def test_sentences_of_one_length_in_another_order_or_of_another_text_stop_the_run():
     tokens, tags = [["a", "b"], ["c", "d"]], [["B-X", "O"], ["O", "B-X"]]
     write("gold", conll(tokens, tags)), write("pred", conll(tokens[::-1], tags[::-1]))
-    assert "--accept tokens-out-of-step" in refusal("score gold pred --spans iob2")
+    assert "--accept pairing" in refusal("score gold pred --spans iob2")
     write("pred", conll([["e", "f"], ["g", "h"]], tags))
-    assert "--accept other-tokens" in refusal("score gold pred --spans iob2")
+    assert "--accept pairing" in refusal("score gold pred --spans iob2")
 
 
 def test_respelled_tokens_and_a_file_without_sentence_ends_get_notes():
     write("gold", conll(TOKENS, GOLD, gap=""))
     write("pred", conll(TOKENS, PREDICTED, gap="").replace("Ruiz", "Ruíz"))
     found = report("score gold pred --spans lenient")["doubts"]
-    assert [each["doubt"] for each in found] == ["one-sentence", "respelled-tokens"]
-    assert "at line 2, is 'Ruíz' for 'Ruiz'" in found[1]["evidence"]
+    assert [each["doubt"] for each in found] == ["pairing", "one-sentence"]
+    assert re.search("line 2: .* 'Ruíz' for 'Ruiz'", found[0]["evidence"])
 
 
 def test_what_only_looks_like_conll_or_like_sequences_stops_the_run():
     lines("gold.txt", "B-X I-X O", "O O B-X"), lines("pred.txt", "B-X O O", "O O B-X")
-    assert "--accept tags-as-tokens" in refusal("score gold.txt pred.txt --spans lenient")
+    assert "--accept rows" in refusal("score gold.txt pred.txt --spans lenient")
     assert counts("gold.txt pred.txt --spans lenient --separator", " ") == {"X": (1, 1, 1)}
     write("flat.json", json.dumps(GOLD[0]))
     assert "--accept one-tag-rows" in refusal("score flat.json flat.json --spans lenient")
     write("other.json", json.dumps(PREDICTED[0]))
-    assert report("score flat.json other.json")["doubts"][0]["doubt"] == "tags-by-token"
+    assert report("score flat.json other.json")["doubts"][0]["doubt"] == "cells"
 
 
 def test_lists_of_unequal_length_are_refused_and_a_missing_one_finds_nothing():

@@ -28,7 +28,6 @@ def test_two_files():
         ("b.csv", "gold,pred,prediction", ["a,a,b", "b,b,b"]),
         ("b.csv", "first,second", ["a,a", "b,b"]),
         ("g.csv b.csv", "label,output", ["a,b", "b,a", "a,a"]),
-        ("b.csv g.csv", "text,target,insult", ["x,1,0", "y,0,1", "z,0,0"]),
     ],
 )
 def test_where_several_could_be_meant_they_are_listed(files, header, rows):

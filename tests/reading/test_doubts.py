@@ -1,13 +1,10 @@
 """The mechanism of doubts: stopping, accepting, and what was stored before there were any."""
 
-import json
-import re
-
 import pytest
 
 from f1spec.reading.doubts import CATALOGUE
-from f1spec.reading.doubts.catalogue import Effect
 from tests.audit.support import GOLD, PREDICTED, folder, lines, refusal, report, run  # noqa: F401
+from tests.reading.support import raised, table
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests/samples"
@@ -51,26 +48,15 @@ def test_stored_records_verify_unless_a_misreading_was_corrected():
 
 
 def test_every_stop_has_an_option_that_settles_it():
-    stops = [each for each in CATALOGUE.values() if each.effect is Effect.STOP]
+    stops = [each for each in CATALOGUE.values() if each.stops_since]
     assert stops
-    assert [each.name for each in stops if "--" not in each.settled_by] == []
+    assert [each.name for each in stops if "--" not in each.advice] == []
 
 
 def test_a_report_shows_how_the_files_were_read():
     text = run(f"score {CODES} --spelling same").stdout
     assert "CSV with a header; 4 rows in 5 lines; gold 'gold'; predictions 'pred'" in text
     assert "line 2: '250' -> '250'" in text
-
-
-def table(name, header, *columns):
-    return lines(name, header, *(",".join(map(str, row)) for row in zip(*columns, strict=True)))
-
-
-def raised(line):
-    result = run(f"score {line} --format json")
-    if result.exit_code:
-        return re.findall(r"--accept ([\w-]+)", result.stderr) or result.stderr
-    return [each["doubt"] for each in json.loads(result.stdout)["doubts"]]
 
 
 BITS, OTHER_BITS, ORDER = [1, 0, 1, 1, 0, 0], [1, 1, 1, 0, 0, 0], [3, 0, 5, 1, 2, 4]
@@ -84,17 +70,17 @@ def moved(values):
 @pytest.mark.parametrize(
     ("gold", "predictions", "options", "doubts"),
     [
-        (("y_true,y_pred", BITS, OTHER_BITS),) * 2 + ("", ["labels-among-flags"]),
-        (("label,is_test", BITS, OTHER_BITS),) * 2 + ("", ["labels-among-flags"]),
+        (("y_true,y_pred", BITS, OTHER_BITS),) * 2 + ("", ["columns"]),
+        (("label,is_test", BITS, OTHER_BITS),) * 2 + ("", ["columns"]),
         (("true,false", BITS, OTHER_BITS),) * 2 + ("", []),
-        (("label", GOLD), ("label,pred", moved(GOLD), PREDICTED), "", ["gold-copy-out-of-step"]),
+        (("label", GOLD), ("label,pred", moved(GOLD), PREDICTED), "", ["pairing"]),
         (("label", GOLD), ("label,pred", GOLD, PREDICTED), "", []),
-        (("label", GOLD), (",label", ORDER, PREDICTED), "", ["shuffled-index"]),
+        (("label", GOLD), (",label", ORDER, PREDICTED), "", ["pairing"]),
         (
             ("file,label", [f"img{i}.jpg" for i in range(6)], GOLD),
             ("path,label", [f"test/img{i}" for i in ORDER], PREDICTED),
             NAMED,
-            ["keys-spelled-differently"],
+            ["pairing"],
         ),
         (
             ("file,label", [f"img{i}.jpg" for i in ORDER], GOLD),
@@ -113,25 +99,25 @@ def moved(values):
         (("label", BITS), ("score", [90, 9, 70, 55, 3, 8]), "--threshold 0.5", ["threshold-scale"]),
         (("label", BITS), ("score", [90, 9, 70, 55, 3, 8]), "--threshold 50", []),
         (("label", BITS), ("0,1,label", [0.3] * 6, [0.7] * 6, BITS), "--argmax --header",
-         ["key-as-score"]),
+         ["columns"]),
         (("label", [0, 1, 2, -1, 1, 0]), ("label", [0, 1, 2, 2, 1, 0]), "", ["marker-as-class"]),
         (("label", [0, 1, -1, -1, 1, 0]), ("label", [0, 1, -1, 0, 1, 0]), "", []),
-        (("label", [*GOLD[1:], "cat."]), ("label", PREDICTED), "", ["punctuated-label"]),
-        (("label", "ababab"), ("label", ["a|b", "b|a"] * 3), "--separator |", ["ranked-lists"]),
-        (("label", ["011", "100", "011", "001"]),) * 2 + ("", ["digits-as-label"]),
+        (("label", [*GOLD[1:], "cat."]), ("label", PREDICTED), "", ["similar-labels"]),
+        (("label", "ababab"), ("label", ["a|b", "b|a"] * 3), "--separator |", ["cells"]),
+        (("label", ["011", "100", "011", "001"]),) * 2 + ("", ["cells"]),
         (("label", ["011", "100", "011", "001"]),) * 2 + ("--cells labels", []),
         (("label", ["010", "100", "010", "001"]),) * 2 + ("", []),
         (("label", ["1|2|3|4", "5|6|7|8|9"]), ("label", ["1|2|3", "4|5|6|7|8|9"]), "--separator |",
-         ["ids-by-class"]),
+         ["cells"]),
         (("label", ["1|2|3|4", "4|6|7|8|9"]), ("label", ["1|2|3", "4|5|6|7|8|9"]), "--separator |",
          []),
         (("label", [500, '"1,000"'] * 3), ("label", [500, 1000] * 3), "", ["grouped-digits"]),
         (("label", [500, 1000] * 3), ("label", [500, "1 000"] * 3), "", ["grouped-digits"]),
-        (("label", [500, "1.000", 1000]), ("label", [500, 1, 1000]), "", []),
-        (("0", GOLD), ("0", PREDICTED), "--input-format txt", ["header-as-class"]),
+        (("label", [500, "1.000", 1000]), ("label", [500, 1, 1000]), "", ["integers-and-floats"]),
+        (("0", GOLD), ("0", PREDICTED), "--input-format txt", ["header"]),
         (("1", [1, 0, 1, 1]), ("1", [0, 0, 1, 1]), "--input-format txt", []),
         (("label", [*GOLD, "TP", "FN"]), ("label", [*PREDICTED, 4, 2]), "", ["total-as-class"]),
-        (("1,0,1,1,0",), ("1,0,0,1,0",), "--no-header", ["one-row"]),
+        (("1,0,1,1,0",), ("1,0,0,1,0",), "--no-header", ["cells"]),
     ],
 )  # fmt: skip
 def test_two_files(gold, predictions, options, doubts):
@@ -142,6 +128,7 @@ def test_one_file():
     assert raised(table("b.csv", "idx,gold,pred", ORDER, GOLD, PREDICTED)) == []
     repeats = table("b.csv", "idx,gold,pred", [0, 1, 2, 3, 0, 1], GOLD, PREDICTED)
     assert raised(repeats) == ["repeated-ids"]
+    assert raised(table("b.csv", "patient_id,gold,pred", "aabbcc", GOLD, PREDICTED)) == []
     counts = table("b.csv", "gold,pred,count", "aabb", "abab", [9, 1, 2, 7])
     assert raised(counts) == ["counts-ignored"]
     assert raised(f"{counts} --weight-column count") == []

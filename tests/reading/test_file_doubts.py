@@ -32,7 +32,6 @@ def test_columns_are_numbered_from_a():
     sheet([[None, *row, "x" if i else "other"] for i, row in enumerate(ROWS)])
     line = "b.xlsx --true-column 2 --pred-column 3"
     assert counts(line) == COUNTS
-    assert "[sheet-column-numbers]" in run(f"score {line}").stderr
     stops("b.xlsx --true-column 1 --pred-column 2", "no column '1'")
 
 

@@ -241,7 +241,7 @@ def test_what_is_no_confusion_matrix_stops(rows, part):
 
 def test_lists_of_the_labels_0_and_1_are_not_taken_for_flags_in_silence():
     write("g.json", "[[0], [1], [0, 1]]"), write("p.json", "[[0, 1], [0, 1], [0, 1]]")
-    stops("g.json p.json", "--cells lists", "--accept list-or-flags")
+    stops("g.json p.json", "--cells lists", "--accept cells")
     assert counts("g.json p.json --cells lists") == {"0": (2, 1, 0), "1": (2, 1, 0)}
 
 

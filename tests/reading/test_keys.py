@@ -75,7 +75,7 @@ def test_spare_columns_stop_nothing(ours, gold, theirs, predicted):
 def test_an_id_that_only_numbers_the_rows():
     table("g.csv", "id,file", "{0},{0}.png".format)
     table("p.csv", "id,file", lambda i: f"{7 - i},{i}.png", BACK)
-    stops(FILES, "--id file", "id-against-key")
+    stops(FILES, "--id file", "--accept pairing")
     assert counts(f"{FILES} --id file") == PERFECT
     assert "other-key-disagrees" in run(f"score {FILES} --id id").stderr
 
@@ -109,7 +109,7 @@ def test_ids_that_are_one_number_stay_apart():
     table("g.csv", "id", ids.__getitem__)
     table("p.csv", "id", ids.__getitem__, BACK)
     assert counts("g.csv p.csv --duplicates first") == PERFECT
-    assert "ids-kept-apart" in run("score g.csv p.csv").stderr
+    assert counts("g.csv p.csv") == PERFECT
 
 
 def test_blank_rows_never_shift_the_pairs():
@@ -118,7 +118,6 @@ def test_blank_rows_never_shift_the_pairs():
     stops("g.csv p.csv", "g.csv, line 3", "--drop-unlabelled")
     settled = "g.csv p.csv --drop-unlabelled --missing drop"
     assert counts(settled) == {"a": (2, 0, 0), "b": (1, 0, 0)}
-    assert "blank-rows-kept" in run(f"score {settled}").stderr
 
 
 @pytest.mark.parametrize(("name", "cell"), [("row_id", lambda i: 3 * i), ("n", str)])
@@ -126,10 +125,10 @@ def test_a_key_is_no_score(name, cell):
     table("g.csv", name, cell)
     scores = {"a": ".8,.1,.1", "b": ".1,.8,.1", "c": ".1,.1,.8"}
     lines("p.csv", f"{name},a,b,c", *(f"{cell(i)},{scores[LABELS[i]]}" for i in range(8)))
-    stops("g.csv p.csv --argmax", f"'{name}'", "key-as-score")
+    stops("g.csv p.csv --argmax", f"'{name}'", "--accept columns")
     assert counts(f"g.csv p.csv --argmax --id {name}") == PERFECT
 
 
 def test_a_key_is_no_label():
     lines("g.csv", "image_id", *range(8))
-    stops("g.csv g.csv", "'image_id'", "key-as-label")
+    stops("g.csv g.csv", "'image_id'", "--accept columns")

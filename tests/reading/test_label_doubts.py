@@ -21,7 +21,7 @@ def files(gold, predicted):
 
 def doubts(line):
     notes = report(f"score {line}")["notes"]
-    return [name for note in notes for name in re.findall(r"\[([a-z-]+)\]$", note)]
+    return sorted({name for note in notes for name in re.findall(r"\[([a-z-]+)\]$", note)})
 
 
 CODES = "250.00|250.0|250|401.9", "250.0|250|250.00|401.9"
@@ -39,16 +39,16 @@ STOPS = [
     ("unlike-labels", ["neg", "pos"] * 10, ["bad", "good"] * 10, None),
     ("other-numbering", "1|2|3|3", "0|1|2|1", None),
     ("other-numbering", "-1|1|-1|1", "0|1|0|0", None),
-    ("id-in-label", "a1 x|a2 x|a3 y|a4 y", "a1 x|a2 y|a3 y|a4 y", "--delimiter space"),
-    ("tag-sequences", *TAGS, "--cells lists"),
-    ("tags-as-label", "B-PER O|O O", "O B-PER|O O", "--cells labels"),
-    ("sequences", [[2, 2, 3], [3, 3]], [[2, 3, 3], [2, 3]], "--cells lists"),
-    ("flags-among-lists", [[0, 0, 1], [1]], [[0, 1, 1], [1]], "--cells lists"),
-    ("one-list", [list("aabc")], [list("abcc")], "--cells lists"),
-    ("one-list", [[0, 1, 1, 0]], [[0, 1, 0, 0]], "--cells lists"),
-    ("id-in-list", *[[[i, i % 2] for i in range(5, 9)]] * 2, "--cells lists"),
-    ("shortened-array", *[[str(np.zeros(2000, int))]] * 2, "--cells labels"),
-    ("tuples", "(1, 2)|(1,)", "(1,)|(1, 2)", "--cells lists"),
+    ("delimiter", "a1 x|a2 x|a3 y|a4 y", "a1 x|a2 y|a3 y|a4 y", "--delimiter space"),
+    ("cells", *TAGS, "--cells lists"),
+    ("cells", "B-PER O|O O", "O B-PER|O O", "--cells labels"),
+    ("cells", [[2, 2, 3], [3, 3]], [[2, 3, 3], [2, 3]], "--cells lists"),
+    ("cells", [[0, 0, 1], [1]], [[0, 1, 1], [1]], "--cells lists"),
+    ("cells", [list("aabc")], [list("abcc")], "--cells lists"),
+    ("cells", [[0, 1, 1, 0]], [[0, 1, 0, 0]], "--cells lists"),
+    ("cells", *[[[i, i % 2] for i in range(5, 9)]] * 2, "--cells lists"),
+    ("printed-object", *[[str(np.zeros(2000, int))]] * 2, "--cells labels"),
+    ("cells", "(1, 2)|(1,)", "(1,)|(1, 2)", "--cells lists"),
     ("printed-object", "0|1", "tensor(0)|tensor(1)", None),
     ("printed-object", "tensor(0)", "tensor(0, device='cuda:0')", "--cells labels"),
     ("printed-object", "tensor([1, 2])", "tensor([1, 3])", "--cells labels"),
@@ -74,13 +74,13 @@ def test_a_stop_is_settled_by_its_option_or_accepted(name, gold, predicted, opti
         ("integers-and-floats", "1|1.0|2", "1|2|2", "--spelling same"),
         ("similar-labels", "1.1|1.10", "1.1|1.1", "--spelling distinct"),
         ("no-shared-label", "1|1|1", "0|0|0", None),
-        ("tuple-as-label", "(1, 2)|(2, 1)", "(1, 2)|(1, 2)", "--cells labels"),
-        ("repeated-label", [["a", "a"], ["b"]], [["a"], ["b"]], "--cells lists"),
-        ("equal-lengths", [["a", "b"], ["b"]], [["a", "c"], ["b"]], "--cells lists"),
+        ("cells", "(1, 2)|(2, 1)", "(1, 2)|(1, 2)", "--cells labels"),
+        ("cells", [["a", "a"], ["b"]], [["a"], ["b"]], "--cells lists"),
+        ("cells", [["a", "b"], ["b"]], [["a", "c"], ["b"]], "--cells lists"),
         ("marker-as-class", "a|NA", "a|a", "--drop-rows-of NA"),
         ("marker-as-class", "0|1", "0|-100", "--exclude-label -100"),
         ("marker-as-class", "a|<pad>", "a|a", "--labels a"),
-        ("header-as-class", "animal|a|a|b|b", "guess|a|b|b|b", "--header"),
+        ("header", "animal|a|a|b|b", "guess|a|b|b|b", "--header"),
         ("total-as-class", "0|1|1|1|3", "0|1|0|1|1", "--drop-rows-of 3"),
         ("total-as-class", "a|a|b|Total", "a|b|b|b", "--drop-rows-of total"),
     ],
@@ -112,7 +112,7 @@ def test_codes_stay_as_typed_under_distinct():
     line = f"{files(*CODES)} --spelling distinct"
     wrong = dict.fromkeys(["250", "250.0", "250.00"], (0, 1, 1))
     assert counts(line) == wrong | {"401.9": (1, 0, 0)}
-    assert doubts(line) == ["numbers-kept-apart"]
+    assert doubts(line) == []
     assert list(counts(f"{line} --labels 250.0")) == ["250.0"]
     assert "250.00" not in counts(f"{line} --exclude-label 250.00")
     assert counts(f"{files('1|2', '1.0|2.0')} --spelling distinct")["1"] == (1, 0, 0)
@@ -121,26 +121,27 @@ def test_codes_stay_as_typed_under_distinct():
 def test_spellings_of_a_number_merge_under_same():
     line = f"{files('+1|-1|+1', '1|-1|true')} --spelling same --pos-label +1"
     assert counts(line) == {"-1": (1, 0, 0), "1": (2, 0, 0)}
-    assert doubts(line) == ["numbers-made-same"]
+    assert doubts(line) == []
 
 
 def test_tuples_are_lists_when_the_cells_are_said_to_be():
     line = f"{files('(1, 2)|(1,)', '(1,)|(1, 2)')} --cells lists"
     assert counts(line) == {"1": (2, 0, 0), "2": (0, 1, 1)}
-    assert doubts(line) == ["tuple-as-list"]
+    assert doubts(line) == []
 
 
 def test_columns_from_zero_against_labels_from_one():
     lines("p.csv", "0,1", "0.9,0.1", "0.2,0.8")
     line = f"{lines('g.txt', 1, 2)} p.csv --argmax"
-    stops(line, "--column-label", "columns-from-zero")
+    stops(line, "--column-label", "label-without-column")
     assert counts(f"{line} --column-label 1 --column-label 2") == {"1": (1, 0, 0), "2": (1, 0, 0)}
 
 
 def test_a_first_row_that_may_be_data_is_named():
     line = f"{lines('g.csv', 'zebra', 'a', 'b')} {lines('p.csv', 'horse', 'a', 'b')}"
     document = report(f"score {line}")
-    assert "'zebra', 'horse'" in document["notes"][0]
+    assert "'zebra'" in document["notes"][0]
+    assert "'horse'" in document["notes"][1]
     assert "zebra" not in counts_in(document)
     assert doubts(f"{line} --header") == []
 

@@ -48,6 +48,7 @@ class Keywords(TypedDict, total=False):
     batch_size: _Word | None
     cells: str | None
     spans: str | None
+    sentence_column: _Words
     separator: str | None
     threshold: _Words | Mapping[Any, _Word]
     inclusive: _Switch

@@ -73,7 +73,7 @@ def document_of(result: Result) -> Document:
             for each in result.undefined
         ],
         "doubts": [
-            {"doubt": each.doubt.name, "evidence": each.evidence, "accepted": each.is_accepted}
+            {"doubt": each.name, "evidence": each.evidence, "accepted": each.is_accepted}
             for each in scored.rows.doubts
         ],
         "notes": result.notes,
@@ -123,6 +123,16 @@ def _slice(each: Slice) -> Document:
 def _reading(reading: Reading) -> Document:
     return asdict(reading) | {
         "files": [asdict(file) | {"lines": file.lines._asdict()} for file in reading.files],
+        "choices": [
+            {
+                **{
+                    name: getattr(each, name)
+                    for name in ("file", "kind", "what", "taken", "option")
+                },
+                "others": list(dict.fromkeys(rival.name for rival in each.others)),
+            }
+            for each in reading.choices
+        ],
         "first_pairs": [pair._asdict() for pair in reading.first_pairs],
     }
 

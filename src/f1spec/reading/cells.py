@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from collections.abc import Collection
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -27,6 +28,15 @@ _SCALAR = re.compile(
     rf"np\.[a-z]+[0-9_]{{0,3}}\(({_ITEM.pattern})\)|np\.(True|False)_|{_ITEM.pattern}"
 )
 _ITEMS = re.compile(rf"\s*+(?:{_ITEM.pattern}(?:\s*+,\s*+|\s++|\Z))*+")
+_MARKER = re.compile(
+    r"NA|None|\\N|-100|-9999?|PAD|(?i:n/a|nan|nat|null|undefined|_+pad_+)"
+    r"|\[[A-Za-z_]+\]|<[/|]?[A-Za-z_]+\|?>"  # special tokens, such as [CLS] and </s>
+    r"|:?---+:?"  # the rule of a Markdown table
+)
+_TAG = re.compile(r"O|[BIESLUM](?:[-_].+)?|.+-[BIES]|X")
+AS_SEQUENCES = (
+    "Pass --spans lenient to score entities, or --cells sequences to score token by token"
+)
 
 
 class JsonNumber(str):
@@ -69,6 +79,20 @@ def form_of(label: str) -> str | Fraction:
     text = loose(label)
     number = number_of(BOOLEANS.get(text, text))
     return text if number is None else number
+
+
+def is_marker(label: str) -> bool:
+    """Whether writers put this where a value is missing, or as padding."""
+    return bool(_MARKER.fullmatch(label))
+
+
+def are_tags(labels: Collection[str]) -> bool:
+    """S-class and E-class are not, nor are the letters B and E alone."""
+    if not all(_TAG.fullmatch(label) or is_marker(label) for label in labels):
+        return False
+    begins = any(re.match("[BI][-_]|.+-[BI]$", label) for label in labels)
+    has_pair = any(label[0] == "B" and f"I{label[1:]}" in labels for label in labels)
+    return (begins or has_pair) if "O" in labels else begins and has_pair
 
 
 def find(text: str, known: Collection[str]) -> str | None:
@@ -120,8 +144,10 @@ def _unquoted(item: str) -> str:
         return BOOLEANS.get(item.lower(), item.removesuffix("."))
     if "\\" not in item:
         return item[1:-1]
-    with warnings.catch_warnings(action="ignore"):
-        return str(json.loads(item) if item[0] == '"' else ast.literal_eval(item))
+    with suppress(ValueError):
+        return str(json.loads(item))
+    with warnings.catch_warnings(action="ignore"):  # Python has more escapes than JSON
+        return str(ast.literal_eval(item))
 
 
 def number_of(text: str) -> Fraction | None:

@@ -1,25 +1,28 @@
 """The stages of reading, in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
+from f1spec.reading.cells import AS_SEQUENCES, are_tags
+from f1spec.reading.choices import Choice, Kind, Rival
 from f1spec.reading.columns.keys import KEY
-from f1spec.reading.columns.roles import known
 from f1spec.reading.confusion import read_confusion
-from f1spec.reading.doubts import Stage, WhatWasRead, examine
-from f1spec.reading.doubts.tags import AS_SEQUENCES, are_tags
 from f1spec.reading.formats.conll import WORDS
 from f1spec.reading.formats.detection import first_lines, format_of
 from f1spec.reading.labels.loading import Loaded, load, settle_ids
 from f1spec.reading.labels.matching import Side, match
 from f1spec.reading.lazy_columns import score_columns, spare_columns
+from f1spec.reading.names import known
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing.pairs import paired, repeats_of
-from f1spec.reading.pairing.tokens import by_token, check_in_step
+from f1spec.reading.pairing.sides import WhatWasRead
+from f1spec.reading.pairing.tokens import by_token, check_in_step, sentence_columns
 from f1spec.reading.problems import Problem
+from f1spec.reading.review import Stop, review, with_notes
+from f1spec.reading.rivals import choices_in
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.sharing import load_gold
 from f1spec.reading.sources import Source, sources_of
@@ -37,45 +40,42 @@ def read_rows(
 ) -> PairedRows:
     """`pos_label` is the label that a high score means, if there is one column of scores.
 
-    `version` is that of the signature, which decides whether a doubt stops the run.
+    `version` is that of the signature, which decides what stops the run. Under 0 no choice or
+    doubt does.
     """
     origins = sources_of(paths)
     sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
     if options.confusion_matrix and len(sources) == 1:
         # --accept goes unchecked here, since records with any name in it must still verify.
         return read_confusion(sources[0])
+    if not 1 <= len(sources) <= 2 or options.confusion_matrix:
+        raise Problem(
+            "give a gold file and a file of predictions; or one file, with --true-column and "
+            "--pred-column or with --confusion-matrix."
+        )
     try:
         return _read(sources, options, pos_label, version)
-    except Problem as error:
-        is_unstated = not options.states_cells and AS_SEQUENCES not in str(error)
-        for source in filter(_ends_in_tags, sources if is_unstated else ()):
-            raise Problem(
-                f"{source.path}: its lines end in tags, as those of a CoNLL file do. "
-                f"{AS_SEQUENCES}. Read as a table, it fails: {error}"
-            ) from None
+    except Stop:
         raise
+    except Problem as error:
+        notes = [each.settled() for each in _not_as_conll(sources)]
+        raise Problem(with_notes(error, notes[:1])) from None
 
 
-def _ends_in_tags(source: InputFile) -> bool:
-    if format_of(source) not in ("txt", "tsv"):
-        return False
-    lines = (WORDS(line) for line in first_lines(source)[1:] if not line.startswith("#"))
-    return are_tags({words[-1] for words in lines if words})
+def _not_as_conll(sources: list[InputFile]) -> Iterator[Choice]:
+    for source in sources if not sources[0].options.states_cells else ():
+        lines = first_lines(source)[1:] if format_of(source) in ("txt", "tsv") else []
+        if are_tags({x[-1] for line in lines if (x := WORDS(line)) and not line.startswith("#")}):
+            rival = Rival("CoNLL", "Its lines end in tags.", f"{AS_SEQUENCES}.")
+            yield Choice(Kind.ROWS, "the format", "a table", "--spans", (rival,), str(source.path))
 
 
 def _read(
     sources: list[InputFile], options: ReadingOptions, pos_label: str | None, version: int
 ) -> PairedRows:
-    if len(sources) == 1:
-        gold = predicted = _load_both(sources[0])
-    elif len(sources) == 2 and not options.confusion_matrix:
-        gold = load_gold(sources[0])
+    gold = predicted = load(sources[0], (0, 1)) if len(sources) == 1 else load_gold(sources[0])
+    if len(sources) == 2:
         predicted = load(sources[1], (1,), gold.labellers[0])
-    else:
-        raise Problem(
-            "give a gold file and a file of predictions; or one file, with --true-column and "
-            "--pred-column or with --confusion-matrix."
-        )
     settle_ids(gold, predicted)
     weights, folds = gold.weights or predicted.weights, gold.folds or predicted.folds
     for flag, name, found in (
@@ -88,15 +88,15 @@ def _read(
     account = Account(notes=_notes(gold, predicted, options))
     ours, theirs = Side(gold, 0), Side(predicted, 1)
     read = WhatWasRead(options, ours, theirs, pl.DataFrame())
-    doubts = list(examine(read, Stage.LOADED, version))
     try:
         match(ours, theirs, pos_label, account.notes)
         check_in_step(ours, theirs)
-        frame = paired(gold, predicted, account)
-    except Problem as error:  # whose cause may be what a note says
-        raise Problem(" Note: ".join([str(error), *(d.evidence for d in doubts)])) from None
-    doubts += examine(replace(read, pairs=frame), Stage.PAIRED, version)
-    frame = frame.drop("blank", f"^{KEY}.*$")
+        read = replace(read, pairs=paired(gold, predicted, account))
+    except Problem as error:  # whose cause may be a choice or a doubt
+        raise Problem(with_notes(error, review(read, list(choices_in(read)), version))) from None
+    choices = list(choices_in(read))
+    doubts = review(read, choices, version)
+    frame = read.pairs.drop("blank", f"^{KEY}.*$")
     multilabel = ours.labeller.multilabel or theirs.labeller.multilabel
     rows = PairedRows(
         frame.with_columns(pl.col("predictions").fill_null(len(theirs.sets))),
@@ -109,21 +109,12 @@ def _read(
         folds.meanings if folds else [],
         sources,
         doubts,
-        reading=reading_of(ours, theirs, frame, account.paired_by, account.lines),
+        reading=reading_of(read, account, choices),
         scores=score_columns(theirs),
-        spare=[spare_columns(each) for each in (gold, predicted)[: len(sources)]],
+        spare=list(map(spare_columns, read.files)),
         repeats=repeats_of(gold, predicted) if account.duplicates_dropped else None,
     )
-    return by_token(rows, ours, theirs) if options.has_sequences else rows
-
-
-def _load_both(source: InputFile) -> Loaded:
-    try:
-        return load(source, (0, 1))
-    except Problem as error:
-        if source.options.true_column or "--no-header" not in str(error):
-            raise
-        raise Problem(f"{error} If it is a square of counts, pass --confusion-matrix.") from None
+    return by_token(rows, ours, theirs, sentence_columns(read)) if options.has_sequences else rows
 
 
 def _notes(gold: Loaded, predicted: Loaded, options: ReadingOptions) -> list[str]:

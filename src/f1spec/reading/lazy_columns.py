@@ -11,11 +11,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from f1spec.reading.cells import NESTED
-from f1spec.reading.columns.roles import column_name, position_of
 from f1spec.reading.formats import opened
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.labels.matching import Side
 from f1spec.reading.labels.matrices import MatrixCoder
+from f1spec.reading.names import column_name, position_of
 from f1spec.reading.problems import MAX_SUBSETS, Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
 

@@ -50,6 +50,9 @@ class ReadingOptions:
     spans: str | None = one(
         "lenient|iob2|iobes|bilou", "Score the entities in sequences of tags, under this scheme."
     )
+    sentence_column: tuple[str, ...] = many(
+        "COLUMN", "Each row is a token, and this is its sentence's id; may be repeated."
+    )
     separator: str | None = one("TEXT", "What separates the labels of a list in a cell.")
     threshold: tuple[str, ...] = many(
         "[LABEL=]NUMBER", "Predict a label if its score is above this; one, or one for each label."
@@ -108,6 +111,8 @@ class ReadingOptions:
             raise Problem(f"--spans and --cells {self.cells} do not go together; keep one.")
         if self.has_sequences and (self.has_scores or self.confusion_matrix):
             raise Problem("sequences need a tag for each token, not scores or a confusion matrix.")
+        if self.sentence_column and not self.has_sequences:
+            raise Problem("--sentence-column needs --spans or --cells sequences.")
         if "conll" in self.input_format and not self.has_sequences:
             raise Problem("--input-format conll needs --spans or --cells sequences.")
         if (size := self.batch_size) and not re.fullmatch(r"[1-9][0-9]{0,8}", size):

@@ -2,21 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
-from f1spec.reading.columns.roles import known, position_of
+from f1spec.reading.choices import Choice, Raised
 from f1spec.reading.formats import opened
+from f1spec.reading.lazy_columns import ScoreColumns, SpareColumns
+from f1spec.reading.names import known, position_of, title_of
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
-from f1spec.reading.tables import ROW, InputFile, text_of
+from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
 from f1spec.text import quoted
-
-if TYPE_CHECKING:
-    from f1spec.reading.doubts import Raised
-    from f1spec.reading.lazy_columns import ScoreColumns, SpareColumns
 
 PREDICTED_ROW = "predicted row"
 SEQUENCE, POSITION = "sequence", "position"  # of a token; both count from 0
@@ -62,6 +60,7 @@ class Reading:
     gold_form: str  # such as "one label a row" or "3 columns of 0/1"
     predicted_form: str
     first_pairs: tuple[Pair, ...]
+    choices: tuple[Choice, ...]
 
 
 @dataclass
@@ -95,12 +94,13 @@ class PairedRows:
     account: Account
     folds: Sequence[str] = ()
     files: Sequence[InputFile] = ()
-    doubts: Sequence["Raised"] = ()  # those that did not stop the run
+    doubts: Sequence[Raised] = ()  # those that did not stop the run
     reading: Reading | None = None  # None for a confusion matrix
     sequences: int | None = None  # how many, if the rows are their tokens or their entities
+    has_token_rows: bool = False  # the files are tables with a token in each row
     # For explanations alone.
-    scores: "ScoreColumns | None" = None
-    spare: Sequence["SpareColumns | None"] = ()  # for each file
+    scores: ScoreColumns | None = None
+    spare: Sequence[SpareColumns | None] = ()  # for each file
     repeats: pl.DataFrame | None = None  # what --duplicates dropped; see `pairing.repeats_of`
 
     def place_of(self, side: int, row: int, position: int) -> str:
@@ -108,8 +108,9 @@ class PairedRows:
         file = self.reading.files[side % len(self.reading.files)] if self.reading else None
         if file is None:
             raise ValueError("a confusion matrix has no tokens")
-        if file.format == "CoNLL":
-            return f"{file.path}, line {row + position}"
+        if file.format == "CoNLL" or self.has_token_rows:
+            is_own = self.has_token_rows and side == 1  # only the gold rows were renumbered
+            return f"{file.path}, {file.lines.unit} {row if is_own else row + position}"
         return f"{file.path}, {file.lines.unit} {row}, {ROLES[side]} tag {position + 1}"
 
     def is_true(self, labels: Collection[str]) -> pl.Expr:
@@ -129,8 +130,21 @@ class PairedRows:
         for file, place in zip(self.files, (ROW, PREDICTED_ROW), strict=False):
             with opened(file) as table:
                 if (j := position_of(table, name)) is not None:
-                    parts = [b.select(ROW, cell=text_of(b[str(j)])) for b in table.batches]
-                    rows = self.frame.select(pl.col(place).alias(ROW))
-                    return rows.join(pl.concat(parts), ROW, "left", maintain_order="left")["cell"]
+                    return self._cells(table, j, place)
                 columns.append(f"{file.path}: {known(table)}")
         raise Problem(" ".join([f"no file has a column {quoted(name)}.", *columns]))
+
+    def _cells(self, table: CellTable, j: int, place: str) -> pl.Series:
+        """Where each token has a cell, those of a sentence must agree."""
+        cells = pl.concat(b.select(line=ROW, cell=text_of(b[str(j)])) for b in table.batches)
+        offset = pl.col(POSITION) if self.has_token_rows and place == ROW else 0
+        rows = self.frame.with_columns(line=(pl.col(place) + offset).cast(pl.UInt32))
+        rows = rows.join(cells, "line", "left", maintain_order="left")
+        if table.sentences:
+            items = pl.col("cell").str.json_decode(pl.List(pl.String))
+            rows = rows.with_columns(items.list.get(pl.col(POSITION)))
+        if table.sentences or self.has_token_rows:
+            for line in rows.filter(pl.col("cell").n_unique().over(ROW) > 1)["line"].head(1):
+                fault = f"{title_of(table, j)} changes within this sentence, which is scored whole."
+                raise table.problem(line, f"{fault} Choose a column with one value for a sentence.")
+        return rows["cell"]

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
+from f1spec.reading.choices import Choice
 from f1spec.reading.columns.ids import BETWEEN
-from f1spec.reading.columns.roles import column_name
 from f1spec.reading.formats.detection import format_of
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.labels.matching import Side
+from f1spec.reading.names import column_name
 from f1spec.reading.options import ROLES
-from f1spec.reading.rows import PREDICTED_ROW, FileReading, LineCounts, Pair, Reading
+from f1spec.reading.pairing.sides import WhatWasRead
+from f1spec.reading.rows import PREDICTED_ROW, Account, FileReading, LineCounts, Pair, Reading
 from f1spec.reading.tables import ROW
 from f1spec.text import counted
 
@@ -20,24 +20,11 @@ _FORMATS = {
 }  # fmt: skip
 
 
-def lines_of(loaded: Loaded, rows: int) -> LineCounts:
-    """`rows` is how many of its lines went into the pairing."""
-    numbers = [*loaded.frame[ROW].gather([0, -1]), *loaded.blank_rows.head(1)]
-    numbers += loaded.blank_rows.tail(1).to_list()
-    if sentences := loaded.table.sentences:  # whose rows are counted in tokens
-        numbers.append(sentences[max(numbers)].last_line)
-        rows = sum(len(each.tokens) for each in sentences.values())
-    above, read = min(numbers) - 1, max(numbers)
-    return LineCounts(loaded.table.unit, read, above, max(read - above - rows, 0), rows)
-
-
-def reading_of(
-    gold: Side, predicted: Side, pairs: pl.DataFrame, paired_by: str, lines: Sequence[LineCounts]
-) -> Reading:
-    files = [gold.loaded] if gold.loaded is predicted.loaded else [gold.loaded, predicted.loaded]
+def reading_of(read: WhatWasRead, account: Account, choices: Sequence[Choice]) -> Reading:
+    gold, predicted, paired_by = read.gold, read.predicted, account.paired_by
     has_ids = paired_by == "id" or (paired_by == "row" and bool(gold.table.options.id))
     first = []
-    for row in pairs.head(3).iter_rows(named=True):
+    for row in read.pairs.head(3).iter_rows(named=True):
         place = f"{gold.table.unit} {row[ROW]}"
         if has_ids:
             place = f"id {row['id'].replace(BETWEEN, ', ')}"
@@ -45,8 +32,9 @@ def reading_of(
             place += f" with {predicted.table.unit} {row[PREDICTED_ROW]}"
         theirs = [] if row[ROLES[1]] is None else predicted.labels_of(row[ROLES[1]])
         first.append(Pair(place, tuple(gold.labels_of(row[ROLES[0]])), tuple(theirs)))
-    read = (_file(each, files[0], n, has_ids) for each, n in zip(files, lines, strict=True))
-    return Reading(tuple(read), paired_by, _form(gold), _form(predicted), tuple(first))
+    lines = zip(read.files, account.lines, strict=True)
+    files = tuple(_file(each, gold.loaded, counts, has_ids) for each, counts in lines)
+    return Reading(files, paired_by, _form(gold), _form(predicted), tuple(first), tuple(choices))
 
 
 def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> FileReading:

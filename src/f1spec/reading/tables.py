@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from f1spec.reading.cells import NESTED, cell_of
-from f1spec.reading.choices.rule import Choice
+from f1spec.reading.choices import Choice
 from f1spec.reading.options import ReadingOptions
 from f1spec.reading.problems import MAX_COLUMNS, MAX_ROWS, Problem
 from f1spec.reading.sources import Source
@@ -51,6 +51,7 @@ class InputFile:
         """The columns that the options name."""
         o = self.options
         names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column, o.by]
+        names += o.sentence_column
         names += [part.strip() for name in o.id if "," in name for part in name.split(",")]
         return [name for name in names if name]
 
@@ -118,9 +119,11 @@ class CellTable:
     def options(self) -> ReadingOptions:
         return self.source.options
 
+    def place(self, row: int | None = None) -> str:
+        return f"{self.source.path}" + ("" if row is None else f", {self.unit} {row}")
+
     def problem(self, row: int | None, message: object) -> Problem:
-        place = "" if row is None else f", {self.unit} {row}"
-        return Problem(f"{self.source.path}{place}: {message}")
+        return Problem(f"{self.place(row)}: {message}")
 
 
 def check_width(source: InputFile, width: int) -> None:

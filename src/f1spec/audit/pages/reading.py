@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from f1spec.reading.choices import Kind
 from f1spec.reading.rows import FileReading, Reading
 from f1spec.render import Facts
 from f1spec.text import counted, listed, printable
@@ -14,7 +15,11 @@ def how_read(reading: Reading) -> Facts:
         f"{pair.place}: {_labels(pair.gold)} -> {_labels(pair.predicted)}"
         for pair in reading.first_pairs
     )
-    return Facts([*facts, ("Form", " against ".join(forms)), ("First pairs", "; ".join(pairs))])
+    facts.append(("Form", " against ".join(forms)))
+    choices = [each for kind in Kind for each in reading.choices if each.kind is kind]
+    if chosen := dict.fromkeys(f"{x.what}: {x.taken} ({x.option})" for x in choices):
+        facts.append(("Chosen", "; ".join(chosen)))
+    return Facts([*facts, ("First pairs", "; ".join(pairs))])
 
 
 def _end_of(path: str) -> str:

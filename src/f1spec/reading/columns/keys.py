@@ -11,7 +11,7 @@ from typing import NamedTuple
 import polars as pl
 
 from f1spec.reading.columns.ids import as_text, stored, without_zeros
-from f1spec.reading.columns.roles import INDEX, column_number, is_id_name, plain, title_of
+from f1spec.reading.names import INDEX, column_number, is_id_name, plain, title_of
 from f1spec.reading.tables import CellTable
 from f1spec.text import printable
 

@@ -1,16 +1,10 @@
-"""Doubts: named tests of what was read, whatever the format, for what was probably not meant."""
+"""Doubts: checks on the loaded rows that warn or stop when a file may have been misread.
+
+A doubt is about what rows mean. What guards a pick among candidates is a rival of that choice.
+"""
 
 # The modules are imported so that their doubts enter the catalogue.
-from f1spec.reading.doubts import (  # noqa: F401
-    cells,
-    classes,
-    files,
-    keys,
-    labels,
-    rows,
-    sequences,
-    tags,
-)  # fmt: skip
-from f1spec.reading.doubts.catalogue import CATALOGUE, Raised, Stage, WhatWasRead, examine
+from f1spec.reading.doubts import cells, files, labels, rows, tags  # noqa: F401
+from f1spec.reading.doubts.catalogue import CATALOGUE
 
-__all__ = ["CATALOGUE", "Raised", "Stage", "WhatWasRead", "examine"]
+__all__ = ["CATALOGUE"]

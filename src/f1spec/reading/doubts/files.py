@@ -1,17 +1,14 @@
 """Doubts about what a format's reader saw: formulas, errors, quotes, and how rows were stored."""
 
+import re
 from collections.abc import Iterator
 
 from f1spec.reading.cells import NUMBER
-from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
+from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.loading import Loaded
+from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.tables import ROW, OddCells
-from f1spec.text import counted, listed, quoted
-
-
-def _files(read: WhatWasRead) -> list[Loaded]:
-    gold, predicted = read.gold.loaded, read.predicted.loaded
-    return [gold] if gold is predicted else [gold, predicted]
+from f1spec.text import counted, quoted
 
 
 def _label_columns(file: Loaded) -> list[int]:
@@ -23,16 +20,15 @@ def _in_used_columns(file: Loaded, found: dict[int, OddCells]) -> list[OddCells]
     return [cells for j, cells in found.items() if j in used]
 
 
-@doubt(
+@stop(
     "uncomputed-formulas",
-    "A column that is scored holds formulas whose results were never stored.",
-    Effect.STOP,
     "Score a copy that a spreadsheet program has recalculated, or choose columns of values with "
     "--true-column and --pred-column.",
-    Stage.LOADED,
+    needs_pairs=False,
 )
 def _uncomputed_formulas(read: WhatWasRead) -> Iterator[str]:
-    for file in _files(read):
+    """A column that is scored holds formulas whose results were never stored."""
+    for file in read.files:
         for cells in _in_used_columns(file, file.table.uncomputed):
             yield (
                 f"{file.table.source.path}: the column of cell {cells.first} has "
@@ -40,15 +36,10 @@ def _uncomputed_formulas(read: WhatWasRead) -> Iterator[str]:
             )
 
 
-@doubt(
-    "zero-formulas",
-    "A column that is scored holds formulas whose 0 may stand for a result never computed.",
-    Effect.NOTE,
-    "Score a copy that a spreadsheet program has recalculated.",
-    Stage.LOADED,
-)
+@note("zero-formulas", "Score a copy that a spreadsheet program has recalculated.")
 def _zero_formulas(read: WhatWasRead) -> Iterator[str]:
-    for file in _files(read):
+    """A column that is scored holds formulas whose 0 may stand for a result never computed."""
+    for file in read.files:
         for cells in _in_used_columns(file, file.table.unsure_zeros):
             yield (
                 f"{file.table.source.path} asks to be recalculated, and stores 0 for "
@@ -56,29 +47,23 @@ def _zero_formulas(read: WhatWasRead) -> Iterator[str]:
             )
 
 
-@doubt(
+@note(
     "error-cells",
-    "A column that is scored holds a spreadsheet's errors, such as #N/A.",
-    Effect.NOTE,
     "--missing and --drop-unlabelled say what becomes of empty cells.",
-    Stage.LOADED,
+    needs_pairs=False,
 )
 def _error_cells(read: WhatWasRead) -> Iterator[str]:
-    for file in _files(read):
+    """A column that is scored holds a spreadsheet's errors, such as #N/A."""
+    for file in read.files:
         if found := _in_used_columns(file, file.table.errors):
             errors = counted(sum(cells.count for cells in found), "error cell")
             yield f"{file.table.source.path} has {errors}, read as empty: first {found[0].first}."
 
 
-@doubt(
-    "hidden-rows",
-    "A sheet has rows that are hidden or filtered out.",
-    Effect.NOTE,
-    "",
-    Stage.LOADED,
-)
+@note("hidden-rows")
 def _hidden_rows(read: WhatWasRead) -> Iterator[str]:
-    for file in _files(read):
+    """A sheet has rows that are hidden or filtered out."""
+    for file in read.files:
         rows = file.frame[ROW]
         hidden = rows.filter(rows.is_in(file.table.hidden_rows))
         if len(hidden):
@@ -88,15 +73,16 @@ def _hidden_rows(read: WhatWasRead) -> Iterator[str]:
             )
 
 
-@doubt(
-    "stray-quote",
-    "A quote joins lines that look like rows of the table into one cell.",
-    Effect.STOP,
-    "Pass --plain-quotes to read quotes as text.",
-    Stage.LOADED,
-)
+@stop("stray-quote", "Pass --plain-quotes to read quotes as text.", needs_pairs=False)
 def _stray_quote(read: WhatWasRead) -> Iterator[str]:
-    for file in _files(read):
+    """A quote joins lines that look like rows of the table into one cell."""
+    for side, other in read.sides if read.options.cells != "labels" else ():
+        for label in sorted(x for x in side.labels if x.count("\n") > 1 and x not in other.labels):
+            words = {word.strip() for word in re.split(r"[\n\t,;|]", label)}
+            if side.table.delimiter and not words.isdisjoint(read.labels):
+                fault = "spans lines that hold other labels, so a stray quote may have joined rows."
+                yield side.at_label(label, f"the label {quoted(label)} {fault}")
+    for file in read.files:
         if not file.table.joined_lines:
             continue
         meanings = [*read.gold.labeller.meanings, *read.predicted.labeller.meanings]
@@ -112,52 +98,4 @@ def _stray_quote(read: WhatWasRead) -> Iterator[str]:
                 yield (
                     f"{file.table.source.path}: a quote joins lines {first} to {last} into one "
                     "row, but they look like rows of their own."
-                )
-
-
-@doubt(
-    "partitioned-rows",
-    "Rows were paired by position, but a partitioned folder does not keep their order.",
-    Effect.STOP,
-    "Pass --id to join the files, or --by-position if they are in the same order.",
-    Stage.LOADED,
-)
-def _partitioned_rows(read: WhatWasRead) -> Iterator[str]:
-    files = _files(read)
-    if len(files) == 2 and not read.options.by_position and not all("id" in f.frame for f in files):
-        for table in (file.table for file in files if file.table.partitioned_by):
-            yield f"{table.source.path}: its rows are grouped by {listed(table.partitioned_by)}."
-
-
-@doubt(
-    "sheet-column-numbers",
-    "Columns were chosen by number in a sheet whose first columns are empty.",
-    Effect.CORRECTION,
-    "",
-    Stage.LOADED,
-)
-def _sheet_column_numbers(read: WhatWasRead) -> Iterator[str]:
-    for table in (file.table for file in _files(read) if file.table.skipped_columns):
-        if any(name.isdecimal() and name not in table.names for name in table.source.wanted):
-            yield (
-                f"{table.source.path}: column 1 is the sheet's column A, which is empty. "
-                "Release 1.0 counted from the first column with data."
-            )
-
-
-@doubt(
-    "parquet-index",
-    "The ids are a pandas index that only the Parquet file's metadata holds.",
-    Effect.CORRECTION,
-    "",
-    Stage.LOADED,
-)
-def _parquet_index(read: WhatWasRead) -> Iterator[str]:
-    files = _files(read)
-    if len(files) == 2 and not read.options.by_position and all("id" in f.frame for f in files):
-        for table in (file.table for file in files if not read.options.id):
-            if table.counted_index and table.counted_index.lower() == "id":
-                yield (
-                    f"{table.source.path}: rows were joined on its index "
-                    f"{quoted(table.counted_index)}, which release 1.0 did not read."
                 )

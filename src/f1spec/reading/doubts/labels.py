@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, label_of
-from f1spec.reading.doubts.catalogue import FEW_ROWS, Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.doubts.classes import is_marker
-from f1spec.reading.labels.matching import Side
+from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, is_marker, label_of
+from f1spec.reading.doubts.catalogue import note, stop
+from f1spec.reading.labels.matching import FEW_ROWS, Side
+from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.text import listed, loose, quoted
 
 _SPELLING = "Pass --spelling same or --spelling distinct."
@@ -20,7 +20,7 @@ def _is_formatting(read: WhatWasRead, side: Side) -> bool:
     """Whether integers were written partly as floats, in one style, with no code like 401.9."""
     typed = [x for ways in side.collapsed.values() for x in ways if not INTEGER.fullmatch(x)]
     styles = {"e" if "e" in x else x.lstrip("-0123456789") for x in typed}
-    labels = read.gold.labels | read.predicted.labels
+    labels = read.labels
     has_codes = any(re.search("[0-9][.,][0-9]", label) for label in labels)
     return len(styles) == 1 and styles.isdisjoint({",000", ".000"}) and not has_codes
 
@@ -31,55 +31,23 @@ def _collapsed(read: WhatWasRead) -> Iterator[tuple[Side, str, str]]:
             yield side, label, listed(ways)
 
 
-@doubt(
-    "merged-numbers",
-    "One file spells a number in several ways, such as 250.0 and 250.00, which may be codes.",
-    Effect.STOP,
-    _SPELLING,
-    Stage.LOADED,
-)
+@stop("merged-numbers", _SPELLING)
 def _merged_numbers(read: WhatWasRead) -> Iterator[str]:
+    """One file spells a number in several ways, such as 250.0 and 250.00, which may be codes."""
     for side, label, ways in () if read.options.spelling else _collapsed(read):
         if not _is_formatting(read, side):
             yield side.at_label(label, f"{ways} were all read as the label {quoted(label)}.")
 
 
-@doubt(
-    "integers-and-floats",
-    "One file writes an integer both as 1 and as 1.0.",
-    Effect.NOTE,
-    "If they are different classes, pass --spelling distinct.",
-    Stage.LOADED,
-)
+@note("integers-and-floats", "To keep the labels as they are written, pass --spelling distinct.")
 def _integers_and_floats(read: WhatWasRead) -> Iterator[str]:
+    """One file writes an integer both as 1 and as 1.0, or has a label such as 1,000."""
     for side, _, ways in () if read.options.spelling else _collapsed(read):
         if _is_formatting(read, side):
             yield f"{ways} were read as one label."
-
-
-@doubt(
-    "numbers-kept-apart",
-    "--spelling distinct kept apart spellings of a number, which release 1.0 merged.",
-    Effect.CORRECTION,
-    "",
-    Stage.LOADED,
-)
-def _numbers_kept_apart(read: WhatWasRead) -> Iterator[str]:
-    for _, _, ways in _collapsed(read) if read.options.spelling == "distinct" else ():
-        yield f"{ways} were kept apart, as --spelling distinct asks."
-
-
-@doubt(
-    "numbers-made-same",
-    "--spelling same merged spellings of a number, which release 1.0 kept apart.",
-    Effect.CORRECTION,
-    "",
-    Stage.PAIRED,
-)
-def _numbers_made_same(read: WhatWasRead) -> Iterator[str]:
-    for old, new in (read.gold.merged | read.predicted.merged).items():
-        if loose(old) != loose(new):
-            yield f"{quoted(old)} was read as {quoted(new)}, as --spelling same asks."
+    for side in () if read.options.spelling else (read.gold, read.predicted):
+        for typed, label in side.thousands.items():
+            yield f"{quoted(typed)} was read as {quoted(label)}, and not as thousands."
 
 
 def _are_compared(read: WhatWasRead) -> bool:
@@ -88,15 +56,9 @@ def _are_compared(read: WhatWasRead) -> bool:
     return not (scores and (scores.width == 1 or read.gold.matrix))
 
 
-@doubt(
-    "label-case",
-    "A label differs from one of the other side only by case or Unicode form.",
-    Effect.STOP,
-    _SPELLING,
-    Stage.PAIRED,
-    since=1,
-)
+@stop("label-case", _SPELLING, since=1)
 def _label_case(read: WhatWasRead) -> Iterator[str]:
+    """A label differs from one of the other side only by case or Unicode form."""
     for side, other in read.sides[::-1] if _are_compared(read) else ():
         spelled = {} if read.options.spelling else {loose(x): x for x in sorted(other.labels)}
         for label in sorted(side.labels - other.labels):
@@ -108,14 +70,12 @@ def _label_case(read: WhatWasRead) -> Iterator[str]:
                 )
 
 
-@doubt(
+@stop(
     "grouped-digits",
-    "One side groups the digits of a label, as in 1,000, and the other does not.",
-    Effect.STOP,
     "Rename the labels of that side, as they were read, with --map FILE and --map-only-in.",
-    Stage.PAIRED,
 )
 def _grouped_digits(read: WhatWasRead) -> Iterator[str]:
+    """One side groups the digits of a label, as in 1,000, and the other does not."""
     for side, other in read.sides:
         for typed, label in side.read_as.items():
             plain = re.sub("[^0-9]", "", typed) if _GROUPED.fullmatch(typed) else None
@@ -124,15 +84,14 @@ def _grouped_digits(read: WhatWasRead) -> Iterator[str]:
                 yield side.at_label(label, f"{quoted(typed)} {fault}")
 
 
-@doubt(
+@stop(
     "score-as-label",
-    "One side holds fractions, and the other none.",
-    Effect.STOP,
     "Give the gold file first and pass --threshold or --argmax, or --cells labels if it is one.",
-    Stage.PAIRED,
     since=1,
 )
 def _score_as_label(read: WhatWasRead) -> Iterator[str]:
+    """One side holds fractions, and the other none."""
+
     def fractions(side: Side) -> list[str]:
         numbers = filter(NUMBER.fullmatch, side.labels)
         return sorted(x for x in numbers if not label_of(x).lstrip("+-").isdecimal())
@@ -146,14 +105,9 @@ def _score_as_label(read: WhatWasRead) -> Iterator[str]:
                 yield side.at_label(label, f"{quoted(label)} looks like a score. [INPUT-LABEL]")
 
 
-@doubt(
-    "split-number",
-    "A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1.",
-    Effect.STOP,
-    _SPELLING,
-    Stage.PAIRED,
-)
+@stop("split-number", _SPELLING)
 def _split_number(read: WhatWasRead) -> Iterator[str]:
+    """A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1."""
     unseen = sorted(read.predicted.labels - read.gold.labels)
     if unseen and not read.options.spelling and _are_compared(read):
         spelled = {form_of(label): label for label in sorted(read.gold.labels)}
@@ -163,85 +117,50 @@ def _split_number(read: WhatWasRead) -> Iterator[str]:
             yield read.predicted.at_label(min(split), f"{fault} were read as different labels.")
 
 
-@doubt(
+@note(
     "similar-labels",
-    "Labels that differ only in spelling were kept apart.",
-    Effect.NOTE,
-    "If they are one class, pass --spelling same.",
-    Stage.PAIRED,
+    "If they are one class, pass --spelling same for case and form, or else --map.",
 )
 def _similar_labels(read: WhatWasRead) -> Iterator[str]:
+    """Labels that differ only in spelling, or by punctuation at the end, were kept apart."""
     if not read.options.spelling and _are_compared(read):
-        forms = {label: form_of(label) for label in read.gold.labels | read.predicted.labels}
+        forms = {label: form_of(label) for label in read.labels}
         times = Counter(forms.values())
         if twins := sorted(label for label, form in forms.items() if times[form] > 1):
             yield f"{listed(twins)} differ only by case or form, and were kept apart."
+    for label in sorted(x for x in read.labels if x[-1:] in ".!,;:"):
+        if (bare := label.rstrip(".!,;:")) in read.labels:
+            yield f"{quoted(label)} and {quoted(bare)} were scored as two classes."
 
 
-@doubt(
-    "punctuated-label",
-    "A label is another one with punctuation after it.",
-    Effect.NOTE,
-    "",
-    Stage.PAIRED,
-)
-def _punctuated_label(read: WhatWasRead) -> Iterator[str]:
-    labels = read.gold.labels | read.predicted.labels
-    for label in sorted(x for x in labels if x[-1:] in ".!,;:" and x.rstrip(".!,;:") in labels):
-        yield f"{quoted(label)} and {quoted(label.rstrip('.!,;:'))} were scored as two classes."
-
-
-@doubt(
+@stop(
     "quoted-label",
-    "A label of one side is the other side's, but for quotes around it.",
-    Effect.STOP,
     "Pass --delimiter , to read the quotes of a text file as CSV does, or --cells labels.",
-    Stage.PAIRED,
 )
 def _quoted_label(read: WhatWasRead) -> Iterator[str]:
+    """A label of one side is the other side's, but for quotes around it."""
     for side, other in read.sides if read.options.cells != "labels" else ():
         for label in sorted(side.labels - other.labels):
             if label[0] in "'\"" and label.strip("'\"") in other.labels:  # 5' is a label
                 yield side.at_label(label, f"the quotes of {quoted(label)} were read as text.")
 
 
-def _unknown_to_columns(read: WhatWasRead) -> Iterator[tuple[Side, set[str], list[str]]]:
-    """A side of columns, the other side's labels, and those of them that have no column."""
-    for side, other in read.sides if _are_compared(read) else ():
-        if side.matrix and (unknown := sorted(other.labels - set(side.columns))):
-            yield side, other.labels, unknown
-
-
-@doubt(
+@stop(
     "label-without-column",
-    "The columns of one side do not stand for the labels of the other.",
-    Effect.STOP,
     "Name the predicted columns in order with --column-label, or rename labels with --map.",
-    Stage.PAIRED,
     since=1,
 )
 def _label_without_column(read: WhatWasRead) -> Iterator[str]:
-    for side, labels, unknown in _unknown_to_columns(read):
-        if not (side.matrix and side.matrix.is_named and len(unknown) < len(labels)):
-            kind = "numbered from 0" if INTEGER.fullmatch(side.columns[0]) else "named"
-            columns = f"its columns are {kind} ({listed(side.columns)})"
-            yield side.at([], f"{columns}, and none is for {listed(unknown)}.")
-
-
-@doubt(
-    "columns-from-zero",
-    "The columns of one side are numbered from 0, and the labels of the other from 1.",
-    Effect.STOP,
-    "Name the predicted columns in order with --column-label.",
-    Stage.PAIRED,
-)
-def _columns_from_zero(read: WhatWasRead) -> Iterator[str]:
-    for side, labels, unknown in () if read.options.column_label else _unknown_to_columns(read):
-        width = len(side.columns)
-        is_numbered = side.columns == [str(j) for j in range(width)]
-        if is_numbered and str(width) in unknown and "0" not in labels:
-            other = f"the other side has {width} and no 0"
-            yield side.at([], f"its columns are numbered 0 to {width - 1}, but {other}.")
+    """The columns of one side do not stand for the labels of the other."""
+    for side, other in read.sides if _are_compared(read) else ():
+        if side.matrix and (unknown := sorted(other.labels - set(side.columns))):
+            numbers = list(map(str, range(len(side.columns) + 1)))
+            is_from_one = side.columns == numbers[:-1] and numbers[-1] in unknown
+            is_from_one &= "0" not in other.labels and not read.options.column_label
+            if is_from_one or not side.matrix.is_named or len(unknown) == len(other.labels):
+                kind = "numbered from 0" if INTEGER.fullmatch(side.columns[0]) else "named"
+                columns = f"its columns are {kind} ({listed(side.columns)})"
+                yield f"{side.table.place()}: {columns}, and none is for {listed(unknown)}."
 
 
 def _both(read: WhatWasRead) -> str:
@@ -249,14 +168,12 @@ def _both(read: WhatWasRead) -> str:
     return f"the gold labels are {ours}, and the predicted ones {theirs}."
 
 
-@doubt(
+@stop(
     "other-numbering",
-    "The sides number the classes differently: from 0 and from 1, or as 0/1 and -1/1.",
-    Effect.STOP,
     f"Renumber one side with --map FILE and --map-only-in, or choose {_SAME_NAMES}",
-    Stage.PAIRED,
 )
 def _other_numbering(read: WhatWasRead) -> Iterator[str]:
+    """The sides number the classes differently: from 0 and from 1, or as 0/1 and -1/1."""
     if read.pairs.height < FEW_ROWS or read.predicted.matrix:
         return
     for zero, other in read.sides:
@@ -304,25 +221,15 @@ def _are_unlike(read: WhatWasRead) -> bool:
     return is_large or (bool(ours and theirs) and ours.isdisjoint(theirs))
 
 
-@doubt(
-    "unlike-labels",
-    "The sides share no label, and seem to name the classes differently.",
-    Effect.STOP,
-    f"Rename labels with --map FILE, or choose {_SAME_NAMES}",
-    Stage.PAIRED,
-)
+@stop("unlike-labels", f"Rename labels with --map FILE, or choose {_SAME_NAMES}")
 def _unlike_labels(read: WhatWasRead) -> Iterator[str]:
+    """The sides share no label, and seem to name the classes differently."""
     if _share_nothing(read) and _are_unlike(read):
         yield f"The sides share no label: {_both(read)}"
 
 
-@doubt(
-    "no-shared-label",
-    "The sides share no label, though their labels are of one kind.",
-    Effect.NOTE,
-    "If that is unexpected, see --true-column and --pred-column.",
-    Stage.PAIRED,
-)
+@note("no-shared-label", "If that is unexpected, see --true-column and --pred-column.")
 def _no_shared_label(read: WhatWasRead) -> Iterator[str]:
+    """The sides share no label, though their labels are of one kind."""
     if _share_nothing(read) and not _are_unlike(read):
         yield f"The sides share no label: {_both(read)}"

@@ -1,152 +1,94 @@
-"""Doubts about rows: which of them count, and which of their columns were read."""
+"""Doubts about rows: which of them count, and whether their ids are right."""
 
 import re
 from collections.abc import Iterator
 
 import polars as pl
 
-from f1spec.reading.columns.keys import key_text
-from f1spec.reading.columns.roles import (
-    LABEL_FLAGS,
-    has_usual_name,
-    is_id_name,
-    known,
-    plain,
-    title_of,
-)
-from f1spec.reading.doubts.catalogue import Effect, Stage, WhatWasRead, doubt
-from f1spec.reading.labels.matching import Side
-from f1spec.reading.pairing.pairs import blank_rows_as_cells, takes_blank_rows
+from f1spec.reading.columns.keys import SAMPLE, key_text
+from f1spec.reading.doubts.catalogue import note, stop
+from f1spec.reading.names import OF_SIDE, is_id_name, named, plain, title_of
+from f1spec.reading.pairing.pairs import blank_rows_as_cells, is_by_id, takes_blank_rows
+from f1spec.reading.pairing.shared_keys import disagreeing_key, shared_keys
+from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.tables import ROW
-from f1spec.text import listed
 
 _COUNT = re.compile("n|counts?|cnt|freq(uency)?|size|len|num|0")
+# A patient's or a document's id repeats for good reason.
+_OF_A_ROW = re.compile("(row|sample|example|instance|item)?(id|idx|index)|g?uu?id|row")
+_BY_CHANCE = 20  # so few rows may all be right
 
 
+@stop(
+    "blank-rows",
+    "If they are rows without labels, pass --drop-unlabelled, and --missing wrong or drop.",
+    needs_pairs=False,
+)
 def _blank_rows(read: WhatWasRead) -> Iterator[str]:
-    """Only if leaving them out would pair each row with some other, and so go unnoticed."""
+    """The files have blank rows in different places, so skipping them would shift the pairs."""
     sides = read.gold.loaded, read.predicted.loaded
-    frames = blank_rows_as_cells(*sides)
+    frames = [] if takes_blank_rows(read.options) else blank_rows_as_cells(*sides)
     if frames and len({frame["blank"].sum() for frame in frames}) == 1:
         first = (frames[0]["blank"] != frames[1]["blank"]).arg_max() or 0
         side = int(frames[1]["blank"][first])
         fault = "the row is blank, and the other file's blank rows are elsewhere."
-        yield str(sides[side].table.problem(frames[side][ROW][first], fault))
+        yield f"{sides[side].table.place(frames[side][ROW][first])}: {fault}"
 
 
-@doubt(
-    "blank-rows",
-    "The files have blank rows in different places, so skipping them would shift the pairs.",
-    Effect.STOP,
-    "If they are rows without labels, pass --drop-unlabelled, and --missing wrong or drop.",
-    Stage.LOADED,
-)
-def blank_rows(read: WhatWasRead) -> Iterator[str]:
-    if not takes_blank_rows(read.options):
-        yield from _blank_rows(read)
+@stop("ids-off-by-one", "If the rows are in the right order, pass --by-position.")
+def _ids_off_by_one(read: WhatWasRead) -> Iterator[str]:
+    """The files were joined on row numbers, which one counts from 0 and the other from 1."""
+    files = read.gold.loaded, read.predicted.loaded
+    if is_by_id(*files) and len({file.frame.height for file in files}) == 1:
+        ids = [key for f in files for key in f.keys(f.frame) if [key.position] == f.columns.id]
+        if {key.counts_from for key in ids} == {0, 1}:
+            yield "The files have equally many rows, but one counts its ids from 0 and one from 1."
 
 
-@doubt(
-    "blank-rows-kept",
-    "Blank rows in different places were read as rows without labels.",
-    Effect.CORRECTION,
-    "They were read as rows without labels, which keeps the files in step.",
-    Stage.LOADED,
-)
-def blank_rows_kept(read: WhatWasRead) -> Iterator[str]:
-    if takes_blank_rows(read.options):
-        yield from _blank_rows(read)
+@note("other-key-disagrees")
+def _other_key_disagrees(read: WhatWasRead) -> Iterator[str]:
+    """The files were joined on --id, and another key that they share disagrees."""
+    is_stated = read.options.id and is_by_id(read.gold.loaded, read.predicted.loaded)
+    if is_stated and (key := disagreeing_key(read, shared_keys(read))):
+        yield f"{key.place}: {key.name} disagrees with --id. {key.evidence} {key.advice}"
 
 
-def _unchosen(read: WhatWasRead, side: Side) -> dict[int, pl.Series]:
-    """The first cells of the columns that were taken for labels without being named."""
-    if (read.options.true_column, read.options.pred_column)[side.number]:
-        return {}
-    return {j: key_text(side.loaded.head[str(j)]) for j in side.loaded.columns.labels[side.number]}
+@note("repeated-ids", "To score each id once, pass --id with --duplicates first or last.")
+def _repeated_ids(read: WhatWasRead) -> Iterator[str]:
+    """The id of a row repeats in the one file, as from several epochs or a padded last batch."""
+    keys = read.gold.loaded.keys(read.pairs) if len(read.files) == 1 else []
+    if any(_OF_A_ROW.fullmatch(key.name) for key in keys) and not read.options.has_sequences:
+        rows = read.pairs.height
+        distinct = pl.DataFrame({str(key.position): key.hashes for key in keys}).n_unique()
+        collisions = rows**2 // 2**31  # what hashes of 32 bits may give by chance
+        if collisions + 3 * (rows > SAMPLE) < rows - distinct <= 0.9 * rows:
+            titles = " and ".join(key.title for key in keys)
+            yield f"Rows that repeat an earlier value in {titles} were all scored."
 
 
-@doubt(
-    "key-as-score",
-    "A column that is read as scores holds ids, labels or the numbers of the rows.",
-    Effect.STOP,
-    "Name it with --id if both files have it, or name each column of scores with --pred-column.",
-    Stage.LOADED,
-)
-def key_as_score(read: WhatWasRead) -> Iterator[str]:
-    side = read.predicted
-    cells = _unchosen(read, side) if read.options.has_scores else {}
-    numbers = {j: column.cast(pl.Int64, strict=False) for j, column in cells.items()}
-    whole = {j: column for j, column in numbers.items() if not column.has_nulls()}
-    for j, column in whole.items():
-        name, count = side.table.names[j], len(column)
-        is_label = has_usual_name(name) and len(whole) < len(cells)
-        if name in read.gold.labels or (column.is_in([0, 1]).all() and not is_label):
-            continue
-        counts = count > 4 and (column.diff().drop_nulls() == 1).all()
-        stands_out = len(whole) < len(cells) and count > 2 and column.n_unique() == count
-        if is_id_name(name) or is_label or counts or stands_out:
-            holds = f"{title_of(side.table, j)} was read as a score, but holds"
-            fault = f"{holds} {listed(cells[j].head(3).to_list())}, like an id or a label."
-            yield str(side.table.problem(None, f"{fault} {known(side.table)}"))
-
-
-@doubt(
-    "key-as-label",
-    "The column that is read as labels is named like an id, and differs in every row.",
-    Effect.STOP,
-    f"Choose the labels with {' and '.join(LABEL_FLAGS)}.",
-    Stage.LOADED,
-)
-def key_as_label(read: WhatWasRead) -> Iterator[str]:
-    for side in (read.gold, read.predicted):
-        rows, table = side.loaded.frame.height, side.table
-        if side.matrix or side.labeller.multilabel or not 2 < rows <= len(side.sets):
-            continue
-        for j in (j for j in _unchosen(read, side) if is_id_name(table.names[j])):
-            fault = "was read as labels, but differs in every row, like an id."
-            yield str(table.problem(None, f"{title_of(table, j)} {fault} {known(table)}"))
-
-
-@doubt(
-    "counts-ignored",
-    "Each pair of labels stands once, beside a column of counts that was not used.",
-    Effect.NOTE,
-    "If a row stands for that many, pass the column to --weight-column.",
-    Stage.PAIRED,
-)
-def counts_ignored(read: WhatWasRead) -> Iterator[str]:
+@note("counts-ignored", "If a row stands for that many, pass the column to --weight-column.")
+def _counts_ignored(read: WhatWasRead) -> Iterator[str]:
+    """Each pair of labels stands once, beside a column of counts that was not used."""
     file = read.gold.loaded
-    for j in () if read.options.weight_column else file.columns.spare:
-        if not _COUNT.fullmatch(plain(file.table.names[j])):
-            continue
+    for j in () if read.options.weight_column else named(file.table, _COUNT, file.columns.spare):
         is_filled = (key_text(file.head[str(j)]) != "").any()
         if is_filled and len(read.distinct_pairs) == read.pairs.height:
             yield f"Each row was counted once, whatever its {title_of(file.table, j)} says."
 
 
-@doubt(
-    "one-row",
-    "The gold file is one row of columns without names, as an array of shape (1, n) is.",
-    Effect.NOTE,
-    "",
-    Stage.PAIRED,
-)
-def one_row(read: WhatWasRead) -> Iterator[str]:
-    matrix = read.gold.matrix
-    if matrix and len(matrix.columns) > 3 and not matrix.is_named and len(read.gold.codes) == 1:
-        yield f"The {matrix.width:,} gold values were read as one row, with a class for each."
-
-
-@doubt(
-    "same-file",
-    "The same column of the same file was given as both sides.",
-    Effect.NOTE,
-    "Choose the columns with --true-column and --pred-column.",
-    Stage.LOADED,
-)
-def same_file(read: WhatWasRead) -> Iterator[str]:
+@note("same-file", "Choose the columns with --true-column and --pred-column.")
+def _same_file(read: WhatWasRead) -> Iterator[str]:
+    """The predictions are the gold column itself, or equal it beside a column that was not used."""
     gold, predicted = read.gold.loaded, read.predicted.loaded
     is_same = gold.table.source.origin.is_same(predicted.table.source.origin)
     is_same &= len(set(read.options.sheet)) < 2
     if is_same and gold.columns.labels[0] == predicted.columns.labels[1]:
         yield "The gold labels were compared with themselves."
+    table, theirs = predicted.table, set(map(plain, gold.table.names))
+    is_named = read.options.pred_column or named(table, OF_SIDE[1], predicted.columns.labels[1])
+    for j in predicted.columns.spare if read.pairs.height > _BY_CHANCE and not is_named else ():
+        is_own = plain(table.names[j]) not in theirs and not is_id_name(table.names[j])
+        varies = key_text(predicted.head[str(j)]).n_unique() > 1
+        if is_own and table.names[j] and j not in table.index and varies and read.is_perfect:
+            unused = f"{title_of(table, j)} was not used"
+            yield f"Every prediction is the same as the gold label, and {unused}."

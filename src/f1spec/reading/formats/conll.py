@@ -10,13 +10,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
-from f1spec.reading.columns.roles import has_usual_name
+from f1spec.reading.cells import are_tags
+from f1spec.reading.choices import Choice, Kind, Rival
 from f1spec.reading.formats.delimited import check_size, lines_of, stated_delimiter
+from f1spec.reading.names import TOKENS, has_usual_name, plain
 from f1spec.reading.tables import CellTable, InputFile, Sentence, batches_of
-from f1spec.text import counted
+from f1spec.text import counted, quoted
 
 # A token may be any other kind of space, such as one that does not break.
 WORDS = re.compile(r"[^ \t\n]+").findall
+_BOUNDARIES = ("-DOCSTART-", "-X- ", "-X-\t")  # the second is the CoNLL scorer's end of a sentence
+_MANY_TOKENS = 20  # among fewer, any tag may stand once
 _BLANK = " \t\n"
 _COMMENT = re.compile(r"# (?:[\w.]+ = |(?:id|newdoc|newpar)\s)")  # a lone # is a token
 _Block = list[tuple[int, str]]  # the lines of a sentence, with their numbers
@@ -31,13 +35,25 @@ def read_conll(source: InputFile, file: TextIO, kind: str) -> CellTable:
     split, width = _splitter(table, [line for block in blocks for line in block])
     table.names, first = [""] * width, split(blocks[0][0][1])
     stated = source.options.has_header(source.side)
-    if stated or (stated is None and has_usual_name(first[-1], any_tags=True)):
+    lines = [line for block in blocks for _, line in block]
+    is_lone = sum(split(x)[-1] == first[-1] for x in lines if first[-1] in x) == 1 < len(lines)
+    is_lone &= not are_tags({first[-1], "O", "B-"})
+    has_names = any(has_usual_name(x, any_tags=True) or TOKENS.fullmatch(plain(x)) for x in first)
+    is_header = has_usual_name(first[-1], any_tags=True) or (is_lone and has_names and width > 1)
+    if is_header if stated is None else stated:
         table.names = first
         blocks = list(filter(None, [blocks[0][1:], *blocks[1:]]))
+    if stated is None:
+        taken, option = ("a header", "--no-header") if is_header else ("data", "--header")
+        may_be_one = is_lone and not is_header and len(lines) > _MANY_TOKENS
+        rival = Rival("a header", f"No other line ends in {quoted(first[-1])}.")
+        table.choices.append(
+            Choice(Kind.HEADER, "the first row", taken, option, (rival,) * may_be_one)
+        )
     rows = []
     for block in blocks:
-        numbers, lines = zip(*block, strict=True)
-        columns = list(zip(*map(split, lines), strict=True))
+        numbers, texts = zip(*block, strict=True)
+        columns = list(zip(*map(split, texts), strict=True))
         table.sentences[numbers[0]] = Sentence(columns[0], numbers[-1])
         rows.append((numbers[0], [json.dumps(each, ensure_ascii=False) for each in columns]))
     table.batches = batches_of(rows, width)
@@ -51,7 +67,7 @@ def _blocks(table: CellTable, lines: Iterable[str]) -> Iterator[_Block]:
         if "\0" in line:
             raise UnicodeError
         line = line.lstrip("\ufeff")  # files that were joined each bring their own mark
-        is_mark = line.startswith("-DOCSTART-") or (not block and _COMMENT.match(line))
+        is_mark = line.startswith(_BOUNDARIES) or (not block and _COMMENT.match(line))
         marks += bool(is_mark)
         if line.strip(_BLANK) and not is_mark:
             block.append((number, line.rstrip(_BLANK)))
@@ -63,7 +79,7 @@ def _blocks(table: CellTable, lines: Iterable[str]) -> Iterator[_Block]:
     if block:
         yield block
     if marks:
-        table.notes.append(f"{counted(marks, 'line')} of -DOCSTART- or comments held no token")
+        table.notes.append(f"{counted(marks, 'line')} of -DOCSTART-, -X- or comments held no token")
 
 
 def _splitter(table: CellTable, lines: _Block) -> tuple[Callable[[str], list[str]], int]:

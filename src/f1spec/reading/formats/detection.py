@@ -9,6 +9,7 @@ from f1spec.reading.formats.conll import WORDS
 from f1spec.reading.formats.delimited import open_text
 from f1spec.reading.formats.layout import HEADER_WORDS
 from f1spec.reading.formats.memory import InMemory
+from f1spec.reading.names import SENTENCE_ID, plain
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, ending_of, format_named
 from f1spec.reading.tables import InputFile
@@ -47,7 +48,10 @@ def _has_a_token_a_line(source: InputFile) -> bool:
     """Otherwise a line holds a whole sequence: as a list, or as any number of words."""
     lines = first_lines(source)
     has_lists = any(items_of(line.rpartition("\t")[2]) for line in lines)
-    if source.options.separator or has_lists:
+    has_ids = source.options.sentence_column or any(
+        SENTENCE_ID.fullmatch(plain(x)) for x in lines[0].split("\t")
+    )
+    if source.options.separator or has_lists or (has_ids and all(map(WORDS, lines))):
         return False
     by_words, by_tabs = {len(WORDS(x)) for x in lines}, {x.count("\t") for x in lines}
     ends_in_a_tag = all("\t" in x and " " not in x.rpartition("\t")[2].strip() for x in lines)

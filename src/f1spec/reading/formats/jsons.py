@@ -6,9 +6,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, TextIO
 
 from f1spec.reading.cells import JsonNumber, cell_of, find, is_nested
-from f1spec.reading.choices.rule import Choice, Kind
-from f1spec.reading.columns.roles import has_usual_name
+from f1spec.reading.choices import Choice, Kind, Rival
 from f1spec.reading.formats.delimited import check_size, lines_of, open_text
+from f1spec.reading.names import has_usual_name
 from f1spec.reading.problems import MAX_LINE_LENGTH, Problem
 from f1spec.reading.tables import CellTable, InputFile, batches_of, check_width
 from f1spec.text import listed, loose, quoted
@@ -152,7 +152,7 @@ def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) ->
             names = listed([key, *others])
             raise Problem(f"{source.path}: its rows may be under {names}; name one with --sheet.")
         taken, *rivals = (_described(each, nested[each]) for each in (key, *others))
-        choices.append(Choice(Kind.ROWS, "the rows", taken, "--sheet", tuple(rivals)))
+        choices.append(Choice(Kind.ROWS, "the rows", taken, "--sheet").over(map(Rival, rivals)))
     if key is not None:
         return nested[key] if _is_wrapped(nested[key]) else _columns(source, nested, key)
     if not nested and _column_names(source, document):

@@ -50,11 +50,17 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tu
                 "or --header-only-in."
             )
         # Two columns without names are an id and a label, as many shared tasks have them.
-        return table([""] * width, begins_with_ids=width == 2 and _may_be_ids(_column(lines, 0))), 0
+        needs_both = (
+            source.side == 1 and source.options.argmax and NUMBER.fullmatch(lines[0].cells[-1])
+        )
+        has_ids = width == 2 and not needs_both and _may_be_ids(_column(lines, 0))
+        return table([""] * width, begins_with_ids=has_ids), 0
     top = header_index(source, lines)
     cells, below = lines[top].cells, lines[top + 1 :]
     if stated is None and (_is_numbers(cells) or _is_like_rows(cells, below)):
         raise no_header(source, cells)
+    if cells[0] == "#" and below and all(len(line.cells) == len(cells) - 1 for line in below):
+        cells = cells[1:]  # NumPy's mark of a comment, split off by the delimiter
     if _lacks_index(cells, below):
         cells = ["", *cells]
     notes = [f"{quoted(lines[0].cells[0])} above the header was taken as a title"] if top else []
@@ -65,6 +71,8 @@ def no_header(source: InputFile, cells: Sequence[str]) -> Problem:
     return Problem(
         f"{source.path}: the first row, {listed(cells)}, looks like data, but this kind of file "
         "has a header by default. Pass --no-header, --header or --header-only-in."
+        + " If it is a square of counts, pass --confusion-matrix."
+        * _is_numbers(list(cells))
     )
 
 

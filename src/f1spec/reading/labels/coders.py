@@ -72,6 +72,15 @@ class LabelCoder(Coder[Meaning]):
             return frozenset() if self.options.separator else None
         if not self.multilabel:
             items = [cell]
+        elif (
+            items is None
+            and not separator
+            and re.fullmatch(r"\[.*,.*\]", cell.strip())
+            and self.options.cells
+        ):
+            raise Problem(
+                f"{quoted(cell)} is no valid list. If its items are plain, pass --separator."
+            )
         elif items is None:
             is_spaced = separator and not self.options.separator
             items = _split(_BETWEEN_TAGS.sub(" ", cell) if is_spaced else cell, separator)

@@ -11,11 +11,12 @@ import polars as pl
 from f1spec.reading.cells import label_of, number_of
 from f1spec.reading.columns.ids import comparable, stored, without_zeros
 from f1spec.reading.columns.keys import KEY, SAMPLE, Key, candidates, hashed, key_text
-from f1spec.reading.columns.roles import LABEL_FLAGS, Columns, columns_of, is_id_name, known
+from f1spec.reading.columns.roles import Columns, columns_of
 from f1spec.reading.formats import opened
 from f1spec.reading.labels.amounts import amount_of, check_amounts
 from f1spec.reading.labels.coders import Coder, GridCoder, LabelCoder, vector_of
 from f1spec.reading.labels.matrices import MatrixCoder
+from f1spec.reading.names import LABEL_FLAGS, is_id_name, known
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
@@ -38,7 +39,6 @@ class Loaded:
     folds: Coder[str] | None = None
     hashed: dict[int, str] = field(default_factory=dict)  # a column's hashes, by name in `frame`
     blank_rows: pl.Series = field(default_factory=lambda: pl.Series(ROW, [], pl.UInt32))  # left out
-    twin_ids: list[str] = field(default_factory=list)  # such as 1 and 1.0
 
     def keys(self, rows: pl.DataFrame) -> list[Key]:
         """The columns that could be keys, at these rows of the frame or of the pairs."""
@@ -87,17 +87,15 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
 
 def settle_ids(gold: Loaded, predicted: Loaded) -> None:
     """Give each frame one column "id", spelled alike in both, if the rows are to pair by it."""
-    files, options = [gold] if gold is predicted else [gold, predicted], gold.table.options
+    files = [gold] if gold is predicted else [gold, predicted]
     widths = [len(file.columns.id) for file in files]
     if all(widths) and len(set(widths)) > 1:
         raise Problem(f"--id names {widths[0]} and {widths[1]} columns; name as many in each file.")
-    is_used = options.id if gold is predicted else not options.by_position
     for group in [files] if all(widths) else [[file] for file in files if file.columns.id]:
         names = [f"id {i}" for i in range(len(group[0].columns.id))]
-        ids, twins = comparable([file.frame[names].get_columns() for file in group])
+        ids, _ = comparable([file.frame[names].get_columns() for file in group])
         for file, column in zip(group, ids, strict=True):
             file.frame = file.frame.drop(names).with_columns(column)
-            file.twin_ids = twins if is_used and all(widths) else []
 
 
 def _fold_of(cell: str) -> str:

@@ -1,5 +1,6 @@
 """Making the two sides' labels comparable."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -22,7 +23,10 @@ from f1spec.reading.labels.matrices import MatrixCoder
 from f1spec.reading.labels.renaming import renamings
 from f1spec.reading.options import ROLES
 from f1spec.reading.tables import ROW
-from f1spec.text import counted, listed, loose, quoted
+from f1spec.text import counted, listed, quoted
+
+FEW_ROWS = 4  # fewer fall into any pattern by chance
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}[.,]000")
 
 
 class Side:
@@ -33,7 +37,6 @@ class Side:
         self.labeller = loaded.labellers[number]
         self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
         self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
-        self.merged: dict[str, str] = {}  # what --spelling same renamed
         self.unmapped: list[frozenset[str]] = []  # `sets` before --map, if there is one
         self.low_and_high: tuple[str, str] | None = None  # what a single score decides between
         self.read_as = dict(self.coder.spellings) if self.coder else {}  # each label as typed
@@ -88,13 +91,31 @@ class Side:
             spellings[label].append(typed)
         return {label: sorted(ways) for label, ways in spellings.items() if len(ways) > 1}
 
-    def at(self, codes: Iterable[int], message: str) -> str:
-        """The message, after the place of the first row that has one of these codes."""
+    @cached_property
+    def thousands(self) -> dict[str, str]:
+        """Labels such as 1,000 and what they were read as, unless all have three decimals."""
+        spellings = self.coder.spellings if self.coder else {}
+        found = {x: y for x, y in spellings.items() if x != y and _THOUSANDS.fullmatch(x)}
+        is_style = all(x[-4:-3] in (".", ",") for x in spellings if found and NUMBER.fullmatch(x))
+        return {} if is_style else found
+
+    def lone_label(self, row: int) -> str | None:
+        """The label of this row, if no other row has it."""
+        if not self.coder or len(self.codes) < FEW_ROWS:
+            return None
+        code = self.codes[row]
+        return min(self.sets[code]) if self.times[code] == len(self.sets[code]) == 1 else None
+
+    def place_of(self, codes: Iterable[int]) -> str:
+        """Of the first row that has one of these codes."""
         rows = self.loaded.frame.filter(pl.col(ROLES[self.number]).is_in(list(codes)))[ROW]
-        return str(self.table.problem(rows[0] if len(rows) else None, message))
+        return self.table.place(rows[0] if len(rows) else None)
+
+    def place_of_label(self, label: str) -> str:
+        return self.place_of(code for code, each in enumerate(self.sets) if label in each)
 
     def at_label(self, label: str, message: str) -> str:
-        return self.at((code for code, each in enumerate(self.sets) if label in each), message)
+        return f"{self.place_of_label(label)}: {message}"
 
 
 def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
@@ -120,7 +141,7 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
 
 def _keep_spellings(gold: Side, predicted: Side) -> None:
     """Where a side spells a number in several ways, both sides keep it as typed."""
-    apart = gold.collapsed.keys() | predicted.collapsed.keys()
+    apart = {x for side in (gold, predicted) for x in (*side.collapsed, *side.thousands.values())}
     for side in (gold, predicted):
         if apart and side.coder:
             names = {x: x if y in apart else y for x, y in side.coder.spellings.items()}
@@ -222,7 +243,6 @@ def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:
     usual = {form_of(label): label for label in reversed(ranked)}
     names = {x: kept for x in labels if (kept := usual[form_of(x)]) != x}
     for side in (gold, predicted):
-        side.merged = {old: new for old, new in names.items() if old in side.labels}
-        side.rename(side.merged)
-    if cased := [old for old, new in names.items() if loose(old) == loose(new)]:
-        notes.append(f"{listed(cased)} were merged with labels of another case or form.")
+        side.rename(names)
+    if names:
+        notes.append(f"{listed(names)} were merged with labels of another case or form.")

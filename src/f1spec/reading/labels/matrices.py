@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from f1spec.reading.cells import NUMBER, find, label_of
-from f1spec.reading.columns.roles import LABEL_FLAGS
 from f1spec.reading.labels.coders import Codes, Meaning, vector_of
+from f1spec.reading.names import LABEL_FLAGS
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
 from f1spec.text import counted, listed, quoted

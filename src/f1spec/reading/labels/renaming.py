@@ -1,5 +1,6 @@
 """The file of `--map`, and what it makes of the labels that were read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -44,6 +45,8 @@ def renamings(
     ]
     present = sorted({*labels[0], *labels[1]})
     found = _found(path, names, present, options.spelling)
+    if options.has_sequences:
+        found = _retyped(names, present) | found
     if not found:
         raise Problem(
             f"{path}: it renames {listed(names, 4)}, but the labels are {listed(present, 4)}. "
@@ -52,6 +55,12 @@ def renamings(
     changes = [{old: found[old] for old in each if old in found} for each in labels]
     notes.append(_note(changes, sides))
     return changes
+
+
+def _retyped(names: Mapping[str, str], tags: Sequence[str]) -> dict[str, str]:
+    """An entry for an entity type renames it under every prefix. The type O drops the entity."""
+    typed = {tag: names[tag[2:]] for tag in tags if re.match("[BIESLU]-", tag) and tag[2:] in names}
+    return {tag: "O" if kind == "O" else tag[:2] + kind for tag, kind in typed.items()}
 
 
 def _found(

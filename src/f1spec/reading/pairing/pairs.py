@@ -5,13 +5,12 @@ import polars as pl
 from f1spec.reading.cells import NESTED
 from f1spec.reading.columns.ids import shown_id
 from f1spec.reading.columns.keys import completed, id_flags, matches
-from f1spec.reading.columns.roles import known
 from f1spec.reading.labels.loading import Loaded
+from f1spec.reading.names import known
 from f1spec.reading.options import ROLES, ReadingOptions
 from f1spec.reading.pairing.joining import SortedIds
 from f1spec.reading.problems import Problem
-from f1spec.reading.rows import PREDICTED_ROW, Account
-from f1spec.reading.summary import lines_of
+from f1spec.reading.rows import PREDICTED_ROW, Account, LineCounts
 from f1spec.reading.tables import ROW
 from f1spec.text import counted
 
@@ -33,19 +32,30 @@ def paired(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
         is_lists = any(labeller.multilabel for labeller in gold.labellers.values())
         frame = frame if is_lists else frame.filter(~pl.col("blank"))
         frame = frame.with_columns(pl.col(ROW).alias(PREDICTED_ROW))
-        account.lines = [lines_of(gold, frame.height + account.duplicates_dropped)]
+        account.lines = [_lines_of(gold, frame.height + account.duplicates_dropped)]
     elif is_by_id(gold, predicted):
         account.paired_by = "id"
         frame = _by_id(gold, predicted, account)
-        account.lines = [lines_of(each, each.frame.height) for each in (gold, predicted)]
+        account.lines = [_lines_of(each, each.frame.height) for each in (gold, predicted)]
     else:
         frame = _by_position(gold, predicted, account.notes)
-        account.lines = [lines_of(each, frame.height) for each in (gold, predicted)]
+        account.lines = [_lines_of(each, frame.height) for each in (gold, predicted)]
     if blank := frame["blank"].sum() if options.separator else 0:
         account.notes.append(
             f"Blank lines were read as {counted(int(blank), 'row')} without labels."
         )
     return _without_gaps(frame, gold, predicted, account)
+
+
+def _lines_of(loaded: Loaded, rows: int) -> LineCounts:
+    """`rows` is how many of its lines went into the pairing."""
+    numbers = [*loaded.frame[ROW].gather([0, -1]), *loaded.blank_rows.head(1)]
+    numbers += loaded.blank_rows.tail(1).to_list()
+    if sentences := loaded.table.sentences:  # whose rows are counted in tokens
+        numbers.append(sentences[max(numbers)].last_line)
+        rows = sum(len(each.tokens) for each in sentences.values())
+    above, read = min(numbers) - 1, max(numbers)
+    return LineCounts(loaded.table.unit, read, above, max(read - above - rows, 0), rows)
 
 
 def _beside(predicted: pl.DataFrame, gold: pl.DataFrame) -> pl.DataFrame:

@@ -4,14 +4,54 @@ from dataclasses import replace
 
 import polars as pl
 
+from f1spec.reading.columns.ids import BETWEEN
+from f1spec.reading.columns.keys import key_text
+from f1spec.reading.formats import opened
 from f1spec.reading.labels.matching import Side
+from f1spec.reading.names import SENTENCE_ID, named, required
 from f1spec.reading.options import ROLES
+from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.rows import POSITION, PREDICTED_ROW, SEQUENCE, PairedRows
-from f1spec.reading.tables import ROW
+from f1spec.reading.tables import ROW, CellTable
 from f1spec.text import counted
 
 
-def by_token(rows: PairedRows, gold: Side, predicted: Side) -> PairedRows:
+def sentence_columns(read: WhatWasRead) -> list[int]:
+    """The gold file's columns of sentence ids, if its rows are tokens that they group.
+
+    Tokens score alike however they are grouped, so only entities make the columns count unasked.
+    """
+    table, options = read.gold.table, read.options
+    if not options.has_sequences or table.sentences or max(read.gold.lengths) > 1:
+        if options.sentence_column:
+            raise table.problem(None, "--sentence-column needs a table with one tag in each row.")
+        return []
+    stated = [required(table, name, "--sentence-column") for name in options.sentence_column]
+    is_wanted = options.spans and "one-tag-rows" not in options.accept
+    return stated or named(table, SENTENCE_ID, read.gold.loaded.columns.spare if is_wanted else [])
+
+
+def sentence_keys(table: CellTable, columns: list[int]) -> pl.DataFrame:
+    """Each row's "key". An empty cell has the id above it."""
+    with opened(table.source) as again:
+        cells = pl.concat(
+            b.select(ROW, *(key_text(b[str(j)]).alias(str(j)) for j in columns))
+            for b in again.batches
+        )
+    filled = pl.exclude(ROW).replace("", None).forward_fill().fill_null("")
+    return cells.select(ROW, key=pl.concat_str(filled, separator=BETWEEN))
+
+
+def _in_sentences(rows: PairedRows, keys: pl.DataFrame) -> PairedRows:
+    """Each token takes the row of its sentence's first, as in a CoNLL file."""
+    frame = rows.frame.join(keys, ROW, maintain_order="left")
+    frame = frame.with_columns(pl.col("key").rle_id().alias(SEQUENCE)).drop("key")
+    first = pl.col(ROW).first().over(SEQUENCE)
+    frame = frame.with_columns(first, (pl.col(ROW) - first).cast(pl.Int64).alias(POSITION))
+    return replace(rows, frame=frame, sequences=frame[SEQUENCE].n_unique(), has_token_rows=True)
+
+
+def by_token(rows: PairedRows, gold: Side, predicted: Side, sentences: list[int]) -> PairedRows:
     """A row for each position, with the keys, the weight and the fold of its sequence."""
     check_lengths(rows.frame.filter(pl.col(ROLES[1]) < len(predicted.sets)), gold, predicted)
     tags = sorted(gold.labels | predicted.labels)
@@ -28,7 +68,7 @@ def by_token(rows: PairedRows, gold: Side, predicted: Side) -> PairedRows:
         pl.col(ROLES[1]).fill_null(unanswered), pl.int_ranges(length).alias(POSITION)
     )
     sets = [frozenset([tag]) for tag in tags]
-    return replace(
+    tokens = replace(
         rows,
         frame=frame.explode(*ROLES, POSITION),
         truth=sets,
@@ -36,6 +76,7 @@ def by_token(rows: PairedRows, gold: Side, predicted: Side) -> PairedRows:
         multilabel=False,
         sequences=rows.frame.height,
     )
+    return _in_sentences(tokens, sentence_keys(gold.table, sentences)) if sentences else tokens
 
 
 def check_lengths(pairs: pl.DataFrame, gold: Side, predicted: Side) -> None:

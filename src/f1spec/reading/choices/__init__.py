@@ -1,1 +1,0 @@
-"""Each pick that the reader makes among candidates, and the one rule that settles it."""

@@ -1,0 +1,49 @@
+"""Both sides as they were read, for the choices and the doubts to look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from f1spec.reading.labels.loading import Loaded
+from f1spec.reading.labels.matching import Side
+from f1spec.reading.options import ROLES, ReadingOptions
+
+
+@dataclass(frozen=True)
+class WhatWasRead:
+    """With one file, both sides have the same `loaded`. `pairs` is empty until they are paired."""
+
+    options: ReadingOptions
+    gold: Side
+    predicted: Side
+    pairs: pl.DataFrame
+
+    @property
+    def sides(self) -> tuple[tuple[Side, Side], tuple[Side, Side]]:
+        """Each side, with the other one."""
+        return (self.gold, self.predicted), (self.predicted, self.gold)
+
+    @property
+    def files(self) -> list[Loaded]:
+        gold, predicted = self.gold.loaded, self.predicted.loaded
+        return [gold] if gold is predicted else [gold, predicted]
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return self.gold.labels | self.predicted.labels
+
+    @cached_property
+    def _distinct(self) -> pl.DataFrame:
+        return self.pairs.group_by(*ROLES).len().drop_nulls()
+
+    @cached_property
+    def distinct_pairs(self) -> list[tuple[int, int, int]]:
+        """A gold code, a predicted code, and the number of rows that have the two."""
+        return self._distinct.rows()
+
+    @cached_property
+    def is_perfect(self) -> bool:
+        """Whether every prediction equals its gold label."""
+        ours, theirs = self.gold.labels_of, self.predicted.labels_of
+        return all(ours(i) == theirs(j) for i, j, _ in self._distinct.iter_rows())

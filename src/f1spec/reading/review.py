@@ -1,0 +1,65 @@
+"""The choices and doubts of a run, as notes or as a stop."""
+
+from collections.abc import Iterator, Sequence
+
+from f1spec.reading.choices import Choice, Kind, Raised
+from f1spec.reading.doubts import CATALOGUE
+from f1spec.reading.pairing.sides import WhatWasRead
+from f1spec.reading.problems import Problem
+from f1spec.text import listed
+
+# Names that earlier signatures may hold in --accept, under the one that now covers them.
+RETIRED = {
+    Kind.ROWS: "tags-as-tokens",
+    Kind.DELIMITER: "id-in-label",
+    Kind.HEADER: "data-as-header unusual-header header-as-class",
+    Kind.COLUMNS: "labels-among-flags key-as-score key-as-label",
+    Kind.CELLS: "tuples tuple-as-label lists-and-labels unquoted-list row-as-list ids-by-class "
+    "digits-as-label joined-labels tag-sequences one-list flags-among-lists list-or-flags "
+    "id-in-list sequences ranked-lists repeated-label equal-lengths tags-as-label tags-by-token "
+    "one-row",
+    Kind.PAIRING: "rows-reordered keys-out-of-step id-against-key keys-spelled-differently "
+    "gold-copy-out-of-step shuffled-index keys-differ partitioned-rows tokens-out-of-step "
+    "other-tokens respelled-tokens",
+    "printed-object": "shortened-array",
+    "stray-quote": "label-spans-lines",
+    "label-without-column": "columns-from-zero",
+    "similar-labels": "punctuated-label",
+    "": "tuple-as-list sheet-column-numbers parquet-index ids-kept-apart numbers-kept-apart "
+    "numbers-made-same blank-rows-kept",  # notes that are no longer given
+}
+_CURRENT = {old: str(name) for name, names in RETIRED.items() for old in names.split()}
+
+
+class Stop(Problem):
+    """A choice or a doubt ended the run."""
+
+
+def accepted(names: Sequence[str]) -> set[str]:
+    if unknown := [x for x in names if x not in (*Kind, *CATALOGUE, *_CURRENT)]:
+        stops = [*Kind, *(name for name, each in CATALOGUE.items() if each.stops_since)]
+        raise Problem(f"--accept names {listed(unknown)}; choose from {', '.join(stops)}.")
+    return {_CURRENT.get(name, name) for name in names}
+
+
+def review(read: WhatWasRead, choices: Sequence[Choice], version: int) -> list[Raised]:
+    """The notes. `version` is the signature's: a stop that is newer than that is only a note."""
+    notes, names = list[Raised](), accepted(read.options.accept)
+    for each in filter(None, _raised(read, choices)):
+        if each.stops_since and version >= each.stops_since and each.name not in names:
+            accept = f"To score the files as they were read, pass --accept {each.name}."
+            raise Stop(with_notes(f"{each.evidence} {each.advice} {accept}", notes))
+        notes.append(each._replace(is_accepted=bool(each.stops_since)))
+    return list(dict.fromkeys(notes))
+
+
+def _raised(read: WhatWasRead, choices: Sequence[Choice]) -> Iterator[Raised | None]:
+    """The likeliest causes first, since one misreading leads to others."""
+    yield from (each.raised_by(read) for each in CATALOGUE.values() if not each.needs_pairs)
+    yield from (each.settled() for kind in Kind for each in choices if each.kind is kind)
+    if read.pairs.height:
+        yield from (each.raised_by(read) for each in CATALOGUE.values() if each.needs_pairs)
+
+
+def with_notes(message: object, notes: Sequence[Raised | None]) -> str:
+    return " Note: ".join(map(str, filter(None, [message, *notes])))

@@ -1,0 +1,129 @@
+"""Each doubt has files that raise it, and a near neighbour that raises nothing."""
+
+import openpyxl
+import pytest
+import xlsxwriter
+
+from f1spec.reading.doubts import CATALOGUE
+from f1spec.reading.review import RETIRED
+from tests.audit.support import counts, lines
+from tests.reading.support import raised
+
+
+def text(gold, predicted=None, options="", ending="txt"):
+    """Each file's lines, with | between them."""
+
+    def make():
+        files = [(name, rows) for name, rows in (("g", gold), ("p", predicted)) if rows]
+        return " ".join([*(lines(f"{n}.{ending}", *rows.split("|")) for n, rows in files), options])
+
+    return make
+
+
+def csv(gold, predicted=None, options=""):
+    return text(gold, predicted, options, "csv")
+
+
+def sheet(last, *, hidden=False):
+    def make():
+        book = openpyxl.Workbook()
+        for row in (["gold", "pred"], ["a", "a"], ["b", "a"], ["b", "b"], ["a", last]):
+            book.active.append(row)
+        book.active.row_dimensions[2].hidden = hidden
+        book.save("b.xlsx")
+        return "b.xlsx --missing drop"
+
+    return make
+
+
+def formulas(last):
+    def make():
+        with xlsxwriter.Workbook("b.xlsx") as book:
+            page = book.add_worksheet()
+            page.write_row("A1", ["gold", "pred"]), page.write_column("A2", [1, 0])
+            page.write_formula("B2", "=A2", None, 1), page.write_formula("B3", "=A2", None, last)
+        return "b.xlsx"
+
+    return make
+
+
+def tags(gold, predicted, options):
+    return text("|".join([gold] * 10), "|".join([predicted] * 10), f"{options} --separator ' '")
+
+
+TEN = "|".join("abcdefghij")
+SENTENCES = "sentence_id,gold,pred|{},B-A,B-A|{},I-A,O|{},O,O"
+JOINED = "id,file,label|" + "|".join(f"x{i},{i}.png,{'ab'[i % 2]}" for i in range(6))
+MOVED = "id,file,label|" + "|".join(f"x{i},{5 - i}.png,a" for i in range(6))
+NEIGHBOURS = {
+    "printed-object": (text("tensor([1, 2])|b", "b|b"), text("tensor(0)|b", "tensor(0)|b")),
+    "spreadsheet-text": (text("a|#N/A", "a|a"), text("a|#1", "a|a")),
+    "threshold-scale": tuple(text("0|1", "9|90", f"--threshold {x}") for x in (0.5, 50)),
+    "many-labels": (text(TEN, TEN), text(f"{TEN}|{TEN}", f"{TEN}|{TEN}")),
+    "total-as-class": (text("a|a|b|Total", "a|b|b|b"), text("a|a|b|c", "a|b|b|b")),
+    "marker-as-class": (text("a|[SEP]", "a|a"), text("a|SEP", "a|a")),
+    "uncomputed-formulas": (sheet("=A5"), sheet("a")),
+    "zero-formulas": (formulas(0), formulas(1)),
+    "error-cells": (sheet("#N/A"), sheet(None)),
+    "hidden-rows": (sheet("a", hidden=True), sheet("a")),
+    "stray-quote": (
+        csv('text,gold,pred|"x,a,a|y,b,b|z",a,b|w,b,b'),
+        csv('text,gold,pred|"x|y|z",a,b|w,b,b'),
+    ),
+    "merged-numbers": (text("250.0|250.00|2", "250|2|2"), text("250.0|250.0|2.0", "250|2|2")),
+    "integers-and-floats": (text("1,000|2", "1|2"), text("1,000|2,000", "1|2")),
+    "label-case": (text("cat|dog", "Cat|dog"), text("cat|dog", "cot|dog")),
+    "grouped-digits": (text("2|1 500", "2|1500"), text("2|1 500", "2|1 500")),
+    "score-as-label": (text("0|1", "0.2|1"), text("0.5|1", "0.2|1")),
+    "split-number": (text("1|2", "01|2"), text("01|2", "01|2")),
+    "similar-labels": (text("a|a.", "a|a"), text("a|b.", "a|a")),
+    "quoted-label": (text("a|b", '"a"|b'), text("5|b", "5'|b")),
+    "label-without-column": tuple(text(x, ".9 .1|.2 .8", "--argmax") for x in ("1|2", "0|1")),
+    "other-numbering": (text("1|2|3|3", "0|1|2|2"), text("1|2|3|3|1", "1|2|3|3|0")),
+    "unlike-labels": (text("a|b", "0|1"), text("a|b", "1|b")),
+    "no-shared-label": (text("1|1", "0|0"), text("1|1", "0|1")),
+    "blank-rows": tuple(csv("a,b|1,0|,|0,1", x) for x in ("a,b|,|1,0|0,1", "a,b|1,0|,|0,1")),
+    "ids-off-by-one": tuple(
+        text("1\ta|2\tb|3\ta", x, "--missing drop --drop-extra")
+        for x in ("0\ta|1\tb|2\ta", "1\ta|2\tb|4\ta")
+    ),
+    "other-key-disagrees": tuple(csv(JOINED, x, "--id id") for x in (MOVED, JOINED)),
+    "repeated-ids": tuple(csv(f"{x},gold,pred|1,a,a|2,b,a|1,a,a") for x in ("id", "patient_id")),
+    "counts-ignored": tuple(csv(f"gold,pred,n|a,a,9|b,a,2|{x},7") for x in ("b,b", "a,a")),
+    "same-file": tuple(
+        csv("label" + "|0|1" * 11, f"{x},prob" + "|0,0.6|1,0.7" * 11) for x in ("label", "pred")
+    ),
+    "one-tag-rows": tuple(
+        csv(f"{x},gold,pred|0,B-A,B-A|0,I-A,O", None, "--spans lenient") for x in ("n", "sent_id")
+    ),
+    "scattered-sentences": tuple(
+        csv(SENTENCES.format(*ids), None, "--spans lenient") for ids in ("121", "112")
+    ),
+    "one-sentence": tuple(
+        text(f"Ana B-A B-A|ran O O|{gap}Bo B-A O", None, "--spans lenient") for gap in ("", "|")
+    ),
+    "unlike-types": tuple(tags("B-A B-B", x, "--spans lenient") for x in ("B-C O", "B-A B-C")),
+    "unlike-schemes": tuple(
+        tags("B-A I-A", "B-A E-A", f"--spans {x}") for x in ("iobes", "lenient")
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_a_doubt_and_its_neighbour(name):
+    raises, passes = NEIGHBOURS[name]
+    assert raised(raises()) == [name]
+    assert raised(passes()) == []
+
+
+def test_every_retired_name_is_still_accepted():
+    names = [name for each in RETIRED.values() for name in each.split()]
+    assert len({*names, *CATALOGUE} - {"scattered-sentences", "zero-formulas"}) == 82
+    line = text("a|b", "a|a", " ".join(f"--accept {name}" for name in names))()
+    assert counts(line) == {"a": (1, 1, 0), "b": (0, 0, 1)}
+
+
+def test_a_retired_name_accepts_the_stop_that_covers_it():
+    line = text("(1, 2)|(1,)", "(1,)|(1,)")()
+    assert raised(line) == ["cells"]
+    assert counts(f"{line} --accept tuples") == {"(1, 2)": (0, 0, 1), "(1,)": (1, 1, 0)}
