@@ -75,6 +75,7 @@ def test_a_label_stays_text_where_spellings_are_distinct():
     [
         "both.csv --labels dog cat",
         "--labels dog cat both.csv",
+        "--labels dog cat both.out --input-format csv",
         "--labels dog cat -- g.txt p.txt",
         "--labels=dog cat --beta 2 g.txt p.txt",
         "--labels dog --labels cat gold p.txt",
@@ -85,6 +86,7 @@ def test_a_label_stays_text_where_spellings_are_distinct():
 )
 def test_labels_do_not_depend_on_which_files_exist(line, strays):
     lines("gold", *GOLD), lines("predicted", *PREDICTED)
+    write("both.out", Path("both.csv").read_bytes())
     for name in strays:
         lines(name, *GOLD)
     done = run(f"score --format json {line}")
@@ -136,6 +138,10 @@ def test_slices_as_values(make, gold):
     named = score(pd.DataFrame({"label": GOLD, "lang": LANGUAGES}), PREDICTED, by="lang")
     assert list(named.slices) == ["de", "en"]
     assert score(gold, PREDICTED, by=make(LANGUAGES)).slices == named.slices
+
+
+def test_missing_values_form_a_slice():
+    assert list(score(GOLD, PREDICTED, by=pl.Series([1, None] * 3)).slices) == ["(empty)", "1"]
 
 
 def test_slices_follow_the_gold_rows_through_a_join_and_dropped_rows():

@@ -121,14 +121,17 @@ def _further_labels(args: Sequence[str], with_value: Set[str], file_count: int |
     if flags.count("--labels") != 1:
         return []
     if file_count is None:
-        ends = [_is_named_as_file(args[i]) for i in listed[-2:]]
-        is_one_file = ends[-1:] != [True] if files else ends in ([False, True], [False], [True])
+        *_, before, last = [0, 0, *(_likeness_to_a_file(args[i]) for i in listed)]
+        is_one_file = last < 2 if files else before < last or len(listed) == 1
         file_count = 1 if is_one_file or "--confusion-matrix" in flags else 2
     return listed[: max(len(listed) + len(files) - file_count, 0)]
 
 
-def _is_named_as_file(word: str) -> bool:
-    return word == "-" or word.startswith(("/", "./", "../")) or bool(format_named(Path(word)))
+def _likeness_to_a_file(word: str) -> int:
+    """2 for a.csv, which is hardly a label; 1 for data/a and a.out, which may be; 0 for a."""
+    if word == "-" or word.startswith(("/", "./", "../")) or format_named(Path(word)):
+        return 2
+    return int("/" in word or Path(word).suffix[1:].isalpha())
 
 
 @contextmanager

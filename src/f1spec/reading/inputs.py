@@ -24,7 +24,7 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.review import Stop, review, with_notes
 from f1spec.reading.rivals import choices_in
 from f1spec.reading.rows import Account, PairedRows
-from f1spec.reading.sharing import load_gold
+from f1spec.reading.shared_gold import load_gold
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.summary import reading_of
 from f1spec.reading.tables import InputFile, Progress

@@ -11,7 +11,7 @@ from f1spec.audit.claims.verdicts import Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.studies.file import Run, Study
 from f1spec.reading.problems import Problem
-from f1spec.reading.sharing import SharedSource
+from f1spec.reading.shared_gold import SharedSource
 from f1spec.reading.sources import Source
 from f1spec.reading.tables import Progress
 from f1spec.text import printable
