@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 import zipfile
 
@@ -70,7 +71,10 @@ def test_files_that_unpack_to_far_more_than_their_size():
     write("g.txt.gz", gzip.compress(b"a\n" * 500_000) * 101)
     with zipfile.ZipFile("g.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/sharedStrings.xml", b" " * 100_000_001)
-    for name in ("g.txt.gz", "g.xlsx"):
+    os.mkdir("parts")
+    for number in range(2):
+        write(f"parts/part-{number}.csv.gz", gzip.compress(b"a\n" * 500_000) * 51)
+    for name in ("g.txt.gz", "g.xlsx", "parts"):
         stops(f"{name} {name}", "unpacks to over 100,000,000 bytes")
 
 

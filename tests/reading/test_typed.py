@@ -155,6 +155,7 @@ HISTORY = [{"step": step, "loss": 0.5} for step in range(50)]
         (COLUMNS | {"history": HISTORY, "config": {"lr": 1}, "labels": list(COUNTS)}, ""),
         ({"classes": list(COUNTS), "t": GOLD, "p": PREDICTED}, "--true-column t --pred-column p"),
         ({"labels": list(COUNTS), "rows": ROWS, "history": HISTORY}, ""),
+        ({"labels": dict(enumerate(COUNTS)), "rows": ROWS[:3], **COLUMNS}, ""),
         (pd.DataFrame({"true_label": GOLD, "predicted_label": PREDICTED}).to_dict(), ""),
         ({"train": ROWS * 2, "test": ROWS}, "--sheet test"),
         ({"train": ROWS * 2} | COLUMNS, "--sheet y_true"),

@@ -34,22 +34,15 @@ class Source:
         self.path = self.stored = path  # as it was given, and where its bytes are
         self.is_piped = _is_pipe(path)
         self.name = path  # which says the format; "-" leaves that to the content
-        self.first_lines: dict[Path, int] = {}  # where each part of text begins in `content`
+        self.part_starts: dict[Path, int] = {}  # where each part of text begins in `content`
         if self.is_piped:
             self.name = path if format_named(path) else STANDARD_INPUT
             fault = f"it is over the limit of {MAX_PIPED_BYTES:,} bytes for a pipe; name a file."
-            with (
-                nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as pipe
-            ):
-                self.stored = self._copy(self._blocks(pipe, MAX_PIPED_BYTES, fault))
+            is_standard = path == STANDARD_INPUT
+            with nullcontext(sys.stdin.buffer) if is_standard else path.open("rb") as pipe:
+                self.stored = self._copy(_blocks(pipe), MAX_PIPED_BYTES, fault)
 
-    def _blocks(self, file: IO[bytes] | gzip.GzipFile, most: int, fault: str) -> Iterator[bytes]:
-        while block := file.read(_BLOCK):
-            if (most := most - len(block)) < 0:
-                raise Problem(f"{self.path}: {fault}")
-            yield block
-
-    def _copy(self, blocks: Iterable[bytes]) -> Path:
+    def _copy(self, blocks: Iterable[bytes], most: int, fault: str) -> Path:
         handle, name = tempfile.mkstemp(prefix="f1spec-")
         weakref.finalize(self, os.close, handle)
         # On Linux an open file needs no name, so not even a killed process leaves it behind.
@@ -58,17 +51,20 @@ class Source:
         else:
             weakref.finalize(self, os.unlink, copy := Path(name))
         with copy.open("wb") as out:
-            out.writelines(blocks)
+            for block in blocks:
+                if out.tell() + len(block) > most:
+                    raise Problem(f"{self.path}: {fault}")
+                out.write(block)
         return copy
 
-    def _joined(self) -> Iterator[bytes]:
+    def _joined(self, parts: list[Path]) -> Iterator[bytes]:
         """The text of a folder's parts, one after another."""
         line = 1
-        for path in parts_of(self.stored):
+        for path in parts:
             part = Source(path)
             with part.content.open("rb") as file:
                 while block := file.read(_BLOCK) + file.readline(MAX_LINE_LENGTH):
-                    self.first_lines.setdefault(path, line)
+                    self.part_starts.setdefault(path, line)
                     block += b"\n" * (not block.endswith(b"\n") and not file.peek())
                     line += block.count(b"\n")
                     if format_named(path) in ("csv", "tsv"):  # Spark writes a quote as \"
@@ -83,16 +79,19 @@ class Source:
     @cached_property
     def content(self) -> Path:
         """The file to read, unpacked; or a folder of Parquet parts."""
+        if self.folder_format == "parquet":
+            return self.stored
+        files = parts_of(self.stored) if self.folder_format else [self.stored]
+        most = most_unpacked(sum(file.stat().st_size for file in files))
+        fault = f"it unpacks to over {most:,} bytes, the limit for its size. Name it unpacked."
         if self.folder_format:
-            return self.stored if self.folder_format == "parquet" else self._copy(self._joined())
+            return self._copy(self._joined(files), most, fault)
         with self.stored.open("rb") as file:
             if file.read(2) != _GZIP and self.name.suffix.lower() != ".gz":
                 return self.stored
-        most = most_unpacked(self.stored.stat().st_size)
-        fault = f"it unpacks to over {most:,} bytes, the limit for its size. Name it unpacked."
         try:
             with gzip.open(self.stored) as packed:
-                return self._copy(self._blocks(packed, most, fault))
+                return self._copy(_blocks(packed), most, fault)
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise Problem(f"{self.path}: it is cut short, damaged or no gzip file.") from None
 
@@ -194,6 +193,10 @@ def partition_of(folder: Path, part: Path) -> dict[str, str]:
     """The columns that the names of the folders above a part stand for."""
     pairs = (map(unquote, name.split("=", 1)) for name in part.relative_to(folder).parts[:-1])
     return {name: "" if value == _NO_PARTITION else value for name, value in pairs}
+
+
+def _blocks(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+    return iter(lambda: file.read(_BLOCK), b"")
 
 
 def _natural(path: Path) -> tuple[list[str | int], str]:

@@ -188,16 +188,16 @@ def _column_names(source: InputFile, keys: Collection[str]) -> list[str]:
 
 
 def _named_columns(source: InputFile, nested: dict[str, Any]) -> list[str]:
-    """A list of `labels` that has each only once may name the classes, so it is not among them."""
-    return [
-        key
-        for key in _column_names(source, nested)
-        if not _is_wrapped(cells := nested[key])
-        if key in source.wanted
-        or isinstance(cells, dict)
-        or loose(key) not in ("label", "labels")
-        or len(set(map(cell_of, cells))) < len(cells)
-    ]
+    """Not `labels` that has each label only once, since it may list the classes."""
+    named = []
+    for key in _column_names(source, nested):
+        cells = nested[key].values() if isinstance(nested[key], dict) else nested[key]
+        may_be_classes = loose(key) in ("label", "labels") and key not in source.wanted
+        if may_be_classes and len(set(map(cell_of, cells))) == len(cells):
+            continue
+        if not _is_wrapped(nested[key]):
+            named.append(key)
+    return named
 
 
 def _parts(source: InputFile, document: dict[str, Any], nested: dict[str, Any]) -> list[_Part]:

@@ -13,9 +13,9 @@ from f1spec.reading.tables import ROW, CellTable
 def with_parts(table: CellTable) -> CellTable:
     """The table without the header of each later part, and with a column for each partition."""
     origin = table.source.origin
-    if not origin.first_lines:
+    if not origin.part_starts:
         return table
-    partitions = [partition_of(origin.stored, part) for part in origin.first_lines]
+    partitions = [partition_of(origin.stored, part) for part in origin.part_starts]
     if any(each.keys() != partitions[0].keys() for each in partitions):
         raise table.problem(None, "its parts are not all in folders for the same columns.")
     added = [name for name in partitions[0] if name not in table.names]
@@ -25,7 +25,7 @@ def with_parts(table: CellTable) -> CellTable:
 
 def _batches(table: CellTable, columns: list[pl.Series]) -> Iterator[pl.DataFrame]:
     names = table.names
-    parts = {line: part for part, line in table.source.origin.first_lines.items()}
+    parts = {line: part for part, line in table.source.origin.part_starts.items()}
     starts = pl.Series(list(parts), dtype=pl.UInt32)
     for batch in table.batches:
         if table.delimiter and any(names):
