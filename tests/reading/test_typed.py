@@ -184,7 +184,8 @@ def test_a_document_whose_rows_are_unclear(document, parts):
 def test_only_what_would_read_as_rows_is_another_candidate(beside, others):
     source = Source(Path(write("r.json", json.dumps(COLUMNS | beside))))
     with opened(InputFile(source, 0, ReadingOptions(), print)) as table:
-        assert [(each.option, each.others) for each in table.choices] == [("--sheet", others)]
+        (choice,) = table.choices
+    assert (choice.option, tuple(each.name for each in choice.others)) == ("--sheet", others)
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4"])
