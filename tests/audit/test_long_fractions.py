@@ -1,5 +1,6 @@
 """A figure over many weighted labels prints as its exact value does. [ROUND-ONCE]"""
 
+import json
 import math
 from fractions import Fraction
 from unittest import mock
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 import f1spec
 from f1spec import reference
+from f1spec.audit.claims import verdicts
 from f1spec.audit.scores import figures
 from f1spec.conventions import Question, answers, figure
 from f1spec.conventions.question import mean_of
@@ -37,7 +39,7 @@ def questions(draw):
 @given(questions() | st.lists(questions(), min_size=1, max_size=3).map(mean_of))
 def test_no_short_fraction_tells_the_abridged_figure_from_the_exact_one(q):
     """Here a fraction is short up to 30, so that all of them can be tried."""
-    with mock.patch.multiple(answers, SHORT=30, _NEAR=14, _KEPT=0, _SPARE=8, _FEW_TERMS=0):
+    with mock.patch.multiple(answers, SHORT=30, _NEAR=14, _KEPT=0, _SPARE=8, _FEW_BITS=0):
         shown, exact = answers.abridged(q), figure(q)
     if not isinstance(exact, Fraction):
         assert math.isnan(shown)
@@ -62,8 +64,9 @@ def test_a_report_on_many_weighted_labels_is_that_of_the_exact_figures(errors):
     y_pred = np.append(random.integers(0, 310, errors), y_true[errors:])
     data = pl.DataFrame({"gold": y_true, "predicted": y_pred, "weight": weights})
     options = {"true_column": "gold", "pred_column": "predicted", "weight_column": "weight"}
-    report = f1spec.audit.score(data, **options)
-    written = [report.render(form) for form in ("json", "markdown")]
+    with mock.patch.object(answers, "_FEW_BITS", 0):
+        report = f1spec.audit.score(data, **options)
+        written = [report.render(form) for form in ("json", "markdown")]
     with mock.patch.object(figures, "abridged", figure):
         exact = f1spec.audit.score(data, **options)
         assert written == [exact.render(form) for form in ("json", "markdown")]
@@ -72,3 +75,32 @@ def test_a_report_on_many_weighted_labels_is_that_of_the_exact_figures(errors):
     )
     assert report.averages["macro"]["f1"] == expected
     assert (report.to_dict()["averages"]["macro"]["f1"]["exact"] is None) == (errors == 900)
+
+
+@pytest.mark.parametrize("claim", ["macro-f1=0.12345678901234567", "mean-macro-f1=70.1±1.2%"])
+def test_a_claim_on_many_weighted_labels_is_judged_as_on_the_exact_figures(claim):
+    random = np.random.default_rng(0)
+    y_true, y_pred = random.integers(0, 60, (2, 900))
+    y_pred[:600] = y_true[:600]
+    data = pl.DataFrame({"gold": y_true, "predicted": y_pred, "weight": random.random(900)})
+    data = data.with_columns(part=pl.int_range(900) % 2)
+    options = {"true_column": "gold", "pred_column": "predicted", "weight_column": "weight"}
+
+    def written():
+        return f1spec.audit.audit(data, claims=[claim], by="part", **options).render("json")
+
+    with mock.patch.object(answers, "_FEW_BITS", 0):
+        abridged = written()
+    with (
+        mock.patch.object(figures, "abridged", figure),
+        mock.patch.object(verdicts, "abridged", figure),
+    ):
+        assert abridged == written()
+    assert json.loads(abridged)["claims"][0]["computed"]["exact"] is None
+
+
+def test_labels_with_equal_counts_are_written_as_the_json_module_writes_them():
+    labels = ['a"', "é", "c", "c"]
+    text = f1spec.audit.score(labels, labels).render("json")
+    assert text == json.dumps(json.loads(text), indent=2) + "\n"
+    assert {x["label"]: x["tp"] for x in json.loads(text)["labels"]} == {'a"': 1, "c": 2, "é": 1}

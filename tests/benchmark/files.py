@@ -1,4 +1,4 @@
-"""`f1spec score` on long CSV files, beside DuckDB; and with float weights, beside itself without.
+"""`f1spec score` on long CSV files, beside DuckDB; and on many labels, beside itself on few.
 
 Each is a process of its own, start-up included, and the best of three at the first size. Ours gives
 its whole report; DuckDB only counts each pair of labels. Memory is the peak resident size. Exits 1
@@ -25,13 +25,23 @@ from tests.benchmark.tables import heading, row
 MAKE = """
 import sys, numpy as np, polars as pl
 random, rows, labels = np.random.default_rng(0), *map(int, sys.argv[1:])
-names = pl.Series([f"class_{i:02}" for i in range(labels)])
-gold = random.integers(0, labels, rows)
-predicted = np.where(random.random(rows) < 0.8, gold, random.integers(0, labels, rows))
-frame = pl.DataFrame({"gold": names.gather(gold), "pred": names.gather(predicted)})
+
+def drawn(rows, labels, skew=0):
+    names = pl.Series([f"class_{i:02}" for i in range(labels)])
+    shares = np.arange(1.0, labels + 1) ** -skew
+    gold, noise = random.choice(labels, (2, rows), p=shares / shares.sum())
+    predicted = np.where(random.random(rows) < 0.8, gold, noise)
+    return pl.DataFrame({"gold": names.gather(gold), "pred": names.gather(predicted)})
+
+frame = drawn(rows, labels)
 """
 ONE = "frame.write_csv('both.csv')"
-WEIGHTED = "frame.with_columns(weight=random.random(rows)).write_csv('both.csv')"
+EVEN = f"{ONE}; drawn(rows, 20).write_csv('few.csv')"
+TAILED = "drawn(rows, labels, 1).write_csv('both.csv'); drawn(rows, 20, 1).write_csv('few.csv')"
+WEIGHTED = """
+frame.with_columns(weight=random.random(rows)).write_csv("both.csv")
+drawn(rows // 4, labels // 4).with_columns(weight=random.random(rows // 4)).write_csv("few.csv")
+"""
 TWO = """
 frame = frame.with_columns(id="doc-" + pl.int_range(rows).cast(pl.String).str.zfill(9))
 frame.select("id", label="gold").write_csv("gold.csv")
@@ -62,10 +72,23 @@ class Work(NamedTuple):
 
 COUNT = duckdb("gold, pred, count(*) from 'both.csv'")
 WEIGH = [*BOTH, "--weight-column=weight"]
+PAGE = [*WEIGH, "--format=html"]
+CLAIM = ["audit" if word == "score" else word for word in WEIGH] + ["--claim=macro-f1=0.123"]
+
+
+def growth(name, rows, labels, write, command, time):
+    """The command on many labels, beside the same command on few."""
+    on_few = ["few.csv" if word == "both.csv" else word for word in command]
+    return Work(name, rows, labels, write, command, on_few, time, ("", 8))
+
+
 WORKS = [
     Work("one file", 5 * 10**6, 20, ONE, BOTH, COUNT, (2, 3), ("", 8)),
     Work("two files joined", 5 * 10**6, 20, TWO, JOINED, duckdb(JOIN), (2.5, 3.5), (1.5, 2.2)),
-    Work("float weights", 10**5, 10**4, WEIGHTED, WEIGH, BOTH, (3, 4), ("", 3)),
+    growth("many labels", 10**6, 10**5, EVEN, BOTH, (8, 14)),
+    growth("many labels, long tail", 10**6, 10**5, TAILED, BOTH, (8, 14)),
+    growth("float weights, page", 40_000, 4_000, WEIGHTED, PAGE, (4, 6)),
+    growth("float weights, claim", 40_000, 4_000, WEIGHTED, CLAIM, (4, 6)),
 ]
 
 
@@ -75,7 +98,7 @@ def measured(arguments):
     with open("out", "wb") as out, open("errors", "w+") as errors:
         process = subprocess.Popen([sys.executable, *arguments], stdout=out, stderr=errors)
         _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode:
+        if process.returncode != ("audit" in arguments):  # the claim is not reproduced
             errors.seek(0)
             sys.exit(f"a measured process failed: {errors.read()}")
     unit = 1 if sys.platform == "darwin" else 1024
@@ -99,8 +122,7 @@ def check_counts(report, pairs):
 
 def measure(work, multiple):
     """Prints the table's row, and gives the guards that were passed."""
-    is_peer = work.theirs is not BOTH
-    rows, labels = work.rows * multiple, work.labels * (1 if is_peer else multiple)
+    is_peer, rows, labels = "few.csv" not in work.theirs, work.rows * multiple, work.labels
     subprocess.run([sys.executable, "-c", MAKE + work.write, str(rows), str(labels)], check=True)
     ours, theirs = [], []
     for _ in range(3 if multiple == 1 else 1):
@@ -126,7 +148,8 @@ def main():
     limits = "Ratio", "Goal", "Guard"
     heading("Work", "Rows", "Seconds", "Beside", *limits, "MB", "Beside", *limits)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        passed = [each for work in WORKS for n in multiples for each in measure(work, n)]
+        runs = [(x, n) for x in WORKS for n in multiples if n == 1 or "few.csv" not in x.theirs]
+        passed = [each for work, n in runs for each in measure(work, n)]
     if passed:
         sys.exit(f"Past its guard: {'; '.join(passed)}")
 

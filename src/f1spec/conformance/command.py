@@ -1,6 +1,5 @@
 """What `f1spec check` does: run the kit on a subject in a process of its own."""
 
-import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -16,17 +15,6 @@ from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.subjects.calls.parsing import validate
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.files import write_atomically
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """A run keeps a set for every row, and the collector would search them all again and again."""
-    usual = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def check(
@@ -68,7 +56,7 @@ def check(
             yield fresh
 
     reopen = None if target in ADAPTERS else afresh  # a library is slow to start
-    with _seldom_collecting(), start() as subject:
+    with start() as subject:
         warns = "warning" in declared
         report = runner.check(subject, suites, seed, allowed, warns, reopen, track, accepted, hints)
     show(report)  # first, so that a file that cannot be written does not lose it

@@ -20,7 +20,7 @@ SHORT = 10**1000  # a fraction is short if its denominator is at most this
 _NEAR = 2 * SHORT.bit_length() + 64  # bits; a short fraction is hardly ever that near by chance
 _KEPT = 32  # further bits in an abridged figure
 _SPARE = 320  # and in a sum, since F of two means may multiply their error by beta squared, 10**60
-_FEW_TERMS = 200
+_FEW_BITS = 2**16  # in all the denominators of a mean; up to here, the exact sum is quick
 
 
 def answer(q: Question) -> Score | list[Score]:
@@ -40,7 +40,7 @@ def abridged(q: Question) -> Score:
     def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
         nonlocal is_exact
         terms, total = _terms(scores, weights)
-        if len(terms) <= _FEW_TERMS:
+        if sum(bottom.bit_length() for bottom, _ in terms) <= _FEW_BITS:
             return _sum(terms) / total if total else math.nan
         is_exact, bits = False, _NEAR + _KEPT + _SPARE + len(terms).bit_length()
         return Fraction(sum((top << bits) // bottom for bottom, top in terms), total << bits)

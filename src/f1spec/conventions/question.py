@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import repeat
 from typing import NamedTuple, Protocol
 
 from f1spec import oracle
@@ -147,7 +146,8 @@ class Question:
         """The terms, with labels that share one `Counts` taken together, as most of many do."""
         if self.average == "samples":
             return [(*term, 1) for term in oracle.terms("samples", [], self.rows or ())]
-        every = list(map(self.counts.get, self.labels, repeat(NO_COUNTS)))
+        are_all = list(self.counts) == self.labels
+        every = self.counts.values() if are_all else list(map(self.of, self.labels))
         ids = list(map(id, every))  # hashing the counts would take longer than all the rest
         distinct, times = dict(zip(ids, every, strict=True)).values(), Counter(ids).values()
         if self.average == "micro":

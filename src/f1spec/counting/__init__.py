@@ -43,14 +43,14 @@ _Route = _Single | Dense | Entries
 class Input:
     """Two inputs and their weights, not yet checked."""
 
-    y_true: Any
-    y_pred: Any
-    sample_weight: Any
+    y_true: object
+    y_pred: object
+    sample_weight: object
 
     def by_label(self) -> LabelTable:
         return self._count(lambda route, weights: route.by_label(weights))
 
-    def by_row(self, labels: Any, *, whole: bool = True) -> RowTable:
+    def by_row(self, labels: object, *, whole: bool = True) -> RowTable:
         """The kinds of row, over `labels`. Unless `whole`, the rows are a batch. [LAW-SPLIT]"""
 
         def count(route: _Route, weights: RowWeights) -> RowTable:
@@ -67,7 +67,7 @@ class Input:
 
         return self._count(count)
 
-    def each_row(self, labels: Any) -> tuple[Counts[Array], Array, RowWeights]:
+    def each_row(self, labels: object) -> tuple[Counts[Array], Array, RowWeights]:
         """Every row's counts times its weight, and the sum of its four counts. [COUNT-MATRIX]"""
 
         def count(route: _Route, weights: RowWeights) -> tuple[Counts[Array], Array, RowWeights]:
@@ -96,7 +96,7 @@ class Input:
         return count(from_sets(data.truth, data.predicted, width), weights)
 
 
-def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
+def _route(y_true: object, y_pred: object) -> tuple[_Route, int]:
     """The route for two inputs that pair up, and their number of rows. [INPUT-PAIRING]"""
     truth, predicted = (
         y if is_sparse(y) else coded(y) or as_column(unwrap(y)) for y in (y_true, y_pred)
@@ -122,7 +122,7 @@ def _shape(side: Column) -> tuple[int, ...]:
 
 
 def _row_counts(
-    route: _Route, weights: RowWeights, labels: Any, whole: bool
+    route: _Route, weights: RowWeights, labels: object, whole: bool
 ) -> tuple[Iterator[Counts[Array]], int]:
     """The rows' counts, a block at a time, and the number of labels that they are taken over."""
     assert not isinstance(route, _Single)

@@ -7,7 +7,6 @@ all the blocks. Only the final sums are put together as long integers.
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -29,7 +28,7 @@ def blocks(rows: int, size: int = 0, *, merged: int = 1) -> Iterator[slice]:
 class RowWeights:
     """The rows' weights. Every sum of them comes out as an integer, to be divided by `scale`."""
 
-    def __init__(self, sample_weight: Any, rows: int) -> None:
+    def __init__(self, sample_weight: object, rows: int) -> None:
         self.given = sample_weight is not None
         self.rows, self.total, self.scale = rows, rows, 1
         self.lowest = 0  # the power of two that the integers count
@@ -79,7 +78,7 @@ class RowWeights:
             yield power, limb
 
 
-def _read(sample_weight: Any, rows: int) -> tuple[Array, int]:
+def _read(sample_weight: object, rows: int) -> tuple[Array, int]:
     """Valid weights as floats or integers, and the number to divide them by. [WEIGHT-VALID]"""
     values = unwrap(sample_weight)
     if len(values) != rows:

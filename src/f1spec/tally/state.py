@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -29,7 +28,7 @@ class State:
     def by_label(self) -> LabelTable:
         return self.table
 
-    def by_row(self, labels: Any) -> RowTable:
+    def by_row(self, labels: object) -> RowTable:
         if self.bare:
             advice = "it needs the rows, and this tally was made in part from bare counts"
             raise refuse("AVG-SAMPLES", "average", "samples", advice)

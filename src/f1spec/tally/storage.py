@@ -19,7 +19,7 @@ _FORMS = ("1-D", "matrix", "label sets", "spans", None)
 
 
 def dumps(state: State | None) -> str:
-    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, "tally": None}
+    document: dict[str, object] = {"format": FORMAT, "version": VERSION, "tally": None}
     if state is not None:
         table = nonzero(state.table) if state.table.width else state.table
 
@@ -104,7 +104,7 @@ def _row(row: Any) -> tuple[Counts[Exact], Exact]:
     return Counts(*row[:3]), _number(row[3])
 
 
-def _is_size(value: Any) -> bool:
+def _is_size(value: object) -> bool:
     return type(value) is int and 0 <= value < INT64
 
 
