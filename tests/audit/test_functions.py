@@ -230,7 +230,7 @@ def test_the_report_is_that_of_the_command():
 
 
 def test_a_notebook_gets_a_fragment_without_styles():
-    report = score(["<style>", "b"], ["<style>", "<style>"])
+    report = score(["<style>", "<b>"], ["<style>", "<style>"])
     html = report._repr_html_()
     assert html.startswith("<div")
     assert "<table" in html

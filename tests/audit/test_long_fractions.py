@@ -80,7 +80,7 @@ def test_a_report_on_many_weighted_labels_is_that_of_the_exact_figures(errors):
 @pytest.mark.parametrize("claim", ["macro-f1=0.12345678901234567", "mean-macro-f1=70.1±1.2%"])
 def test_a_claim_on_many_weighted_labels_is_judged_as_on_the_exact_figures(claim):
     random = np.random.default_rng(0)
-    y_true, y_pred = random.integers(0, 60, (2, 900))
+    y_true, y_pred = random.integers(0, 120, (2, 900))
     y_pred[:600] = y_true[:600]
     data = pl.DataFrame({"gold": y_true, "predicted": y_pred, "weight": random.random(900)})
     data = data.with_columns(part=pl.int_range(900) % 2)

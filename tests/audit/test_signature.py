@@ -21,6 +21,7 @@ def test_every_option_changes_the_signature_and_comes_back(option):
     needs = {"inclusive": {"threshold": ("0.5",)}, "input_format": {"spans": "iob2"}}
     needs["map_only_in"] = {"map": "names.csv"}
     needs["drop_totals"] = {"confusion_matrix": "true-rows"}
+    needs["sentence_column"] = {"spans": "iob2"}
     base = needs.get(option.name, {})
     options = AuditOptions(**base, **{option.name: value})
     assert str(Signature(options)) != str(Signature(AuditOptions(**base)))

@@ -1,6 +1,6 @@
 """From files to paired rows: `inputs.read_rows`.
 
-A format gives a table of cells. `loading` picks its columns and numbers each distinct label,
-`matching` makes the two sides' labels comparable, and `pairing` gives each gold row its prediction.
+`formats` gives a table of cells, `columns` picks its columns, `labels` numbers each distinct label,
+and `pairing` gives each gold row its prediction. `rivals` and `doubts` then check what was read.
 Nothing is imported here, so that the command line can list the options without Polars.
 """

@@ -40,29 +40,19 @@ def without_zeros(ids: pl.Series) -> pl.Series:
     return ids.str.replace(r"^(0|-?[1-9][0-9]*)[.,]0+$", "${1}")
 
 
-def comparable(files: Sequence[Sequence[pl.Series]]) -> tuple[list[pl.Series], list[str]]:
-    """Each file's ids, from its id columns; and some that only their zeros tell apart, if any."""
-    parts: list[list[pl.Series]] = [[] for _ in files]
-    twins: list[str] = []
+def comparable(files: Sequence[Sequence[pl.Series]]) -> list[pl.Series]:
+    """Each file's ids, from its id columns. Zeros stay if only they tell some ids apart."""
+    parts: list[list[pl.Series]] = []
     for columns in zip(*files, strict=True):
         texts = [as_text(ours, theirs) for ours, theirs in zip(columns, columns[::-1], strict=True)]
         short = [without_zeros(text) for text in texts]
-        found = [twin for each in zip(texts, short, strict=True) for twin in _twins(*each)]
-        twins = twins or found
-        for part, column in zip(parts, texts if found else short, strict=True):
-            part.append(column)
-    return [_joined(part) for part in parts], twins
+        pairs = zip(texts, short, strict=True)
+        merges = any(a is not b and a.n_unique() > b.n_unique() for a, b in pairs)
+        parts.append(texts if merges else short)
+    return list(map(_joined, zip(*parts, strict=True)))
 
 
-def _twins(texts: pl.Series, short: pl.Series) -> list[str]:
-    if short is texts or texts.n_unique() == short.n_unique():
-        return []
-    both = pl.DataFrame({"text": texts, "short": short}).unique(maintain_order=True)
-    both = both.filter(pl.col("short").is_duplicated())
-    return both.filter(pl.col("short") == both["short"][0])["text"].head(2).to_list()
-
-
-def _joined(parts: list[pl.Series]) -> pl.Series:
+def _joined(parts: Sequence[pl.Series]) -> pl.Series:
     """An id is empty only if all its parts are."""
     if len(parts) == 1:
         return parts[0].alias("id")

@@ -130,6 +130,8 @@ def _marker_as_class(read: WhatWasRead) -> Iterator[str]:
     """A label is a usual marker of a missing value, of padding or of a special token."""
     labels = set[str]().union(*(side.labels for side, _ in read.sides if side.coder))
     markers = set(filter(is_marker, labels))
+    if markers == labels:  # as where the classes are [POS] and [NEG]
+        return
     if len(labels) > 2 and read.gold.coder:  # these are often classes, unless none is predicted
         markers |= {"-1", "-", "?"} & (read.gold.labels - read.predicted.labels)
     if "X" in labels and are_tags(labels):  # the tag of a word piece

@@ -93,7 +93,7 @@ def settle_ids(gold: Loaded, predicted: Loaded) -> None:
         raise Problem(f"--id names {widths[0]} and {widths[1]} columns; name as many in each file.")
     for group in [files] if all(widths) else [[file] for file in files if file.columns.id]:
         names = [f"id {i}" for i in range(len(group[0].columns.id))]
-        ids, _ = comparable([file.frame[names].get_columns() for file in group])
+        ids = comparable([file.frame[names].get_columns() for file in group])
         for file, column in zip(group, ids, strict=True):
             file.frame = file.frame.drop(names).with_columns(column)
 
