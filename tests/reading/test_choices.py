@@ -203,3 +203,16 @@ def test_lists_as_python_escapes_them():
 def test_thousands_stay_as_written_under_distinct():
     line = f"{lines('g.txt', '1,000', 2)} {lines('p.txt', 1, 2)} --spelling distinct"
     assert counts(line) == {"1": (0, 1, 0), "1,000": (0, 0, 1), "2": (1, 0, 0)}
+
+
+@pytest.mark.parametrize("header", ["p_cat,p_dog", "prob cat,prob dog", "cat_score,dog_score"])
+def test_columns_of_scores_are_matched_without_the_words_that_they_share(header):
+    lines("g.txt", "cat", "dog", "dog"), lines("p.csv", header, "0.9,0.1", "0.6,0.4", "0.2,0.8")
+    assert counts("g.txt p.csv --argmax") == {"cat": (1, 1, 0), "dog": (1, 0, 1)}
+    lines("g.txt", "owl", "dog", "dog")
+    assert raised("g.txt p.csv --argmax") == ["label-without-column"]
+
+
+def test_columns_of_flags_are_matched_by_their_stems_in_any_order():
+    lines("g.csv", "a_true,b_true", "1,0", "1,1"), lines("p.csv", "b_pred,a_pred", "0,1", "1,0")
+    assert counts("g.csv p.csv") == {"a": (1, 0, 1), "b": (1, 0, 0)}

@@ -51,15 +51,16 @@ def read_rows(
     if not 1 <= len(sources) <= 2 or options.confusion_matrix:
         raise Problem(
             "give a gold file and a file of predictions; or one file, with --true-column and "
-            "--pred-column or with --confusion-matrix."
+            "--pred-column or with --confusion-matrix true-rows."
         )
     try:
         return _read(sources, options, pos_label, version)
     except Stop:
         raise
     except Problem as error:
-        notes = [each.settled() for each in _not_as_conll(sources)]
-        raise Problem(with_notes(error, notes[:1])) from None
+        for choice in _not_as_conll(sources):
+            raise Problem(f"{choice.settled()} As a table, it fails: {error}") from None
+        raise
 
 
 def _not_as_conll(sources: list[InputFile]) -> Iterator[Choice]:

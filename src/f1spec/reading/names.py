@@ -1,6 +1,7 @@
 """The names of columns: what they usually mean, and how options and messages refer to a column."""
 
 import re
+from collections.abc import Sequence
 
 from f1spec.reading.tables import CellTable
 from f1spec.text import listed, loose, quoted
@@ -42,6 +43,15 @@ def has_usual_name(name: str, side: int | None = None, *, any_tags: bool = False
     patterns = [*OF_SIDE] if side is None else [OF_SIDE[side]]
     patterns += [re.compile("tags?"), TAGS] * any_tags
     return plain(name) in ("label", "labels") or any(p.fullmatch(plain(name)) for p in patterns)
+
+
+def stems(names: Sequence[str]) -> dict[str, str]:
+    """Each name without the first and last words that all of them share."""
+    words = [re.split(r"([_ .:-]+)", name) for name in names]
+    for end in (0, -1):
+        while all(len(each) > 1 and each[end] == words[0][end] for each in words) and words:
+            words = [each[2:] if end == 0 else each[:-2] for each in words]
+    return {name: "".join(each) for name, each in zip(names, words, strict=True)}
 
 
 def named(table: CellTable, pattern: re.Pattern[str], among: list[int]) -> list[int]:

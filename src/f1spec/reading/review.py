@@ -61,5 +61,7 @@ def _raised(read: WhatWasRead, choices: Sequence[Choice]) -> Iterator[Raised | N
         yield from (each.raised_by(read) for each in CATALOGUE.values() if each.needs_pairs)
 
 
-def with_notes(message: object, notes: Sequence[Raised | None]) -> str:
-    return " Note: ".join(map(str, filter(None, [message, *notes])))
+def with_notes(message: object, notes: Sequence[Raised]) -> str:
+    """One note of each name is enough beside a stop."""
+    firsts = {note.name: note for note in reversed(notes)}
+    return " Note: ".join(map(str, [message, *reversed(firsts.values())]))

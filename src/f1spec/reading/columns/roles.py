@@ -105,7 +105,7 @@ def _unstated(
         advice = (
             f"no column has a usual name for the {what}, such as {('y_true', 'y_pred')[side]}. "
             "Give a gold file and a file of predictions; or one file, with --true-column and "
-            "--pred-column or with --confusion-matrix."
+            "--pred-column or with --confusion-matrix true-rows."
         )
     raise table.problem(None, f"{advice} {known(table)}")
 

@@ -86,7 +86,7 @@ def _threshold_scale(read: WhatWasRead) -> Iterator[str]:
 def _many_labels(read: WhatWasRead) -> Iterator[str]:
     """Nearly every row has a label of its own."""
     labels, rows = len(read.labels), read.pairs.height
-    is_plain = not (read.gold.matrix or read.predicted.matrix or read.options.has_sequences)
+    is_plain = not (read.gold.labeller.multilabel or read.predicted.matrix)
     if is_plain and labels > 0.9 * rows and rows >= 10:
         yield f"There are {counted(labels, 'label')} in {counted(rows, 'row')}."
 

@@ -228,7 +228,7 @@ def _unlike_labels(read: WhatWasRead) -> Iterator[str]:
         yield f"The sides share no label: {_both(read)}"
 
 
-@note("no-shared-label", "If that is unexpected, see --true-column and --pred-column.")
+@note("no-shared-label", "If that is unexpected, see --map, --true-column and --pred-column.")
 def _no_shared_label(read: WhatWasRead) -> Iterator[str]:
     """The sides share no label, though their labels are of one kind."""
     if _share_nothing(read) and not _are_unlike(read):

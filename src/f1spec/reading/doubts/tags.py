@@ -17,9 +17,9 @@ _ENOUGH = 10  # sequences with entities; fewer may lack a prefix by chance
 
 @stop(
     "one-tag-rows",
-    "If each row is a token, name the column of sentence ids with --sentence-column, or pass "
-    "--input-format conll if blank lines end the sentences. For other marks between the tags of a "
-    "cell, pass --separator.",
+    "If each row is a token, name the column of sentence ids with --sentence-column; without one, "
+    "pass --input-format conll, and --delimiter if it is not a space or tab. For other marks "
+    "between the tags of a cell, pass --separator.",
 )
 def _one_tag_rows(read: WhatWasRead) -> Iterator[str]:
     """Every sequence is one tag long, so no entity can have two tokens."""

@@ -21,6 +21,7 @@ from f1spec.reading.labels.coders import LabelCoder
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.labels.matrices import MatrixCoder
 from f1spec.reading.labels.renaming import renamings
+from f1spec.reading.names import stems
 from f1spec.reading.options import ROLES
 from f1spec.reading.tables import ROW
 from f1spec.text import counted, listed, quoted
@@ -124,6 +125,7 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
         _keep_spellings(gold, predicted)
     by_position = _match_positions(gold, predicted, notes)
     _apply_map(gold, predicted, notes)
+    _match_stems(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.width == 1:
         _name_one_score(gold, predicted, pos_label, notes)
     elif gold.matrix and predicted.matrix:
@@ -189,6 +191,19 @@ def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> bool:
     if any(named):
         notes.append("One file does not name its columns, so they were matched by position.")
     return True
+
+
+def _match_stems(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """The columns p_cat and p_dog, or cat_pred and dog_pred, are those of cat and dog."""
+    if len(predicted.columns) < 2 or gold.labels & predicted.labels:
+        return
+    theirs = stems(predicted.columns)
+    for ours in ({label: label for label in gold.labels}, stems(gold.columns)):
+        if len(ours) > 1 and set(ours.values()) <= set(theirs.values()):
+            gold.rename(ours)
+            predicted.rename(theirs)
+            notes.append(f"The columns {listed(theirs)} were read as {listed(theirs.values())}.")
+            return
 
 
 def _match_columns(gold: Side, predicted: Side, by_position: bool) -> None:
