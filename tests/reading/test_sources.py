@@ -1,5 +1,6 @@
 """gzip, pipes and folders of parts, and records of them."""
 
+import csv
 import gzip
 import hashlib
 import io
@@ -12,6 +13,8 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from f1spec.reading import sources
 from tests.audit.support import COUNTS, GOLD, PREDICTED, counts, lines, refusal, report, run, stops
@@ -156,6 +159,29 @@ def test_partitions_of_csv_with_quotes_as_spark_writes_them():
         Path(f"b/p={label}/part-0.csv").write_text("\n".join(["text,t", *cells]))
     assert counts(f"b {NAMED}") == COUNTS
     stops(f"{lines('g.txt', *GOLD)} b --pred-column p", "grouped by 'p'", "--id")
+
+
+@given(
+    rows=st.lists(st.lists(st.text('a\\", \né', max_size=5), min_size=1, max_size=3), min_size=1),
+    delimiter=st.sampled_from(",;\t| ^"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+@example(rows=[["C:\\runs\\", 'say \\"hi\\"']], delimiter=",", quoting=csv.QUOTE_ALL)
+def test_a_part_in_standard_csv_is_left_as_it_is(rows, delimiter, quoting):
+    Path("b").mkdir(exist_ok=True)
+    with open("b/part-0.csv", "w", newline="", encoding="utf-8") as file:
+        csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(rows)
+    source = sources.Source(Path("b"))
+    assert source.content.read_bytes() == Path("b/part-0.csv").read_bytes()
+
+
+@pytest.mark.parametrize("label", ['say "hi", then', '5" disk', '15"', '"..."', '"好"', '{"a": 1}'])
+def test_a_label_with_quotes_in_parts_by_either_writer(label):
+    Path("b").mkdir()
+    for number, quote in enumerate(['\\"', '""']):
+        cell = '"' + label.replace('"', quote) + '"'
+        lines(f"b/part-{number}.csv", "t,p", f"{cell},{cell}")
+    assert counts(f"b {NAMED} --cells labels") == {label: (2, 0, 0)}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a copy needs a name")

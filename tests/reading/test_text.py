@@ -201,11 +201,14 @@ def test_whatever_a_csv_writer_writes_is_read_back(rows, delimiter, quoting, blo
     assert found == oracle_counts(*([row[j].strip() for row in rows] for j in (0, 1)))
 
 
-def test_a_long_cell_is_read_without_changing_the_limit_of_the_csv_module():
+@pytest.mark.parametrize(
+    ("name", "options"), [("f.csv", ""), ("f.conll", "--cells sequences --delimiter ,")]
+)
+def test_a_long_cell_is_read_without_changing_the_limit_of_the_csv_module(name, options):
     before = csv.field_size_limit(1000)
     try:
-        lines("f.csv", "text,gold,pred", f'"{"x," * 100_000}",a,a')
-        assert counts("f.csv") == {"a": (1, 0, 0)}
+        lines(name, "text,gold,pred", f'"{"x," * 100_000}",a,a', "", "y,a,a")
+        assert counts(f"{name} {options}") == {"a": (2, 0, 0)}
         assert csv.field_size_limit() == 1000
     finally:
         csv.field_size_limit(before)

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import hashlib
+import mmap
 import os
 import re
 import sys
@@ -25,6 +26,8 @@ _ENDINGS = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".pq": 
 _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 20  # bytes
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+# In standard CSV each quote is half of a pair that no letter or backslash touches from outside.
+_STANDARD_CSV = re.compile(rb'(?:[^"]++|(?<![\w\\])"[^"]*+"(?![\w\\]))*+')
 
 
 class Source:
@@ -62,12 +65,13 @@ class Source:
         line = 1
         for path in parts:
             part = Source(path)
+            is_spark = format_named(path) in ("csv", "tsv") and _has_escaped_quotes(part.content)
             with part.content.open("rb") as file:
                 while block := file.read(_BLOCK) + file.readline(MAX_LINE_LENGTH):
                     self.part_starts.setdefault(path, line)
                     block += b"\n" * (not block.endswith(b"\n") and not file.peek())
                     line += block.count(b"\n")
-                    if format_named(path) in ("csv", "tsv"):  # Spark writes a quote as \"
+                    if is_spark:
                         block = re.sub(rb'(\\\\)|\\"', lambda found: found[1] or b'""', block)
                     yield block.removeprefix(codecs.BOM_UTF8)
 
@@ -187,6 +191,14 @@ def _part_format(path: Path) -> str | None:
             return "parquet"
     formats = {"csv": "csv", "tsv": "tsv", "json": "jsonl", "jsonl": "jsonl"}
     return formats.get(format_named(path) or "") if re.match("part[-._][0-9r]", path.name) else None
+
+
+def _has_escaped_quotes(path: Path) -> bool:
+    """Spark puts a backslash before a quote. In standard CSV that backslash would be text."""
+    if not path.stat().st_size:
+        return False
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        return text.find(b'\\"') >= 0 and not _STANDARD_CSV.fullmatch(text)
 
 
 def partition_of(folder: Path, part: Path) -> dict[str, str]:

@@ -3,7 +3,6 @@
 A row of the table is a sentence, and each of its cells is one column of that sentence, as a list.
 """
 
-import csv
 import json
 import re
 from collections import Counter
@@ -12,7 +11,7 @@ from typing import TextIO
 
 from f1spec.reading.cells import are_tags
 from f1spec.reading.choices import Choice, Kind, Rival
-from f1spec.reading.formats.delimited import check_size, lines_of, stated_delimiter
+from f1spec.reading.formats.delimited import check_size, lines_of, split_line, stated_delimiter
 from f1spec.reading.names import TOKENS, has_usual_name, plain
 from f1spec.reading.tables import CellTable, InputFile, Sentence, batches_of
 from f1spec.text import counted, quoted
@@ -89,8 +88,7 @@ def _splitter(table: CellTable, lines: _Block) -> tuple[Callable[[str], list[str
     if stated in (" ", "\t"):
         ways = [ways[stated == "\t"]]
     elif stated:
-        csv.field_size_limit(max(csv.field_size_limit(), *(len(line) for _, line in lines)))
-        ways = [lambda line: next(csv.reader([line], delimiter=stated))]
+        ways = [lambda line: split_line(line, stated)]
     elif not any("\t" in line for _, line in lines):
         del ways[1]
     for split in ways:
