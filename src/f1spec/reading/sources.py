@@ -35,10 +35,9 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self.path = self.stored = path  # as it was given, and where its bytes are
-        self.is_piped = _is_pipe(path)
         self.name = path  # which says the format; "-" leaves that to the content
         self.part_starts: dict[Path, int] = {}  # where each part of text begins in `content`
-        if self.is_piped:
+        if _is_pipe(path):
             self.name = path if format_named(path) else STANDARD_INPUT
             fault = f"it is over the limit of {MAX_PIPED_BYTES:,} bytes for a pipe; name a file."
             is_standard = path == STANDARD_INPUT
@@ -76,19 +75,19 @@ class Source:
                     yield block.removeprefix(codecs.BOM_UTF8)
 
     @cached_property
-    def folder_format(self) -> str | None:
-        """That of its parts, if it is a folder."""
+    def fixed_format(self) -> str | None:
+        """The format that no name or option decides: that of its parts, if it is a folder."""
         return _part_format(parts_of(self.stored)[0]) if self.stored.is_dir() else None
 
     @cached_property
     def content(self) -> Path:
         """The file to read, unpacked; or a folder of Parquet parts."""
-        if self.folder_format == "parquet":
+        if self.fixed_format == "parquet":
             return self.stored
-        files = parts_of(self.stored) if self.folder_format else [self.stored]
+        files = parts_of(self.stored) if self.fixed_format else [self.stored]
         most = most_unpacked(sum(file.stat().st_size for file in files))
         fault = f"it unpacks to over {most:,} bytes, the limit for its size. Name it unpacked."
-        if self.folder_format:
+        if self.fixed_format:
             return self._copy(self._joined(files), most, fault)
         with self.stored.open("rb") as file:
             if file.read(2) != _GZIP and self.name.suffix.lower() != ".gz":

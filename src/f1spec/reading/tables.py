@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -68,21 +67,6 @@ class OddCells:
         self.count, self.first, self.last_row = self.count + 1, self.first or described, row
 
 
-class JoinedLines(NamedTuple):
-    """Lines that quotes make one row, though alone they have as many cells as a row."""
-
-    first: int
-    last: int
-    rows: list[list[str]]
-
-
-class Sentence(NamedTuple):
-    """Of a CoNLL file."""
-
-    tokens: tuple[str, ...]  # its first column
-    last_line: int
-
-
 @dataclass
 class CellTable:
     """An open file. Each batch has the column ROW, and the cells in columns "0", "1", ..."""
@@ -101,7 +85,6 @@ class CellTable:
     choices: list[Choice] = field(default_factory=list)
     # What the reader saw, for the choice of columns and for the doubts.
     index: list[int] = field(default_factory=list)  # the columns that were a pandas index
-    counted_index: str | None = None  # the name of one that only Parquet's metadata held
     partitioned_by: list[str] = field(default_factory=list)
     skipped_columns: int = 0  # a sheet's empty columns to the left of the table
     hidden_rows: list[int] = field(default_factory=list)  # of a sheet
@@ -109,8 +92,9 @@ class CellTable:
     uncomputed: dict[int, OddCells] = field(default_factory=dict)
     unsure_zeros: dict[int, OddCells] = field(default_factory=dict)  # beside computed formulas
     empty_lines: list[int] = field(default_factory=list)  # blank, and without a row's delimiters
-    joined_lines: list[JoinedLines] = field(default_factory=list)
-    sentences: dict[int, Sentence] = field(default_factory=dict)  # by their first line
+    # The first and last of some lines that quotes make one row, and the rows that they look like.
+    joined_lines: list[tuple[int, int, list[list[str]]]] = field(default_factory=list)
+    sentences: dict[int, tuple[str, ...]] = field(default_factory=dict)  # CoNLL's tokens, by line
 
     def __post_init__(self) -> None:
         check_width(self.source, len(self.names))
@@ -143,14 +127,6 @@ def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterato
         columns = zip(*(cells for _, cells in chunk), strict=True)
         series = [strings(cells).alias(str(j)) for j, cells in enumerate(columns)]
         yield pl.DataFrame([*series, pl.Series(ROW, [row for row, _ in chunk], pl.UInt32)])
-
-
-def table_of(source: InputFile, frame: pl.DataFrame, names: list[str]) -> CellTable:
-    """A frame that is already in memory, and whose columns have types."""
-    frame.columns = [str(j) for j in range(frame.width)]
-    size = BATCH_CELLS // max(frame.width, 1)
-    batches = (numbered(part, i * size + 1) for i, part in enumerate(frame.iter_slices(size)))
-    return CellTable(source, names, batches, floats=floats_in(frame))
 
 
 def floats_in(frame: pl.DataFrame) -> dict[int, type[np.floating]]:

@@ -13,7 +13,7 @@ from f1spec.reading.cells import are_tags
 from f1spec.reading.choices import Choice, Kind, Rival
 from f1spec.reading.formats.delimited import check_size, lines_of, split_line, stated_delimiter
 from f1spec.reading.names import TOKENS, has_usual_name, plain
-from f1spec.reading.tables import CellTable, InputFile, Sentence, batches_of
+from f1spec.reading.tables import CellTable, InputFile, batches_of
 from f1spec.text import counted, quoted
 
 # A token may be any other kind of space, such as one that does not break.
@@ -53,7 +53,7 @@ def read_conll(source: InputFile, file: TextIO, kind: str) -> CellTable:
     for block in blocks:
         numbers, texts = zip(*block, strict=True)
         columns = list(zip(*map(split, texts), strict=True))
-        table.sentences[numbers[0]] = Sentence(columns[0], numbers[-1])
+        table.sentences[numbers[0]] = columns[0]
         rows.append((numbers[0], [json.dumps(each, ensure_ascii=False) for each in columns]))
     table.batches = batches_of(rows, width)
     return table

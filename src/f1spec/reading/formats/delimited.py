@@ -20,14 +20,7 @@ import polars as pl
 from f1spec.reading.cells import NUMBER
 from f1spec.reading.formats.layout import HEAD, Line, header_index, layout_of, trimmed
 from f1spec.reading.problems import MAX_JSON_VALUES, MAX_LINE_LENGTH, Problem
-from f1spec.reading.tables import (
-    CellTable,
-    InputFile,
-    JoinedLines,
-    batches_of,
-    check_height,
-    numbered,
-)
+from f1spec.reading.tables import CellTable, InputFile, batches_of, check_height, numbered
 from f1spec.text import counted, quoted
 
 BLOCK = 4_000_000  # characters
@@ -233,7 +226,7 @@ def _note_joined(table: CellTable, first: int, last: int, cells: list[str]) -> N
     rows = [line.split(table.delimiter) for line in lines]
     rows = [[cell.strip() for cell in row] for row in rows if len(row) == len(table.names)]
     if len(rows) > max(1, len(lines) / 2) and len(table.joined_lines) < _MOST_JOINED:
-        table.joined_lines.append(JoinedLines(first, last, rows))
+        table.joined_lines.append((first, last, rows))
 
 
 def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:

@@ -8,7 +8,6 @@ from f1spec.reading.cells import items_of
 from f1spec.reading.formats.conll import WORDS
 from f1spec.reading.formats.delimited import open_text
 from f1spec.reading.formats.layout import HEADER_WORDS
-from f1spec.reading.formats.memory import InMemory
 from f1spec.reading.names import SENTENCE_ID, plain
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, ending_of, format_named
@@ -22,11 +21,7 @@ _LOOKED_AT = 100_000  # characters
 
 def format_of(source: InputFile) -> str:
     name = source.origin.name
-    if isinstance(source.origin, InMemory):
-        return "memory"
-    if source.origin.folder_format:
-        return source.origin.folder_format
-    if stated := source.own(source.options.input_format):
+    if stated := source.origin.fixed_format or source.own(source.options.input_format):
         return stated
     if (ending := ending_of(name)) in _UNREAD.split():
         raise Problem(f"{source.path}: {ending} files are not read; unpack it, or save it as CSV.")

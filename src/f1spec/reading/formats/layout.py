@@ -58,22 +58,17 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tu
     top = header_index(source, lines)
     cells, below = lines[top].cells, lines[top + 1 :]
     if stated is None and (_is_numbers(cells) or _is_like_rows(cells, below)):
-        raise no_header(source, cells)
+        advice = " If it is a square of counts, pass --confusion-matrix." * _is_numbers(cells)
+        raise Problem(
+            f"{source.path}: the first row, {listed(cells)}, looks like data, but this kind of "
+            f"file has a header by default. Pass --no-header, --header or --header-only-in.{advice}"
+        )
     if cells[0] == "#" and below and all(len(line.cells) == len(cells) - 1 for line in below):
         cells = cells[1:]  # NumPy's mark of a comment, split off by the delimiter
     if _lacks_index(cells, below):
         cells = ["", *cells]
     notes = [f"{quoted(lines[0].cells[0])} above the header was taken as a title"] if top else []
     return table(cells, notes=notes), lines[top].last
-
-
-def no_header(source: InputFile, cells: Sequence[str]) -> Problem:
-    return Problem(
-        f"{source.path}: the first row, {listed(cells)}, looks like data, but this kind of file "
-        "has a header by default. Pass --no-header, --header or --header-only-in."
-        + " If it is a square of counts, pass --confusion-matrix."
-        * _is_numbers(list(cells))
-    )
 
 
 def header_index(source: InputFile, lines: list[Line]) -> int:

@@ -23,12 +23,14 @@ from f1spec.reading.cells import NESTED, NUMBER, cell_of
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source
 from f1spec.reading.tables import (
+    BATCH_CELLS,
     CellTable,
     InputFile,
     check_height,
     check_width,
+    floats_in,
+    numbered,
     strings,
-    table_of,
     text_of,
 )
 
@@ -51,7 +53,7 @@ class InMemory(Source):
 
     def __init__(self, name: str, data: object) -> None:
         self.path = self.stored = self.name = Path(name)
-        self.is_piped, self.folder_format, self.data = False, None, data
+        self.fixed_format, self.data = "memory", data
         try:
             self.columns = _columns_of(data, name)
         except Problem as error:
@@ -76,7 +78,9 @@ class InMemory(Source):
         check_width(source, len(columns))
         check_height(source, len(columns[0].cells))
         frame = pl.DataFrame({str(j): column.cells for j, column in enumerate(columns)})
-        table = table_of(source, frame, [column.name for column in columns])
+        size = BATCH_CELLS // frame.width
+        batches = (numbered(part, i * size + 1) for i, part in enumerate(frame.iter_slices(size)))
+        table = CellTable(source, [each.name for each in columns], batches, floats=floats_in(frame))
         table.index = [j for j, column in enumerate(columns) if column.is_index]
         table.sets = [j for j, column in enumerate(columns) if column.holds_sets]
         if table.sets and options.has_sequences:

@@ -3,10 +3,10 @@
 import tokenize
 
 import numpy as np
-import polars as pl
 
+from f1spec.reading.formats.memory import InMemory
 from f1spec.reading.problems import Problem
-from f1spec.reading.tables import CellTable, InputFile, check_height, check_width, table_of
+from f1spec.reading.tables import CellTable, InputFile, check_height, check_width
 
 
 def read_npy(source: InputFile) -> CellTable:
@@ -28,6 +28,4 @@ def read_npy(source: InputFile) -> CellTable:
     check_width(source, grid.shape[1])
     check_height(source, len(grid))
     grid = np.char.decode(grid, "utf-8") if kind == "S" else grid
-    native = grid.dtype.newbyteorder("=")
-    frame = pl.DataFrame({str(j): np.array(column, native) for j, column in enumerate(grid.T)})
-    return table_of(source, frame, [""] * frame.width)
+    return InMemory(str(source.path), grid).table(source)

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -105,7 +105,6 @@ def _table(source: InputFile, parts: list[Part], pipe: IO[bytes]) -> CellTable:
         () if head is None else chain([head], batches),
         floats={} if head is None else floats_in(head),
         index=index if len(index) < len(names) else index[len(index) - len(counted) :],
-        counted_index=counted[0] if counted else None,
         partitioned_by=list(first.partition),
     )
 
@@ -118,19 +117,15 @@ def _batches(
         done = 0
         while done < part.rows:
             batch = pl.read_ipc_stream(_received(source, pipe))
-            columns = dict(zip(_distinct(part.names), batch, strict=True))
+            columns = defaultdict(list)  # since a name may be repeated
+            for name, column in zip(part.names, batch, strict=True):
+                columns[name].append(column)
             for name, value in part.partition.items():
-                columns[name] = pl.repeat(value, batch.height, eager=True)
+                columns[name].append(pl.repeat(value, batch.height, eager=True))
             for name, index in part.counted_index.items():
                 here = index[done : done + batch.height]
-                columns.setdefault(name, pl.int_range(here.start, here.stop, here.step, eager=True))
-            frame = pl.DataFrame({str(j): columns[key] for j, key in enumerate(_distinct(names))})
+                columns[name].append(pl.int_range(here.start, here.stop, here.step, eager=True))
+            frame = pl.DataFrame({str(j): columns[name].pop(0) for j, name in enumerate(names)})
             yield numbered(frame, above + done + 1)
             done += batch.height
         above += done
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """A name that is repeated gets its position."""
-    times = Counter(names)
-    return [name if times[name] == 1 else f"{name}\0{j}" for j, name in enumerate(names)]

@@ -52,8 +52,8 @@ def _lines_of(loaded: Loaded, rows: int) -> LineCounts:
     numbers = [*loaded.frame[ROW].gather([0, -1]), *loaded.blank_rows.head(1)]
     numbers += loaded.blank_rows.tail(1).to_list()
     if sentences := loaded.table.sentences:  # whose rows are counted in tokens
-        numbers.append(sentences[max(numbers)].last_line)
-        rows = sum(len(each.tokens) for each in sentences.values())
+        numbers.append(max(numbers) + len(sentences[max(numbers)]) - 1)
+        rows = sum(map(len, sentences.values()))
     above, read = min(numbers) - 1, max(numbers)
     return LineCounts(loaded.table.unit, read, above, max(read - above - rows, 0), rows)
 

@@ -94,7 +94,7 @@ def check_lengths(pairs: pl.DataFrame, gold: Side, predicted: Side) -> None:
         if gold.table.sentences and predicted.table.sentences:
             at = min(ours[i], theirs[i])
             if gold.has_tokens and predicted.has_tokens:
-                a, b = gold.table.sentences[row].tokens, predicted.table.sentences[other].tokens
+                a, b = gold.table.sentences[row], predicted.table.sentences[other]
                 at = next((j for j in range(at) if a[j] != b[j]), at)
             fault = f"the files fall out of step here. From line {other}, {fault}"
             other += at

@@ -42,7 +42,7 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
 def _whole_sentence(read: WhatWasRead, side: Side) -> Rival | None:
     """A CoNLL file without sentence ends, whose first column holds tags."""
     sentences = side.table.sentences.values()
-    tokens = [token for sentence in sentences for token in sentence.tokens]
+    tokens = [token for sentence in sentences for token in sentence]
     if side.has_tokens and len(sentences) in (1, len(tokens)):
         found = sum(x in read.labels or x.isdecimal() or are_tags({x, "O"}) for x in tokens)
         if 2 * found > len(tokens):

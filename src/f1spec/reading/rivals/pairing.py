@@ -111,7 +111,7 @@ def _other_tokens(read: WhatWasRead) -> Rival | None:
         return None
     gold, table = read.gold.table.sentences, read.predicted.table
     rows = read.pairs.select(ROW, PREDICTED_ROW).iter_rows()
-    pairs = [(j, gold[i].tokens, table.sentences[j].tokens) for i, j in rows]
+    pairs = [(j, gold[i], table.sentences[j]) for i, j in rows]
     displaced = {ours for _, ours, theirs in pairs if ours != theirs}
     unlike: list[tuple[int, str, str]] = []
     for line, ours, theirs in pairs:
