@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from f1spec.audit import study, verify
-from f1spec.reading import shared_gold, sources
+from f1spec.reading import inputs, sources
 from tests.audit.support import (
     EXAMPLES,
     GOLD,
@@ -165,13 +165,11 @@ def test_a_gold_file_is_read_and_hashed_once_and_no_run_affects_the_next(monkeyp
     lines("in/plain.csv", "label", *PREDICTED)
     plain = '[[run]]\nname = "plain"\npredictions = "plain.csv"\n'
     alone = [runs(HEAD + each)[0] for each in (A, plain, MEAN)]
-    loaded, hashed, load, sha256 = [], [], shared_gold.load, sources._sha256
-    monkeypatch.setattr(
-        shared_gold, "load", lambda f, *x: loaded.append(f.path.name) or load(f, *x)
-    )
+    loaded, hashed, load, sha256 = [], [], inputs.load, sources._sha256
+    monkeypatch.setattr(inputs, "load", lambda f, *x: loaded.append(f.path.name) or load(f, *x))
     monkeypatch.setattr(sources, "_sha256", lambda path: hashed.append(path.name) or sha256(path))
     assert runs(HEAD + A + plain + MEAN) == alone
-    assert (loaded, hashed.count("gold.csv")) == (["gold.csv"], 1)
+    assert (loaded.count("gold.csv"), hashed.count("gold.csv")) == (1, 1)
 
 
 def test_a_gold_file_is_read_again_under_other_options():

@@ -24,7 +24,6 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.review import Stop, review, with_notes
 from f1spec.reading.rivals import choices_in
 from f1spec.reading.rows import Account, PairedRows
-from f1spec.reading.shared_gold import load_gold
 from f1spec.reading.sources import Source, sources_of
 from f1spec.reading.summary import reading_of
 from f1spec.reading.tables import InputFile, Progress
@@ -74,7 +73,7 @@ def _not_as_conll(sources: list[InputFile]) -> Iterator[Choice]:
 def _read(
     sources: list[InputFile], options: ReadingOptions, pos_label: str | None, version: int
 ) -> PairedRows:
-    gold = predicted = load(sources[0], (0, 1)) if len(sources) == 1 else load_gold(sources[0])
+    gold = predicted = load(sources[0], (0, 1)) if len(sources) == 1 else _load_gold(sources[0])
     if len(sources) == 2:
         predicted = load(sources[1], (1,), gold.labellers[0])
     settle_ids(gold, predicted)
@@ -116,6 +115,16 @@ def _read(
         repeats=repeats_of(gold, predicted) if account.duplicates_dropped else None,
     )
     return by_token(rows, ours, theirs, sentence_columns(read)) if options.has_sequences else rows
+
+
+def _load_gold(file: InputFile) -> Loaded:
+    if (golds := file.origin.golds) is None:
+        return load(file, (0,))
+    if file.options not in golds:
+        golds[file.options] = load(file, (0,))
+    gold: Loaded = golds[file.options]
+    # A shallow copy will do: later stages replace fields of a `Loaded`, and change none in place.
+    return replace(gold)
 
 
 def _notes(gold: Loaded, predicted: Loaded, options: ReadingOptions) -> list[str]:

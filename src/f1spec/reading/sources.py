@@ -15,7 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from urllib.parse import unquote
 
 from f1spec.reading.problems import MAX_LINE_LENGTH, MAX_PIPED_BYTES, Problem, most_unpacked
@@ -32,6 +32,9 @@ _STANDARD_CSV = re.compile(rb'(?:[^"]++|(?<![\w\\])"[^"]*+"(?![\w\\]))*+')
 
 class Source:
     """An input that can be read many times. Any temporary copy lasts as long as this object."""
+
+    # If several runs share it: what it was loaded as, as a gold file, under each set of options.
+    golds: dict[object, Any] | None = None
 
     def __init__(self, path: Path) -> None:
         self.path = self.stored = path  # as it was given, and where its bytes are
@@ -129,6 +132,15 @@ def sources_of(inputs: Sequence[Path | Source]) -> list[Source]:
         elif paths.count(path) > 1:
             raise Problem(f"{path}: a pipe can be read only once. Give it as the only file.")
     return [each if isinstance(each, Source) else Source(each) for each in inputs]
+
+
+def shared(path: Path) -> Source:
+    """A file or folder for several runs to read."""
+    if not path.is_dir():
+        check_file(path)
+    source = Source(path)
+    source.golds = {}
+    return source
 
 
 def being_hashed(file: Path | Source) -> Path | Source:

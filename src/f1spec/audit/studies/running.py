@@ -11,8 +11,7 @@ from f1spec.audit.claims.verdicts import Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.studies.file import Run, Study
 from f1spec.reading.problems import Problem
-from f1spec.reading.shared_gold import SharedSource
-from f1spec.reading.sources import Source
+from f1spec.reading.sources import Source, shared
 from f1spec.reading.tables import Progress
 from f1spec.text import printable
 
@@ -54,7 +53,7 @@ class StudyResult:
 
 
 def run_study(study: Study, progress: Progress) -> StudyResult:
-    source_of, outcomes = cache(SharedSource), []
+    source_of, outcomes = cache(shared), []
     for run in study.runs:
         try:
             outcomes.append(_judged(run, source_of, progress))

@@ -27,7 +27,6 @@ from f1spec.reading.tables import (
     CellTable,
     InputFile,
     check_height,
-    check_width,
     floats_in,
     numbered,
     strings,
@@ -75,7 +74,6 @@ class InMemory(Source):
         columns = _as_square(self.columns) if options.confusion_matrix else self.columns
         if not columns or not len(columns[0].cells):
             raise Problem(f"{self.path}: there are no rows of data. [INPUT-EMPTY]")
-        check_width(source, len(columns))
         check_height(source, len(columns[0].cells))
         frame = pl.DataFrame({str(j): column.cells for j, column in enumerate(columns)})
         size = BATCH_CELLS // frame.width
