@@ -165,6 +165,7 @@ def test_a_header_repeated_by_joining_files_stops():
         (["id,label", "1,a", "2,b,c", "3,a"], ["line 3", "3 cells"]),
         (["id,label", "1,a", '2,"b', "3,a"], ["line 3", "quote"]),
         (["id,kind,text", "1,a,x", "2,b,y"], ["line 2", "--true-column"]),
+        (["id,label", "1,a\0"], ["NUL"]),
         (["id,label"], ["[INPUT-EMPTY]"]),
         ([], ["[INPUT-EMPTY]"]),
     ],

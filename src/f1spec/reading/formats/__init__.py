@@ -40,8 +40,8 @@ def opened(source: InputFile) -> Iterator[CellTable]:
     except UnicodeError:
         encoding = source.own(source.options.encoding) or "UTF-8"
         raise Problem(
-            f"{path}: it is not valid {encoding} text. Name its encoding with --encoding, "
-            "such as cp1252 or utf-16."
+            f"{path}: it is not valid {encoding} text, or holds a NUL character. Name its "
+            "encoding with --encoding, such as cp1252 or utf-16."
         ) from None
     except (
         pl.exceptions.PolarsError,
