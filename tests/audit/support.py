@@ -25,16 +25,8 @@ VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 EXAMPLES = ROOT / "docs/examples"
 COMMAND = typer.main.get_command(app)  # once, since building it takes longer than most runs
 DEFAULTS = json.loads(json.dumps(asdict(AuditOptions())))
-NOT_COMPARED = {
-    "notes",
-    "doubts",
-    "choices",
-    "reading",
-    "detail",
-    "clause",
-    "clauses",
-    "chance",
-}  # as docs/records.md says
+# As docs/records.md says.
+NOT_COMPARED = {"notes", "doubts", "reading", "detail", "clause", "clauses", "chance"}
 
 GOLD = ["cat", "dog", "cat", "bird", "dog", "cat"]
 PREDICTED = ["cat", "cat", "cat", "dog", "dog", "bird"]

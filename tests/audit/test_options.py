@@ -75,6 +75,7 @@ def test_a_label_stays_text_where_spellings_are_distinct():
     [
         "both.csv --labels dog cat",
         "--labels dog cat both.csv",
+        "--labels dog cat both",
         "--labels dog cat both.out --input-format csv",
         "--labels dog cat -- g.txt p.txt",
         "--labels=dog cat --beta 2 g.txt p.txt",
@@ -86,7 +87,8 @@ def test_a_label_stays_text_where_spellings_are_distinct():
 )
 def test_labels_do_not_depend_on_which_files_exist(line, strays):
     lines("gold", *GOLD), lines("predicted", *PREDICTED)
-    write("both.out", Path("both.csv").read_bytes())
+    for name in ("both", "both.out"):
+        write(name, Path("both.csv").read_bytes())
     for name in strays:
         lines(name, *GOLD)
     done = run(f"score --format json {line}")

@@ -186,6 +186,14 @@ def test_what_cannot_be_compared_is_refused(files, options, part):
     assert part in refusal(f"{files} {options}")
 
 
+@pytest.mark.parametrize("names", ["- a.csv b.csv", "g.csv a.csv -"])
+def test_a_record_of_standard_input_is_refused(files, names):
+    assert "not a pipe" in refusal(f"compare {names} --metric accuracy --record r.json")
+    with pytest.raises(ValueError, match="not a pipe"):
+        compare(*map(Path, names.split()), metric="accuracy", record="r.json")
+    assert not Path("r.json").exists()
+
+
 def test_a_signature_repeats_a_comparison(files):
     first = run(f"{files} --metric f1[a] --seed 7 --draws 300 --level 0.9").stdout
     assert run(files, "--signature", first.split()[-1]).stdout == first

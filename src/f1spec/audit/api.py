@@ -19,7 +19,7 @@ from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 from f1spec.audit.signature import signature_from
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import Source, being_hashed, sources_of
+from f1spec.reading.sources import STANDARD_INPUT, Source, being_hashed, sources_of
 from f1spec.reference import ArrayLike
 
 if TYPE_CHECKING:
@@ -97,6 +97,9 @@ def compare(
     arguments.check_keywords(options, ["metric", "draws", "seed", "signature", "record", "title"])
     with _explained():
         request = request_from(options, signature, metric, draws, seed)
+        paths = [Path(x) for x in (gold, a, b) if isinstance(x, str | os.PathLike)]
+        if record is not None and STANDARD_INPUT in paths:
+            raise Problem("a comparison's record needs files, not a pipe.")
         sources = _sources({ROLES[0]: gold, "a": a, "b": b}, record)
         from f1spec.audit.comparison import running, views
         from f1spec.audit.records.record import write_record

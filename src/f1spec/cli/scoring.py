@@ -122,7 +122,7 @@ def _further_labels(args: Sequence[str], with_value: Set[str], file_count: int |
         return []
     if file_count is None:
         *_, before, last = [0, 0, *(_likeness_to_a_file(args[i]) for i in listed)]
-        is_one_file = last < 2 if files else before < last or len(listed) == 1
+        is_one_file = last < 2 if files else before < last or (not before and len(listed) <= 2)
         file_count = 1 if is_one_file or "--confusion-matrix" in flags else 2
     return listed[: max(len(listed) + len(files) - file_count, 0)]
 

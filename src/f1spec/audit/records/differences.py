@@ -12,7 +12,7 @@ _ABSENT = object()
 # These are computed in floats, so their last digits may differ between machines.
 _IN_FLOATS = re.compile(r"(\.interval\[[01]\]|^p_value)$")
 # Wording, citations, and an estimate whose method may change.
-_NOT_COMPARED = {"notes", "doubts", "choices", "reading", "detail", "clause", "clauses", "chance"}
+_NOT_COMPARED = {"notes", "doubts", "reading", "detail", "clause", "clauses", "chance"}
 # A record must have a field of one of these names wherever recomputing gives it. It may lack
 # any other field, since that may be newer than the record.
 _REQUIRED = """
