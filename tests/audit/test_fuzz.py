@@ -19,6 +19,7 @@ from f1spec.audit.records.verification import verify
 from f1spec.audit.result import run
 from f1spec.audit.signature import Signature, read_signature
 from f1spec.reading.problems import Problem
+from f1spec.reading.sources import sources_of
 from tests.audit.support import DEFAULTS, NOT_COMPARED, VALIDATOR, lines, write
 from tests.support import ROOT
 
@@ -75,7 +76,7 @@ def damaged(draw, original, pieces=TEXTS):
 def survives(names, options, claims=("micro-f1=0.3",)):
     paths = [Path(name) for name in names[: 1 if options.confusion_matrix else 2]]
     with suppress(Problem):
-        result = run(paths, Signature(options), claims, lambda *_: None)
+        result = run(sources_of(paths), Signature(options), claims, lambda *_: None)
         VALIDATOR.validate(json.loads(content.report(result, "json")))
         for form in ("text", "markdown", "html"):
             assert content.report(result, form).replace("\n", "").isprintable()

@@ -75,7 +75,7 @@ def test_a_label_stays_text_where_spellings_are_distinct():
     [
         "both.csv --labels dog cat",
         "--labels dog cat both.csv",
-        "--labels dog cat both",
+        "--labels dog cat both --input-format csv",
         "--labels dog cat both.out --input-format csv",
         "--labels dog cat -- g.txt p.txt",
         "--labels=dog cat --beta 2 g.txt p.txt",

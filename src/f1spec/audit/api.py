@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from f1spec.audit import arguments
 from f1spec.audit.arguments import Claims, Keywords, Location
-from f1spec.audit.comparison.request import request_from
+from f1spec.audit.comparison.options import CompareOptions
 from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 from f1spec.audit.signature import signature_from
 from f1spec.reading.options import ROLES
@@ -96,7 +96,8 @@ def compare(
     """
     arguments.check_keywords(options, ["metric", "draws", "seed", "signature", "record", "title"])
     with _explained():
-        request = request_from(options, signature, metric, draws, seed)
+        given = {**options, "metric": metric, "draws": draws, "seed": seed}
+        parsed = signature_from(given, signature, CompareOptions)
         paths = [Path(x) for x in (gold, a, b) if isinstance(x, str | os.PathLike)]
         if record is not None and STANDARD_INPUT in paths:
             raise Problem("a comparison's record needs files, not a pipe.")
@@ -104,7 +105,7 @@ def compare(
         from f1spec.audit.comparison import running, views
         from f1spec.audit.records.record import write_record
 
-        result = running.run(sources, request, PROGRESS.get())
+        result = running.run(sources, parsed, PROGRESS.get())
         if record is not None:
             write_record(Path(record), views.comparison_document(result), sources)
     for scored, other in zip(result.systems, sources[1:], strict=True):

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from dataclasses import Field, fields
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
@@ -84,7 +85,9 @@ def check_keywords(given: Iterable[str], others: Iterable[str]) -> None:
             raise TypeError(f"there is no option {name!r}. {advice}")
 
 
-def options_from(given: Mapping[str, object], place: str = "") -> AuditOptions:
+def options_from(
+    given: Mapping[str, object], place: str = "", model: type[AuditOptions] = AuditOptions
+) -> AuditOptions:
     """Equal values get one spelling, so that they give one signature. None is no value.
 
     `place` is where a study file holds them.
@@ -92,12 +95,12 @@ def options_from(given: Mapping[str, object], place: str = "") -> AuditOptions:
     # In these two cases 250.0 may be a label, or a type of entity, apart from 250.
     keeps_labels = given.get("spelling") == "distinct" or bool(given.get("spans"))
     values: dict[str, Any] = {}
-    for name, value in given.items():
-        if value is not None:
-            with at(f"{place}.{name}".lstrip(".")):
-                values[name] = _value(name, value, keeps_labels)
+    for option in fields(model):
+        if (value := given.get(option.name)) is not None:
+            with at(f"{place}.{option.name}".lstrip(".")):
+                values[option.name] = _value(option, value, keeps_labels)
     with at(place):
-        return AuditOptions(**values)
+        return model(**values)
 
 
 @contextmanager
@@ -109,8 +112,8 @@ def at(place: str) -> Iterator[None]:
         raise Problem(f"{place}: {error}" if place else str(error)) from None
 
 
-def _value(name: str, value: object, keeps_labels: bool) -> Value:
-    default, takes = OPTIONS[name].default, OPTIONS[name].metadata["takes"]
+def _value(option: Field[Value], value: object, keeps_labels: bool) -> Value:
+    name, default, takes = option.name, option.default, option.metadata["takes"]
     if default is False:
         if not isinstance(value, bool | np.bool_):
             raise Problem("it must be true or false, without quotes (in Python, True or False).")

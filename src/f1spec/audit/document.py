@@ -53,7 +53,7 @@ def document_of(result: Result) -> Document:
         "version": VERSION,
         "spec_version": result.signature.spec_version,
         "signature": str(result.signature),
-        "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
+        "inputs": [each._asdict() for each in result.inputs],
         "options": asdict(result.signature.shown),
         "rows": _rows(scored),
         "reading": scored.rows.reading and _reading(scored.rows.reading),

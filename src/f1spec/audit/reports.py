@@ -84,7 +84,7 @@ class Comparison(_Printable):
         self.difference = result.test.difference
         self.interval: tuple[float, float] | None = result.test.interval
         self.p_value, self.is_significant = result.test.p_value, result.is_significant
-        self.notes, self.signature = list(result.notes), str(result.request)
+        self.notes, self.signature = list(result.notes), str(result.signature)
 
     def _written(self, form: str) -> str:
         from f1spec.audit.comparison import views

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from typing import NamedTuple
 
 from f1spec.audit.claims.claim import Claim, read_claim
 from f1spec.audit.claims.means import judge_parts
@@ -33,24 +33,27 @@ from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
-from f1spec.reading.sources import Source, sources_of
+from f1spec.reading.sources import Source
 from f1spec.reading.tables import Progress
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import listed
 from f1spec.uncertainty.intervals import RARE
 
 
-@dataclass(frozen=True)
-class HashedFile:
+class HashedFile(NamedTuple):
     role: str
-    path: Path
+    path: str
     sha256: str
 
 
-def hashed_map(options: AuditOptions) -> list[HashedFile]:
-    """The file of --map, if there is one. It comes last among a run's inputs."""
-    path = options.map_file
-    return [HashedFile("map", path, Source(path).sha256())] if path else []
+def hashed(
+    roles: Sequence[str], files: Sequence[Source], options: AuditOptions
+) -> list[HashedFile]:
+    """The file of --map, if there is one, comes last."""
+    named = dict(zip(roles, files, strict=True))
+    if options.map_file:
+        named["map"] = Source(options.map_file)
+    return [HashedFile(role, x.path.as_posix(), x.hashing.result()) for role, x in named.items()]
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ class Result:
 
 
 def run(
-    files: Sequence[Path | Source],
+    sources: Sequence[Source],
     signature: Signature,
     claims: Sequence[str],
     progress: Progress,
@@ -116,14 +119,11 @@ def run(
     if options.level != AuditOptions.level and not options.interval:
         raise Problem("--level needs --interval.")
     parsed = [read_claim(text) for text in claims]
-    sources = sources_of(files)
-    paths = [source.path for source in sources]
-    hashing = [source.hashing for source in sources]
+    for source in sources:
+        _ = source.hashing  # which goes on beside the reading
     rows = read_rows(sources, options, progress, options.pos_label, signature.version)
     scored = score(with_slices(rows, by) if by else rows, options)
-    hashes = [each.result() for each in hashing]
-    inputs = list(map(HashedFile, ROLES if len(paths) == 2 else ["both"], paths, hashes))
-    inputs += hashed_map(options)
+    inputs = hashed(ROLES if len(sources) == 2 else ["both"], sources, options)
     labels = label_scores(scored)
     averages, slices = averages_of(scored), slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)

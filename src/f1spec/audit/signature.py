@@ -8,16 +8,15 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from f1spec.audit.arguments import options_from
-from f1spec.audit.options import OPTIONS, AuditOptions
+from f1spec.audit.options import AuditOptions
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
 from f1spec.text import quoted
 
 VERSION = 2  # version 1 has the same form, and is older than most doubts, so it takes them as notes
-_STATED_ALWAYS = ("zero_division", "beta")  # a reader should not need to know their defaults
+_STATED_ALWAYS = ("zero_division", "beta", "draws", "seed")  # so nobody need know their defaults
 _FORM = re.compile(r"f1spec=([0-9]{1,4}),spec=([0-9]{1,4})\.([0-9]{1,4})((?:,[^,]+)*)")
-CONTRADICTED = "--signature states every option, and another given here differs from it."
 
 
 class Signature(NamedTuple):
@@ -43,11 +42,12 @@ class Signature(NamedTuple):
                 parts.append(key(option.name))
             elif value != option.default or option.name in _STATED_ALWAYS:
                 texts = value if isinstance(value, tuple) else [value]
-                parts += [f"{key(option.name)}={quote(text, safe='=')}" for text in texts]
+                safe = "" if option.name == "metric" else "="
+                parts += [f"{key(option.name)}={quote(text, safe)}" for text in texts]
         return ",".join(parts)
 
 
-def read_signature(text: str) -> Signature:
+def read_signature(text: str, model: type[AuditOptions] = AuditOptions) -> Signature:
     """Values stay as they are written, since a record states them beside its signature."""
     form = _FORM.fullmatch("".join(text.split()))  # a page may have wrapped the line
     if form is None:
@@ -59,7 +59,7 @@ def read_signature(text: str) -> Signature:
             f"the signature has version {form[1]} and names specification {form[2]}.{form[3]}; "
             f"this f1spec has {VERSION} and {SPEC_VERSION}. Install the f1spec that wrote it."
         )
-    known = {key(name): option for name, option in OPTIONS.items()}
+    known = {key(option.name): option for option in fields(model)}
     values: dict[str, Any] = {}
     for part in form[4].split(",")[1:]:
         name, equals, escaped = part.partition("=")
@@ -73,17 +73,21 @@ def read_signature(text: str) -> Signature:
             raise Problem(f"the signature states {name} twice.")
         else:
             values[option.name] = value if equals else True
-    return Signature(AuditOptions(**values), int(form[1]), f"{form[2]}.{form[3]}")
+    if "seed" in known and "seed" not in values:
+        raise Problem(f"{quoted(text)} is no comparison's signature; one ends in seed=NUMBER.")
+    return Signature(model(**values), int(form[1]), f"{form[2]}.{form[3]}")
 
 
-def signature_from(given: Mapping[str, object], text: str | None) -> Signature:
+def signature_from(
+    given: Mapping[str, object], text: str | None, model: type[AuditOptions] = AuditOptions
+) -> Signature:
     """The signature in `text`, which `given` must agree with; without one, that of `given`."""
     if text is None:
-        return Signature(options_from(given))
-    signature = read_signature(text)
+        return Signature(options_from(given, model=model))
+    signature = read_signature(text, model)
     stated = {name: value for name, value in vars(signature.options).items() if value}
     beside = {name: x for name, x in given.items() if x is not None and x is not False}
-    both = options_from(stated | beside)
-    if Signature(both).shown != Signature(options_from(stated)).shown:
-        raise Problem(CONTRADICTED)
+    both = options_from(stated | beside, model=model)
+    if Signature(both).shown != Signature(options_from(stated, model=model)).shown:
+        raise Problem("--signature states every option, and another given here differs from it.")
     return signature.with_map(both.map_file) if both.map_file else signature

@@ -6,12 +6,14 @@ import typer
 
 from f1spec.audit import api
 from f1spec.audit.arguments import Keywords
-from f1spec.audit.comparison.request import DRAWS, SEED
+from f1spec.audit.comparison.options import CompareOptions
 from f1spec.cli import scoring
 from f1spec.cli.common import Format, could_not_run
 
 _FILES = "The gold file, and the predictions of each system."
 _METRIC = "The figure to compare, named as in a claim: macro-f1, accuracy, 'f1[AF]'."
+_DRAWS = f"For the bootstrap and the test. (default: {CompareOptions.draws})"
+_SEED = f"Fixes the draws. (default: {CompareOptions.seed})"
 
 
 @scoring.with_options
@@ -20,10 +22,8 @@ def compare(
         list[str], typer.Argument(metavar="GOLD A B", help=_FILES, show_default=False)
     ],
     metric: Annotated[str | None, typer.Option(metavar="NAME", help=_METRIC)] = None,
-    draws: Annotated[
-        int | None, typer.Option(help=f"For the bootstrap and the test. (default: {DRAWS})")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(help=f"Fixes the draws. (default: {SEED})")] = None,
+    draws: Annotated[int | None, typer.Option(help=_DRAWS)] = None,
+    seed: Annotated[int | None, typer.Option(help=_SEED)] = None,
     form: scoring.FormatFlag = Format.TEXT,
     record: scoring.Record = None,
     title: scoring.Title = None,

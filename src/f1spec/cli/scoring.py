@@ -17,7 +17,7 @@ import typer
 from typer.core import TyperCommand
 
 from f1spec.audit.api import PROGRESS, DoubtWarning, MissingExtra
-from f1spec.audit.comparison.request import DRAWING
+from f1spec.audit.comparison.options import DRAWING
 from f1spec.audit.options import OPTIONS
 from f1spec.audit.reports import Comparison, Report, StudyReport
 from f1spec.cli.common import Format, could_not_run

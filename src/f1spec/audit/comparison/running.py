@@ -10,12 +10,13 @@ import polars as pl
 
 from f1spec import oracle
 from f1spec.audit.claims.questions import questions_of
-from f1spec.audit.comparison.request import DRAWING, Request
-from f1spec.audit.result import HashedFile, hashed_map
+from f1spec.audit.comparison.options import DRAWING, CompareOptions
+from f1spec.audit.result import HashedFile, hashed
 from f1spec.audit.scores.counts import Scored, score
 from f1spec.audit.scores.figures import Figure, figure_of
 from f1spec.audit.scores.pairs import asked_of, grouped, in_order
 from f1spec.audit.scores.profiles import by_sequence, profile
+from f1spec.audit.signature import Signature
 from f1spec.conventions import Question, figure
 from f1spec.reading.inputs import read_rows
 from f1spec.reading.problems import Problem
@@ -27,13 +28,13 @@ from f1spec.uncertainty.intervals import RARE, rare_labels
 from f1spec.uncertainty.kinds import Profile
 from f1spec.uncertainty.paired import Paired, compared
 
-_FILE_ROLES = ("gold", "a", "b")
 _MOST_MOVED = 10
 
 
 @dataclass(frozen=True)
 class ComparisonResult:
-    request: Request
+    signature: Signature
+    options: CompareOptions  # those of the signature
     inputs: list[HashedFile]
     systems: tuple[Scored, Scored]
     figures: tuple[Figure, Figure]
@@ -46,7 +47,7 @@ class ComparisonResult:
 
     @property
     def is_significant(self) -> bool:
-        return self.test.p_value <= float(1 - self.request.signature.options.confidence)
+        return self.test.p_value <= float(1 - self.options.confidence)
 
     @property
     def clauses(self) -> list[str]:
@@ -54,27 +55,28 @@ class ComparisonResult:
         return ["COMPARE-TEST", test, "COMPARE-DIFFERENCE"]
 
 
-def run(sources: Sequence[Source], request: Request, progress: Progress) -> ComparisonResult:
-    options, version = request.signature.options, request.signature.version
+def run(sources: Sequence[Source], signature: Signature, progress: Progress) -> ComparisonResult:
+    options, version = signature.options, signature.version
+    assert isinstance(options, CompareOptions)
     gold, *others = sources
     read = [read_rows([gold, x], options, progress, options.pos_label, version) for x in others]
     notes = _notes(read)
     a, b = _with_one_label_set(
         *(score(rows, options) for rows in _shared_rows(read[0], read[1], notes))
     )
-    asked = _question(request, a), _question(request, b)
+    asked = _question(options, a), _question(options, b)
     pairs = _pairs(a.rows, b.rows)
     test = compared(
         pairs,
         asked[0],
-        draws=request.draws,
-        seed=request.seed,
+        draws=int(options.draws),
+        seed=int(options.seed),
         level=float(options.confidence),
         progress=lambda drawn: progress(DRAWING, drawn),
     )
     if test.interval is None:
         name = "B" if isinstance(test.a, Fraction) else "A"
-        raise Problem(f"{request.asked.where} is nan for {name}; choose another --zero-division.")
+        raise Problem(f"{options.asked.where} is nan for {name}; choose another --zero-division.")
     for name, q in zip("AB", asked, strict=True):
         if any(oracle.is_undefined(q.ratio(counts)) for counts, _ in q.terms()):
             fill = options.zero_division
@@ -84,13 +86,11 @@ def run(sources: Sequence[Source], request: Request, progress: Progress) -> Comp
             f"Rare labels, with under {RARE} trials: {listed(rare)}. The interval of the "
             "difference may then be too narrow; the p-value still holds. [COMPARE-DIFFERENCE]"
         )
-    hashes = [each.hashing.result() for each in sources]
-    inputs = list(map(HashedFile, _FILE_ROLES, [each.path for each in sources], hashes))
-    inputs += hashed_map(options)
+    inputs, size = hashed(("gold", "a", "b"), sources, options), pairs.total()
     figures = figure_of(a, asked[0]), figure_of(b, asked[1])
     differing, moved = _disagreements(a.kept, b.kept), _moved(a, b, asked[0])
     return ComparisonResult(
-        request, inputs, (a, b), figures, test, pairs.total(), differing, moved, rare, notes
+        signature, options, inputs, (a, b), figures, test, size, differing, moved, rare, notes
     )
 
 
@@ -134,11 +134,11 @@ def _with_one_label_set(a: Scored, b: Scored) -> list[Scored]:
     return both
 
 
-def _question(request: Request, scored: Scored) -> Question:
-    asked = questions_of(request.asked, scored)
+def _question(options: CompareOptions, scored: Scored) -> Question:
+    asked = questions_of(options.asked, scored)
     if len(asked) > 1 and "binary" not in asked:
-        names = " or ".join(f"{average}-{request.metric}" for average in asked)
-        raise Problem(f"{request.asked.where} needs an average: choose {names}.")
+        names = " or ".join(f"{average}-{options.metric}" for average in asked)
+        raise Problem(f"{options.asked.where} needs an average: choose {names}.")
     return next(iter(asked.values()))
 
 

@@ -1,7 +1,6 @@
 """A comparison as JSON, and as a report for people."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from fractions import Fraction
 
 from f1spec.audit.comparison.running import ComparisonResult
@@ -16,16 +15,16 @@ from f1spec.text import counted
 FORMAT, VERSION = "f1spec-comparison", 1
 
 
-def comparison_document(result: ComparisonResult, version: int = VERSION) -> Document:
-    request, test = result.request, result.test
+def comparison_document(result: ComparisonResult) -> Document:
+    signature, test = result.signature, result.test
     a, b = result.figures
     return {
         "format": FORMAT,
-        "version": version,
-        "spec_version": request.signature.spec_version,
-        "signature": str(request),
-        "inputs": [asdict(each) | {"path": each.path.as_posix()} for each in result.inputs],
-        "metric": request.metric,
+        "version": VERSION,
+        "spec_version": signature.spec_version,
+        "signature": str(signature),
+        "inputs": [each._asdict() for each in result.inputs],
+        "metric": result.options.metric,
         "average": a.question.average,
         "labels": list(map(str, a.question.labels)),
         "a": score_document(a.value, a.interval),
@@ -41,15 +40,16 @@ def comparison_document(result: ComparisonResult, version: int = VERSION) -> Doc
             for label, (ours, theirs) in result.moved.items()
         ],
         "rare_labels": result.rare,
-        "conclusion": _CONCLUSIONS[version](result),
+        "conclusion": _conclusion(result),
         "notes": result.notes,
         "clauses": result.clauses,
     }
 
 
-def _first_conclusion(result: ComparisonResult) -> str:
-    test, metric = result.test, result.request.metric
-    level = f"at the {float(100 - 100 * result.request.signature.options.confidence):g}% level"
+def _conclusion(result: ComparisonResult) -> str:
+    """`verify` compares it, so a new wording needs a new version, and the old one must stay."""
+    test, metric = result.test, result.options.metric
+    level = f"at the {float(100 - 100 * result.options.confidence):g}% level"
     if not result.is_significant:
         return (
             f"The difference in {metric} is not significant {level} ({_p(result)}), so these rows "
@@ -60,10 +60,6 @@ def _first_conclusion(result: ComparisonResult) -> str:
         f"{better} has a higher {metric} than {worse} on these rows, and the difference is "
         f"significant {level} ({_p(result)})."
     )
-
-
-# `verify` compares the conclusion, so a new wording needs a new version, and the old one stays.
-_CONCLUSIONS = {1: _first_conclusion}
 
 
 def _p(result: ComparisonResult) -> str:
@@ -87,27 +83,27 @@ def report(result: ComparisonResult, form: str, title: str | None) -> str:
 
 
 def _findings(result: ComparisonResult) -> Iterator[Block]:
-    request, test = result.request, result.test
+    options, test = result.options, result.test
     rows: list[list[str | Cell]] = [
-        [name, file.path.as_posix(), with_bounds(each.value, each.interval)]
+        [name, file.path, with_bounds(each.value, each.interval)]
         for name, file, each in zip("AB", result.inputs[1:], result.figures, strict=False)
     ]
-    yield Grid([("System", Kind.TEXT), ("File", Kind.TEXT), (request.metric, Kind.NUMBER)], rows)
-    level = f"{float(100 * request.signature.options.confidence):g}%"
-    how = "exact" if test.is_exact else f"{request.draws:,} draws"
+    yield Grid(
+        [("System", Kind.TEXT), ("File", Kind.TEXT), (str(options.metric), Kind.NUMBER)], rows
+    )
+    level = f"{float(100 * options.confidence):g}%"
+    how = "exact" if test.is_exact else f"{int(options.draws):,} draws"
     unit = "sequence" if result.systems[0].rows.sequences else "row"
+    difference = f"{_signed(test.difference)}, with a {level} interval of {bounds(test.interval)}"
     yield Facts(
         [
-            (
-                "A - B",
-                f"{_signed(test.difference)}, with a {level} interval of {bounds(test.interval)}",
-            ),
+            ("A - B", difference),
             ("Test", f"{_p(result)}, by paired permutation, two-sided ({how})"),
             ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}"),
             ("Labels", f"{len(result.figures[0].question.labels):,}, the same for both"),
         ]
     )
-    yield Paragraph(_CONCLUSIONS[VERSION](result))
+    yield Paragraph(_conclusion(result))
     if result.moved:
         moved = [[x, decimal(a), decimal(b), _signed(a - b)] for x, (a, b) in result.moved.items()]
         columns = dict.fromkeys(["A", "B", "A - B"], Kind.NUMBER)
@@ -120,4 +116,4 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
         if fates := fates_of(each):
             yield Paragraph(f"With {name}:{fates}")
     yield from (Paragraph(f"Note: {note}") for note in result.notes)
-    yield Code(f"Signature: {request}")
+    yield Code(f"Signature: {result.signature}")

@@ -59,8 +59,7 @@ def computed_by(spec_version: str) -> Paragraph:
 
 
 def files_grid(inputs: Iterable[HashedFile]) -> Grid:
-    files = [[each.role, each.path.as_posix(), each.sha256] for each in inputs]
-    return Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, files)
+    return Grid({"Role": Kind.TEXT, "File": Kind.TEXT, "SHA-256": Kind.HASH}, list(inputs))
 
 
 def _in_brief(result: Result) -> Iterator[Block]:

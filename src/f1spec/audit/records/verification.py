@@ -11,7 +11,7 @@ from f1spec.audit import result
 from f1spec.audit.arguments import at
 from f1spec.audit.claims.verdicts import Verdict
 from f1spec.audit.comparison import running as comparison
-from f1spec.audit.comparison.request import read_request
+from f1spec.audit.comparison.options import CompareOptions
 from f1spec.audit.comparison.views import comparison_document
 from f1spec.audit.document import Document, document_of
 from f1spec.audit.options import AuditOptions
@@ -111,7 +111,7 @@ def _as_recorded(found: Document, stated: Document, signature: str) -> Document:
     for ours, theirs in zip(entries(found, "inputs"), entries(stated, "inputs"), strict=False):
         ours["path"] = theirs["path"]
     if "options" in found:
-        found["options"] = asdict(read_signature(signature).options)
+        found["options"] = asdict(read_signature(signature, AuditOptions).options)
         if isinstance(options := stated.get("options"), dict):
             stated["options"] = asdict(AuditOptions()) | options  # an absent one has its default
     return found
@@ -122,7 +122,7 @@ def _lines(verdicts: Sequence[Verdict], prefix: str = "") -> list[str]:
 
 
 def _report(record: Document, sources: Iterator[Source], progress: Progress) -> _Recomputed:
-    stated = read_signature(text := str(record["signature"]))
+    stated = read_signature(text := str(record["signature"]), AuditOptions)
     claims, conventions = claims_and_conventions(record)
     outcome = result.run(*_request(record, stated, sources), claims, progress, conventions)
     found = _as_recorded(document_of(outcome), record, text)
@@ -132,16 +132,15 @@ def _report(record: Document, sources: Iterator[Source], progress: Progress) -> 
 
 
 def _comparison(record: Document, sources: Iterator[Source], progress: Progress) -> _Recomputed:
-    request = read_request(text := str(record["signature"]))
-    files, signature = _request(record, request.signature, sources)
+    stated = read_signature(text := str(record["signature"]), CompareOptions)
+    files, signature = _request(record, stated, sources)
     if len(files) != 3:
         raise Problem(DAMAGED)
-    outcome = comparison.run(files, replace(request, signature=signature), progress)
+    outcome = comparison.run(files, signature, progress)
     if isinstance(p := record.get("p_value"), float) and math.isclose(p, outcome.test.p_value):
         # The last bits of a p-value may differ between machines, and so may its rounding.
         outcome = replace(outcome, test=replace(outcome.test, p_value=p))
-    found = comparison_document(outcome, cast(int, record["version"]))
-    return _as_recorded(found, record, text), []
+    return _as_recorded(comparison_document(outcome), record, text), []
 
 
 def _study(record: Document, sources: Iterator[Source], progress: Progress) -> _Recomputed:
