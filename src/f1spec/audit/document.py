@@ -9,8 +9,8 @@ from typing import cast
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.scores.counts import Scored
-from f1spec.audit.scores.figures import Averages, LabelScores, rare_in
-from f1spec.audit.scores.slices import Slice
+from f1spec.audit.scores.figures import Averages, LabelScores, undefined_in
+from f1spec.audit.scores.slices import means_over
 from f1spec.conventions.answers import SHORT
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
@@ -57,20 +57,18 @@ def document_of(result: Result) -> Document:
         "options": asdict(result.signature.shown),
         "rows": _rows(scored),
         "reading": scored.rows.reading and _reading(scored.rows.reading),
-        "labels": [{"label": label, **entry_of(each)} for label, each in result.labels.items()],
+        "labels": [{"label": label, **entry_of(each)} for label, each in scored.labels.items()],
         "positive_label": scored.positive,
         "only_in_predictions": scored.only_predicted,
-        "averages": _averages(result.averages),
+        "averages": _averages(scored.averages),
         "undefined": [
             {
                 "average": each.average,
-                "metric": each.metric.name,
+                "metric": each.metric,
                 "count": _amount(each.count),
-                "zero_division": {
-                    name: score_document(value) for name, value in each.values.items()
-                },
+                "zero_division": {fill: score_document(x) for fill, x in each.values.items()},
             }
-            for each in result.undefined
+            for each in undefined_in(scored.averages, scored.labels)
         ],
         "doubts": [
             {"doubt": each.name, "evidence": each.evidence, "accepted": each.is_accepted}
@@ -80,12 +78,12 @@ def document_of(result: Result) -> Document:
         "clauses": result.clauses,
     }
     if scored.options.interval:
-        document["rare_labels"] = rare_in(scored)
+        document["rare_labels"] = scored.rare
     if scored.entities:
         document["entities"] = asdict(scored.entities)
     if result.slices:
-        document["slices"] = list(map(_slice, result.slices))
-        document["slice_means"] = _averages(result.slice_means)
+        document["slices"] = [_slice(*each) for each in result.slices.items()]
+        document["slice_means"] = _averages(means_over(result.slices))
     if result.verdicts:
         document["conventions"] = [each.name for each in result.conventions]
         document["claims"] = list(map(claim_document, result.verdicts))
@@ -106,15 +104,15 @@ def _rows(scored: Scored) -> Document:
 
 def _averages(averages: Averages) -> Document:
     return {
-        average: {m.name: score_document(x.shown, x.interval) for m, x in figures.items()}
+        average: {metric: score_document(x.shown, x.interval) for metric, x in figures.items()}
         for average, figures in averages.items()
     }
 
 
-def _slice(each: Slice) -> Document:
+def _slice(value: str, each: Scored) -> Document:
     return {
-        "value": each.value,
-        "rows": each.scored.kept.frame.height,
+        "value": value,
+        "rows": each.kept.frame.height,
         "support": _amount(each.support),
         "averages": _averages(each.averages),
     }

@@ -54,17 +54,17 @@ class Report(_Printable):
     @property
     def averages(self) -> dict[str, dict[str, Score]]:
         """Such as `averages["macro"]["f1"]`: a `Fraction`, or nan."""
-        return _values(self._result.averages)
+        return _values(self._result.scored.averages)
 
     @property
     def slices(self) -> dict[str, dict[str, dict[str, Score]]]:
         """The averages for each value of the column `by`."""
-        return {each.value: _values(each.averages) for each in self._result.slices}
+        return {value: _values(each.averages) for value, each in self._result.slices.items()}
 
     @property
     def labels(self) -> dict[str, Mapping[str, Score]]:
         """Each label's tp, fp, fn, support and scores, by the label as text."""
-        return {name: {**each.amounts, **each.scores} for name, each in self._result.labels.items()}
+        return {name: {**x.amounts, **x.scores} for name, x in self._result.scored.labels.items()}
 
     def _written(self, form: str) -> str:
         from f1spec.audit.pages import content
@@ -117,7 +117,7 @@ class StudyReport(_Printable):
 
 def _values(averages: "Averages") -> dict[str, dict[str, Score]]:
     return {
-        average: {metric.name: figure.value for metric, figure in figures.items()}
+        average: {metric: figure.value for metric, figure in figures.items()}
         for average, figures in averages.items()
     }
 

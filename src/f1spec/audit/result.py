@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from f1spec.audit.claims.claim import Claim, read_claim
-from f1spec.audit.claims.means import judge_parts
+from f1spec.audit.claims.means import judge_mean
+from f1spec.audit.claims.questions import rows_meant
 from f1spec.audit.claims.verdicts import (
     Alternative,
     Verdict,
@@ -17,17 +18,8 @@ from f1spec.audit.claims.verdicts import (
 from f1spec.audit.given_slices import with_slices
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.counts import Scored, score
-from f1spec.audit.scores.figures import (
-    Averages,
-    Figure,
-    ScoresByLabel,
-    Undefined,
-    averages_of,
-    label_scores,
-    rare_in,
-    undefined_in,
-)
-from f1spec.audit.scores.slices import Slice, means_over, notes_on, slice_named, slices_of
+from f1spec.audit.scores.figures import Figure
+from f1spec.audit.scores.slices import Slices, notes_on, slices_of
 from f1spec.audit.signature import Signature
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import read_rows
@@ -61,17 +53,10 @@ class Result:
     signature: Signature
     inputs: list[HashedFile]
     scored: Scored
-    labels: ScoresByLabel
-    averages: Averages
-    undefined: list[Undefined]
     notes: list[str]
     conventions: list[Convention]  # those on offer to explain a claim
     verdicts: list[Verdict]
-    slices: list[Slice]
-
-    @cached_property
-    def slice_means(self) -> Averages:
-        return means_over(self.slices)
+    slices: Slices
 
     @property
     def is_reproduced(self) -> bool:
@@ -89,7 +74,7 @@ class Result:
             **dict.fromkeys(["SPAN-SCHEME", "SPAN-MATCH", "SPAN-SCORE"], options.spans),
         }
         cited[:0] = [clause for clause, applies in before.items() if applies]
-        averages = [AVERAGE_CLAUSES[average] for average in self.averages]
+        averages = [AVERAGE_CLAUSES[average] for average in self.scored.averages]
         methods = {"wilson": ["LABEL", "ERROR", "WILSON", "MACRO"], "delta": ["ERROR", "DELTA"]}
         if options.interval:
             averages += [f"INTERVAL-{x}" for x in ["SCOPE", *methods[options.interval]]]
@@ -99,7 +84,7 @@ class Result:
     @cached_property
     def headline(self) -> tuple[Figure, list[Alternative]]:
         """The first claim's figure, or else the usual F, and what conventions make of it."""
-        usual = self.averages[self.scored.main_average][self.scored.metrics[-1]]
+        usual = self.scored.averages[self.scored.main_average][self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
         main = usual if main.question.parts else main
         q, general = with_integer_labels(main.question), in_scope(Scope.GENERAL).values()
@@ -124,33 +109,25 @@ def run(
     rows = read_rows(sources, options, progress, options.pos_label, signature.version)
     scored = score(with_slices(rows, by) if by else rows, options)
     inputs = hashed(ROLES if len(sources) == 2 else ["both"], sources, options)
-    labels = label_scores(scored)
-    averages, slices = averages_of(scored), slices_of(scored)
+    slices = slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
     verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
-    undefined = undefined_in(averages, labels)
-    notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored), *notes_on(slices)]
+    notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored), *notes_on([*slices])]
     notes += _on_intervals(scored, slices) if options.interval else []
     notes += dict.fromkeys(note for verdict in verdicts for note in verdict.notes)
-    return Result(
-        signature, inputs, scored, labels, averages, undefined, notes, conventions, verdicts, slices
-    )
+    return Result(signature, inputs, scored, notes, conventions, verdicts, slices)
 
 
-def _judged(
-    claim: Claim, scored: Scored, slices: list[Slice], conventions: list[Convention]
-) -> Verdict:
+def _judged(claim: Claim, scored: Scored, slices: Slices, conventions: list[Convention]) -> Verdict:
     if claim.is_mean and (claim.slice is not None or not slices):
         raise Problem(
             f"{claim.where} is a mean. For one over all slices, pass --by COLUMN; for one over "
             "runs, list their files in a --study."
         )
     if claim.is_mean:
-        return judge_parts(claim, [each.scored for each in slices], conventions)
-    if claim.slice is not None:
-        scored = slice_named(claim.slice, slices, claim.where).scored
-    return judge(claim, scored, conventions)
+        return judge_mean(claim, list(slices.values()), conventions)
+    return judge(claim, rows_meant(claim, scored, slices), conventions)
 
 
 def _notes(scored: Scored) -> list[str]:
@@ -162,7 +139,7 @@ def _notes(scored: Scored) -> list[str]:
     return notes
 
 
-def _on_intervals(scored: Scored, slices: list[Slice]) -> list[str]:
+def _on_intervals(scored: Scored, slices: Slices) -> list[str]:
     options, unit = scored.options, "sequences" if scored.rows.sequences else "rows"
     notes = [
         f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. "
@@ -170,10 +147,10 @@ def _on_intervals(scored: Scored, slices: list[Slice]) -> list[str]:
         "training vary." + " A mean over slices has none." * bool(slices) + " [INTERVAL-SCOPE]"
     ]
     effect = "widen the macro interval" if options.interval == "wilson" else "make delta too narrow"
-    if rare := rare_in(scored):
+    if rare := scored.rare:
         notes.append(
             f"Rare labels, with under {RARE} trials for a score, {effect}: {listed(rare, 30)}."
         )
-    if thin := [each.value for each in slices if set(rare_in(each.scored)) - set(rare)]:
+    if thin := [value for value, each in slices.items() if set(each.rare) - set(rare)]:
         notes.append(f"Further labels are rare in the slices {listed(thin)}.")
     return notes

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from f1spec.audit.claims.claim import Claim, read_claim
+from f1spec.audit.claims.claim import Claim
 from f1spec.audit.claims.questions import questions_of
 from f1spec.audit.claims.verdicts import Verdict, variants_of, verdict_on, with_source
 from f1spec.audit.scores.counts import Scored
-from f1spec.audit.scores.slices import slice_named, slices_of
 from f1spec.conventions import Convention, Question, Scope
 from f1spec.conventions.question import Origin, mean_of
 from f1spec.reading.problems import Problem
@@ -17,15 +16,7 @@ _MOST_RECOUNTED = 10  # of more parts, only their counts are put to the conventi
 _MOST_TRIED = 20_000  # parts times labels
 
 
-def judge_mean(text: str, runs: Sequence[Scored], conventions: Collection[Convention]) -> Verdict:
-    """Each of `runs` is a file of predictions. A claim that names a slice takes that of each."""
-    claim = read_claim(text)
-    if claim.slice is not None:
-        runs = [slice_named(claim.slice, slices_of(run), claim.where).scored for run in runs]
-    return judge_parts(claim, runs, conventions)
-
-
-def judge_parts(
+def judge_mean(
     claim: Claim, parts: Sequence[Scored], conventions: Collection[Convention]
 ) -> Verdict:
     ask = with_source if len(parts) <= _MOST_RECOUNTED else questions_of

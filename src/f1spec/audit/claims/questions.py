@@ -3,30 +3,38 @@
 from dataclasses import replace
 
 from f1spec.audit.claims.claim import OTHER_NAMES, Claim
-from f1spec.audit.scores.counts import Measure, Scored, beta_squared, known_label
+from f1spec.audit.scores.counts import Scored, beta_squared, known_label
+from f1spec.audit.scores.slices import Slices
 from f1spec.conventions import Question
 from f1spec.conventions.question import Origin, of_absence
+from f1spec.reading.cells import find, label_of
 from f1spec.reading.problems import Problem
 from f1spec.reference import Average
 from f1spec.spec import AVERAGE_CLAUSES
+from f1spec.text import listed, quoted
 
-# [FIGURE-NAMES]
-_FORMULAS = {"precision": "precision", "ppv": "precision", "recall": "recall"}
-_FORMULAS |= dict.fromkeys(["sensitivity", "specificity", "accuracy"], "recall")
+_SAME_AS = {"ppv": "precision", "sensitivity": "recall", "specificity": "recall"}  # [FIGURE-NAMES]
 _NEEDS = {
     "binary": "one of two labels in each row, and --pos-label unless the positive one is 1",
     "samples": "lists or 0/1 columns of labels",
 }
 
 
+def rows_meant(claim: Claim, whole: Scored, slices: Slices) -> Scored:
+    if claim.slice is None:
+        return whole
+    if not slices:
+        raise Problem(f"{claim.where} is about a slice; name the column of slices with --by.")
+    if (value := find(label_of(claim.slice), slices)) is None:
+        known = listed(slices, 20)
+        raise Problem(f"{claim.where} names {quoted(claim.slice)}, but the slices are {known}.")
+    return slices[value]
+
+
 def questions_of(claim: Claim, scored: Scored) -> dict[Average, Question]:
-    if claim.metric in _FORMULAS:
-        metric = Measure(claim.metric, _FORMULAS[claim.metric])
-    else:
-        squared = beta_squared(claim.beta or scored.options.beta, claim.where)
-        metric = Measure(claim.metric, "f-score", squared)
     if claim.metric == "accuracy":
-        return {"micro": _accuracy(claim, scored, metric)}
+        return {"micro": _accuracy(claim, scored)}
+    metric = "fbeta" if claim.metric.startswith("f") else _SAME_AS.get(claim.metric, claim.metric)
     if claim.label is None:
         asked = {average: scored.question(metric, average) for average in _averages(claim, scored)}
     else:
@@ -34,6 +42,9 @@ def questions_of(claim: Claim, scored: Scored) -> dict[Average, Question]:
         known = set(map(str, [*macro.counts, *macro.labels, *(macro.origin.all_labels or ())]))
         label = known_label(claim.label, known, claim.where)
         asked = {"binary": scored.question(metric, "binary", label)}
+    if claim.beta:
+        squared = beta_squared(claim.beta, claim.where)
+        return {average: replace(q, beta_squared=squared) for average, q in asked.items()}
     if claim.metric == "specificity":
         return {average: _of_negatives(claim, scored, q) for average, q in asked.items()}
     return asked
@@ -55,7 +66,7 @@ def _averages(claim: Claim, scored: Scored) -> list[Average]:
     return [average for average in scored.averages if average in usable]
 
 
-def _accuracy(claim: Claim, scored: Scored, metric: Measure) -> Question:
+def _accuracy(claim: Claim, scored: Scored) -> Question:
     if claim.average or claim.label is not None:
         raise Problem(
             f"{claim.where}: accuracy has no average and no label. Balanced accuracy is "
@@ -64,7 +75,7 @@ def _accuracy(claim: Claim, scored: Scored, metric: Measure) -> Question:
     if scored.rows.multilabel or scored.entities:
         advice = " For that of the tokens, pass --cells sequences." * bool(scored.entities)
         raise Problem(f"{claim.where} needs one label in each row.{advice} [FIGURE-NAMES]")
-    return replace(scored.question(metric, "micro"), labels=list(scored.macro.counts))
+    return replace(scored.question("recall", "micro"), labels=list(scored.macro.counts))
 
 
 def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:

@@ -72,7 +72,7 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
     if claim.metric == "specificity":
         note = "Specificity has no interval; with two classes, see the recall of the negative one."
         return replace(verdict, notes=[*verdict.notes, note])
-    return replace(verdict, figure=figure_of(scored, verdict.figure.question))
+    return replace(verdict, figure=figure_of(verdict.figure.question, scored.intervals))
 
 
 def with_source(

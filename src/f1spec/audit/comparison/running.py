@@ -87,7 +87,7 @@ def run(sources: Sequence[Source], signature: Signature, progress: Progress) -> 
             "difference may then be too narrow; the p-value still holds. [COMPARE-DIFFERENCE]"
         )
     inputs, size = hashed(("gold", "a", "b"), sources, options), pairs.total()
-    figures = figure_of(a, asked[0]), figure_of(b, asked[1])
+    figures = figure_of(asked[0], a.intervals), figure_of(asked[1], b.intervals)
     differing, moved = _disagreements(a.kept, b.kept), _moved(a, b, asked[0])
     return ComparisonResult(
         signature, options, inputs, (a, b), figures, test, size, differing, moved, rare, notes

@@ -88,9 +88,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
         [name, file.path, with_bounds(each.value, each.interval)]
         for name, file, each in zip("AB", result.inputs[1:], result.figures, strict=False)
     ]
-    yield Grid(
-        [("System", Kind.TEXT), ("File", Kind.TEXT), (str(options.metric), Kind.NUMBER)], rows
-    )
+    yield Grid({"System": Kind.TEXT, "File": Kind.TEXT, str(options.metric): Kind.NUMBER}, rows)
     level = f"{float(100 * options.confidence):g}%"
     how = "exact" if test.is_exact else f"{int(options.draws):,} draws"
     unit = "sequence" if result.systems[0].rows.sequences else "row"

@@ -11,8 +11,9 @@ from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
 from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps, with_bounds
 from f1spec.audit.result import HashedFile, Result
-from f1spec.audit.scores.counts import FILLS, Scored
+from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.entities import Entities
+from f1spec.audit.scores.figures import FILLS, undefined_in
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable
@@ -64,8 +65,8 @@ def files_grid(inputs: Iterable[HashedFile]) -> Grid:
 
 def _in_brief(result: Result) -> Iterator[Block]:
     yield from rows_scored(result.scored)
-    yield from _labels(result, most=50)
-    yield from _averages(result, cite=False)
+    yield from _labels(result.scored, most=50)
+    yield from _averages(result.scored, cite=False)
     yield from slice_table(result, most=50)
     yield from map(claim_in_brief, result.verdicts)
     yield from _notes(result)
@@ -87,7 +88,7 @@ def _sections(result: Result) -> Iterator[Block]:
         yield Heading(f"Claim {number}: {verdict.claim.text}")
         yield from claim_in_full(verdict, scored.positive)
     yield Heading("Averages")
-    yield from _averages(result, cite=True)
+    yield from _averages(scored, cite=True)
     if result.slices:
         yield Heading("Slices", 3)
         yield from slice_table(result, most=1000)
@@ -95,7 +96,7 @@ def _sections(result: Result) -> Iterator[Block]:
         yield _interval_chart(result)
     if not verdicts:
         yield Heading("Working", 3)
-        figures = [each[scored.metrics[-1]] for each in result.averages.values()]
+        figures = [each[scored.metrics[-1]] for each in scored.averages.values()]
         rows = dict.fromkeys(row for each in figures for row in steps(each, scored.positive))
         yield Grid(COLUMNS, list(rows))
     if result.is_reproduced:  # otherwise each claim that failed has its own chart
@@ -104,8 +105,8 @@ def _sections(result: Result) -> Iterator[Block]:
         name = claim.text.rpartition("=")[0] if claim else name
         yield conventions_chart(name, main.shown, tried, claim)
     yield Heading("Labels")
-    yield from _labels(result, most=1000)
-    yield _label_chart(result)
+    yield from _labels(scored, most=1000)
+    yield _label_chart(scored)
     yield from confusion_section(scored)
 
 
@@ -154,60 +155,60 @@ def _entities(found: Entities) -> str:
     return f"{text}, which were {fate}." if gold or predicted else f"{text}."
 
 
-def _metric_columns(result: Result) -> list[tuple[str, Kind]]:
-    return [(named(each.question), Kind.NUMBER) for each in result.averages["macro"].values()]
+def metric_columns(scored: Scored) -> list[tuple[str, Kind]]:
+    return [(named(each.question), Kind.NUMBER) for each in scored.averages["macro"].values()]
 
 
-def _labels(result: Result, most: int) -> Iterator[Block]:
+def _labels(scored: Scored, most: int) -> Iterator[Block]:
     rows: list[list[str | Cell]] = []
-    for label, each in islice(result.labels.items(), most):
+    for label, each in islice(scored.labels.items(), most):
         scores = [
             with_bounds(score, each.intervals.get(name), is_starred=name in each.undefined)
             for name, score in each.scores.items()
         ]
         rows.append([label, *map(amount, each.amounts.values()), *scores])
     counts = [(name, Kind.NUMBER) for name in ("TP", "FP", "FN", "Support")]
-    yield Grid([("Label", Kind.LABEL), *counts, *_metric_columns(result)], rows)
-    if len(result.labels) > most:
-        more = counted(len(result.labels) - most, "more label")
+    yield Grid([("Label", Kind.LABEL), *counts, *metric_columns(scored)], rows)
+    if len(scored.labels) > most:
+        more = counted(len(scored.labels) - most, "more label")
         yield Paragraph(f"{more} not shown; --format json has them all.")
 
 
-def _averages(result: Result, cite: bool) -> Iterator[Block]:
-    scored, rows = result.scored, list[list[str | Cell]]()
-    for average, figures in result.averages.items():
+def _averages(scored: Scored, cite: bool) -> Iterator[Block]:
+    rows: list[list[str | Cell]] = []
+    for average, figures in scored.averages.items():
         name = f"binary ({printable(str(scored.positive), 40)})" if average == "binary" else average
         values = [with_bounds(each.shown, each.interval) for each in figures.values()]
         rows.append([name, *values, *[AVERAGE_CLAUSES[average]] * cite])
-    columns = [("Average", Kind.TEXT), *_metric_columns(result)]
+    columns = [("Average", Kind.TEXT), *metric_columns(scored)]
     yield Grid(columns + [("Clause", Kind.CLAUSE)] * cite, rows)
-    yield from _undefined(result)
+    yield from _undefined(scored)
 
 
-def _undefined(result: Result) -> Iterator[Block]:
-    options, rows = result.scored.options, []
-    if not result.undefined:
+def _undefined(scored: Scored) -> Iterator[Block]:
+    options, rows = scored.options, []
+    if not (undefined := undefined_in(scored.averages, scored.labels)):
         yield Paragraph("No score was undefined, so --zero-division changes nothing.")
         return
     yield Paragraph(
         f"Undefined scores (0/0, marked *) were taken as {options.zero_division}. "
         "Under each --zero-division:"
     )
-    for each in result.undefined:
+    for each in undefined:
         noun = {"samples": "row", "micro": "pool"}.get(each.average, "label")
         is_weight = noun == "row" and options.weight_column
         extent = (
             f"rows of weight {amount(each.count)}" if is_weight else counted(int(each.count), noun)
         )
-        name = named(result.averages[each.average][each.metric].question)
+        name = named(scored.averages[each.average][each.metric].question)
         rows.append([f"{each.average} {name}", extent, *map(decimal, each.values.values())])
     columns = {"Figure": Kind.TEXT, "Undefined": Kind.TEXT}
     yield Grid(columns | dict.fromkeys(FILLS, Kind.NUMBER), rows)
 
 
-def _label_chart(result: Result) -> Chart:
-    labels, metric = list(result.labels.items()), result.scored.metrics[-1].name
-    title = f"{_metric_columns(result)[-1][0]} of each label"
+def _label_chart(scored: Scored) -> Chart:
+    labels, metric = list(scored.labels.items()), scored.metrics[-1]
+    title = f"{metric_columns(scored)[-1][0]} of each label"
     if len(labels) > _MOST_BARS:
         title += f": the {_MOST_BARS} with the most support"
         labels.sort(key=lambda pair: -pair[1].amounts["support"])
@@ -215,16 +216,16 @@ def _label_chart(result: Result) -> Chart:
         Bar(label, x.scores[metric], decimal(x.scores[metric]), interval=x.intervals.get(metric))
         for label, x in labels[:_MOST_BARS]
     ]
-    return Chart(title + ", with its interval" * bool(result.scored.intervals), bars)
+    return Chart(title + ", with its interval" * bool(scored.intervals), bars)
 
 
 def _interval_chart(result: Result) -> Chart:
     metric, scored = result.scored.metrics[-1], result.scored
     main = scored.main_average
-    figures = {str(average): each[metric] for average, each in result.averages.items()}
-    slices = result.slices[: _MOST_BARS - len(figures)]
-    figures |= {f"{main}, {scored.options.by} {x.value}": x.averages[main][metric] for x in slices}
+    figures = {str(average): each[metric] for average, each in scored.averages.items()}
+    slices = islice(result.slices.items(), _MOST_BARS - len(figures))
+    figures |= {f"{main}, {scored.options.by} {v}": x.averages[main][metric] for v, x in slices}
     bars = [
         Bar(name, x.shown, decimal(x.shown), interval=x.interval) for name, x in figures.items()
     ]
-    return Chart(f"{_metric_columns(result)[-1][0]}, with its interval", bars)
+    return Chart(f"{metric_columns(scored)[-1][0]}, with its interval", bars)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from f1spec.audit.pages.working import amount, named, with_bounds
 from f1spec.audit.result import Result
 from f1spec.audit.scores.figures import Averages
+from f1spec.audit.scores.slices import means_over
 from f1spec.render import Block, Cell, Grid, Kind, Paragraph
 from f1spec.text import counted, quoted
 
@@ -21,16 +22,16 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
         return [with_bounds(x.shown, x.interval) for x in [*list(main.values())[:2], *shown]]
 
     rows: list[list[str | Cell]] = [
-        [x.value, str(x.scored.kept.frame.height), amount(x.support), *scores(x.averages)]
-        for x in slices[:most]
+        [value, str(x.kept.frame.height), amount(x.support), *scores(x.averages)]
+        for value, x in list(slices.items())[:most]
     ]
-    whole = str(scored.kept.frame.height), amount(sum(each.support for each in slices))
-    rows.append(["(pooled)", *whole, *scores(result.averages)])
-    rows.append([f"(mean of {len(slices):,})", "", "", *scores(result.slice_means)])
-    name = named(result.averages["macro"][scored.metrics[-1]].question)
+    whole = str(scored.kept.frame.height), amount(sum(each.support for each in slices.values()))
+    rows.append(["(pooled)", *whole, *scores(scored.averages)])
+    rows.append([f"(mean of {len(slices):,})", "", "", *scores(means_over(slices))])
+    name = named(scored.averages["macro"][scored.metrics[-1]].question)
     main = scored.main_average
     titles = ["Tokens" if scored.rows.sequences else "Rows", "Support", f"{main} P", f"{main} R"]
-    titles += [f"{average} {name}" for average in result.averages]
+    titles += [f"{average} {name}" for average in scored.averages]
     yield Paragraph(f"By {quoted(str(scored.options.by))}:")
     yield Grid([("Slice", Kind.LABEL), *((title, Kind.NUMBER) for title in titles)], rows)
     if len(slices) > most:

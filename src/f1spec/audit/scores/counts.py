@@ -1,40 +1,23 @@
 """From rows and options to counts, and the questions that can be asked of them."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import get_args
 
+from f1spec import oracle
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.entities import Entities, entities_in, entity_rows
+from f1spec.audit.scores.figures import FILLS, Averages, ScoresByLabel, figure_of, label_scores
 from f1spec.audit.scores.pairs import asked_of, grouped
 from f1spec.audit.scores.profiles import kinds_in
 from f1spec.conventions import Question
-from f1spec.reading.cells import (
-    BOOLEANS,
-    default_positive,
-    find,
-    form_of,
-    label_of,
-    number_of,
-)
+from f1spec.reading.cells import BOOLEANS, default_positive, find, form_of, label_of, number_of
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.rows import PairedRows
-from f1spec.reference import Average, Exact, Label, Ratio, Score
+from f1spec.reference import Average, Exact, Label, Ratio
 from f1spec.text import listed, quoted
-from f1spec.uncertainty.intervals import Intervals
-
-FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
-AVERAGES: tuple[Average, ...] = get_args(Average)
-
-
-@dataclass(frozen=True)
-class Measure:
-    name: str  # as in the JSON
-    formula: str  # as in the reference
-    beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
+from f1spec.uncertainty.intervals import Intervals, rare_labels
 
 
 @dataclass(frozen=True)
@@ -48,12 +31,30 @@ class Scored:
     only_predicted: list[str]  # labels that no gold row has
     macro: Question  # other questions are derived from it
     positive: str | None  # if the binary average applies
-    metrics: list[Measure]
+    metrics: list[str]  # as the JSON names them
+
+    @cached_property
+    def averages(self) -> Averages:
+        applies = {"binary": self.positive is not None, "samples": self.rows.multilabel}
+        return {
+            average: {x: figure_of(self.question(x, average), self.intervals) for x in self.metrics}
+            for average in get_args(Average)
+            if applies.get(average, True)
+        }
+
+    @cached_property
+    def labels(self) -> ScoresByLabel:
+        return label_scores({x: self.question(x, None) for x in self.metrics}, self.intervals)
 
     @property
-    def averages(self) -> list[Average]:
-        applies = {"binary": self.positive is not None, "samples": self.rows.multilabel}
-        return [average for average in AVERAGES if applies.get(average, True)]
+    def rare(self) -> list[str]:
+        """The labels that are rare for any metric. [INTERVAL-MACRO]"""
+        rare = {x for each in self.metrics for x in rare_labels(self.question(each, "macro"))}
+        return [str(label) for label in self.macro.labels if label in rare]
+
+    @property
+    def support(self) -> Exact:
+        return sum(oracle.support(self.macro.of(label)) for label in self.macro.labels)
 
     @property
     def main_average(self) -> Average:
@@ -82,14 +83,14 @@ class Scored:
         counts = {k: n for k, n in asdict(self.rows.account).items() if isinstance(n, int)}
         return counts | {"dropped_by_label": self.all_rows.frame.height - self.kept.frame.height}
 
-    def question(self, metric: Measure, average: Average | None, label: str = "") -> Question:
+    def question(self, metric: str, average: Average | None, label: str = "") -> Question:
         """One label's score is asked for as the binary score of that label."""
-        question = replace(
-            self.macro, metric=metric.formula, beta_squared=metric.beta_squared, average=average
-        )
-        if average == "binary":
-            return replace(question, labels=[label or str(self.positive)])
-        return question
+        q = replace(self.macro, average=average)
+        if metric == "fbeta":
+            q = replace(q, beta_squared=beta_squared(self.options.beta, "--beta"))
+        elif metric != "f1":
+            q = replace(q, metric=metric)
+        return replace(q, labels=[label or str(self.positive)]) if average == "binary" else q
 
 
 def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
@@ -103,27 +104,22 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     (data,) = grouped(rows)
     if not data.total:
         raise Problem("every weight is 0; give some row a positive weight. [WEIGHT-VALID]")
+    if options.interval and any(weight.denominator > 1 for weight in rows.weights):
+        raise Problem("--interval needs whole counts, and not a normalised matrix.")
     present = data.counts
     if len(present) > MAX_LABELS:
         raise Problem(f"{len(present):,} distinct labels are over the limit of {MAX_LABELS:,}.")
     if entities and not present and not options.labels:
         raise Problem(f"neither side has an entity under --spans {entities.scheme}. [SPAN-SCORE]")
     labels = _labels(present, dropped, options)
-    macro = Question("f-score", "macro", {}, labels, 0, fill=FILLS[options.zero_division])
-    metrics = [
-        Measure("precision", "precision"),
-        Measure("recall", "recall"),
-        Measure("f1", "f-score"),
-    ]
-    if (squared := beta_squared(options.beta, "--beta")) != Ratio(1, 1):
-        metrics.append(Measure("fbeta", "f-score", squared))
+    fill = FILLS[options.zero_division]
+    macro = asked_of(data, Question("f-score", "macro", {}, labels, 0, fill=fill))
+    metrics = ["precision", "recall", "f1"]
+    if beta_squared(options.beta, "--beta") != Ratio(1, 1):
+        metrics.append("fbeta")
     positive = _positive(present, rows, options)
-    only_predicted = [
-        label
-        for label in present
-        if label not in data.gold_labels and label in data.predicted_labels
-    ]
-    macro = asked_of(data, macro)
+    unknown = data.predicted_labels.keys() - data.gold_labels
+    only_predicted = [x for x in present if x in unknown]
     return Scored(
         options, all_rows, dropped, kept, rows, entities, only_predicted, macro, positive, metrics
     )

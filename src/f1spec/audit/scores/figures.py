@@ -1,14 +1,18 @@
 """The exact scores of a run: of each label, of each average, and of those that met 0/0."""
 
+import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 
 from f1spec import oracle
-from f1spec.audit.scores.counts import FILLS, Measure, Scored
 from f1spec.conventions import Question, abridged, figure
 from f1spec.reference import Average, Counts, Exact, Score
-from f1spec.uncertainty.intervals import Interval, rare_labels
+from f1spec.uncertainty.intervals import Interval, Intervals
+
+FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
 
 
 @dataclass(frozen=True)
@@ -46,51 +50,38 @@ class Undefined:
     """An average that met 0/0. [ZERO-UNDEFINED] [ZERO-DIVISION] [ZERO-NAN]"""
 
     average: Average
-    metric: Measure
+    metric: str
     count: Exact  # how many labels, or for `samples` what weight of rows, gave 0/0
     values: dict[str, Score]  # under each --zero-division, as `Figure.shown`
 
 
 ScoresByLabel = dict[str, LabelScores]
-Averages = dict[Average, dict[Measure, Figure]]
+Averages = dict[Average, dict[str, Figure]]
 
 
-def figure_of(scored: Scored, q: Question) -> Figure:
-    return Figure(q, scored.intervals.of(q) if scored.intervals else None)
+def figure_of(q: Question, intervals: Intervals | None) -> Figure:
+    return Figure(q, intervals.of(q) if intervals else None)
 
 
-def averages_of(scored: Scored) -> Averages:
-    return {
-        average: {x: figure_of(scored, scored.question(x, average)) for x in scored.metrics}
-        for average in scored.averages
-    }
-
-
-def label_scores(scored: Scored) -> ScoresByLabel:
-    questions = {metric.name: scored.question(metric, None) for metric in scored.metrics}
+def label_scores(questions: Mapping[str, Question], intervals: Intervals | None) -> ScoresByLabel:
+    """`questions` has one for each metric."""
+    f1 = questions["f1"]
 
     def scores_of(counts: Counts[Exact]) -> LabelScores:
         ratios = {name: question.ratio(counts) for name, question in questions.items()}
         return LabelScores(
             vars(counts) | {"support": oracle.support(counts)},
-            {name: oracle.divide(ratio, scored.macro.fill) for name, ratio in ratios.items()},
+            {name: oracle.divide(ratio, f1.fill) for name, ratio in ratios.items()},
             [name for name, ratio in ratios.items() if oracle.is_undefined(ratio)],
         )
 
-    macro = scored.macro
-    shared = {id(counts): scores_of(counts) for counts, _, _ in macro.groups()}
-    found = {str(label): shared[id(macro.of(label))] for label in macro.labels}
-    for label, each in found.items() if scored.intervals else ():
-        asked = {x.name: scored.question(x, "binary", label) for x in scored.metrics}
-        intervals = {name: figure_of(scored, q).interval for name, q in asked.items()}
-        found[label] = replace(each, intervals=intervals)
+    shared = {id(counts): scores_of(counts) for counts, _, _ in f1.groups()}
+    found = {str(label): shared[id(f1.of(label))] for label in f1.labels}
+    if intervals:
+        for label, each in found.items():
+            own = {x: replace(q, average="binary", labels=[label]) for x, q in questions.items()}
+            found[label] = replace(each, intervals={x: intervals.of(q) for x, q in own.items()})
     return found
-
-
-def rare_in(scored: Scored) -> list[str]:
-    """The labels that are rare for any metric. [INTERVAL-MACRO]"""
-    rare = {x for each in scored.metrics for x in rare_labels(scored.question(each, "macro"))}
-    return [str(label) for label in scored.macro.labels if label in rare]
 
 
 def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:
@@ -99,7 +90,7 @@ def undefined_in(averages: Averages, labels: ScoresByLabel) -> list[Undefined]:
         for metric, each in figures.items():
             q = each.question
             if average in ("macro", "weighted"):
-                count: Exact = by_label[metric.name]
+                count: Exact = by_label[metric]
             else:
                 count = sum(w for c, w, _ in q.groups() if oracle.is_undefined(q.ratio(c)))
             if count:

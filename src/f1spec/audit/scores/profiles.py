@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from functools import cache
 
+from f1spec.audit.scores.pairs import grouped
 from f1spec.reading.options import ROLES
-from f1spec.reading.problems import Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reading.tables import ROW
 from f1spec.uncertainty.kinds import Kinds, Profile, profile_of, summed
@@ -12,18 +12,12 @@ from f1spec.uncertainty.kinds import Kinds, Profile, profile_of, summed
 
 def kinds_in(rows: PairedRows) -> Kinds:
     """[INTERVAL-SCOPE]"""
-    found: Counter[Profile] = Counter()
     if rows.sequences:
-        found.update(by_sequence(rows).values())
-    elif rows.weights:  # of a confusion matrix, which are numbers of rows
-        if any(weight.denominator > 1 for weight in rows.weights):
-            raise Problem("--interval needs whole counts, and not a normalised matrix.")
-        for gold, predicted, code in rows.frame.select(*ROLES, "weight").iter_rows():
-            found[profile(rows, gold, predicted)] += int(rows.weights[code])
-    else:
-        for gold, predicted, times in rows.frame.group_by(*ROLES).len().iter_rows():
-            found[profile(rows, gold, predicted)] += times
-    return Kinds(found, of_sequences=bool(rows.sequences))
+        return Kinds(Counter(by_sequence(rows).values()), of_sequences=True)
+    found: Counter[Profile] = Counter()
+    for truth, predicted, times in grouped(rows)[0]:
+        found[profile_of(truth, predicted)] += times
+    return Kinds(found)
 
 
 def profile(rows: PairedRows, gold: int, predicted: int) -> Profile:

@@ -1,47 +1,33 @@
 """The rows of each value of `--by`, scored by themselves. [MEAN-SLICE]"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import polars as pl
 
-from f1spec import oracle
 from f1spec.audit.scores.counts import Scored
-from f1spec.audit.scores.figures import Averages, Figure, averages_of
+from f1spec.audit.scores.figures import Averages, Figure
 from f1spec.audit.scores.pairs import Pairs, asked_of, grouped_by, in_order
 from f1spec.conventions.question import Origin, Question, mean_of
-from f1spec.reading.cells import find, label_of
+from f1spec.reading.cells import label_of
 from f1spec.reading.problems import MAX_FOLD_SCORES, MAX_SLICES, Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reading.tables import ROW
-from f1spec.reference import Exact
 from f1spec.text import counted, listed, loose, quoted
 
 EMPTY = "(empty)"  # the slice of the rows whose cell is empty
 _SLICE = "slice"
+Slices = dict[str, Scored]  # by their value
 
 
-@dataclass(frozen=True)
-class Slice:
-    value: str
-    scored: Scored
-    averages: Averages
-
-    @property
-    def support(self) -> Exact:
-        macro = self.scored.macro
-        return sum(oracle.support(macro.of(label)) for label in macro.labels)
-
-
-def slices_of(scored: Scored) -> list[Slice]:
+def slices_of(scored: Scored) -> Slices:
     if not (column := scored.options.by):
-        return []
+        return {}
     cells = scored.all_rows.column(column)
     if cells.has_nulls():
         raise Problem(f"rows without a prediction have no {quoted(column)}. Pass --missing drop.")
-    if (count := cells.n_unique()) > MAX_SLICES or count * len(
-        scored.macro.counts
-    ) > MAX_FOLD_SCORES:
+    count = cells.n_unique()
+    if count > MAX_SLICES or count * len(scored.macro.counts) > MAX_FOLD_SCORES:
         raise Problem(
             f"--by {quoted(column)} gives {counted(count, 'slice')}. The limits are {MAX_SLICES:,} "
             f"slices, and {MAX_FOLD_SCORES:,} slices times labels."
@@ -65,12 +51,12 @@ def slices_of(scored: Scored) -> list[Slice]:
     all_rows = split(scored.all_rows)
     kept = all_rows if scored.kept is scored.all_rows else split(scored.kept)
     rows = kept if scored.rows is scored.kept else split(scored.rows)
-    found = []
+    found = {}
     for number, data in sorted(grouped_by(marked(scored.rows), _SLICE).items()):
         if data.total:
             own = replace(scored, all_rows=all_rows[number], kept=kept[number], rows=rows[number])
-            own = replace(own, macro=asked_of(data, _with_own_labels(scored, data)))
-            found.append(Slice(values[number], own, averages_of(own)))
+            macro = asked_of(data, _with_own_labels(scored, data))
+            found[values[number]] = replace(own, macro=macro)
     return found
 
 
@@ -81,28 +67,16 @@ def _with_own_labels(scored: Scored, data: Pairs) -> Question:
     return replace(macro, labels=own or macro.labels, origin=Origin(all_labels=macro.labels))
 
 
-def slice_named(text: str, slices: Sequence[Slice], where: str) -> Slice:
-    by_value = {each.value: each for each in slices}
-    if not slices:
-        raise Problem(f"{where} is about a slice; name the column of slices with --by.")
-    if (value := find(label_of(text), by_value)) is None:
-        raise Problem(f"{where} names {quoted(text)}, but the slices are {listed(by_value, 20)}.")
-    return by_value[value]
-
-
-def means_over(slices: Sequence[Slice]) -> Averages:
+def means_over(slices: Slices) -> Averages:
     """[MEAN-EXACT]"""
+    each = [scored.averages for scored in slices.values()]
     return {
-        average: {
-            metric: Figure(mean_of([each.averages[average][metric].question for each in slices]))
-            for metric in figures
-        }
-        for average, figures in (slices[0].averages if slices else {}).items()
+        average: {x: Figure(mean_of([one[average][x].question for one in each])) for x in figures}
+        for average, figures in each[0].items()
     }
 
 
-def notes_on(slices: Sequence[Slice]) -> list[str]:
-    values = [each.value for each in slices]
+def notes_on(values: Sequence[str]) -> list[str]:
     notes = [f"The rows with an empty --by cell form the slice {EMPTY}."] * (EMPTY in values)
     firsts = {loose(value): value for value in reversed(values)}
     if alike := [x for x in values if firsts[loose(x)] != x]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
-from f1spec.audit.pages.content import computed_by, files_grid, heading, rows_scored
+from f1spec.audit.pages.content import computed_by, files_grid, heading, metric_columns, rows_scored
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
-from f1spec.audit.pages.working import named, with_bounds
+from f1spec.audit.pages.working import with_bounds
 from f1spec.audit.studies.document import study_document
 from f1spec.audit.studies.running import RunResult, StudyResult
 from f1spec.reference import SPEC_VERSION
@@ -97,9 +97,9 @@ def _averages(each: RunResult) -> Grid:
             *(with_bounds(x.shown, x.interval) for x in figures.values()),
         ]
         for files, result in zip(each.run.files, each.results, strict=True)
-        for average, figures in result.averages.items()
+        for average, figures in result.scored.averages.items()
     ]
-    metrics = [(named(x.question), Kind.NUMBER) for x in each.results[0].averages["macro"].values()]
+    metrics = metric_columns(each.results[0].scored)
     return Grid([("File", Kind.TEXT), ("Average", Kind.TEXT), *metrics], rows)
 
 

@@ -6,7 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from f1spec.audit import result
+from f1spec.audit.claims.claim import read_claim
 from f1spec.audit.claims.means import judge_mean
+from f1spec.audit.claims.questions import rows_meant
 from f1spec.audit.claims.verdicts import Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.studies.file import Run, Study
@@ -71,5 +73,8 @@ def _judged(run: Run, source_of: Callable[[Path], Source], progress: Progress) -
         only = result.run(sources[0], run.signature, run.claims, progress, run.conventions)
         return RunResult(run, [only], only.verdicts)
     results = [result.run(each, run.signature, [], progress, run.conventions) for each in sources]
-    scored, conventions = [each.scored for each in results], results[0].conventions
-    return RunResult(run, results, [judge_mean(text, scored, conventions) for text in run.claims])
+    verdicts = []
+    for claim in map(read_claim, run.claims):
+        parts = [rows_meant(claim, each.scored, each.slices) for each in results]
+        verdicts.append(judge_mean(claim, parts, results[0].conventions))
+    return RunResult(run, results, verdicts)
