@@ -9,7 +9,7 @@ import pytest
 from f1spec.audit.claims.chance import chance_of_a_match
 from f1spec.audit.claims.claim import read_claim
 from f1spec.audit.claims.verdicts import alternatives
-from f1spec.conventions import Question, Scope, figure, in_scope
+from f1spec.conventions import Question, figure
 from f1spec.reference import Counts
 from tests.audit.support import lines, report
 
@@ -26,7 +26,7 @@ def classifier(draw):
         counts[x] = Counts(tp, sum(p == x for _, p in pairs) - tp, gold.count(x) - tp)
     q = Question("f-score", "macro", counts, labels, len(gold))
     exact = figure(q)
-    tried = (x for each in in_scope(Scope.GENERAL).values() for x in alternatives(q, exact, each))
+    tried = alternatives(q, exact)
     return exact, list({(x.value, Fraction(0)) for x in tried if abs(x.value - exact) > 1e-6})
 
 

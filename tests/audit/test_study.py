@@ -298,3 +298,17 @@ def test_the_samples_of_version_1_keep_working():
 def test_the_manual_quotes_the_study_that_runs():
     manual = (ROOT / "docs/studies.md").read_text(encoding="utf-8")
     assert (EXAMPLES / "study.toml").read_text(encoding="utf-8") in manual
+
+
+def test_a_mean_over_runs_of_one_slice():
+    lines("one.csv", "y_true,y_pred,part", "a,a,x", "b,b,x", "a,b,y", "b,a,y")
+    lines("two.csv", "y_true,y_pred,part", "a,a,x", "b,a,x", "a,b,y", "b,a,y")
+    head = ["format = 1", "[[run]]", "name = 'r'", "predictions = ['one.csv', 'two.csv']"]
+
+    def judged(claim, options="options = { by = 'part' }"):
+        return study(lines("s.toml", *head, options, f"claims = ['{claim}']"))
+
+    assert judged("mean-accuracy@x=0.750")
+    assert not judged("mean-accuracy=0.750")
+    assert "the slices are 'x', 'y'" in judged("mean-accuracy@z=0.750").errors["r"]
+    assert "with --by" in judged("mean-accuracy@x=0.750", "").errors["r"]

@@ -179,6 +179,7 @@ def test_whole_sequences_are_swapped():
         ("--metric macro-f1 --weight-column id", "weighted rows"),
         ("--metric macro-f1 --by id", "does not apply"),
         ("--metric macro-f1 --draws 5", "from 100"),
+        ("--metric macro-f1 --seed -1", "from 0"),
         ("--metric precision[c] --zero-division nan", "is nan for A"),
     ],
 )
@@ -196,7 +197,13 @@ def test_a_record_of_standard_input_is_refused(files, names):
 
 def test_a_signature_repeats_a_comparison(files):
     first = run(f"{files} --metric f1[a] --seed 7 --draws 300 --level 0.9").stdout
-    assert run(files, "--signature", first.split()[-1]).stdout == first
+    signature = first.split()[-1]
+    assert signature.endswith(",level=0.9,metric=f1%5Ba%5D,draws=300,seed=7")
+    assert run(files, "--signature", signature).stdout == first
+    assert run(f"{files} --seed 7 --signature", signature).stdout == first
+    assert "differs" in refusal(f"{files} --seed 0 --signature", signature)
+    assert "no comparison's" in refusal(f"{files} --signature", signature.partition(",metric")[0])
+    assert "does not know" in refusal("score g.csv a.csv --signature", signature)
 
 
 @pytest.mark.parametrize(

@@ -122,13 +122,8 @@ def _reading(reading: Reading) -> Document:
     return asdict(reading) | {
         "files": [asdict(file) | {"lines": file.lines._asdict()} for file in reading.files],
         "choices": [
-            {
-                **{
-                    name: getattr(each, name)
-                    for name in ("file", "kind", "what", "taken", "option")
-                },
-                "others": list(dict.fromkeys(rival.name for rival in each.others)),
-            }
+            {name: getattr(each, name) for name in ("file", "kind", "what", "taken", "option")}
+            | {"others": list(dict.fromkeys(rival.name for rival in each.others))}
             for each in reading.choices
         ],
         "first_pairs": [pair._asdict() for pair in reading.first_pairs],

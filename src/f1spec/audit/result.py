@@ -8,13 +8,7 @@ from typing import NamedTuple
 from f1spec.audit.claims.claim import Claim, read_claim
 from f1spec.audit.claims.means import judge_mean
 from f1spec.audit.claims.questions import rows_meant
-from f1spec.audit.claims.verdicts import (
-    Alternative,
-    Verdict,
-    alternatives,
-    judge,
-    with_integer_labels,
-)
+from f1spec.audit.claims.verdicts import Alternative, Verdict, alternatives, judge
 from f1spec.audit.given_slices import with_slices
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.counts import Scored, score
@@ -87,8 +81,7 @@ class Result:
         usual = self.scored.averages[self.scored.main_average][self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
         main = usual if main.question.parts else main
-        q, general = with_integer_labels(main.question), in_scope(Scope.GENERAL).values()
-        return main, [each for c in general for each in alternatives(q, main.shown, c)]
+        return main, alternatives(main.question, main.shown)
 
 
 def run(
@@ -104,8 +97,6 @@ def run(
     if options.level != AuditOptions.level and not options.interval:
         raise Problem("--level needs --interval.")
     parsed = [read_claim(text) for text in claims]
-    for source in sources:
-        _ = source.hashing  # which goes on beside the reading
     rows = read_rows(sources, options, progress, options.pos_label, signature.version)
     scored = score(with_slices(rows, by) if by else rows, options)
     inputs = hashed(ROLES if len(sources) == 2 else ["both"], sources, options)

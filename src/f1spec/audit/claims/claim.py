@@ -42,10 +42,8 @@ class Printed:
     @property
     def ends(self) -> tuple[Fraction, Fraction]:
         """The least and the greatest value that print as this number."""
-        middle, half = self.units or 0, Fraction(1, 2)
-        return max(middle - half, Fraction(0)) / 10**self.decimals, (
-            middle + half
-        ) / 10**self.decimals
+        middle, half, scale = self.units or 0, Fraction(1, 2), 10**self.decimals
+        return max(middle - half, Fraction(0)) / scale, (middle + half) / scale
 
     def printings(self, value: Score, slack: Fraction = Fraction(0)) -> range:
         """The figures, in `units`, that reproduce a value which may be off by `slack`."""

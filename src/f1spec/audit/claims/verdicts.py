@@ -1,6 +1,6 @@
 """Judging a claim and, if it is not reproduced, finding the conventions that would give it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import product
@@ -12,7 +12,7 @@ from f1spec.audit.claims.spread import Spread, spread_of
 from f1spec.audit.explanations.recounts import Recounter, TooCostly
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.figures import Figure, figure_of
-from f1spec.conventions import Convention, Origin, Question, Scope, abridged
+from f1spec.conventions import Convention, Origin, Question, Scope, abridged, in_scope
 from f1spec.conventions.printing import FLOAT_ERROR
 from f1spec.reading.cells import INTEGER
 from f1spec.reference import Average, Counts, Exact, Label, Score
@@ -36,14 +36,14 @@ class Verdict:
     claim: Claim
     figure: Figure
     is_reproduced: bool
-    tried: list[Alternative]
-    explanations: list[Alternative]  # those tried that give the claim
-    chance: Fraction | None  # None if the claim is reproduced
+    spread: Spread | None  # of a mean
+    tried: list[Alternative] = field(default_factory=list)
+    explanations: list[Alternative] = field(default_factory=list)  # those that give the claim
+    chance: Fraction | None = None  # None if the claim is reproduced
     notes: Sequence[str] = ()  # on the conventions that were too costly to try
     # If the claim names no average: the figure of each, and those that give the claim.
     candidates: Mapping[Average, Figure] = field(default_factory=dict)
     given_by: Sequence[Average] = ()
-    spread: Spread | None = None  # of a mean
     advice: Sequence[str] = ()  # what else the figure may be, if no convention gives it
 
     @property
@@ -100,8 +100,7 @@ def verdict_on(
     given_by = [a for a, x in figures.items() if _gives(claim, x.question, x.shown, Fraction(0))]
     nearest = sorted(figures.values(), key=lambda each: _distance(claim, each.shown))
     main = figures[given_by[0]] if given_by else nearest[0]
-    verdict = Verdict(claim, main, bool(given_by), [], [], None)
-    verdict = replace(verdict, spread=spread_of(main) if claim.is_mean else None)
+    verdict = Verdict(claim, main, bool(given_by), spread_of(main) if claim.is_mean else None)
     if len(figures) > 1:
         verdict = replace(verdict, candidates=figures, given_by=given_by)
         conventions = [each for each in conventions if each.name != "other-average"]
@@ -151,11 +150,13 @@ def _advice(scored: Scored) -> list[str]:
 
 
 def variants_of(q: Question, convention: Convention) -> Iterable[tuple[str, Question]]:
-    return convention.variants(q if convention.scope is Scope.AUDIT else with_integer_labels(q))
+    return convention.variants(q if convention.scope is Scope.AUDIT else _with_integer_labels(q))
 
 
-def alternatives(q: Question, exact: Score, convention: Convention) -> Iterator[Alternative]:
-    return (_alternative(convention, *each, exact) for each in convention.variants(q))
+def alternatives(q: Question, exact: Score) -> list[Alternative]:
+    """What the usual conventions make of a figure."""
+    q, usual = _with_integer_labels(q), in_scope(Scope.GENERAL).values()
+    return [_alternative(each, *variant, exact) for each in usual for variant in each.variants(q)]
 
 
 def _alternative(
@@ -167,7 +168,7 @@ def _alternative(
     return Alternative(convention, detail, value, error)
 
 
-def with_integer_labels(q: Question) -> Question:
+def _with_integer_labels(q: Question) -> Question:
     """A file's labels are text, but some conventions apply only to numbered classes."""
     if not all(INTEGER.fullmatch(str(label)) for label in [*q.counts, *q.labels]):
         return q

@@ -14,14 +14,12 @@ def fitted_chart(
     """The figure, the matches and what lies nearest. The others are named below the chart.
 
     The scale reaches past the figure and the claim by the distance between them, and by at least
-    5 points, or 2 if the claim is missed, so that the gap shows.
+    5 points, or 2 if the claim is missed, so that the gap shows. With no claim it is 0 to 1.
     """
     anchors = [bar for bar in bars if bar.is_exact or bar.is_match] + ([claim] if claim else [])
     ends = [float(bar.value) for bar in anchors if bar.is_drawn]
     low, high = min(ends, default=0), max(ends, default=1)
-    reach = (
-        max(high - low, 0.02 if is_missed else 0.05) if claim else 1
-    )  # without one, the scale is 0 to 1
+    reach = max(high - low, 0.02 if is_missed else 0.05) if claim else 1
 
     def distance(bar: Bar) -> float:
         return min((abs(float(bar.value) - end) for end in ends), default=0) if bar.is_drawn else 2

@@ -1,11 +1,10 @@
 """The confusion matrix or, where that would not fit a sheet of paper, the commonest confusions."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
-from typing import NamedTuple
 
 from rich.cells import cell_len
 
@@ -19,28 +18,20 @@ from f1spec.text import counted, listed, printable
 _MOST_LABELS, _MOST_PAIRS = 15, 20
 _WIDTH = 90  # characters, of all columns but the first
 _MISSING = "(no prediction)"
-
-
-class Confusions(NamedTuple):
-    labels: list[str]  # the scored ones in their order, then those left out
-    weights: dict[tuple[str, str | None], Exact]  # by gold and predicted label; None if missing
-
-
-def _confusions(scored: Scored) -> Confusions:
-    (pairs,), weights = grouped(scored.rows), defaultdict[tuple[str, str | None], int](int)
-    for (truth,), predicted, weight in pairs:
-        weights[truth, min(predicted, default=None)] += weight
-    labels = dict.fromkeys(map(str, [*scored.macro.labels, *scored.macro.counts]))
-    return Confusions(list(labels), {pair: pairs.exact(x) for pair, x in weights.items() if x})
+_Weights = dict[tuple[str, str | None], Exact]  # by gold and predicted label; None if missing
 
 
 def confusion_section(scored: Scored) -> Iterator[Block]:
     """Nothing for label sets and entities, where an error does not pair one label with another."""
     if scored.rows.multilabel or scored.entities:
         return
-    found = _confusions(scored)
+    (pairs,), totals = grouped(scored.rows), Counter[tuple[str, str | None]]()
+    for (truth,), predicted, weight in pairs:
+        totals[truth, min(predicted, default=None)] += weight
+    weights = {pair: pairs.exact(total) for pair, total in totals.items() if total}
+    labels = list(dict.fromkeys(map(str, [*scored.macro.labels, *scored.macro.counts])))
     unit = "weight" if scored.options.weight_column else "count"
-    if matrix := _matrix(found):
+    if matrix := _matrix(labels, weights):
         yield Heading("Confusion matrix")
         yield Paragraph(
             f"Each cell is the {unit} of the {'tokens' if scored.rows.sequences else 'rows'} "
@@ -49,24 +40,24 @@ def confusion_section(scored: Scored) -> Iterator[Block]:
         yield matrix
     else:
         yield Heading("Commonest confusions")
-        yield from _commonest(found, unit.title())
-    if left_out := [label for label in found.labels if label in scored.left_out]:
+        yield from _commonest(labels, weights, unit.title())
+    if left_out := [label for label in labels if label in scored.left_out]:
         yield Paragraph(
             f"Left out of the scores: {listed(left_out)}. A confusion with such a label is still "
             "an error of the scored label."
         )
 
 
-def _matrix(found: Confusions) -> Grid | None:
+def _matrix(labels: list[str], weights: _Weights) -> Grid | None:
     """Columns are headed by their labels if those fit, and otherwise by letters."""
-    if len(found.labels) > _MOST_LABELS:
+    if len(labels) > _MOST_LABELS:
         return None
-    missing = [None] * any(predicted is None for _, predicted in found.weights)
-    columns: list[str | None] = [*found.labels, *missing]
-    cells = [[_cell(found, gold, predicted) for predicted in columns] for gold in found.labels]
-    letters = ascii_uppercase[: len(found.labels)]
-    lettered = [f"{letter}: {label}" for letter, label in zip(letters, found.labels, strict=True)]
-    for heads, names in ((found.labels, found.labels), (letters, lettered)):
+    missing = [None] * any(predicted is None for _, predicted in weights)
+    columns: list[str | None] = [*labels, *missing]
+    cells = [[_cell(weights, gold, predicted) for predicted in columns] for gold in labels]
+    letters = ascii_uppercase[: len(labels)]
+    lettered = [f"{letter}: {label}" for letter, label in zip(letters, labels, strict=True)]
+    for heads, names in ((labels, labels), (letters, lettered)):
         head = [*heads, *[_MISSING for _ in missing]]
         if _width([head, *([cell.text for cell in row] for row in cells)]) <= _WIDTH:
             corner = ("Gold ↓ Predicted →", Kind.LABEL)
@@ -75,8 +66,8 @@ def _matrix(found: Confusions) -> Grid | None:
     return None
 
 
-def _cell(found: Confusions, gold: str, predicted: str | None) -> Cell:
-    weight = found.weights.get((gold, predicted), 0)
+def _cell(weights: _Weights, gold: str, predicted: str | None) -> Cell:
+    weight = weights.get((gold, predicted), 0)
     mark = Mark.SHADED if gold == predicted else Mark.NONE if weight else Mark.FAINT
     return Cell(amount(weight), mark)
 
@@ -86,10 +77,10 @@ def _width(lines: Sequence[Sequence[str]]) -> int:
     return sum(2 + max(cell_len(printable(text)) for text in column) for column in columns)
 
 
-def _commonest(found: Confusions, unit: str) -> Iterator[Block]:
-    errors = [(*pair, weight) for pair, weight in found.weights.items() if pair[0] != pair[1]]
+def _commonest(labels: list[str], weights: _Weights, unit: str) -> Iterator[Block]:
+    errors = [(*pair, weight) for pair, weight in weights.items() if pair[0] != pair[1]]
     commonest = heapq.nsmallest(_MOST_PAIRS, errors, lambda x: (-x[2], x[0], x[1] or ""))
-    text = f"A confusion matrix of these {counted(len(found.labels), 'label')} would not fit."
+    text = f"A confusion matrix of these {counted(len(labels), 'label')} would not fit."
     if not errors:
         yield Paragraph(f"{text} No label is confused with another.")
         return
@@ -98,13 +89,8 @@ def _commonest(found: Confusions, unit: str) -> Iterator[Block]:
     yield Paragraph(text)
     total = sum(weight for *_, weight in errors)
     rows = [
-        [
-            gold,
-            predicted or _MISSING,
-            amount(weight),
-            f"{decimal(Fraction(100 * weight, total), 1)}%",
-        ]
-        for gold, predicted, weight in commonest
+        [gold, predicted or _MISSING, amount(x), f"{decimal(Fraction(100 * x, total), 1)}%"]
+        for gold, predicted, x in commonest
     ]
     columns = {"Gold": Kind.LABEL, "Predicted": Kind.LABEL, unit: Kind.NUMBER}
     yield Grid(columns | {"Share of errors": Kind.NUMBER}, rows)

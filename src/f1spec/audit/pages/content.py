@@ -9,7 +9,7 @@ from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
-from f1spec.audit.pages.working import COLUMNS, amount, decimal, named, steps, with_bounds
+from f1spec.audit.pages.working import COLUMNS, amount, cells_of, decimal, named, steps, with_bounds
 from f1spec.audit.result import HashedFile, Result
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.entities import Entities
@@ -178,8 +178,7 @@ def _averages(scored: Scored, cite: bool) -> Iterator[Block]:
     rows: list[list[str | Cell]] = []
     for average, figures in scored.averages.items():
         name = f"binary ({printable(str(scored.positive), 40)})" if average == "binary" else average
-        values = [with_bounds(each.shown, each.interval) for each in figures.values()]
-        rows.append([name, *values, *[AVERAGE_CLAUSES[average]] * cite])
+        rows.append([name, *cells_of(figures.values()), *[AVERAGE_CLAUSES[average]] * cite])
     columns = [("Average", Kind.TEXT), *metric_columns(scored)]
     yield Grid(columns + [("Clause", Kind.CLAUSE)] * cite, rows)
     yield from _undefined(scored)

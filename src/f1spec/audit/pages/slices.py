@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from f1spec.audit.pages.working import amount, named, with_bounds
+from f1spec.audit.pages.working import amount, cells_of, named
 from f1spec.audit.result import Result
 from f1spec.audit.scores.figures import Averages
 from f1spec.audit.scores.slices import means_over
@@ -19,7 +19,7 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
     def scores(averages: Averages) -> list[Cell]:
         shown = [averages[average][scored.metrics[-1]] for average in averages]
         main = averages[scored.main_average]
-        return [with_bounds(x.shown, x.interval) for x in [*list(main.values())[:2], *shown]]
+        return cells_of([main["precision"], main["recall"], *shown])
 
     rows: list[list[str | Cell]] = [
         [value, str(x.kept.frame.height), amount(x.support), *scores(x.averages)]

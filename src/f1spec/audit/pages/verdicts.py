@@ -14,6 +14,8 @@ from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Ma
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable, quoted
 
+SUMMARY = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER}
+SUMMARY |= {"Verdict": Kind.TEXT, "Explanations": Kind.TEXT}
 _MEANINGS = {
     "accuracy": "Accuracy is micro recall over all labels.",
     "sensitivity": "Sensitivity is recall.",
@@ -109,11 +111,8 @@ def _on_spread(verdict: Verdict) -> list[str]:
 
 def claim_in_brief(verdict: Verdict) -> Code:
     head = f"{printable(verdict.claim.text)}: {verdict.outcome.upper()}{_how(verdict)}."
-    lines = [
-        f"{head} The files give {_found(verdict)}.",
-        *_on_average(verdict),
-        *_on_spread(verdict),
-    ]
+    lines = [f"{head} The files give {_found(verdict)}."]
+    lines += _on_average(verdict) + _on_spread(verdict)
     if not verdict.is_reproduced:
         for name, meaning, value, clause in _explanations(verdict):
             lines.append(f"Explanation: {name} gives {value}: {meaning}. [{clause}]")
@@ -124,13 +123,13 @@ def claim_in_brief(verdict: Verdict) -> Code:
 def summary(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     reproduced = sum(each.is_reproduced for each in verdicts)
     yield Heading(f"Verdict: {reproduced} of {counted(len(verdicts), 'claim')} reproduced")
-    rows: list[list[str | Cell]] = []
-    for each in verdicts:
-        outcome = Cell(each.outcome + _how(each), Mark.GOOD if each.is_reproduced else Mark.BAD)
-        found = "; ".join(map(_name, each.explanations)) or "none found" * bool(each.tried)
-        rows.append([each.claim.text, _found(each, _with_spread(each)), outcome, found])
-    columns = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER, "Verdict": Kind.TEXT}
-    yield Grid(columns | {"Explanations": Kind.TEXT}, rows)
+    yield Grid(SUMMARY, list(map(summary_row, verdicts)))
+
+
+def summary_row(each: Verdict) -> list[str | Cell]:
+    outcome = Cell(each.outcome + _how(each), Mark.GOOD if each.is_reproduced else Mark.BAD)
+    found = "; ".join(map(_name, each.explanations)) or "none found" * bool(each.tried)
+    return [each.claim.text, _found(each, _with_spread(each)), outcome, found]
 
 
 def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
@@ -168,11 +167,9 @@ def conventions_chart(
 ) -> Chart:
     bars = [Bar("as specified", exact, _printed(claim, exact, 1), is_exact=True)]
     for each in tried:
-        bar = Bar(
-            _name(each), each.value, _printed(claim, each.value, 1), False, each in explanations
-        )
-        if bar.is_match or bar.text != bars[0].text:
-            bars.append(bar)
+        text, is_match = _printed(claim, each.value, 1), each in explanations
+        if is_match or text != bars[0].text:
+            bars.append(Bar(_name(each), each.value, text, is_match=is_match))
     title = f"{subject} under each convention"
     if same := len(tried) + 1 - len(bars):
         title += f" (unchanged by {counted(same, 'other')})"

@@ -1,6 +1,7 @@
 """The steps from counts to a figure, each with its clause, and how pages write numbers."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import astuple
 from fractions import Fraction
 
@@ -32,6 +33,10 @@ def bounds(interval: Interval | None) -> str:
 
 def with_bounds(value: Score, interval: Interval | None, *, is_starred: bool = False) -> Cell:
     return Cell(("*" if is_starred else "") + decimal(value), aside=bounds(interval))
+
+
+def cells_of(figures: Iterable[Figure]) -> list[Cell]:
+    return [with_bounds(each.shown, each.interval) for each in figures]
 
 
 def amount(value: Exact) -> str:

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import cast
 
 from f1spec.audit.comparison import views as comparison
-from f1spec.audit.document import VERSION, Document, as_json
+from f1spec.audit.document import FORMAT, VERSION, Document, as_json
 from f1spec.audit.studies import document as study
 from f1spec.files import write_atomically
 from f1spec.reading.formats.jsons import without_repeats
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, Source, check_file
 
-REPORT, STUDY, COMPARISON = "f1spec-report", study.FORMAT, comparison.FORMAT
-_VERSIONS = {REPORT: VERSION, STUDY: study.VERSION, COMPARISON: comparison.VERSION}
+STUDY, COMPARISON = study.FORMAT, comparison.FORMAT
+_VERSIONS = {FORMAT: VERSION, STUDY: study.VERSION, COMPARISON: comparison.VERSION}
 DAMAGED = "its runs, inputs, signature or claims are missing or damaged."
 
 
@@ -81,15 +81,11 @@ def read_record(path: Path) -> Document:
     return record
 
 
-def reports_in(record: Document) -> list[Document]:
-    """The parts that each have a signature and inputs: a study's reports, or else the whole."""
-    if record["format"] != STUDY:
-        return [record]
-    return [report for run in entries(record, "runs") for report in entries(run, "reports")]
-
-
 def inputs_in(record: Document) -> list[Document]:
-    return [file for report in reports_in(record) for file in entries(report, "inputs")]
+    reports = [record]
+    if record["format"] == STUDY:
+        reports = [report for run in entries(record, "runs") for report in entries(run, "reports")]
+    return [file for report in reports for file in entries(report, "inputs")]
 
 
 def request_hash(record: Document) -> str:

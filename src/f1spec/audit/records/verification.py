@@ -19,7 +19,6 @@ from f1spec.audit.records.differences import differences
 from f1spec.audit.records.record import (
     COMPARISON,
     DAMAGED,
-    REPORT,
     STUDY,
     claims_and_conventions,
     entries,
@@ -59,14 +58,18 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
         if file.get("sha256") != source.hashing.result():
             changed.append(f"{source.path}: its sha256 differs")
             file["sha256"] = source.hashing.result()  # so that this is said once
+    recompute = {STUDY: _study, COMPARISON: _comparison}.get(str(record["format"]), _report)
     try:
-        found, verdicts = _RECOMPUTERS[str(record["format"])](record, iter(sources), progress)
+        found, verdicts = recompute(record, iter(sources), progress)
     except Problem as error:
         if not changed:
             raise
         causes = [*dict.fromkeys(changed), f"and the files cannot be scored: {error}"]
         return Verification(path, causes, [])
-    faults = [*dict.fromkeys(changed), *_never_judged(record)]
+    faults = list(dict.fromkeys(changed))
+    for run in entries(record, "runs") if record["format"] == STUDY else []:
+        if "error" in run:
+            faults.append(f"run {quoted(str(run['name']))} was never judged: {run['error']}")
     faults += differences(record, found | {"request_sha256": request_sha256})
     if faults and not changed and str(record.get("signature")).startswith("f1spec=1,"):
         faults.insert(0, _MISREAD)
@@ -166,12 +169,3 @@ def _run(stated: Document, sources: Iterator[Source]) -> Run:
     requests = [_request(report, signature, sources) for report in reports]
     files = [[source.path for source in own] for own, _ in requests]
     return Run(str(stated["name"]), files, requests[0][1], *claims_and_conventions(stated))
-
-
-def _never_judged(record: Document) -> list[str]:
-    runs = entries(record, "runs") if record["format"] == STUDY else []
-    failed = [each for each in runs if "error" in each]
-    return [f"run {quoted(str(x.get('name')))} was never judged: {x['error']}" for x in failed]
-
-
-_RECOMPUTERS = {REPORT: _report, COMPARISON: _comparison, STUDY: _study}

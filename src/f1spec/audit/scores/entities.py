@@ -1,6 +1,6 @@
 """Paired tokens as paired entities, which are then counted as any rows are. [SPAN-MATCH]"""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -88,20 +88,15 @@ def _names(tokens: PairedRows, side: int) -> list[str]:
     return [min(each, default="O") for each in (tokens.truth, tokens.predicted)[side]]
 
 
-def _sequences(tokens: PairedRows, side: int) -> Iterator[tuple[int, list[str]]]:
-    """Each sequence's first row in the frame, and its tags."""
-    names, frame = _names(tokens, side), tokens.frame
-    tags = [names[code] for code in frame[ROLES[side]].to_list()]
-    starts = frame[SEQUENCE].is_first_distinct().arg_true().to_list()
-    return ((start, tags[start:stop]) for start, stop in pairwise([*starts, frame.height]))
-
-
 def _spans(tokens: PairedRows, side: int, scheme: str) -> set[_Span]:
     """Start and stop count the rows of the frame."""
+    names, frame = _names(tokens, side), tokens.frame
+    tags = [names[code] for code in frame[ROLES[side]].to_list()]
+    firsts = frame[SEQUENCE].is_first_distinct().arg_true().to_list()
     return {
         (kind, first + start, first + stop)
-        for first, tags in _sequences(tokens, side)
-        for kind, start, stop in spans.decode(tags, scheme=scheme)
+        for first, end in pairwise([*firsts, frame.height])
+        for kind, start, stop in spans.decode(tags[first:end], scheme=scheme)
     }
 
 

@@ -46,10 +46,6 @@ class Study:
 class _Decimal(str):
     """A TOML float as it was typed, so that no digit is lost on the way to an option."""
 
-    @classmethod
-    def read(cls, text: str) -> "_Decimal":
-        return cls(text.replace("_", ""))
-
 
 def read_study(path: Path) -> Study:
     check_file(path)
@@ -57,7 +53,8 @@ def read_study(path: Path) -> Study:
         if path.stat().st_size > _MOST_BYTES:
             raise Problem(f"it is over the limit of {_MOST_BYTES:,} bytes for a study.")
         try:
-            table = tomllib.loads(path.read_bytes().decode("utf-8-sig"), parse_float=_Decimal.read)
+            text = path.read_bytes().decode("utf-8-sig")
+            table = tomllib.loads(text, parse_float=lambda x: _Decimal(x.replace("_", "")))
         except UnicodeDecodeError:
             raise Problem("it is not UTF-8 text; save it as UTF-8.") from None
         except (ValueError, RecursionError) as error:
@@ -139,7 +136,7 @@ def _text(value: object, place: str) -> str:
 
 def _path(value: object, place: str, folder: Path) -> Path:
     text = _text(value, place)
-    if not text.isprintable() and any(each < " " for each in text):
+    if any(each < " " for each in text):
         raise Problem(f"{place}: {quoted(text)} holds a control character; write / for \\ in it.")
     if Path(text) == Path("-"):
         raise Problem(f"{place}: a study cannot read standard input; name a file.")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import computed_by, files_grid, heading, metric_columns, rows_scored
-from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, summary
-from f1spec.audit.pages.working import with_bounds
+from f1spec.audit.pages.verdicts import SUMMARY, claim_in_brief, claim_in_full, summary_row
+from f1spec.audit.pages.working import cells_of
 from f1spec.audit.studies.document import study_document
 from f1spec.audit.studies.running import RunResult, StudyResult
 from f1spec.reference import SPEC_VERSION
@@ -77,25 +77,19 @@ def _outcome(result: StudyResult) -> Banner:
 
 def _verdicts(result: StudyResult) -> Grid:
     """The table of a single audit, with a column for the run."""
-    grid = next(block for block in summary(result.verdicts) if isinstance(block, Grid))
-    judged, rows = iter(grid.cells), list[list[str | Cell]]()
+    rows: list[list[str | Cell]] = []
     for each in result.runs:
-        rows += [[each.run.name, *next(judged)] for _ in each.verdicts]
+        rows += [[each.run.name, *summary_row(verdict)] for verdict in each.verdicts]
         if not each.verdicts:
             outcome = Cell("could not run", Mark.BAD) if each.error else Cell("no claims")
-            claims = Cell(listed(each.run.claims, 2, str))
-            cells = {"Claim": claims, "Verdict": outcome, grid.head[-1]: Cell(each.error or "")}
-            rows.append([each.run.name, *(cells.get(name, "") for name in grid.head)])
-    return Grid([("Run", Kind.LABEL), *zip(grid.head, grid.kinds, strict=True)], rows)
+            claims = listed(each.run.claims, 2, str)
+            rows.append([each.run.name, claims, "", outcome, each.error or ""])
+    return Grid({"Run": Kind.LABEL} | SUMMARY, rows)
 
 
 def _averages(each: RunResult) -> Grid:
     rows: list[list[str | Cell]] = [
-        [
-            files[-1].as_posix(),
-            average,
-            *(with_bounds(x.shown, x.interval) for x in figures.values()),
-        ]
+        [files[-1].as_posix(), average, *cells_of(figures.values())]
         for files, result in zip(each.run.files, each.results, strict=True)
         for average, figures in result.scored.averages.items()
     ]
