@@ -69,5 +69,5 @@ def test_label_sets_and_entities_have_none(line):
 
 @pytest.mark.parametrize("form", ["text", "json"])
 def test_only_a_page_computes_it(form, monkeypatch):
-    monkeypatch.delattr("f1spec.audit.pages.confusions._confusions")
+    monkeypatch.delattr("f1spec.audit.pages.confusions.grouped")
     assert run(f"score {pairs(GOLD, PREDICTED)} --format {form}").exit_code == 0
