@@ -96,7 +96,7 @@ class Input:
         return count(from_sets(data.truth, data.predicted, width), weights)
 
 
-def _route(y_true: object, y_pred: object) -> tuple[_Route, int]:
+def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
     """The route for two inputs that pair up, and their number of rows. [INPUT-PAIRING]"""
     truth, predicted = (
         y if is_sparse(y) else coded(y) or as_column(unwrap(y)) for y in (y_true, y_pred)

@@ -122,11 +122,13 @@ def items_of(cell: str, *, any_tuple: bool = False) -> list[str] | None:
     if cell in ("set()", "()"):
         return []
     brackets, inside = cell[:1] + cell[-1:], cell[1:-1]
+    if brackets not in ("[]", "{}", "()"):
+        return None
     inside = (
         _SCALAR.sub(lambda item: item[1] or item[2] or item[0], inside) if "np." in cell else inside
     )
-    is_tuple = brackets == "()" and (any_tuple or inside[0] in "'\"")
-    if not (brackets in ("[]", "{}") or is_tuple) or not _ITEMS.fullmatch(inside):
+    is_one_label = brackets == "()" and not (any_tuple or inside[0] in "'\"")
+    if is_one_label or not _ITEMS.fullmatch(inside):
         return None
     try:
         return [_unquoted(item) for item in _ITEM.findall(inside)]

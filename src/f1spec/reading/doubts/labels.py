@@ -176,9 +176,9 @@ def _other_numbering(read: WhatWasRead) -> Iterator[str]:
     """The sides number the classes differently: from 0 and from 1, or as 0/1 and -1/1."""
     if read.pairs.height < FEW_ROWS or read.predicted.matrix:
         return
-    for zero, other in read.sides:
+    for zero, other in (sides for sides in read.sides if "0" in sides[0].labels):
         low, high = ({x for x in side.labels if not is_marker(x)} for side in (zero, other))
-        if "0" not in low or "0" in high or not all(map(INTEGER.fullmatch, low | high)):
+        if "0" in high or not all(map(INTEGER.fullmatch, low | high)):
             continue
         if (low, high) == ({"0", "1"}, {"-1", "1"}):
             names = {"0": "-1"}

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -32,22 +33,20 @@ class Coder(Generic[T]):
 
     def encode(self, batch: pl.DataFrame) -> Codes:
         cells = text_of(batch[self.column])
-        if 0 < len(self.codes) < 1000:  # then most batches hold nothing new
-            known = cells.cast(pl.Enum(list(self.codes)), strict=False)
-            if not known.has_nulls():
-                return known.to_physical().to_numpy().astype(np.uint32)
-        distinct = cells.unique(maintain_order=True)
-        codes = []
-        for cell in distinct.to_list():
-            if cell not in self.codes:
-                try:
-                    self.meanings.append(self.read(cell))
-                except Problem as error:
-                    raise self.table.problem(batch[ROW].filter(cells == cell)[0], error) from None
-                self.codes[cell] = len(self.codes)
-            codes.append(self.codes[cell])
-        places: Codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
-        return np.array(codes, np.uint32).take(places)
+        known = list(self.codes) if len(self.codes) <= MAX_LABELS else []  # weights may be more
+        codes = cells.cast(pl.Enum(known), strict=False).to_physical().cast(pl.UInt32)
+        if not codes.has_nulls():
+            return codes.to_numpy()
+        others = cells.filter(codes.is_null())
+        distinct = others.unique(maintain_order=True).to_list()
+        for cell in (x for x in distinct if x not in self.codes):
+            try:
+                self.meanings.append(self.read(cell))
+            except Problem as error:
+                raise self.table.problem(batch[ROW].filter(cells == cell)[0], error) from None
+            self.codes[cell] = len(self.codes)
+        found = others.replace_strict(distinct, [self.codes[cell] for cell in distinct])
+        return codes.scatter(codes.is_null().arg_true(), found).to_numpy()
 
 
 class LabelCoder(Coder[Meaning]):
@@ -62,6 +61,11 @@ class LabelCoder(Coder[Meaning]):
         all_lists = bool(sample) and all(items_of(cell) is not None for cell in sample)
         self.multilabel = bool(options.separator) or (options.cells or all_lists) in ("lists", True)
         self.multilabel |= options.has_sequences
+
+    @cached_property
+    def bracketed(self) -> dict[int, str]:
+        """The cells that end in a bracket, by their code."""
+        return {i: x.strip() for x, i in self.codes.items() if x.rstrip().endswith(("]", ")", "}"))}
 
     def _meaning(self, cell: str) -> Meaning:
         separator = self.options.separator or " " * self.options.has_sequences

@@ -223,6 +223,8 @@ def _match_columns(gold: Side, predicted: Side, by_position: bool) -> None:
 
 def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
     """A typed format stores as 1 and 0 what a text file spells as True and False."""
+    if not any(label.lower() in BOOLEANS for label in gold.labels | predicted.labels):
+        return
     for words, digits in ((gold, predicted), (predicted, gold)):
         values = {label: BOOLEANS.get(label.lower(), "") for label in words.labels}
         if values and all(values.values()) and digits.labels <= {"0", "1"}:

@@ -16,6 +16,7 @@ _IN_ORDER = f"{AS_SEQUENCES}; --cells lists scores each list as a set, without o
 _ONE_ROW = "A file named .json has a row for each item. For one set of labels, pass --cells lists."
 # A list whose items have no quotes, or a vector as R prints it.
 _ODD_LIST = re.compile(r'\[(?!\s*-?[0-9])[^],]*+,[^]]*+\]|c\(".*')
+_JOINT = re.compile(r"[,;|\s]")
 _PLAIN = "Pass --separator if its items are plain, as in [a,b], or --cells labels."
 _WHOLE = f"{AS_SEQUENCES}; --cells labels scores each whole cell as right or wrong."
 
@@ -56,7 +57,7 @@ def _first(side: Side, codes: Iterable[int], rival: Rival) -> Rival | None:
 
 
 def _for_a_label(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[Rival | None]:
-    cells = _bracketed(coder)
+    cells = coder.bracketed
     lists = (i for i, x in cells.items() if coder.is_list[i] and re.search("[,'\"]|\\S\\s+\\S", x))
     yield _first(side, lists, _SOME_LISTS)
     unquoted = (i for i, x in cells.items() if not coder.is_list[i] and _ODD_LIST.fullmatch(x))
@@ -84,7 +85,7 @@ def _for_a_label(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[R
 
 def _is_joined(cell: str, coder: LabelCoder, read: WhatWasRead) -> bool:
     """1,0 may be a decimal, unless its own side also writes a plain 1."""
-    if cell.isalnum():
+    if not _JOINT.search(cell):
         return False
     labels = coder.spellings if NUMBER.fullmatch(cell) else read.labels
     parts, words = re.split("[,;|]", cell), cell.split()
@@ -93,13 +94,9 @@ def _is_joined(cell: str, coder: LabelCoder, read: WhatWasRead) -> bool:
     )
 
 
-def _bracketed(coder: LabelCoder) -> dict[int, str]:
-    return {i: x.strip() for x, i in coder.codes.items() if x.rstrip().endswith(("]", ")", "}"))}
-
-
 def _tuples(coder: LabelCoder) -> dict[int, int]:
     """The length of each tuple of numbers, by its code."""
-    cells = {i: x for i, x in _bracketed(coder).items() if "," in x and not coder.is_list[i]}
+    cells = {i: x for i, x in coder.bracketed.items() if "," in x and not coder.is_list[i]}
     return {i: len(items) for i, x in cells.items() if (items := items_of(x, any_tuple=True))}
 
 
