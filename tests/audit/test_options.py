@@ -173,3 +173,11 @@ def test_help_begins_with_the_usual_options():
     usual, _, rest = run("score --help").stdout.partition("\nLabels and figures:\n")
     assert ("\n  --threshold " in usual, "\n  --encoding " in usual) == (True, False)
     assert "\n  --encoding " in rest.partition("\nFile formats:")[2]
+
+
+def test_slices_may_be_bins_and_a_shuffled_index_is_noted():
+    ages = pd.Series([20, 50, 25, 60])
+    report = score([0, 1, 1, 0], [0, 1, 0, 1], by=pd.cut(ages, [0, 30, 99]))
+    assert (list(report.slices), report.notes) == (["(0, 30]", "(30, 99]"], [])
+    report = score([0, 1, 1, 0], [0, 1, 0, 1], by=(ages > 30).sort_values())
+    assert "its index is not sorted" in report.notes[0]

@@ -289,3 +289,23 @@ def test_counts_are_never_dropped_as_totals():
 def test_a_class_with_two_names_in_a_confusion_matrix_gets_a_note():
     file = lines("m.csv", "t,cat,dog", "cat,3,1", "dogs,2,5")
     assert "no column for 'dogs'" in run(f"score {file} --confusion-matrix true-rows").stderr
+
+
+@pytest.mark.parametrize("rows", [["1,1,215", "0,1,1", "0,0,231"], ["a,a,5", "a,b,1"] * 2])
+@pytest.mark.parametrize("header", ["label_index,prediction,count", "truth,guess,n"])
+def test_a_table_of_counted_pairs_is_no_square(header, rows):
+    stops(f"{lines('m.csv', header, *rows)} --confusion-matrix true-rows", "--weight-column")
+
+
+def test_a_class_may_be_named_like_a_count():
+    lines("m.csv", "actual,y,n", "y,3,1", "n,2,4")
+    assert counts("m.csv --confusion-matrix true-rows") == {"y": (3, 2, 1), "n": (4, 1, 2)}
+
+
+def test_a_matrix_may_say_which_way_round_it_is():
+    lines("m.csv", ",Predicted no,Predicted yes", "Actual no,4,2", "Actual yes,1,3")
+    assert counts("m.csv --confusion-matrix true-rows") == {"no": (4, 1, 2), "yes": (3, 2, 1)}
+    stops("m.csv --confusion-matrix predicted-rows", "pass --confusion-matrix true-rows")
+    lines("m.csv", ",true_0,true_1", "pred_0,4,1", "pred_1,2,3")
+    assert counts("m.csv --confusion-matrix predicted-rows") == {"0": (4, 1, 2), "1": (3, 2, 1)}
+    stops("m.csv --confusion-matrix true-rows", "pass --confusion-matrix predicted-rows")

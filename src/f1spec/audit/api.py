@@ -172,8 +172,8 @@ def _sources(named: Mapping[str, object], record: Location | None) -> list[Sourc
 
         if len(paths) < len(named):
             raise Problem(
-                "record needs files, since nobody could verify data that was only in memory. "
-                "Save the data, and pass the paths."
+                f"record needs files, but {' and '.join(x for x in named if x not in paths)} is in "
+                "memory, where nobody could verify it. Save the data, and pass the paths."
             )
         check_destination(Path(record), list(paths.values()))
     return sources_of([files.get(name) or InMemory(name, data) for name, data in named.items()])

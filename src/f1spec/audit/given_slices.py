@@ -37,6 +37,9 @@ def with_slices(rows: PairedRows, by: Source) -> PairedRows:
         zip(*by.index, strict=True)
     ):
         raise Problem("by has gold's index in another order; pass by.loc[gold.index].")
+    numbers = [int(x) for level in by.index for x in level if x.isdecimal() and not index]
+    if len(by.index) == 1 and numbers != sorted(numbers):
+        rows.account.notes.append("by was paired by position, though its index is not sorted.")
     cells, places = text_of(columns[0].cells), _places(gold)
     if len(cells) != len(places):  # so the values leave out the blank lines, as pandas does
         places = places.filter(pl.col("is_filled") | pl.col(ROW).is_in(rows.frame[ROW].implode()))

@@ -9,6 +9,7 @@ from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.labels.amounts import amount_of, check_amounts
 from f1spec.reading.labels.renaming import renamings
+from f1spec.reading.names import COUNT, OF_SIDE, plain, stems
 from f1spec.reading.problems import MAX_CLASSES, Problem
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
@@ -22,7 +23,10 @@ NumberedRows = list[tuple[int, list[str]]]
 def read_confusion(source: InputFile) -> PairedRows:
     with opened(source) as table:
         grid = _grid(table)
+    _refuse_long_form(table, grid)
     across, down, body = _split(table, grid)
+    if not source.options.map and set(down).isdisjoint(across):
+        down, across = _without_roles(table, down, 0), _without_roles(table, across, 1)
     _check_classes(table, max(len(across), len(down)))
     matrix = [_counts(table, row, texts, len(across)) for row, texts in body]
     if not table.floats:
@@ -69,6 +73,33 @@ def read_confusion(source: InputFile) -> PairedRows:
     if not all(isinstance(weight, int) for weight in weights):
         account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
     return PairedRows(frame, sets, sets, weights, labels, False, account)
+
+
+def _refuse_long_form(table: CellTable, grid: NumberedRows) -> None:
+    """Three rows of a gold label, a prediction and a count would pass for a square."""
+    names = list(filter(None, grid[0][1]))
+    if len(names) != 3 or table.options.cells == "labels" or NUMBER.fullmatch(names[0]):
+        return
+    is_a_class = any(cells[0] == names[2] for _, cells in grid[1:])
+    if COUNT.fullmatch(plain(names[2])) and not is_a_class:
+        raise table.problem(
+            None,
+            f"its columns {listed(names)} look like two labels and a count. In place of "
+            "--confusion-matrix, name them with --true-column, --pred-column and --weight-column. "
+            "If they are three classes, add --cells labels.",
+        )
+
+
+def _without_roles(table: CellTable, labels: list[str], axis: int) -> list[str]:
+    """Such as Actual cat and Actual dog, which also say which way round the matrix is."""
+    side = axis if table.options.confusion_matrix == "true-rows" else 1 - axis
+    short = stems(labels)
+    roles = {plain(label.replace(stem, "", 1)) for label, stem in short.items() if stem != label}
+    if any(map(OF_SIDE[1 - side].fullmatch, roles)):
+        other = ("predicted-rows", "true-rows")[axis != side]
+        fault = f"its {('rows', 'columns')[axis]} are {listed(labels, 2)}"
+        raise table.problem(None, f"{fault}, so pass --confusion-matrix {other}.")
+    return [short[x] for x in labels] if any(map(OF_SIDE[side].fullmatch, roles)) else labels
 
 
 def _counts(table: CellTable, row: int, texts: list[str], width: int) -> list[Exact]:

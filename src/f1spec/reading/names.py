@@ -17,6 +17,7 @@ OF_SIDE = (
     re.compile(f"{_NOUN}?{_PREDICTED}|{_PREDICTED}{_NOUN}|yhat"),
 )
 OF_EITHER = re.compile(f"{_NOUN}|targets?")  # the usual names for labels, whoever gave them
+COUNT = re.compile("n|counts?|cnt|freq(uency)?|size|len|num|0")
 TOKENS = re.compile("tokens?|words?|text|sentences?")
 TAGS = re.compile(f"(ner|bio|iob){_NOUN}?")
 SENTENCE_ID = re.compile(

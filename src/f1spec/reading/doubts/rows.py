@@ -7,13 +7,12 @@ import polars as pl
 
 from f1spec.reading.columns.keys import SAMPLE, key_text
 from f1spec.reading.doubts.catalogue import note, stop
-from f1spec.reading.names import OF_SIDE, is_id_name, named, plain, title_of
+from f1spec.reading.names import COUNT, OF_SIDE, is_id_name, named, plain, title_of
 from f1spec.reading.pairing.pairs import blank_rows_as_cells, is_by_id, takes_blank_rows
 from f1spec.reading.pairing.shared_keys import disagreeing_key, shared_keys
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.tables import ROW
 
-_COUNT = re.compile("n|counts?|cnt|freq(uency)?|size|len|num|0")
 # A patient's or a document's id repeats for good reason.
 _OF_A_ROW = re.compile("(row|sample|example|instance|item)?(id|idx|index)|g?uu?id|row")
 _BY_CHANCE = 20  # so few rows may all be right
@@ -70,7 +69,7 @@ def _repeated_ids(read: WhatWasRead) -> Iterator[str]:
 def _counts_ignored(read: WhatWasRead) -> Iterator[str]:
     """Each pair of labels stands once, beside a column of counts that was not used."""
     file = read.gold.loaded
-    for j in () if read.options.weight_column else named(file.table, _COUNT, file.columns.spare):
+    for j in () if read.options.weight_column else named(file.table, COUNT, file.columns.spare):
         is_filled = (key_text(file.head[str(j)]) != "").any()
         if is_filled and len(read.distinct_pairs) == read.pairs.height:
             yield f"Each row was counted once, whatever its {title_of(file.table, j)} says."

@@ -58,7 +58,9 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tu
     top = header_index(source, lines)
     cells, below = lines[top].cells, lines[top + 1 :]
     if stated is None and (_is_numbers(cells) or _is_like_rows(cells, below)):
-        advice = " If it is a square of counts, pass --confusion-matrix." * _is_numbers(cells)
+        advice = " If it is a square of counts, pass --confusion-matrix true-rows." * _is_numbers(
+            cells
+        )
         raise Problem(
             f"{source.path}: the first row, {listed(cells)}, looks like data, but this kind of "
             f"file has a header by default. Pass --no-header, --header or --header-only-in.{advice}"

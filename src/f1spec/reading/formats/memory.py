@@ -171,6 +171,8 @@ def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
 def _of_series(name: str, series: "pd.Series") -> Column:
     if isinstance(series.dtype, np.dtype):
         return _of_array(name, series.to_numpy())
+    if hasattr(getattr(series.dtype, "categories", None), "closed"):  # the bins of pandas.cut
+        return _of_series(name, series.cat.rename_categories(str))
     if hasattr(series.dtype, "categories") and series.cat.categories.dtype.kind == "f":
         return _of_series(name, series.astype(series.cat.categories.dtype))
     if hasattr(series.dtype, "pyarrow_dtype"):
