@@ -97,7 +97,8 @@ def measured(arguments):
     start = time.perf_counter()
     with open("out", "wb") as out, open("errors", "w+") as errors:
         process = subprocess.Popen([sys.executable, *arguments], stdout=out, stderr=errors)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != ("audit" in arguments):  # the claim is not reproduced
             errors.seek(0)
             sys.exit(f"a measured process failed: {errors.read()}")

@@ -231,7 +231,7 @@ def test_the_orientation_of_a_confusion_matrix_must_be_stated():
         (["1,2", "3,-4"], "line 2"),
         (["t,a,All", "a,1,1", "All,1,1"], "totals"),
         (["3,1,4", "1,2,3", "4,3,7"], "totals"),
-        ([",pred a,pred b", "true a,3,1", "true b,0,2"], "one name"),
+        ([",cat,dog", "a,3,1", "b,0,2"], "one name"),
         (["0,0", "0,0"], "no rows"),
     ],
 )

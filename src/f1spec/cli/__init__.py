@@ -92,3 +92,5 @@ def main() -> None:
     except Exception:  # a fault of ours is no finding either
         traceback.print_exc()
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would look through every module again as it exits
