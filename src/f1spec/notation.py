@@ -12,6 +12,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from f1spec.reference import Score
+
 _FRACTION = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 
 
@@ -102,3 +104,11 @@ def _value(node: ast.expr) -> Any:
         case ast.Call(ast.Name("set"), [], []):
             return set()
     raise ValueError(f"expected a number, string, list or set at character {node.col_offset + 1}")
+
+
+def decimal(value: Score, places: int = 4) -> str:
+    """The exact value rounded once, with ties to even."""
+    if not isinstance(value, Fraction):
+        return "nan"
+    whole, fraction = divmod(abs(round(value * 10**places)), 10**places)
+    return "-" * (value < 0) + (f"{whole}.{fraction:0{places}}" if places else str(whole))

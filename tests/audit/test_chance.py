@@ -7,10 +7,10 @@ from statistics import fmean
 import pytest
 
 from f1spec.audit.claims.chance import chance_of_a_match
-from f1spec.audit.claims.claim import read_claim
 from f1spec.audit.claims.verdicts import alternatives
 from f1spec.conventions import Question, figure
 from f1spec.reference import Counts
+from f1spec.reported.claim import read_claim
 from tests.audit.support import lines, report
 
 

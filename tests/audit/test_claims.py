@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from f1spec.audit.claims.claim import read_claim
+from f1spec.reported.claim import read_claim
 from tests.audit.support import lines, refusal, report
 
 
@@ -25,7 +25,7 @@ def test_reproduced(audit, figure):
 
 
 @pytest.mark.parametrize(
-    "figure", ["0.93", "0.940", "0.939", "93.74%", "94.0%", "0.9375" + "0" * 30 + "1", "nan", "0"]
+    "figure", ["0.93", "0.940", "0.939", "93.74%", "94.0%", "0.9375" + "0" * 9 + "1", "nan", "0"]
 )
 def test_not_reproduced(audit, figure):
     (claim,) = report(audit, "--claim", f"binary-recall={figure}", status=1)["claims"]

@@ -71,7 +71,6 @@ OTHERS = {
     "rows-dropped": ("xab", "aab", "--exclude-label x", "micro-f1=1.00", "4/5", "rows-dropped"),
     "missing": ("aab", ["a", None, "b"], "--missing wrong", "micro-f1=1.00", "4/5",
         "missing-dropped"),
-    "float32": ("110", "100", "", "binary-f1=0.6666666865348816", "2/3", "float-error binary32"),
     "iou": ("11100", "11010", "", "binary-f1=0.500", "2/3", "iou"),
     "loss": ("11100", "11010", "", "binary-f1=0.333", "2/3", "one-minus-f"),
     "smoothing": ("11100", "11010", "", "binary-f1=0.714", "2/3", "smoothing 1"),

@@ -58,7 +58,7 @@ def test_equal_options_give_one_signature(name, value, typed, written):
 
 
 def test_a_signature_with_another_spelling_still_opens():
-    old = "f1spec=2,spec=1.2,zero-division=0,beta=2.0"
+    old = "f1spec=3,spec=1.2,zero-division=0,beta=2.0"
     found = report(f"score both.csv --signature {old} --beta 2.0 --record r.json")
     assert (found["signature"], found["options"]["beta"]) == (old, "2.0")
     assert verify("r.json")

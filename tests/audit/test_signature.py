@@ -47,7 +47,7 @@ def test_the_frozen_sample_of_version_1():
         inclusive=True,
         missing="wrong",
     )
-    assert read_signature(text) == (options, 1, "1.0")
+    assert read_signature(text) == Signature(options, 1, "1.0")
     assert str(Signature(options, 1, "1.0")) == text.strip()
 
 
@@ -55,7 +55,7 @@ def test_the_frozen_sample_of_version_1():
     "text",
     [
         "",
-        "f1spec=3,spec=1.0",
+        "f1spec=4,spec=1.0",
         "f1spec=1,spec=2.0",
         "f1spec=1,spec=1.99",
         "f1spec=1,spec=1.0,colour=red",

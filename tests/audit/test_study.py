@@ -258,7 +258,7 @@ def test_an_edit_to_the_record_shows_and_rewording_does_not():
         ("runs.1.reports.1", GONE),
         ("runs.1.reports.1.inputs", []),
         ("runs.1.reports.1.inputs.1.sha256", "0" * 64),
-        ("runs.1.reports.1.signature", "f1spec=2,spec=1.2,zero-division=1,beta=1"),
+        ("runs.1.reports.1.signature", "f1spec=3,spec=1.2,zero-division=1,beta=1"),
         ("runs.1.reports.1.options.beta", "2"),
         ("runs.1.reports.1.labels.0.tp", 9),
         ("runs.1.reports.1.averages", GONE),

@@ -35,7 +35,7 @@ def test_the_text(files):
     assert "Label TP FP FN Support Precision Recall F1 F2" in rows
     assert "cat 2 1 1 3 0.6667 0.6667 0.6667 0.6667" in rows
     assert "macro 0.3889 0.3889 0.3889 0.3889" in rows
-    assert rows[-1] == "Signature: f1spec=2,spec=1.2,zero-division=0,beta=2"
+    assert rows[-1] == "Signature: f1spec=3,spec=1.2,zero-division=0,beta=2"
 
 
 def test_the_json_and_its_schema(files):

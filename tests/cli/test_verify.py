@@ -171,7 +171,7 @@ def test_after_an_option_is_added(record, monkeypatch):
 
 
 def test_an_option_that_is_absent_has_its_default(record):
-    record["options"], record["signature"] = {}, "f1spec=2,spec=1.2"
+    record["options"], record["signature"] = {}, "f1spec=3,spec=1.2"
     assert not is_verified(record)
     paths, claims = ["../g.txt", "../p.txt"], [each["claim"] for each in record["claims"]]
     request = [[record["signature"]], paths, claims, record["conventions"]]

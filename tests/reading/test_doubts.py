@@ -36,7 +36,7 @@ def test_a_version_1_signature_takes_newer_doubts_as_notes():
     signature = "spec=1.0,zero-division=0,beta=1,true-column=gold,pred-column=pred"
     found = report(f"score {CODES} --signature f1spec=1,{signature}")
     assert (found["signature"], len(found["doubts"])) == (f"f1spec=1,{signature}", 1)
-    assert "--spelling" in refusal(f"score {CODES} --signature f1spec=2,{signature}")
+    assert "--spelling" in refusal(f"score {CODES} --signature f1spec=3,{signature}")
 
 
 def test_stored_records_verify_unless_a_misreading_was_corrected():

@@ -187,7 +187,8 @@ def claims_from(claims: Claims) -> list[str]:
     if not given:
         raise Problem("claims is empty; give at least one, or call score.")
     if isinstance(claims, Mapping):
-        return [f"{name}={figure}" for name, figure in claims.items()]
+        signs = ("" if re.match(r"\s*[<>≥≤]", figure) else "=" for figure in map(str, given))
+        return [f"{name}{sign}{x}" for name, sign, x in zip(claims, signs, given, strict=True)]
     return list(map(str, given))
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import cast
 
+from f1spec.audit.claims.cautions import cautions, weaknesses
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.scores.counts import Scored
@@ -164,10 +165,14 @@ def claim_document(verdict: Verdict) -> Document:
     claim = verdict.claim
     document: Document = {
         "claim": claim.text,
-        "claimed": score_document(claim.value),
-        "decimals": claim.decimals,
+        "claimed": score_document(claim.printed.value),
+        "decimals": claim.printed.decimals,
         "computed": score_document(verdict.figure.shown, verdict.figure.interval),
-        "verdict": "reproduced" if verdict.is_reproduced else "not-reproduced",
+        "verdict": verdict.outcome.replace(" ", "-"),
+        "bound": claim.bound,
+        "to_float_precision": verdict.needs_floats,
+        "weak": bool(weaknesses(verdict)),
+        "notes": cautions(verdict),
         "clauses": verdict.clauses,
         "explanations": [
             _alternative(each) | {"clause": each.convention.clause} for each in verdict.explanations

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from f1spec.audit.claims.claim import Claim, read_claim
 from f1spec.audit.claims.means import judge_mean
 from f1spec.audit.claims.questions import rows_meant
 from f1spec.audit.claims.verdicts import Alternative, Verdict, alternatives, judge
@@ -21,6 +20,7 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source
 from f1spec.reading.tables import Progress
+from f1spec.reported.claim import Claim, read_claim
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import listed
 from f1spec.uncertainty.intervals import RARE
@@ -81,7 +81,7 @@ class Result:
         usual = self.scored.averages[self.scored.main_average][self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
         main = usual if main.question.parts else main
-        return main, alternatives(main.question, main.shown)
+        return main, alternatives(main.question)
 
 
 def run(
@@ -96,18 +96,25 @@ def run(
     options = signature.options
     if options.level != AuditOptions.level and not options.interval:
         raise Problem("--level needs --interval.")
-    parsed = [read_claim(text) for text in claims]
-    rows = read_rows(sources, options, progress, options.pos_label, signature.version)
+    parsed = claims_under(signature, claims)
+    rows = read_rows(sources, options, progress, options.pos_label, signature.stops_of)
     scored = score(with_slices(rows, by) if by else rows, options)
     inputs = hashed(ROLES if len(sources) == 2 else ["both"], sources, options)
     slices = slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
+    if signature.is_corrected:  # then floats may err in the verdict itself [FIGURE-FLOAT]
+        del offered["float-error"]
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
     verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
     notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored), *notes_on([*slices])]
     notes += _on_intervals(scored, slices) if options.interval else []
     notes += dict.fromkeys(note for verdict in verdicts for note in verdict.notes)
     return Result(signature, inputs, scored, notes, conventions, verdicts, slices)
+
+
+def claims_under(signature: Signature, texts: Sequence[str]) -> list[Claim]:
+    claims = map(read_claim, texts)
+    return list(claims if signature.is_corrected else map(Claim.without_float_error, claims))
 
 
 def _judged(claim: Claim, scored: Scored, slices: Slices, conventions: list[Convention]) -> Verdict:

@@ -14,7 +14,8 @@ from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
 from f1spec.text import quoted
 
-VERSION = 2  # version 1 has the same form, and is older than most doubts, so it takes them as notes
+# All versions have one form. Version 1 is older than most doubts, so it takes them as notes.
+VERSION = 3
 _STATED_ALWAYS = ("zero_division", "beta", "draws", "seed")  # so nobody need know their defaults
 _FORM = re.compile(r"f1spec=([0-9]{1,4}),spec=([0-9]{1,4})\.([0-9]{1,4})((?:,[^,]+)*)")
 
@@ -23,6 +24,17 @@ class Signature(NamedTuple):
     options: AuditOptions
     version: int = VERSION
     spec_version: str = SPEC_VERSION
+    is_of_a_record: bool = False  # then no doubt or choice stops the run, so it outlives new checks
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether the errata of specification 1.2 apply. They are newer than version 2."""
+        return self.version >= 3 and self.spec_version not in ("1.0", "1.1")
+
+    @property
+    def stops_of(self) -> int:
+        """The version whose doubts and choices stop the run."""
+        return 0 if self.is_of_a_record else self.version
 
     @property
     def shown(self) -> AuditOptions:

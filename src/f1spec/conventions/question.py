@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from f1spec import oracle
 from f1spec.counting.integers import in_whole_numbers
@@ -13,7 +13,7 @@ from f1spec.oracle import Term
 from f1spec.reference import Average, Counts, Exact, Label, Ratio, Score
 
 NO_COUNTS: Counts[Exact] = Counts(0, 0, 0)
-IOU = "iou"  # a metric that only a convention asks for
+IOU, MISS_RATE = "iou", "fnr"  # metrics that only a claim or a convention asks for
 
 Group = tuple[Counts[Exact], Exact, int]  # a term of a mean, and how many times it occurs
 Mean = Callable[[Sequence[Score], Sequence[Exact]], Score]  # as `oracle.mean`
@@ -155,10 +155,12 @@ class Question:
         terms = oracle.terms(self.average, distinct)
         return [(*term, n) for term, n in zip(terms, times, strict=True)]
 
-    def ratio(self, counts: Counts[Exact]) -> Ratio[Exact]:
-        """The specification's formula for the metric, applied."""
+    def ratio(self, counts: Counts[Any]) -> Ratio[Any]:
+        """The specification's formula for the metric, applied to numbers or to arrays."""
         if self.metric == IOU:
             return Ratio(counts.tp, counts.tp + counts.fp + counts.fn)
+        if self.metric == MISS_RATE:
+            return Ratio(counts.fn, counts.tp + counts.fn)
         return oracle.formula(self.metric, counts, self.beta_squared)
 
 
@@ -177,6 +179,7 @@ class RowSource(Protocol):
     def without_weights(self) -> "RowSource | None": ...
     def with_segments_credited(self, label: str) -> "RowSource | None": ...
     def without_outside_answers(self) -> "RowSource | None": ...
+    def without_empty_gold(self) -> "RowSource | None": ...
     def with_repeats(self) -> "RowSource | None": ...
     def with_class_for_none(self, label: str) -> "RowSource | None": ...
     def ask_each_subset(self, q: Question) -> Iterable[tuple[str, list[Question]]]: ...  # by column
@@ -184,6 +187,8 @@ class RowSource(Protocol):
     # For predictions that were made from scores.
     def at_best_threshold(self, q: Question) -> Iterable[tuple[str, "RowSource"]]: ...
     def at_best_thresholds(self, q: Question) -> "RowSource | None": ...  # one for each label
+    def with_thresholds(self, moved: Callable[[float], float]) -> "RowSource | None": ...
+    def at_prevalence(self) -> "RowSource | None": ...
     def with_top_labels(self) -> "RowSource | None": ...
     def ask_of_summed_scores(self, q: Question) -> Question | None: ...
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from f1spec.conventions.answers import abridged
 from f1spec.conventions.catalogue import Scope, Variants, convention
-from f1spec.conventions.question import Question, RowSource
-from f1spec.reference import Counts, Exact
+from f1spec.conventions.question import NO_COUNTS, Question, RowSource, of_absence
+from f1spec.reference import Average, Counts, Exact, Label
 from f1spec.text import loose, quoted
 
 _CATCH_ALL = re.compile(r"0|o|others?|none|null|n/?a|neutral|negative|background|no.?relation")
@@ -102,6 +102,27 @@ def outside_answers_dropped(q: Question, rows: RowSource) -> Variants:
     return recounted(q, rows.without_outside_answers())
 
 
+@of_rows("empty-gold-dropped", "COUNT-LABEL", "rows without a gold label were dropped")
+def empty_gold_dropped(q: Question, rows: RowSource) -> Variants:
+    return recounted(q, rows.without_empty_gold())
+
+
+@of_rows(
+    "columns-as-two-classes",
+    "AVG-MACRO",
+    "each label was scored as two classes, present and absent, and those were averaged",
+)
+def columns_as_two_classes(q: Question, _: RowSource) -> Variants:
+    def two_classes(label: Label, average: Average) -> Question:
+        both: dict[Label, Counts[Exact]] = {1: q.of(label), 0: of_absence(q.of(label), q.total)}
+        present = [x for x, counts in both.items() if counts != NO_COUNTS]
+        return replace(q, average=average, counts=both, labels=present, rows=None)
+
+    if q.rows is not None and q.average in ("macro", "weighted"):
+        for average in ("weighted", "macro"):
+            yield average, replace(q, parts=[two_classes(label, average) for label in q.labels])
+
+
 @of_rows("repeats-scored", "INPUT-PAIRING", "every row of a repeated id was scored")
 def repeats_scored(q: Question, rows: RowSource) -> Variants:
     return recounted(q, rows.with_repeats())
@@ -130,6 +151,16 @@ def best_threshold(q: Question, rows: RowSource) -> Variants:
 )
 def best_threshold_per_label(q: Question, rows: RowSource) -> Variants:
     if q.average != "binary" and (decided := rows.at_best_thresholds(q)):
+        yield "", decided.ask(q)
+
+
+@of_rows(
+    "threshold-from-prevalence",
+    "DECIDE-THRESHOLD",
+    "the threshold predicts as many positives as the gold labels have",
+)
+def threshold_from_prevalence(q: Question, rows: RowSource) -> Variants:
+    if decided := rows.at_prevalence():
         yield "", decided.ask(q)
 
 

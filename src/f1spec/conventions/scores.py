@@ -47,7 +47,7 @@ def _cut(q: Question, scores: Scores, at: float, seen_as: Callable[[float], floa
 
 
 def _sigmoid(x: float) -> float:
-    return 1 / (1 + math.exp(-x))
+    return 1 / (1 + math.exp(min(-x, 700)))
 
 
 def _logit(p: float) -> float:
@@ -82,9 +82,13 @@ def sigmoid_twice(q: Question) -> Variants:
     "sigmoid-left-out",
     _CLAUSE,
     "the threshold is compared with raw logits, with no sigmoid",
-    Scope.CODE,
+    Scope.UNLISTED,
 )
 def sigmoid_left_out(q: Question) -> Variants:
+    """Whether a file holds logits or probabilities, that moves its threshold t to sigmoid(t)."""
+    for detail, moved in (("", _sigmoid), ("by this run, not by the claim", _logit)):
+        if q.origin.source and (decided := q.origin.source.with_thresholds(moved)):
+            yield detail, decided.ask(q)
     if q.origin.scores and q.origin.scores.threshold is not None and q.origin.scores.logits:
         yield "", _cut(q, q.origin.scores, q.origin.scores.threshold, _logit)
 

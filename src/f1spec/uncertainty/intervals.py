@@ -17,7 +17,12 @@ from f1spec.uncertainty.kinds import Floats, Kinds, scores_of
 
 RARE = 5  # a label with fewer trials is rare [INTERVAL-MACRO]
 # In these, a score of 0 or 1 is common on few trials, and shows no error. [INTERVAL-WILSON]
-_HIDE_ERROR = {("precision", "macro"), ("precision", "weighted"), ("recall", "macro")}
+_HIDE_ERROR = {
+    ("precision", "macro"),
+    ("precision", "weighted"),
+    ("recall", "macro"),
+    ("fnr", "macro"),
+}
 _NO_ERROR = 1e-24  # a smaller variance is the rounding error of one that is 0
 
 
@@ -99,11 +104,11 @@ class Intervals:
             return _ANYTHING
         is_f1 = q.metric == "f-score" and q.beta_squared == Ratio(1, 1)
         if self.method == "wilson" and is_binomial and (is_f1 or q.metric != "f-score"):
-            found = self._wilson(float(counts.tp), trials(q, label))
+            found = self._wilson(float(counts.tp if is_f1 else ratio.numerator), trials(q, label))
             return Interval(*(2 * j / (1 + j) for j in found)) if is_f1 else found
         own, all_ = self._by_label[kinds.places[label]], kinds.entries
         entries = Counts(all_.tp[own], all_.fp[own], all_.fn[own])
-        parts = oracle.formula(q.metric, entries, q.beta_squared)
+        parts = q.ratio(entries)
         value = float(ratio.numerator / ratio.denominator)
         g = (parts.numerator - value * parts.denominator) / float(ratio.denominator)
         times = kinds.times[kinds.kind[own]]
@@ -121,7 +126,7 @@ class Intervals:
 
     def _of_pool(self, q: Question, value: float) -> Interval:
         times = self.kinds.times
-        parts = oracle.formula(q.metric, self._pooled(q), q.beta_squared)
+        parts = q.ratio(self._pooled(q))
         # Over all labels of 1-D input, this gives Wilson's bounds for the right rows among all.
         g = (parts.numerator - value * parts.denominator) / max(float(times @ parts.denominator), 1)
         return self._around(value, g, times, times[parts.denominator > 0].sum())
@@ -146,7 +151,7 @@ class Intervals:
             if (place := kinds.places.get(label)) is not None and share:
                 score[place], is_kept[place] = float(own), 1
                 slope[place] = float(share / ratio.denominator) / total if ratio.denominator else 0
-        at, parts = kinds.label, oracle.formula(q.metric, kinds.entries, q.beta_squared)
+        at, parts = kinds.label, q.ratio(kinds.entries)
         g = slope[at] * (parts.numerator - score[at] * parts.denominator)
         if q.average == "weighted":
             g += is_kept[at] * oracle.support(kinds.entries) * (score[at] - value) / total

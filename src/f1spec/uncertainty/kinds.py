@@ -51,7 +51,7 @@ class Kinds:
 
 def scores_of(counts: Counts[Floats], q: Question) -> Floats:
     """The oracle's formula on arrays."""
-    ratio = oracle.formula(q.metric, counts, q.beta_squared)
+    ratio = q.ratio(counts)
     top, bottom = (np.asarray(x, np.float64) for x in (ratio.numerator, ratio.denominator))
     scores = np.full(bottom.shape, float(q.fill))
     np.divide(top, bottom, out=scores, where=bottom > 0)

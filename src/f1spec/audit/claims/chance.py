@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from f1spec.audit.claims.claim import Claim
 from f1spec.reference import Score
+from f1spec.reported.printed import Printed
 
 
 def chance_of_a_match(
-    claim: Claim, right: Sequence[Score], tried: Sequence[tuple[Score, Fraction]]
+    printed: Printed, right: Sequence[Score], tried: Sequence[tuple[Score, Fraction]]
 ) -> Fraction:
     """How often a wrong number about as far off as the claim matches an explanation by accident.
 
     `right` has the exact figure, or one for each average that the claim may mean, the nearest
     first. `tried` has the value of each convention, and how far off floats may have left it.
     """
-    if claim.units is None:
-        return Fraction(sum(claim.is_met_by(value) for value, _ in tried), max(len(tried), 1))
-    rivals = _as_far_off(claim.units, claim.printings(right[0]), 10**claim.decimals)
-    met = [claim.printings(value) for value in right]
-    explained = _covered(rivals, met + [claim.printings(*each) for each in tried])
+    if printed.units is None:
+        return Fraction(sum(printed.is_met_by(value) for value, _ in tried), max(len(tried), 1))
+    rivals = _as_far_off(printed.units, printed.printings(right[0]), 10**printed.decimals)
+    met = [printed.printings(value) for value in right]
+    explained = _covered(rivals, met + [printed.printings(*each) for each in tried])
     wrong = _covered(rivals, rivals) - _covered(rivals, met)
     return Fraction(explained - _covered(rivals, met), max(wrong, 1))
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from f1spec.audit.claims.claim import Claim
 from f1spec.audit.claims.questions import questions_of
 from f1spec.audit.claims.verdicts import Verdict, variants_of, verdict_on, with_source
 from f1spec.audit.scores.counts import Scored
 from f1spec.conventions import Convention, Question, Scope
 from f1spec.conventions.question import Origin, mean_of
 from f1spec.reading.problems import Problem
+from f1spec.reported.claim import Claim
 
 _MOST_RECOUNTED = 10  # of more parts, only their counts are put to the conventions
 _MOST_TRIED = 20_000  # parts times labels
@@ -31,7 +31,7 @@ def judge_mean(
     if sum(len(part.macro.labels) for part in parts) > _MOST_TRIED:
         conventions = [each for each in conventions if each.scope is Scope.AUDIT]
     advice = ["other runs or slices, such as only some of the seeds"]
-    return verdict_on(claim, means, conventions, partial(_variants, claim), advice)
+    return verdict_on(claim, means, parts, conventions, partial(_variants, claim), advice)
 
 
 def _variants(
@@ -46,4 +46,6 @@ def _variants(
         pairs = zip(changed, parts, strict=True)
         yield detail, mean_of([each.get(detail, part) for each, part in pairs])
     if convention.scope is Scope.AUDIT:
-        yield from convention.variants(replace(mean, origin=Origin(decimals=claim.decimals)))
+        yield from convention.variants(
+            replace(mean, origin=Origin(decimals=claim.printed.decimals))
+        )

@@ -1,8 +1,9 @@
 """What a claim asks of the counts: one question, or one for each average if it names none."""
 
 from dataclasses import replace
+from itertools import islice
 
-from f1spec.audit.claims.claim import OTHER_NAMES, Claim
+from f1spec import oracle
 from f1spec.audit.scores.counts import Scored, beta_squared, known_label
 from f1spec.audit.scores.slices import Slices
 from f1spec.conventions import Question
@@ -10,10 +11,11 @@ from f1spec.conventions.question import Origin, of_absence
 from f1spec.reading.cells import find, label_of
 from f1spec.reading.problems import Problem
 from f1spec.reference import Average
+from f1spec.reported.claim import Claim
+from f1spec.reported.names import ACCURACIES, OTHER_NAMES
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import listed, quoted
 
-_SAME_AS = {"ppv": "precision", "sensitivity": "recall", "specificity": "recall"}  # [FIGURE-NAMES]
 _NEEDS = {
     "binary": "one of two labels in each row, and --pos-label unless the positive one is 1",
     "samples": "lists or 0/1 columns of labels",
@@ -32,22 +34,31 @@ def rows_meant(claim: Claim, whole: Scored, slices: Slices) -> Scored:
 
 
 def questions_of(claim: Claim, scored: Scored) -> dict[Average, Question]:
-    if claim.metric == "accuracy":
-        return {"micro": _accuracy(claim, scored)}
-    metric = "fbeta" if claim.metric.startswith("f") else _SAME_AS.get(claim.metric, claim.metric)
+    if claim.metric in ACCURACIES:
+        return _accuracy(claim, scored)
     if claim.label is None:
-        asked = {average: scored.question(metric, average) for average in _averages(claim, scored)}
+        asked = {average: scored.question("f1", average) for average in _averages(claim, scored)}
     else:
         macro = scored.macro
         known = set(map(str, [*macro.counts, *macro.labels, *(macro.origin.all_labels or ())]))
         label = known_label(claim.label, known, claim.where)
-        asked = {"binary": scored.question(metric, "binary", label)}
-    if claim.beta:
-        squared = beta_squared(claim.beta, claim.where)
-        return {average: replace(q, beta_squared=squared) for average, q in asked.items()}
-    if claim.metric == "specificity":
-        return {average: _of_negatives(claim, scored, q) for average, q in asked.items()}
-    return asked
+        asked = {"binary": scored.question("f1", "binary", label)}
+    is_f = claim.name.metric == "f-score" and claim.metric not in OTHER_NAMES
+    squared = beta_squared((claim.beta or scored.options.beta) if is_f else "1", claim.where)
+    asked = {
+        a: replace(q, metric=claim.name.metric, beta_squared=squared) for a, q in asked.items()
+    }
+    if claim.name.of_absence:
+        asked = {average: _of_negatives(claim, scored, q) for average, q in asked.items()}
+    return only_one(claim, asked) if claim.bound else asked
+
+
+def only_one(claim: Claim, asked: dict[Average, Question]) -> dict[Average, Question]:
+    """A bound or a test must not be tried on every average, since one would pass by chance."""
+    if len(asked) > 1 and "binary" not in asked:
+        names = " or ".join(f"{average}-{claim.metric}" for average in asked)
+        raise Problem(f"{claim.where} needs an average: choose {names}.")
+    return dict(islice(asked.items(), 1))
 
 
 def _averages(claim: Claim, scored: Scored) -> list[Average]:
@@ -62,20 +73,24 @@ def _averages(claim: Claim, scored: Scored) -> list[Average]:
             return ["binary"]
         if len(scored.macro.origin.all_labels or scored.macro.counts) <= 2:
             raise Problem(f"{claim.where} needs --pos-label, to name the positive label.")
-    usable = ("micro", "macro") if claim.metric == "specificity" else scored.averages
+    usable = ("micro", "macro") if claim.name.of_absence else scored.averages
     return [average for average in scored.averages if average in usable]
 
 
-def _accuracy(claim: Claim, scored: Scored) -> Question:
+def _accuracy(claim: Claim, scored: Scored) -> dict[Average, Question]:
     if claim.average or claim.label is not None:
         raise Problem(
-            f"{claim.where}: accuracy has no average and no label. Balanced accuracy is "
+            f"{claim.where}: {claim.metric} has no average and no label. Balanced accuracy is "
             "macro-recall, and that of one class is recall[LABEL]. [FIGURE-NAMES]"
         )
     if scored.rows.multilabel or scored.entities:
         advice = " For that of the tokens, pass --cells sequences." * bool(scored.entities)
         raise Problem(f"{claim.where} needs one label in each row.{advice} [FIGURE-NAMES]")
-    return replace(scored.question("recall", "micro"), labels=list(scored.macro.counts))
+    counts = scored.macro.counts
+    if claim.metric == "accuracy":
+        return {"micro": replace(scored.question("recall", "micro"), labels=list(counts))}
+    in_gold = [label for label, each in counts.items() if oracle.support(each)]
+    return {"macro": replace(scored.question("recall", "macro"), labels=in_gold)}
 
 
 def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:
@@ -84,7 +99,7 @@ def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:
     if scored.entities:
         fault = "entities have no true negatives"
     elif q.average in ("weighted", "samples"):
-        fault = f"specificity has no {q.average} average; choose micro, macro or a label"
+        fault = f"{claim.metric} has no {q.average} average; choose micro, macro or a label"
     elif scored.rows.account.missing_counted_wrong:
         fault = "a missing prediction would count as a true negative; pass --missing drop"
     if fault:

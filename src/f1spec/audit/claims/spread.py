@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from f1spec.audit.claims.claim import Printed
 from f1spec.audit.scores.figures import Figure
 from f1spec.conventions.answers import SHORT, is_far_from_short
 from f1spec.reference import Score
+from f1spec.reported.printed import Printed
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,11 @@ class Spread:
     sample: Score
     population: Score
     count: int  # the figures that are not nan
+    slack: Fraction = Fraction(0)  # how far floats may have moved a standard deviation
 
     def kinds_that_give(self, printed: Printed) -> list[str]:
         variances = {"sample": self.sample, "population": self.population}
-        return [kind for kind, variance in variances.items() if has_root(variance, printed)]
+        return [kind for kind, x in variances.items() if has_root(x, printed, self.slack)]
 
 
 def spread_of(mean: Figure) -> Spread:
@@ -45,8 +46,8 @@ def _spread(figures: list[Score]) -> Spread:
     return Spread(squares / (count - 1) if count > 1 else math.nan, squares / count, count)
 
 
-def has_root(variance: Score, printed: Printed) -> bool:
-    low, high = printed.ends
+def has_root(variance: Score, printed: Printed, slack: Fraction) -> bool:
+    low, high = printed.ends(slack)
     return isinstance(variance, Fraction) and low**2 <= variance <= high**2
 
 

@@ -6,16 +6,17 @@ from fractions import Fraction
 from itertools import product
 
 from f1spec.audit.claims.chance import chance_of_a_match
-from f1spec.audit.claims.claim import OTHER_NAMES, Claim
 from f1spec.audit.claims.questions import questions_of
+from f1spec.audit.claims.slack import Slack, slack_of
 from f1spec.audit.claims.spread import Spread, spread_of
 from f1spec.audit.explanations.recounts import Recounter, TooCostly
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.figures import Figure, figure_of
 from f1spec.conventions import Convention, Origin, Question, Scope, abridged, in_scope
-from f1spec.conventions.printing import FLOAT_ERROR
 from f1spec.reading.cells import INTEGER
 from f1spec.reference import Average, Counts, Exact, Label, Score
+from f1spec.reported.claim import Claim
+from f1spec.reported.names import OTHER_NAMES
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 
 _VariantsOf = Callable[[Question, Convention], Iterable[tuple[str, Question]]]
@@ -28,7 +29,7 @@ class Alternative:
     convention: Convention
     detail: str
     value: Score
-    error: Fraction  # how far from `value` a computation in floats may have ended
+    error: Fraction = Fraction(0)  # how far from `value` a computation in floats may have ended
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,12 @@ class Verdict:
     figure: Figure
     is_reproduced: bool
     spread: Spread | None  # of a mean
+    slack: Slack
+    of_entities: bool
+    needs_floats: bool = False  # it is reproduced only to float precision
     tried: list[Alternative] = field(default_factory=list)
     explanations: list[Alternative] = field(default_factory=list)  # those that give the claim
-    chance: Fraction | None = None  # None if the claim is reproduced
+    chance: Fraction | None = None  # None if no explanation was sought
     notes: Sequence[str] = ()  # on the conventions that were too costly to try
     # If the claim names no average: the figure of each, and those that give the claim.
     candidates: Mapping[Average, Figure] = field(default_factory=dict)
@@ -48,7 +52,7 @@ class Verdict:
 
     @property
     def outcome(self) -> str:
-        return "reproduced" if self.is_reproduced else "not reproduced"
+        return "not " * (not self.is_reproduced) + ("met" if self.claim.bound else "reproduced")
 
     @property
     def clauses(self) -> list[str]:
@@ -59,18 +63,21 @@ class Verdict:
             "MEAN-SLICE": any(part.origin.all_labels for part in q.parts or [q]),
             "MEAN-EXACT": claim.is_mean,
             "MEAN-SPREAD": claim.spread,
+            "FIGURE-FLOAT": self.needs_floats,
         }
         cited = [clause for clause, applies in others.items() if applies]
-        return ["COUNT-LABEL", METRIC_CLAUSES[q.metric], average, *cited, "ROUND-PRINTED"]
+        rule = "FIGURE-BOUND" if claim.bound else "ROUND-PRINTED"
+        metric = METRIC_CLAUSES.get(q.metric, "FIGURE-NAMES")
+        return list(dict.fromkeys(["COUNT-LABEL", metric, average, *cited, rule]))
 
 
 def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> Verdict:
-    asked = with_source(claim, scored, claim.decimals)
-    verdict = verdict_on(claim, asked, conventions, variants_of, _advice(scored))
+    asked = with_source(claim, scored, claim.printed.decimals)
+    verdict = verdict_on(claim, asked, [scored], conventions, variants_of, _advice(scored))
     if not scored.intervals:
         return verdict
-    if claim.metric == "specificity":
-        note = "Specificity has no interval; with two classes, see the recall of the negative one."
+    if claim.name.of_absence:
+        note = f"{claim.metric} has no interval; with two classes, see those of the negative one."
         return replace(verdict, notes=[*verdict.notes, note])
     return replace(verdict, figure=figure_of(verdict.figure.question, scored.intervals))
 
@@ -80,10 +87,10 @@ def with_source(
 ) -> dict[Average, Question]:
     """The claim's questions, each with the rows that conventions may count again.
 
-    Specificity is asked as a recall of rearranged counts, which counting the rows again would
+    A figure such as specificity is asked of rearranged counts, which counting the rows again would
     undo. So its questions get no rows.
     """
-    source = None if claim.metric == "specificity" else Recounter(scored, scored.rows)
+    source = None if claim.name.of_absence else Recounter(scored, scored.rows)
     asked = questions_of(claim, scored).items()
     return {a: replace(q, origin=Origin(source, decimals, q.origin.all_labels)) for a, q in asked}
 
@@ -91,48 +98,58 @@ def with_source(
 def verdict_on(
     claim: Claim,
     asked: Mapping[Average, Question],
+    parts: Sequence[Scored],
     conventions: Collection[Convention],
     variants: _VariantsOf,
     advice: Sequence[str],
 ) -> Verdict:
-    """`asked` has a question for each average that the claim may mean."""
+    """`asked` has a question for each average that the claim may mean, about these `parts`."""
     figures = {average: Figure(q) for average, q in asked.items()}
-    given_by = [a for a, x in figures.items() if _gives(claim, x.question, x.shown, Fraction(0))]
-    nearest = sorted(figures.values(), key=lambda each: _distance(claim, each.shown))
-    main = figures[given_by[0]] if given_by else nearest[0]
-    verdict = Verdict(claim, main, bool(given_by), spread_of(main) if claim.is_mean else None)
+    slacks = {average: slack_of(claim, each, parts) for average, each in figures.items()}
+    given_by = [a for a, x in figures.items() if _gives(claim, x, slacks[a])]
+    nearest = sorted(figures, key=lambda a: (a not in given_by, _distance(claim, figures[a].shown)))
+    average = given_by[0] if given_by else nearest[0]
+    main, slack = figures[average], slacks[average]
+    spread = replace(spread_of(main), slack=slack.of_spread) if claim.is_mean else None
+    verdict = Verdict(
+        claim, main, bool(given_by), spread, slack, of_entities=bool(parts[0].entities)
+    )
     if len(figures) > 1:
         verdict = replace(verdict, candidates=figures, given_by=given_by)
         conventions = [each for each in conventions if each.name != "other-average"]
-    if given_by:
-        return verdict
+    if given_by or claim.bound:
+        return replace(verdict, needs_floats=bool(given_by) and not _gives(claim, main, Slack()))
     notes = []
     for (average, exact), convention in product(figures.items(), conventions):
         try:
             for detail, changed in variants(exact.question, convention):
                 detail = ", ".join(filter(None, [average * (len(figures) > 1), detail]))
-                verdict.tried.append(each := _alternative(convention, detail, changed, exact.shown))
-                if _gives(claim, changed, each.value, each.error):
+                other = Figure(changed)
+                own = slacks[average].under(other, exact)
+                verdict.tried.append(
+                    each := Alternative(convention, detail, other.shown, own.of_figure)
+                )
+                if _gives(claim, other, own):
                     verdict.explanations.append(each)
         except TooCostly as reason:
             notes.append(f"The explanation {convention.name} was not tried: {reason}.")
     values = [(each.value, each.error) for each in verdict.tried]
-    chance = chance_of_a_match(claim, [each.shown for each in nearest], values)
+    chance = chance_of_a_match(claim.printed, [figures[a].shown for a in nearest], values)
     return replace(verdict, chance=chance, notes=notes, advice=advice)
 
 
-def _gives(claim: Claim, q: Question, value: Score, error: Fraction) -> bool:
+def _gives(claim: Claim, figure: Figure, slack: Slack) -> bool:
     """A mean with a spread needs both. [MEAN-SPREAD]"""
-    if not claim.is_met_by(value, error):
+    if not claim.is_met_by(figure.shown, slack.of_figure):
         return False
-    if claim.spread and q.parts:
-        return bool(spread_of(Figure(q)).kinds_that_give(claim.spread))
+    if claim.spread and figure.parts:
+        return bool(replace(spread_of(figure), slack=slack.of_spread).kinds_that_give(claim.spread))
     return True
 
 
 def _distance(claim: Claim, value: Score) -> Score:
-    if isinstance(value, Fraction) and isinstance(claim.value, Fraction):
-        return abs(value - claim.value)
+    if isinstance(value, Fraction) and isinstance(claim.printed.value, Fraction):
+        return abs(value - claim.printed.value)
     return Fraction(2)
 
 
@@ -153,19 +170,12 @@ def variants_of(q: Question, convention: Convention) -> Iterable[tuple[str, Ques
     return convention.variants(q if convention.scope is Scope.AUDIT else _with_integer_labels(q))
 
 
-def alternatives(q: Question, exact: Score) -> list[Alternative]:
+def alternatives(q: Question) -> list[Alternative]:
     """What the usual conventions make of a figure."""
     q, usual = _with_integer_labels(q), in_scope(Scope.GENERAL).values()
-    return [_alternative(each, *variant, exact) for each in usual for variant in each.variants(q)]
-
-
-def _alternative(
-    convention: Convention, detail: str, changed: Question, exact: Score
-) -> Alternative:
-    value, error = abridged(changed), changed.output.error
-    if error is None:  # a variant that changes nothing must not explain the last digits
-        error = FLOAT_ERROR["binary64"] * (value != exact)
-    return Alternative(convention, detail, value, error)
+    return [
+        Alternative(each, x, abridged(other)) for each in usual for x, other in each.variants(q)
+    ]
 
 
 def _with_integer_labels(q: Question) -> Question:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from f1spec.audit.claims.claim import Claim, read_claim
 from f1spec.audit.options import AuditOptions
 from f1spec.reading.options import key, one
 from f1spec.reading.problems import Problem
+from f1spec.reported.claim import Claim, read_claim
 from f1spec.text import quoted
 
 DRAWING = Path("\0")  # in place of a file, when progress is told the number of draws
@@ -32,10 +32,11 @@ class CompareOptions(AuditOptions):
             raise Problem("weighted rows cannot be compared; drop --weight-column. [COMPARE-TEST]")
         for name in (name for name in _NOT_FOR_COMPARING if getattr(self, name)):
             raise Problem(f"--{key(name)} does not apply to a comparison; leave it out.")
-        if self.asked.is_mean or self.asked.slice is not None or self.asked.metric == "specificity":
+        if self.asked.is_mean or self.asked.slice is not None or self.asked.name.of_absence:
             raise Problem(
-                f"--metric is {quoted(self.metric)}, but means, slices and specificity cannot be "
-                "compared. With two classes, specificity is recall[LABEL] of the negative one."
+                f"--metric is {quoted(self.metric)}, but means, slices, specificity, NPV and FPR "
+                "cannot be compared. With two classes, those three are the recall, precision and "
+                "FNR of the negative one, as in recall[LABEL]."
             )
 
     @property

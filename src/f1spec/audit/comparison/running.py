@@ -9,7 +9,7 @@ from functools import cache
 import polars as pl
 
 from f1spec import oracle
-from f1spec.audit.claims.questions import questions_of
+from f1spec.audit.claims.questions import only_one, questions_of
 from f1spec.audit.comparison.options import DRAWING, CompareOptions
 from f1spec.audit.result import HashedFile, hashed
 from f1spec.audit.scores.counts import Scored, score
@@ -56,7 +56,7 @@ class ComparisonResult:
 
 
 def run(sources: Sequence[Source], signature: Signature, progress: Progress) -> ComparisonResult:
-    options, version = signature.options, signature.version
+    options, version = signature.options, signature.stops_of
     assert isinstance(options, CompareOptions)
     gold, *others = sources
     read = [read_rows([gold, x], options, progress, options.pos_label, version) for x in others]
@@ -64,7 +64,8 @@ def run(sources: Sequence[Source], signature: Signature, progress: Progress) -> 
     a, b = _with_one_label_set(
         *(score(rows, options) for rows in _shared_rows(read[0], read[1], notes))
     )
-    asked = _question(options, a), _question(options, b)
+    claim = options.asked
+    asked = [q for each in (a, b) for q in only_one(claim, questions_of(claim, each)).values()]
     pairs = _pairs(a.rows, b.rows)
     test = compared(
         pairs,
@@ -132,14 +133,6 @@ def _with_one_label_set(a: Scored, b: Scored) -> list[Scored]:
         macro = replace(macro, counts={label: macro.of(label) for label in present})
         both.append(replace(each, rows=rows, macro=macro, positive=positive))
     return both
-
-
-def _question(options: CompareOptions, scored: Scored) -> Question:
-    asked = questions_of(options.asked, scored)
-    if len(asked) > 1 and "binary" not in asked:
-        names = " or ".join(f"{average}-{options.metric}" for average in asked)
-        raise Problem(f"{options.asked.where} needs an average: choose {names}.")
-    return next(iter(asked.values()))
 
 
 def _pairs(a: PairedRows, b: PairedRows) -> Counter[tuple[Profile, Profile]]:

@@ -7,7 +7,8 @@ from f1spec.audit.comparison.running import ComparisonResult
 from f1spec.audit.document import Document, as_json, score_document
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import fates_of, files_grid, heading, rows_scored
-from f1spec.audit.pages.working import bounds, decimal, with_bounds
+from f1spec.audit.pages.working import bounds, with_bounds
+from f1spec.notation import decimal
 from f1spec.reference import Score
 from f1spec.render import Block, Cell, Code, Facts, Grid, Heading, Kind, Paragraph, render
 from f1spec.text import counted

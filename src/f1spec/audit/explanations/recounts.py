@@ -1,6 +1,7 @@
 """The rows of a run as conventions see them: counted again after some change."""
 
-from collections.abc import Collection, Iterator
+import math
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -128,6 +129,14 @@ class Recounter:
         frame = rows.frame.filter(~pl.col("predictions").is_in(outside))
         return Recounter(self.scored, replace(rows, frame=frame))
 
+    def without_empty_gold(self) -> "Recounter | None":
+        """With entities, those are the sequences that have no gold entity."""
+        has_gold = self.rows.is_true(set[str]().union(*self.rows.truth))
+        has_gold = has_gold.any().over(SEQUENCE) if self.rows.sequences else has_gold
+        frame = self.rows.frame.filter(has_gold)
+        applies = 0 < frame.height < self.rows.frame.height
+        return Recounter(self.scored, replace(self.rows, frame=frame)) if applies else None
+
     def with_repeats(self) -> "Recounter | None":
         rows = self.rows
         if rows.repeats is None or rows.sequences:
@@ -168,6 +177,18 @@ class Recounter:
     def at_best_thresholds(self, q: Question) -> "Recounter | None":
         if (decider := self._decider) and not decider.low:
             return Recounter(self.scored, decider.at_least(decider.best_for_each(q)))
+        return None
+
+    def with_thresholds(self, moved: Callable[[float], float]) -> "Recounter | None":
+        if not (decider := self._decider) or not decider.thresholds:
+            return None
+        thresholds = list(map(moved, decider.thresholds))
+        is_finite = all(map(math.isfinite, thresholds))
+        return Recounter(self.scored, decider.above(thresholds)) if is_finite else None
+
+    def at_prevalence(self) -> "Recounter | None":
+        if decider := self._decider:
+            return Recounter(self.scored, decider.at_least(decider.by_prevalence()))
         return None
 
     def with_top_labels(self) -> "Recounter | None":

@@ -27,6 +27,10 @@ class Decider:
     def __init__(self, rows: PairedRows, columns: ScoreColumns) -> None:
         self.rows, self.low = rows, columns.low
         self.labels = list(dict.fromkeys(columns.labels))
+        stated = columns.coder.thresholds
+        self.thresholds = (
+            [] if stated is None else [stated[columns.labels.index(x)] for x in self.labels]
+        )
         self.scores = columns.at(rows.frame[PREDICTED_ROW])
         self.gold = rows.frame["gold"].to_numpy()
         self.truth = np.array([[x in each for x in self.labels] for each in rows.truth])[self.gold]
@@ -51,6 +55,14 @@ class Decider:
         if self.low:
             soft[self.low] = of_absence(soft[self.labels[0]], q.total)
         return replace(q, counts={x: soft.get(str(x), q.of(x)) for x in [*q.counts, *q.labels]})
+
+    def by_prevalence(self) -> list[float]:
+        """For each label, the lowest of its highest scores: as many as it has gold rows."""
+        ranked = -np.sort(-self.scores, axis=0)
+        return [ranked[n - 1, j] if n else np.inf for j, n in enumerate(self.truth.sum(axis=0))]
+
+    def above(self, thresholds: Sequence[float]) -> PairedRows:
+        return self._decided(self.scores > np.array(thresholds))
 
     def at_least(self, thresholds: Sequence[float]) -> PairedRows:
         return self._decided(self.scores >= np.array(thresholds))

@@ -8,9 +8,10 @@ from string import ascii_uppercase
 
 from rich.cells import cell_len
 
-from f1spec.audit.pages.working import amount, decimal
+from f1spec.audit.pages.working import amount
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.pairs import grouped
+from f1spec.notation import decimal
 from f1spec.reference import Exact
 from f1spec.render import Block, Cell, Grid, Heading, Kind, Mark, Paragraph
 from f1spec.text import counted, listed, printable

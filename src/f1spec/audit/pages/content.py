@@ -9,11 +9,12 @@ from f1spec.audit.pages.confusions import confusion_section
 from f1spec.audit.pages.reading import how_read
 from f1spec.audit.pages.slices import slice_table
 from f1spec.audit.pages.verdicts import claim_in_brief, claim_in_full, conventions_chart, summary
-from f1spec.audit.pages.working import COLUMNS, amount, cells_of, decimal, named, steps, with_bounds
+from f1spec.audit.pages.working import COLUMNS, amount, cells_of, named, steps, with_bounds
 from f1spec.audit.result import HashedFile, Result
 from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.entities import Entities
 from f1spec.audit.scores.figures import FILLS, undefined_in
+from f1spec.notation import decimal
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable

@@ -4,34 +4,30 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec.audit.claims.claim import Claim
+from f1spec.audit.claims.cautions import cautions, weaknesses
 from f1spec.audit.claims.spread import has_root, root
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.pages.charts import fitted_chart
-from f1spec.audit.pages.working import COLUMNS, decimal, steps
+from f1spec.audit.pages.working import COLUMNS, steps
+from f1spec.notation import decimal
 from f1spec.reference import Score
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Mark, Paragraph
+from f1spec.reported.claim import Claim
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable, quoted
 
 SUMMARY = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER}
 SUMMARY |= {"Verdict": Kind.TEXT, "Explanations": Kind.TEXT}
-_MEANINGS = {
-    "accuracy": "Accuracy is micro recall over all labels.",
-    "sensitivity": "Sensitivity is recall.",
-    "ppv": "PPV is precision.",
-    "specificity": "Specificity is the recall of a label's absence: below, TP stands for its true "
-    "negatives, FN for its false positives and FP for its false negatives.",
-}
+_OF_ABSENCE = " Below, TP stands for true negatives, and FP and FN have changed places."
 
 
 def _printed(claim: Claim | None, value: Score, more: int = 0) -> str:
     """The value in the claim's own style, with `more` decimals."""
-    if claim is None or claim.units is None:
+    if claim is None or claim.printed.units is None:
         return decimal(value)
     if claim.is_percent and isinstance(value, Fraction):
-        return decimal(value * 100, claim.decimals - 2 + more) + "%"
-    return decimal(value, claim.decimals + more)
+        return decimal(value * 100, claim.printed.decimals - 2 + more) + "%"
+    return decimal(value, claim.printed.decimals + more)
 
 
 def _name(each: Alternative) -> str:
@@ -58,7 +54,17 @@ def _explanations(verdict: Verdict) -> list[list[str]]:
 
 
 def _how(verdict: Verdict) -> str:
-    return f" as {' or '.join(verdict.given_by)}" if verdict.given_by else ""
+    how = f" as {' or '.join(verdict.given_by)}" if verdict.given_by else ""
+    return how + " to float precision" * verdict.needs_floats
+
+
+def _shown(verdict: Verdict) -> str:
+    """With enough decimals that a figure which misses a bound does not look equal to it."""
+    claim, exact = verdict.claim, verdict.figure.shown
+    texts = (_printed(claim, exact, more) for more in range(2, 20) if claim.bound)
+    bound = (_printed(claim, claim.printed.value, more) for more in range(2, 20))
+    unlike = (ours for ours, theirs in zip(texts, bound, strict=False) if ours != theirs)
+    return next(unlike, _printed(claim, exact, 2))
 
 
 def _with_spread(verdict: Verdict) -> str:
@@ -67,13 +73,13 @@ def _with_spread(verdict: Verdict) -> str:
     if printed is None or spread is None:
         return ""
     kind = next(iter(spread.kinds_that_give(printed)), "sample")
-    style = replace(verdict.claim, decimals=printed.decimals)
+    style = replace(verdict.claim, printed=printed)
     variance = spread.sample if kind == "sample" else spread.population
-    return f" ± {_printed(style, root(variance, style.decimals), 1)} ({kind})"
+    return f" ± {_printed(style, root(variance, printed.decimals), 1)} ({kind})"
 
 
 def _found(verdict: Verdict, spread: str = "") -> Cell:
-    found = _printed(verdict.claim, verdict.figure.shown, 2)
+    found = _shown(verdict)
     rest = (" at nearest" if verdict.candidates and not verdict.given_by else "") + spread
     if interval := verdict.figure.interval:
         low, high = (_printed(verdict.claim, Fraction(end), 1) for end in interval)
@@ -90,9 +96,9 @@ def _on_spread(verdict: Verdict) -> list[str]:
     claim, spread = verdict.claim, verdict.spread
     if spread is None:
         return []
-    style = replace(claim, decimals=(claim.spread or claim).decimals)
+    style = replace(claim, printed=claim.spread or claim.printed)
     sample, population = (
-        _printed(style, root(each, style.decimals), 2)
+        _printed(style, root(each, style.printed.decimals), 2)
         for each in (spread.sample, spread.population)
     )
     lines = [
@@ -103,8 +109,9 @@ def _on_spread(verdict: Verdict) -> list[str]:
         return lines
     if kinds := spread.kinds_that_give(claim.spread):
         return [*lines, f"The spread is the {' or the '.join(kinds)} standard deviation."]
-    fault = "The mean is right, but the" if claim.is_met_by(verdict.figure.shown) else "The"
-    is_error = spread.count and has_root(spread.sample / spread.count, claim.spread)
+    is_right = claim.is_met_by(verdict.figure.shown, verdict.slack.of_figure)
+    fault = "The mean is right, but the" if is_right else "The"
+    is_error = spread.count and has_root(spread.sample / spread.count, claim.spread, spread.slack)
     hint = "; it fits the standard error of the mean" if is_error else ""
     return [*lines, f"{fault} spread is neither{hint}."]
 
@@ -112,22 +119,28 @@ def _on_spread(verdict: Verdict) -> list[str]:
 def claim_in_brief(verdict: Verdict) -> Code:
     head = f"{printable(verdict.claim.text)}: {verdict.outcome.upper()}{_how(verdict)}."
     lines = [f"{head} The files give {_found(verdict)}."]
-    lines += _on_average(verdict) + _on_spread(verdict)
-    if not verdict.is_reproduced:
+    lines += _on_average(verdict) + _on_spread(verdict) + cautions(verdict)
+    if verdict.chance is not None:
         for name, meaning, value, clause in _explanations(verdict):
             lines.append(f"Explanation: {name} gives {value}: {meaning}. [{clause}]")
         lines += _caveat(verdict)
     return Code("\n  ".join(lines))
 
 
+def score_line(verdicts: Sequence[Verdict], claims: int) -> str:
+    words = dict.fromkeys("met" if each.claim.bound else "reproduced" for each in verdicts)
+    held = sum(each.is_reproduced for each in verdicts)
+    return f"{held:,} of {counted(claims, 'claim')} {' or '.join(words) or 'reproduced'}"
+
+
 def summary(verdicts: Sequence[Verdict]) -> Iterator[Block]:
-    reproduced = sum(each.is_reproduced for each in verdicts)
-    yield Heading(f"Verdict: {reproduced} of {counted(len(verdicts), 'claim')} reproduced")
+    yield Heading(f"Verdict: {score_line(verdicts, len(verdicts))}")
     yield Grid(SUMMARY, list(map(summary_row, verdicts)))
 
 
 def summary_row(each: Verdict) -> list[str | Cell]:
-    outcome = Cell(each.outcome + _how(each), Mark.GOOD if each.is_reproduced else Mark.BAD)
+    said = each.outcome + _how(each) + " (weak)" * bool(weaknesses(each))
+    outcome = Cell(said, Mark.GOOD if each.is_reproduced else Mark.BAD)
     found = "; ".join(map(_name, each.explanations)) or "none found" * bool(each.tried)
     return [each.claim.text, _found(each, _with_spread(each)), outcome, found]
 
@@ -135,21 +148,29 @@ def summary_row(each: Verdict) -> list[str | Cell]:
 def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
     claim, exact = verdict.claim, verdict.figure.shown
     rule = "A claim of nan holds only if the figure is nan"
-    if isinstance(claim.value, Fraction):
-        low, high = (_printed(claim, min(end, Fraction(1)), 1) for end in claim.ends)
-        rule = f"{_printed(claim, claim.value)} stands for {low} to {high}"
-    outcome = f"{rule}. The figure is {_printed(claim, exact, 2)}: {verdict.outcome}."
-    working = steps(verdict.figure, positive, claim.decimals + 2)
-    if claim.metric in _MEANINGS:
-        working.insert(0, ("Name", _MEANINGS[claim.metric], "FIGURE-NAMES"))
+    printed = claim.printed
+    if claim.bound:
+        rule = f"The exact figure must be {claim.bound} {_printed(claim, printed.value)}"
+    elif isinstance(printed.value, Fraction):
+        low, high = (_printed(claim, min(end, Fraction(1)), 1) for end in printed.ends())
+        rule = f"{_printed(claim, printed.value)} stands for {low} to {high}"
+        if verdict.needs_floats:
+            rule += f", and floats may be off by {float(verdict.slack.of_figure):.1e}"
+    outcome = f"{rule}. The figure is {_shown(verdict)}: {verdict.outcome}."
+    working = steps(verdict.figure, positive, printed.decimals + 2)
+    if meaning := claim.name.meaning:
+        working.insert(0, ("Name", meaning + _OF_ABSENCE * claim.name.of_absence, "FIGURE-NAMES"))
     if claim.slice is not None:
         working.insert(0, ("Slice", f"Only the rows of {quoted(claim.slice)}.", "MEAN-SLICE"))
     clause = AVERAGE_CLAUSES[verdict.figure.question.average]
     working[:0] = [("Average", text, clause) for text in _on_average(verdict)]
     if verdict.spread:
         working.append(("Spread", " ".join(_on_spread(verdict)), "MEAN-SPREAD"))
-    yield Grid(COLUMNS, [*working, ("Verdict", outcome, "ROUND-PRINTED")])
-    if not verdict.is_reproduced:
+    working.append(
+        ("Verdict", outcome, "FIGURE-FLOAT" if verdict.needs_floats else verdict.clauses[-1])
+    )
+    yield Grid(COLUMNS, working + [("Caution", text, "FIGURE-WEAK") for text in cautions(verdict)])
+    if verdict.chance is not None:
         yield Heading("Explanations", 3)
         if verdict.explanations:
             columns = {"Convention": Kind.TEXT, "Meaning": Kind.TEXT, "Gives": Kind.NUMBER}
@@ -173,5 +194,6 @@ def conventions_chart(
     title = f"{subject} under each convention"
     if same := len(tried) + 1 - len(bars):
         title += f" (unchanged by {counted(same, 'other')})"
-    claimed = Bar("claimed", claim.value, _printed(claim, claim.value)) if claim else None
+    value = claim.printed.value if claim else exact
+    claimed = Bar("claimed", value, _printed(claim, value)) if claim else None
     return fitted_chart(title, bars, claimed, claim is not None and not claim.is_met_by(exact))

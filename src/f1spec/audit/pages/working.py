@@ -8,7 +8,8 @@ from fractions import Fraction
 from f1spec import oracle
 from f1spec.audit.scores.figures import Figure
 from f1spec.conventions import Question
-from f1spec.notation import write_fraction
+from f1spec.conventions.question import IOU, MISS_RATE
+from f1spec.notation import decimal, write_fraction
 from f1spec.reference import Counts, Exact, Ratio, Score
 from f1spec.render import Cell, Kind
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
@@ -17,14 +18,6 @@ from f1spec.uncertainty.intervals import Interval
 
 COLUMNS = {"Step": Kind.TEXT, "Working": Kind.TEXT, "Clause": Kind.CLAUSE}
 _MOST_TERMS = 24
-
-
-def decimal(value: Score, places: int = 4) -> str:
-    """The exact value rounded once, with ties to even."""
-    if not isinstance(value, Fraction):
-        return "nan"
-    whole, fraction = divmod(abs(round(value * 10**places)), 10**places)
-    return "-" * (value < 0) + (f"{whole}.{fraction:0{places}}" if places else str(whole))
 
 
 def bounds(interval: Interval | None) -> str:
@@ -48,7 +41,7 @@ def amount(value: Exact) -> str:
 def named(question: Question) -> str:
     """Precision, Recall, F1, F2 and so on."""
     if question.metric != "f-score":
-        return question.metric.title()
+        return {IOU: "IoU", MISS_RATE: "FNR"}.get(question.metric, question.metric.title())
     top, bottom = map(math.isqrt, astuple(question.beta_squared))
     return f"F{amount(Fraction(top, bottom))}" if bottom else "F-inf"
 
@@ -57,7 +50,8 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
     """Rows of `COLUMNS`. The first is the formula and the last the figure."""
     question, exact = figure.question, figure.shown
     name, average = named(question), question.average or "binary"
-    rows = [("Formula", f"{name} = {_formula(question)}", METRIC_CLAUSES[question.metric])]
+    defined_in = METRIC_CLAUSES.get(question.metric, "FIGURE-NAMES")
+    rows = [("Formula", f"{name} = {_formula(question)}", defined_in)]
     title, clause = f"{average} {name}", AVERAGE_CLAUSES[average]
     if figure.parts:
         values = [decimal(part.shown, places) for part in figure.parts[:_MOST_TERMS]]
@@ -101,7 +95,7 @@ def _formula(question: Question) -> str:
     units: list[Counts[Exact]] = [Counts(1, 0, 0), Counts(0, 0, 1), Counts(0, 1, 0)]
     factors = zip(("TP", "FN", "FP"), (question.ratio(u).denominator for u in units), strict=True)
     parts = [name if n == 1 else f"{n} {name}" for name, n in factors if n]
-    return f"{parts[0]} / ({' + '.join(parts)})"
+    return f"{parts[question.metric == MISS_RATE]} / ({' + '.join(parts)})"
 
 
 def _ratio(ratio: Ratio[Exact]) -> str:

@@ -99,13 +99,12 @@ def _sources(path: Path, record: Document, files: Sequence[Path]) -> list[Source
 def _request(
     report: Document, signature: Signature, sources: Iterator[Source]
 ) -> tuple[list[Source], Signature]:
-    """Under version 0 no doubt or choice stops the run, so a record outlives new checks."""
     own = list(islice(sources, len(entries(report, "inputs"))))
     if signature.options.map_file:  # which is the last of the inputs
         signature = signature.with_map(own.pop().path)
     if not own:
         raise Problem(DAMAGED)
-    return own, signature._replace(version=0)
+    return own, signature._replace(is_of_a_record=True)
 
 
 def _as_recorded(found: Document, stated: Document, signature: str) -> Document:

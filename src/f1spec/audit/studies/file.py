@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from f1spec.audit.arguments import at, options_from
-from f1spec.audit.claims.claim import read_claim
 from f1spec.audit.options import OPTIONS
 from f1spec.audit.signature import Signature
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import check_file
+from f1spec.reported.claim import read_claim
 from f1spec.text import listed, printable, quoted
 
 FORMAT = 1

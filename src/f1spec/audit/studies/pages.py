@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator
 
+from f1spec.audit.claims.cautions import cautions
 from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import computed_by, files_grid, heading, metric_columns, rows_scored
-from f1spec.audit.pages.verdicts import SUMMARY, claim_in_brief, claim_in_full, summary_row
+from f1spec.audit.pages.verdicts import (
+    SUMMARY,
+    claim_in_brief,
+    claim_in_full,
+    score_line,
+    summary_row,
+)
 from f1spec.audit.pages.working import cells_of
 from f1spec.audit.studies.document import study_document
 from f1spec.audit.studies.running import RunResult, StudyResult
@@ -45,7 +52,7 @@ def _in_brief(result: StudyResult) -> Iterator[Block]:
     yield _verdicts(result)
     signatures: dict[str, list[str]] = {}
     for each in result.runs:
-        missed = [verdict for verdict in each.verdicts if not verdict.is_reproduced]
+        missed = [x for x in each.verdicts if not x.is_reproduced or cautions(x)]
         if missed or (each.results and not each.verdicts):
             yield Heading(f"Run {each.run.name}:")
             yield from map(claim_in_brief, missed) if missed else [_averages(each)]
@@ -68,8 +75,7 @@ def _in_full(result: StudyResult) -> Iterator[Block]:
 
 def _outcome(result: StudyResult) -> Banner:
     claims = sum(len(each.run.claims) for each in result.runs)
-    reproduced = sum(verdict.is_reproduced for verdict in result.verdicts)
-    text = f"{reproduced:,} of {counted(claims, 'claim')} reproduced" if claims else "No claims"
+    text = score_line(result.verdicts, claims) if claims else "No claims"
     text += f", in {counted(len(result.runs), 'run')}."
     text += f" {counted(len(result.failed), 'run')} could not be judged." * bool(result.failed)
     return Banner(text, Mark.GOOD if result.is_reproduced else Mark.BAD)

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 from f1spec.audit import result
-from f1spec.audit.claims.claim import read_claim
 from f1spec.audit.claims.means import judge_mean
 from f1spec.audit.claims.questions import rows_meant
 from f1spec.audit.claims.verdicts import Verdict
@@ -74,7 +73,7 @@ def _judged(run: Run, source_of: Callable[[Path], Source], progress: Progress) -
         return RunResult(run, [only], only.verdicts)
     results = [result.run(each, run.signature, [], progress, run.conventions) for each in sources]
     verdicts = []
-    for claim in map(read_claim, run.claims):
+    for claim in result.claims_under(run.signature, run.claims):
         parts = [rows_meant(claim, each.scored, each.slices) for each in results]
         verdicts.append(judge_mean(claim, parts, results[0].conventions))
     return RunResult(run, results, verdicts)

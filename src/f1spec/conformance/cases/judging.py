@@ -12,10 +12,11 @@ from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.expectation import ALL_SCORES, CONFUSION, Reading, read
 from f1spec.conformance.cases.features import Features, features, mode
-from f1spec.conformance.cases.tolerance import Tolerance, tolerance
+from f1spec.conformance.cases.tolerance import tolerance
 from f1spec.conventions import Question, Variant, answer, under
 from f1spec.conventions.question import Origin, Output
 from f1spec.reference import Exact
+from f1spec.tolerance import Tolerance
 
 WARNING = reference.UndefinedMetricWarning.__name__
 Symptom = Literal[

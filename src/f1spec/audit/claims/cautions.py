@@ -1,0 +1,51 @@
+"""What a reader must know beside a verdict, so as not to make too much of it. [FIGURE-WEAK]"""
+
+from fractions import Fraction
+
+from f1spec import oracle
+from f1spec.audit.claims.verdicts import Verdict
+from f1spec.conventions import Question
+from f1spec.notation import decimal
+from f1spec.reference import Average
+
+
+def weaknesses(verdict: Verdict) -> list[str]:
+    """The reasons why a claim that holds may show little."""
+    claim, found = verdict.claim, list[str]()
+    if not verdict.is_reproduced:
+        return found
+    if claim.printed.units is not None and not claim.printed.decimals and not claim.bound:
+        found.append("The claim has no decimals, so any figure within 0.5 of it would do.")
+    has_one_label = not (verdict.of_entities or claim.name.of_absence)
+    given_by = [verdict.candidates[average].question for average in verdict.given_by]
+    if given_by and has_one_label and all(map(_is_accuracy, given_by)):
+        usual: Average = "binary" if "binary" in verdict.candidates else "macro"
+        found.append(
+            f"Only {' or '.join(verdict.given_by)} gives it, and here that is just the accuracy. "
+            f"The {usual} {claim.metric} is {decimal(verdict.candidates[usual].shown)}."
+        )
+    q = verdict.figure.question
+    terms = (counts for part in q.parts or [q] for counts, _, _ in part.groups())
+    if claim.bound and any(oracle.is_undefined(q.ratio(counts)) for counts in terms):
+        found.append(f"The figure holds a 0/0, which was taken as {q.fill}.")
+    return found
+
+
+def _is_accuracy(q: Question) -> bool:
+    is_pooled = q.average == "micro" or (q.average, q.metric) == ("weighted", "recall")
+    is_usual = q.metric in ("precision", "recall", "f-score")
+    return is_pooled and is_usual and q.rows is None and q.counts.keys() <= set(q.labels)
+
+
+def cautions(verdict: Verdict) -> list[str]:
+    claim, exact = verdict.claim, verdict.figure.shown
+    found = [f"This verdict is weak. {reason}" for reason in weaknesses(verdict)]
+    if claim.is_percent and "%" not in claim.text and claim.printed.value < Fraction(1, 10):
+        found.append("The claim was read as a percentage, since no score is above 1.")
+    is_near = not claim.is_met_by(exact, verdict.slack.of_figure) and not verdict.explanations
+    if is_near and claim.is_met_by(exact, verdict.slack.in_binary32):
+        found.append(
+            f"It is within {float(verdict.slack.in_binary32):.1e} of the figure, which float32 "
+            "arithmetic could explain, but it is not printed as a whole float32 value."
+        )
+    return found

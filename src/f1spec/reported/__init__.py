@@ -1,0 +1,1 @@
+"""Figures as people log and publish them: their names, and their digits."""

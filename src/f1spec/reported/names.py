@@ -1,0 +1,26 @@
+"""The names that stand beside precision, recall and F in a table of results. [FIGURE-NAMES]"""
+
+from typing import NamedTuple
+
+from f1spec.conventions.question import IOU, MISS_RATE
+
+
+class Name(NamedTuple):
+    metric: str  # as a `Question` has it
+    meaning: str
+    of_absence: bool = False  # the metric is taken with a label's absence as the positive class
+
+
+OTHER_NAMES = {
+    "accuracy": Name("recall", "Accuracy is micro recall over all labels."),
+    "balanced-accuracy": Name("recall", "Balanced accuracy is macro recall over the gold labels."),
+    "sensitivity": Name("recall", "Sensitivity is recall."),
+    "ppv": Name("precision", "PPV is precision."),
+    "dice": Name("f-score", "Dice is F1."),
+    "iou": Name(IOU, "IoU is the Jaccard index."),
+    "fnr": Name(MISS_RATE, "FNR is the share of the positives that were missed."),
+    "specificity": Name("recall", "Specificity is the recall of a label's absence.", True),
+    "npv": Name("precision", "NPV is the precision of a label's absence.", True),
+    "fpr": Name(MISS_RATE, "FPR is the FNR of a label's absence.", True),
+}
+ACCURACIES = ("accuracy", "balanced-accuracy")  # which have no average and no label
