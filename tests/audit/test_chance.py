@@ -26,7 +26,7 @@ def classifier(draw):
         counts[x] = Counts(tp, sum(p == x for _, p in pairs) - tp, gold.count(x) - tp)
     q = Question("f-score", "macro", counts, labels, len(gold))
     exact = figure(q)
-    tried = alternatives(q, exact)
+    tried = alternatives(q)
     return exact, list({(x.value, Fraction(0)) for x in tried if abs(x.value - exact) > 1e-6})
 
 
@@ -46,7 +46,7 @@ def test_the_chance_agrees_with_a_simulation(classifiers, decimals, nearest, fur
         wrong = exact + draw.choice([-1, 1]) * draw.uniform(nearest, furthest)
         claim = read_claim(f"macro-f1={min(wrong, 1):.{decimals}f}")
         if not claim.is_met_by(exact):
-            stated.append(chance_of_a_match(claim, [exact], tried))
+            stated.append(chance_of_a_match(claim.printed, [exact], tried))
             matched.append(any(claim.is_met_by(*each) for each in tried))
     share = fmean(matched)
     noise = 2 * (share * (1 - share) / len(matched)) ** 0.5

@@ -251,3 +251,10 @@ def test_the_frozen_sample_of_version_1():
     write("record-v1.csv", Path("record-v1.csv").read_bytes() + b"\n")
     changed = run("verify record-v1.json").stdout
     assert ("sha256" in changed, "misread" in changed) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["audit", "delta", "macro", "precision"])
+def test_records_from_before_the_errata_verify(name):
+    assert (
+        run("verify", str(ROOT / f"tests/samples/signature-v2-records/{name}.json")).exit_code == 0
+    )

@@ -88,7 +88,10 @@ def sigmoid_left_out(q: Question) -> Variants:
     """Whether a file holds logits or probabilities, that moves its threshold t to sigmoid(t)."""
     for detail, moved in (("", _sigmoid), ("by this run, not by the claim", _logit)):
         if q.origin.source and (decided := q.origin.source.with_thresholds(moved)):
-            yield detail, decided.ask(q)
+            yield (
+                detail,
+                decided.ask(replace(q, labels=list(map(str, q.labels)))),
+            )  # as files have them
     if q.origin.scores and q.origin.scores.threshold is not None and q.origin.scores.logits:
         yield "", _cut(q, q.origin.scores, q.origin.scores.threshold, _logit)
 
