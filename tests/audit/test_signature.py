@@ -22,6 +22,7 @@ def test_every_option_changes_the_signature_and_comes_back(option):
     needs["map_only_in"] = {"map": "names.csv"}
     needs["drop_totals"] = {"confusion_matrix": "true-rows"}
     needs["sentence_column"] = {"spans": "iob2"}
+    needs["item_label"] = {"cells": "items"}
     base = needs.get(option.name, {})
     options = AuditOptions(**base, **{option.name: value})
     assert str(Signature(options)) != str(Signature(AuditOptions(**base)))

@@ -47,6 +47,10 @@ def formulas(last):
     return make
 
 
+def items(gold, predicted):
+    return text(gold, predicted, "--cells items", "jsonl")
+
+
 def tags(gold, predicted, options):
     return text("|".join([gold] * 10), "|".join([predicted] * 10), f"{options} --separator ' '")
 
@@ -102,6 +106,9 @@ NEIGHBOURS = {
     "one-sentence": tuple(
         text(f"Ana B-A B-A|ran O O|{gap}Bo B-A O", None, "--spans lenient") for gap in ("", "|")
     ),
+    "unlike-items": tuple(items("[[0, 3]]", x) for x in ('[["0", "3"]]', "[[0, 3.0]]")),
+    "unmatched-items": tuple(items("[[0, 3]]", f"[[0, 3], {x}]") for x in ("[4]", "[4, 5]")),
+    "repeated-items": tuple(items("[[0, 3]]", f"[[0, 3], [0, {x}]]") for x in (3, 4)),
     "unlike-types": tuple(tags("B-A B-B", x, "--spans lenient") for x in ("B-C O", "B-A B-C")),
     "unlike-schemes": tuple(
         tags("B-A I-A", "B-A E-A", f"--spans {x}") for x in ("iobes", "lenient")
@@ -118,7 +125,9 @@ def test_a_doubt_and_its_neighbour(name):
 
 def test_every_retired_name_is_still_accepted():
     names = [name for each in RETIRED.values() for name in each.split()]
-    assert len({*names, *CATALOGUE} - {"scattered-sentences", "zero-formulas"}) == 82
+    newer = {"scattered-sentences", "zero-formulas"}
+    newer |= {"unlike-items", "unmatched-items", "repeated-items"}
+    assert len({*names, *CATALOGUE} - newer) == 82
     line = text("a|b", "a|a", " ".join(f"--accept {name}" for name in names))()
     assert counts(line) == {"a": (1, 1, 0), "b": (0, 0, 1)}
 

@@ -7,7 +7,7 @@ import pytest
 
 from f1spec import Refusal, Tally, reference, spans, spec
 from f1spec.notation import read_call, read_value
-from tests.audit.support import counts, folder  # noqa: F401
+from tests.audit.support import counts, folder, write  # noqa: F401
 
 
 def examples_of(page):
@@ -24,6 +24,10 @@ def sides_of(example):
 
 
 def outcome_of(example):
+    if "true_items" in example:  # [SPAN-ITEMS]
+        files = [write(f"{side}.json", example[f"{side}_items"]) for side in ("true", "pred")]
+        found = counts(f"--cells items --item-label {example['label']}", *files)
+        return [(label, *each) for label, each in found.items()]
     scheme = example.get("scheme")
     if "tags" in example:
         return spans.decode(example["tags"].split(), scheme=scheme)

@@ -48,6 +48,7 @@ class Keywords(TypedDict, total=False):
     fold_column: _Word | None
     batch_size: _Word | None
     cells: str | None
+    item_label: _Word | None
     spans: str | None
     sentence_column: _Words
     separator: str | None

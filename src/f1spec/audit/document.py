@@ -80,7 +80,7 @@ def document_of(result: Result) -> Document:
     }
     if scored.options.interval:
         document["rare_labels"] = scored.rare
-    if scored.entities:
+    if scored.entities and scored.options.spans:
         document["entities"] = asdict(scored.entities)
     if result.slices:
         document["slices"] = [_slice(*each) for each in result.slices.items()]
@@ -100,7 +100,7 @@ def _rows(scored: Scored) -> Document:
         "paired_by": scored.rows.account.paired_by,
         **scored.fates,
     }
-    return rows | {"sequences": scored.rows.sequences} if scored.rows.sequences else rows
+    return rows | {"sequences": scored.rows.sequences} if scored.kept.sequences else rows
 
 
 def _averages(averages: Averages) -> Document:

@@ -65,7 +65,9 @@ class Result:
             "DECIDE-THRESHOLD": options.threshold,
             "DECIDE-ARGMAX": options.argmax,
             "SPAN-TOKENS": options.has_sequences and (options.drop_rows_of or not options.spans),
-            **dict.fromkeys(["SPAN-SCHEME", "SPAN-MATCH", "SPAN-SCORE"], options.spans),
+            **dict.fromkeys(["SPAN-SCHEME", "SPAN-MATCH"], options.spans),
+            "SPAN-ITEMS": options.has_items,
+            "SPAN-SCORE": self.scored.entities,
         }
         cited[:0] = [clause for clause, applies in before.items() if applies]
         averages = [AVERAGE_CLAUSES[average] for average in self.scored.averages]
@@ -138,7 +140,7 @@ def _notes(scored: Scored) -> list[str]:
 
 
 def _on_intervals(scored: Scored, slices: Slices) -> list[str]:
-    options, unit = scored.options, "sequences" if scored.rows.sequences else "rows"
+    options, unit = scored.options, "sequences" if scored.kept.sequences else "rows"
     notes = [
         f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. "
         f"They assume independent {unit} and a fixed model, so they leave out how seeds and "

@@ -37,7 +37,7 @@ def other_strictness(q: Question, rows: RowSource) -> Variants:
         yield from ((scheme, asked) for _, asked in recounted(q, entities))
 
 
-@of_rows("types-ignored", "SPAN-MATCH", "an entity needed only the right first and last token")
+@of_rows("types-ignored", "SPAN-MATCH", "an entity or an item could have the wrong type")
 def types_ignored(q: Question, rows: RowSource) -> Variants:
     if q.average != "binary" and len(q.counts) > 1 and (untyped := rows.without_types()):
         yield "", _over_all(q, untyped)

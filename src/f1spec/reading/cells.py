@@ -2,11 +2,13 @@
 
 import ast
 import json
+import math
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
 
 from f1spec.reading.problems import MAX_LABEL_LENGTH, Problem
@@ -37,6 +39,7 @@ _TAG = re.compile(r"O|[BIESLUM](?:[-_].+)?|.+-[BIES]|X")
 AS_SEQUENCES = (
     "Pass --spans lenient to score entities, or --cells sequences to score token by token"
 )
+AS_ITEMS = "For lists of items such as spans or triples, pass --cells items."
 
 
 class JsonNumber(str):
@@ -57,6 +60,48 @@ def cell_of(value: object) -> str:
     return "" if value is None else NESTED if is_nested(value) else str(value)
 
 
+def json_of(value: object) -> str:
+    """A typed value as JSON, with all that is nested in it; NESTED if it cannot be written."""
+    try:
+        return _json_of(value)
+    except (TypeError, ValueError, RecursionError):
+        return NESTED
+
+
+def _json_of(value: object) -> str:
+    if isinstance(value, Enum):
+        value = value.value
+    if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and tensors
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        members = (f"{_json_of(str(key))}: {_json_of(x)}" for key, x in value.items())
+        return f"{{{', '.join(members)}}}"
+    if isinstance(value, list | tuple | Set):
+        parts = map(_json_of, value)
+        return f"[{', '.join(sorted(parts) if isinstance(value, Set) else parts)}]"
+    if isinstance(value, JsonNumber | Decimal):
+        return str(value)
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return json.dumps(None if is_nan else value, ensure_ascii=False)
+
+
+def value_of(cell: str) -> object:
+    """What JSON or Python wrote, with lists for tuples and sets; None if it is neither."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell, parse_constant=lambda x: None if x == "NaN" else float(x))
+    cell = _without_numpy(cell.strip())
+    # NumPy prints ['a' 'b'] without commas, which Python would read as ['ab'].
+    if not re.search(r"0\s*0", _ITEM.sub("0", cell)):
+        errors = SyntaxError, ValueError, TypeError, RecursionError, MemoryError
+        with suppress(*errors), warnings.catch_warnings(action="ignore"):
+            return json.loads(json_of(ast.literal_eval(cell)))
+    return None
+
+
+def _without_numpy(text: str) -> str:
+    return _SCALAR.sub(lambda item: item[1] or item[2] or item[0], text) if "np." in text else text
+
+
 def label_of(text: str) -> str:
     """The text without surrounding spaces; a whole number such as 1.0 becomes 1. [INPUT-LABEL]"""
     text = text.strip()
@@ -64,9 +109,13 @@ def label_of(text: str) -> str:
         raise Problem(
             f"{quoted(text)} is over the limit of {MAX_LABEL_LENGTH:,} characters for a label. "
             "If it is free text, choose another column with --true-column or --pred-column."
+            + f" {AS_ITEMS}"
+            * text.startswith("[")
         )
     if NESTED in text:
-        raise Problem("the cell is nested or holds a NUL character; give a label or a flat list.")
+        raise Problem(
+            f"the cell is nested or holds a NUL character; give a label or a flat list. {AS_ITEMS}"
+        )
     if whole := _WHOLE.fullmatch(text):
         return str(int(whole[1]))
     if _SAVETXT.fullmatch(text) and Fraction(text).denominator == 1:
@@ -124,9 +173,7 @@ def items_of(cell: str, *, any_tuple: bool = False) -> list[str] | None:
     brackets, inside = cell[:1] + cell[-1:], cell[1:-1]
     if brackets not in ("[]", "{}", "()"):
         return None
-    inside = (
-        _SCALAR.sub(lambda item: item[1] or item[2] or item[0], inside) if "np." in cell else inside
-    )
+    inside = _without_numpy(inside)
     is_one_label = brackets == "()" and not (any_tuple or inside[0] in "'\"")
     if is_one_label or not _ITEMS.fullmatch(inside):
         return None

@@ -110,6 +110,7 @@ def _read(
         sources,
         doubts,
         reading=reading_of(read, account, choices),
+        items=(ours.items, [*theirs.items, frozenset()]) if options.has_items else (),
         scores=score_columns(theirs),
         spare=list(map(spare_columns, read.files)),
         repeats=repeats_of(gold, predicted) if account.duplicates_dropped else None,

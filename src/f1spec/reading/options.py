@@ -44,8 +44,11 @@ class ReadingOptions:
     batch_size: str | None = one("ROWS", "Try the mean over batches of this size on a claim.")
 
     cells: str | None = one(
-        "labels|lists|sequences",
-        "Whether a cell holds a label, a set, or a tag for each token.",
+        "labels|lists|sequences|items",
+        "Whether a cell holds a label, a set, a tag for each token, or items such as spans.",
+    )
+    item_label: str | None = one(
+        "FIELD", "The part of an item that is its label: a key, or a number counted from 1."
     )
     spans: str | None = one(
         "lenient|iob2|iobes|bilou", "Score the entities in sequences of tags, under this scheme."
@@ -105,9 +108,15 @@ class ReadingOptions:
             raise Problem("--drop-totals needs --confusion-matrix.")
         if self.map_only_in and not self.map:
             raise Problem("--map-only-in needs --map.")
-        if self.cells == "labels" and self.separator:
-            raise Problem("--cells labels and --separator do not go together; keep one.")
-        if self.has_sequences and self.cells in ("labels", "lists"):
+        if self.cells in ("labels", "items") and self.separator:
+            raise Problem(f"--cells {self.cells} and --separator do not go together; keep one.")
+        if self.item_label and not self.has_items:
+            raise Problem("--item-label needs --cells items.")
+        if re.fullmatch("0|-[0-9]+", self.item_label or ""):
+            raise Problem("--item-label counts from 1, so the type in [start, end, type] is 3.")
+        if self.has_items and (self.has_scores or self.confusion_matrix):
+            raise Problem("--cells items needs lists of items, not scores or a confusion matrix.")
+        if self.spans and self.cells not in (None, "sequences"):
             raise Problem(f"--spans and --cells {self.cells} do not go together; keep one.")
         if self.has_sequences and (self.has_scores or self.confusion_matrix):
             raise Problem("sequences need a tag for each token, not scores or a confusion matrix.")
@@ -129,6 +138,10 @@ class ReadingOptions:
     @property
     def has_sequences(self) -> bool:
         return bool(self.spans) or self.cells == "sequences"
+
+    @property
+    def has_items(self) -> bool:
+        return self.cells == "items"
 
     @property
     def states_cells(self) -> bool:

@@ -96,7 +96,9 @@ class PairedRows:
     files: Sequence[InputFile] = ()
     doubts: Sequence[Raised] = ()  # those that did not stop the run
     reading: Reading | None = None  # None for a confusion matrix
-    sequences: int | None = None  # how many, if the rows are their tokens or their entities
+    sequences: int | None = None  # how many, if the rows are their tokens, entities or items
+    # For each side and each code, the label and the rest of each item. Empty without --cells items.
+    items: Sequence[Sequence[frozenset[tuple[str, str]]]] = ()
     has_token_rows: bool = False  # the files are tables with a token in each row
     # For explanations alone.
     scores: ScoreColumns | None = None

@@ -62,6 +62,8 @@ def _form(side: Side) -> str:
     matrix, options = side.matrix, side.table.options
     if options.has_sequences:
         return "a sequence of tags a " + ("sentence" if side.table.sentences else "row")
+    if options.has_items:
+        return "a set of items a row"
     if matrix is None:
         return "a list of labels a row" if side.labeller.multilabel else "one label a row"
     if not matrix.has_scores:

@@ -83,6 +83,8 @@ def _accuracy(claim: Claim, scored: Scored) -> dict[Average, Question]:
             f"{claim.where}: {claim.metric} has no average and no label. Balanced accuracy is "
             "macro-recall, and that of one class is recall[LABEL]. [FIGURE-NAMES]"
         )
+    if scored.options.has_items:
+        raise Problem(f"{claim.where}: items have no true negatives. [FIGURE-NAMES]")
     if scored.rows.multilabel or scored.entities:
         advice = " For that of the tokens, pass --cells sequences." * bool(scored.entities)
         raise Problem(f"{claim.where} needs one label in each row.{advice} [FIGURE-NAMES]")
@@ -97,7 +99,7 @@ def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:
     """The same question, with each label's counts those of its absence."""
     fault = None
     if scored.entities:
-        fault = "entities have no true negatives"
+        fault = f"{'items' if scored.options.has_items else 'entities'} have no true negatives"
     elif q.average in ("weighted", "samples"):
         fault = f"{claim.metric} has no {q.average} average; choose micro, macro or a label"
     elif scored.rows.account.missing_counted_wrong:

@@ -156,14 +156,14 @@ def _pairs(a: PairedRows, b: PairedRows) -> Counter[tuple[Profile, Profile]]:
 
 
 def _disagreements(a: PairedRows, b: PairedRows) -> int:
-    numbers: dict[frozenset[str], int] = {}
-    ours, theirs = (
-        pl.Series([numbers.setdefault(x, len(numbers)) for x in rows.predicted]).gather(
-            rows.frame["predictions"]
-        )
-        for rows in (a, b)
-    )
-    return a.frame[ROW].filter(ours != theirs).n_unique()
+    numbers: dict[object, int] = {}
+
+    def answers(rows: PairedRows) -> pl.Series:
+        by_code = rows.items[1] if rows.items else rows.predicted
+        numbered = pl.Series([numbers.setdefault(each, len(numbers)) for each in by_code])
+        return numbered.gather(rows.frame["predictions"])
+
+    return a.frame[ROW].filter(answers(a) != answers(b)).n_unique()
 
 
 def _moved(a: Scored, b: Scored, q: Question) -> dict[str, tuple[Fraction, Fraction]]:

@@ -92,7 +92,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
     yield Grid({"System": Kind.TEXT, "File": Kind.TEXT, str(options.metric): Kind.NUMBER}, rows)
     level = f"{float(100 * options.confidence):g}%"
     how = "exact" if test.is_exact else f"{int(options.draws):,} draws"
-    unit = "sequence" if result.systems[0].rows.sequences else "row"
+    unit = "sequence" if result.systems[0].kept.sequences else "row"
     difference = f"{_signed(test.difference)}, with a {level} interval of {bounds(test.interval)}"
     yield Facts(
         [

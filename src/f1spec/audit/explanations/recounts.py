@@ -35,6 +35,7 @@ class Recounter:
         self.scored, self.rows = scored, rows
         self.labels_are_listed = bool(scored.options.labels)
         self.dropped_labels: Collection[str] = scored.dropped_labels
+        self._scheme = scored.entities.scheme if scored.entities else None
 
     @cached_property
     def _data(self) -> list[Pairs]:
@@ -92,15 +93,15 @@ class Recounter:
         return Recounter(self.scored, self.rows.without(left_out)) if left_out else None
 
     def with_dropped(self) -> "Recounter | None":
-        applies = self.dropped_labels and not self.rows.sequences  # theirs is padding
-        return Recounter(self.scored, self.scored.all_rows) if applies else None
+        applies = self.dropped_labels and not self.scored.kept.sequences  # theirs is padding
+        return self._of(self.scored.all_rows, self._scheme) if applies else None
 
     def without_missing(self) -> "Recounter | None":
         if not self.rows.account.missing_counted_wrong:
             return None
         kept = self.scored.kept
         answered = kept.frame.filter(pl.col("predictions") != len(kept.predicted) - 1)
-        return self._of(replace(kept, frame=answered), self.scored.options.spans)
+        return self._of(replace(kept, frame=answered), self._scheme)
 
     def without_weights(self) -> "Recounter | None":
         is_weighted = self.scored.options.weight_column
@@ -202,7 +203,7 @@ class Recounter:
         return Recounter(self.scored, entity_rows(rows, scheme) if scheme else rows)
 
     def by_token(self) -> Iterator[tuple[str, "Recounter"]]:
-        if self.scored.entities:
+        if self.scored.options.spans:
             yield "tags", self._of(self.scored.kept, None)
             yield "types", self._of(retagged(self.scored.kept, lambda tag: tag[2:] or tag), None)
 
@@ -218,7 +219,9 @@ class Recounter:
             yield other, self._of(self.scored.kept, other)
 
     def without_types(self) -> "Recounter | None":
-        if scheme := self.scored.options.spans:
+        if (scheme := self._scheme) and (
+            self.scored.options.spans or self.scored.options.item_label
+        ):
             return Recounter(self.scored, entity_rows(self.scored.kept, scheme, typed=False))
         return None
 

@@ -15,6 +15,7 @@ from f1spec.audit.scores.counts import Scored
 from f1spec.audit.scores.entities import Entities
 from f1spec.audit.scores.figures import FILLS, undefined_in
 from f1spec.notation import decimal
+from f1spec.reading.options import ROLES
 from f1spec.render import Bar, Block, Cell, Chart, Code, Grid, Heading, Kind, Paragraph, render
 from f1spec.spec import AVERAGE_CLAUSES
 from f1spec.text import counted, printable
@@ -116,7 +117,7 @@ def _notes(result: Result) -> Iterator[Block]:
 
 
 def rows_scored(scored: Scored) -> Iterator[Block]:
-    rows, weight = scored.rows, amount(scored.weight)
+    rows, weight = scored.kept, amount(scored.weight)
     if scored.options.confusion_matrix:
         text = f"A confusion matrix whose counts sum to {weight}"
     else:
@@ -124,13 +125,17 @@ def rows_scored(scored: Scored) -> Iterator[Block]:
         text += f" in {counted(rows.sequences, 'sequence')}" if rows.sequences else ""
         text += f" {_PAIRED[rows.account.paired_by]}"
         text += f", of total weight {weight}" * bool(scored.options.weight_column)
-    noun = "entity type" if scored.entities else "label"
+    if has_items := scored.options.has_items:
+        frame, nothing = scored.rows.frame, len(scored.rows.truth) - 1
+        gold, predicted = ((frame[role] != nothing).sum() for role in ROLES)
+        text += f", with {gold:,} gold and {predicted:,} predicted items"
+    noun = "entity type" if scored.options.spans else "label"
     text += f"; {counted(len(scored.macro.labels), noun)} scored"
     text += " by token" * bool(rows.sequences and not scored.entities)
     text += f" and {len(scored.left_out):,} left out" * bool(scored.left_out)
-    text += ", any number a row" * rows.multilabel
+    text += ", any number a row" * scored.rows.multilabel
     yield Paragraph(f"{text}.{fates_of(scored)}")
-    if scored.entities:
+    if scored.entities and not has_items:
         yield Paragraph(_entities(scored.entities))
     if rows.reading:
         yield how_read(rows.reading)
@@ -141,7 +146,7 @@ def fates_of(scored: Scored) -> str:
     text = ""
     for name, count in scored.fates.items():
         noun = "token" if name == "dropped_by_label" else "sequence"
-        noun = noun if scored.rows.sequences else "row"
+        noun = noun if scored.kept.sequences else "row"
         text += f" {counted(count, noun)} {_FATES[name]}." * bool(count)
     return text
 

@@ -30,7 +30,7 @@ def slice_table(result: Result, most: int) -> Iterator[Block]:
     rows.append([f"(mean of {len(slices):,})", "", "", *scores(means_over(slices))])
     name = named(scored.averages["macro"][scored.metrics[-1]].question)
     main = scored.main_average
-    titles = ["Tokens" if scored.rows.sequences else "Rows", "Support", f"{main} P", f"{main} R"]
+    titles = ["Tokens" if scored.kept.sequences else "Rows", "Support", f"{main} P", f"{main} R"]
     titles += [f"{average} {name}" for average in scored.averages]
     yield Paragraph(f"By {quoted(str(scored.options.by))}:")
     yield Grid([("Slice", Kind.LABEL), *((title, Kind.NUMBER) for title in titles)], rows)

@@ -7,7 +7,7 @@ from typing import get_args
 
 from f1spec import oracle
 from f1spec.audit.options import AuditOptions
-from f1spec.audit.scores.entities import Entities, entities_in, entity_rows
+from f1spec.audit.scores.entities import ITEMS, Entities, entities_in, entity_rows
 from f1spec.audit.scores.figures import FILLS, Averages, ScoresByLabel, figure_of, label_scores
 from f1spec.audit.scores.pairs import asked_of, grouped
 from f1spec.audit.scores.profiles import kinds_in
@@ -26,7 +26,7 @@ class Scored:
     all_rows: PairedRows  # before --drop-rows-of
     dropped_labels: list[str]
     kept: PairedRows
-    rows: PairedRows  # those that are counted: the kept ones, or under --spans their entities
+    rows: PairedRows  # those that are counted: the kept ones, or else their entities or items
     entities: Entities | None
     only_predicted: list[str]  # labels that no gold row has
     macro: Question  # other questions are derived from it
@@ -99,7 +99,8 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     kept = all_rows.without(dropped)
     if kept.frame.is_empty():
         raise Problem("no rows are left to score. [INPUT-EMPTY]")
-    entities = entities_in(kept, options.spans) if options.spans else None
+    scheme = ITEMS if options.has_items else options.spans
+    entities = entities_in(kept, scheme) if scheme else None
     rows = entity_rows(kept, entities.scheme) if entities else kept
     (data,) = grouped(rows)
     if not data.total:
@@ -110,7 +111,8 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     if len(present) > MAX_LABELS:
         raise Problem(f"{len(present):,} distinct labels are over the limit of {MAX_LABELS:,}.")
     if entities and not present and not options.labels:
-        raise Problem(f"neither side has an entity under --spans {entities.scheme}. [SPAN-SCORE]")
+        what = "an item" if options.has_items else f"an entity under --spans {scheme}"
+        raise Problem(f"neither side has {what}. [SPAN-SCORE]")
     labels = _labels(present, dropped, options)
     fill = FILLS[options.zero_division]
     macro = asked_of(data, Question("f-score", "macro", {}, labels, 0, fill=fill))
@@ -182,9 +184,10 @@ def _labels(present: Collection[str], dropped: list[str], options: AuditOptions)
 
 def _positive(present: Collection[str], rows: PairedRows, options: AuditOptions) -> str | None:
     """The positive label, if there is one and the data is binary. [AVG-BINARY]"""
-    if options.spans and options.pos_label:
-        raise Problem("entities have no --pos-label; each type gets its score. [SPAN-SCORE]")
-    is_binary = not options.spans and not rows.multilabel and len(present) <= 2
+    things = "items" if options.has_items else "entities" if options.spans else None
+    if things and options.pos_label:
+        raise Problem(f"{things} have no --pos-label; each type gets its score. [SPAN-SCORE]")
+    is_binary = not things and not rows.multilabel and len(present) <= 2
     if options.pos_label is None:
         return default_positive(present) if is_binary else None
     if not is_binary:

@@ -1,4 +1,4 @@
-"""Paired tokens as paired entities, which are then counted as any rows are. [SPAN-MATCH]"""
+"""Paired entities or items, which are then counted as any rows are. [SPAN-MATCH]"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,18 +14,21 @@ from f1spec.reading.tables import ROW
 from f1spec.text import quoted
 
 NO_TYPE = "(no type)"  # the label of entities whose tags are bare prefixes
-_Span = tuple[str, int, int]
+ITEMS = "items"  # in place of a scheme, where the cells list the entities themselves
+_Span = tuple[str, int, int | str]  # a type, the row of the frame that it begins in, and the rest
 
 
 @dataclass(frozen=True)
 class Entities:
-    scheme: str
+    scheme: str  # or ITEMS
     strict_scheme: str | None  # `scheme` if that is strict, or else the one that the tags fit
     ill_formed: dict[str, int] | None  # for each role, the entities that only `lenient` finds
 
 
 def entities_in(tokens: PairedRows, scheme: str) -> Entities:
     """Raises `Problem` at the first tag that the scheme refuses. [SPAN-TAG] [SPAN-SCHEME]"""
+    if scheme == ITEMS:
+        return Entities(scheme, None, None)
     for side in (0, 1):
         _check_tags(tokens, side, scheme)
     strict = scheme if scheme != "lenient" else strict_scheme(tokens)
@@ -56,12 +59,17 @@ def is_tag(tag: str, scheme: str) -> bool:
 
 
 def entity_rows(tokens: PairedRows, scheme: str, *, typed: bool = True) -> PairedRows:
-    """A row for each entity of either side, with the keys of its first token.
+    """A row for each entity of either side, with the keys of its first token or of its row.
 
     Its type is the label of the sides that have it. A sequence without entities gets one row
     without labels, so that its fold or slice is not lost.
     """
-    sides = [_spans(tokens, side, scheme) for side in (0, 1)]
+    if scheme == ITEMS:  # each row is then a sequence
+        frame = tokens.frame.with_row_index(SEQUENCE)
+        tokens = replace(tokens, frame=frame, sequences=frame.height, multilabel=False)
+    sides = [
+        _items(tokens, side) if scheme == ITEMS else _spans(tokens, side, scheme) for side in (0, 1)
+    ]
     sides = sides if typed else [{("", *span[1:]) for span in each} for each in sides]
     found = sorted(sides[0] | sides[1], key=lambda span: (*span[1:], span[0]))
     codes = {kind: code for code, kind in enumerate(sorted({span[0] for span in found}))}
@@ -98,6 +106,12 @@ def _spans(tokens: PairedRows, side: int, scheme: str) -> set[_Span]:
         for first, end in pairwise([*firsts, frame.height])
         for kind, start, stop in spans.decode(tags[first:end], scheme=scheme)
     }
+
+
+def _items(rows: PairedRows, side: int) -> set[_Span]:
+    """[SPAN-ITEMS]"""
+    codes = enumerate(rows.frame[ROLES[side]])
+    return {(label, row, rest) for row, code in codes for label, rest in rows.items[side][code]}
 
 
 def _refused(tokens: PairedRows, side: int, scheme: str) -> list[int]:

@@ -78,7 +78,7 @@ def _unstated(
 ) -> list[int]:
     """All the columns that are left, or else the one that has a usual name."""
     tags = named(table, TAGS, rest)
-    if table.options.has_sequences or tags:
+    if table.options.has_sequences or table.options.has_items or tags:
         rest = sorted({*rest} - {*named(table, TOKENS, rest)})
     if not rest:
         raise table.problem(None, f"no column is left for the labels. {known(table)}")

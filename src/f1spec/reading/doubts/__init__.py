@@ -4,7 +4,7 @@ A doubt is about what rows mean. What guards a pick among candidates is a rival 
 """
 
 # The modules are imported so that their doubts enter the catalogue.
-from f1spec.reading.doubts import cells, files, labels, rows, tags  # noqa: F401
+from f1spec.reading.doubts import cells, files, items, labels, rows, tags  # noqa: F401
 from f1spec.reading.doubts.catalogue import CATALOGUE
 
 __all__ = ["CATALOGUE"]

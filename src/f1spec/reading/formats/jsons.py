@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple, TextIO
 
-from f1spec.reading.cells import JsonNumber, cell_of, find, is_nested
+from f1spec.reading.cells import JsonNumber, cell_of, find, is_nested, json_of
 from f1spec.reading.choices import Choice, Kind, Rival
 from f1spec.reading.formats.delimited import check_size, lines_of, open_text
 from f1spec.reading.names import has_usual_name
@@ -145,7 +145,11 @@ def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) ->
         return _rows(source, nested[key], choices)
     if key is None and document.keys() == {"columns", "index", "data"}:
         raise Problem(f'{source.path}: save it as a list of objects, as with orient="records".')
-    if key is None and (parts := _parts(source, document, nested)):
+    if (
+        key is None
+        and not _are_items_by_id(source, document)
+        and (parts := _parts(source, document, nested))
+    ):
         best, *rest = sorted(parts, reverse=True)
         others = [part.key for part in rest if part[:2] >= best[:2]]
         if _is_wrapped(nested[key := best.key]) and any(_is_wrapped(nested[k]) for k in others):
@@ -172,6 +176,14 @@ def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) ->
         (value if isinstance(value, dict) else {"label": value}) | {name: row_id}
         for row_id, value in document.items()
     ]
+
+
+def _are_items_by_id(source: InputFile, document: dict[str, Any]) -> bool:
+    """Whether its lists of objects are items. Rows would have a list of items in them."""
+    if not source.options.has_items or _column_names(source, document):
+        return False
+    firsts = [value[0] for value in document.values() if _is_wrapped(value)]
+    return len(firsts) > 1 and not any(is_nested(x) for each in firsts for x in each.values())
 
 
 def _is_wrapped(value: object) -> bool:
@@ -231,6 +243,10 @@ def _columns(source: InputFile, nested: dict[str, Any], key: str) -> list[dict[s
     return [{"": str(i)} | {name: cells[i] for name, cells in columns.items()} for i in keyed[key]]
 
 
+def _with_items(value: object) -> str:
+    return json_of(value) if is_nested(value) else cell_of(value)
+
+
 def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellTable:
     table = CellTable(source, [""], (), unit)
     is_keyed = bool(values) and isinstance(values[0][1], dict)
@@ -242,8 +258,9 @@ def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellT
     if is_keyed:
         table.names = list(dict.fromkeys(name for _, value in values for name in value))
         check_width(source, len(table.names))
+    to_cell = _with_items if source.options.has_items else cell_of
     rows = (
-        (number, list(map(cell_of, map(value.get, table.names) if is_keyed else [value])))
+        (number, list(map(to_cell, map(value.get, table.names) if is_keyed else [value])))
         for number, value in values
     )
     table.batches = batches_of(rows, len(table.names))

@@ -19,7 +19,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from f1spec.reading.cells import NESTED, NUMBER, cell_of
+from f1spec.reading.cells import NESTED, NUMBER, cell_of, json_of
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source
 from f1spec.reading.tables import (
@@ -45,6 +45,20 @@ class Column(NamedTuple):
     cells: pl.Series
     holds_sets: bool = False
     is_index: bool = False
+    objects: Sequence[object] = ()  # the values as they were given, if some are more than text
+
+    def with_items(self) -> "Column":
+        """With all that is nested in its cells."""
+        if not self.objects:
+            return self
+        pairs = zip(self.objects, text_of(self.cells), strict=True)
+        cells = (
+            json_of(value)
+            if cell.startswith(("[", NESTED)) and not isinstance(value, str)
+            else cell
+            for value, cell in pairs
+        )
+        return self._replace(cells=strings(cells))
 
 
 class InMemory(Source):
@@ -72,6 +86,7 @@ class InMemory(Source):
     def table(self, source: InputFile) -> CellTable:
         options = source.options
         columns = _as_square(self.columns) if options.confusion_matrix else self.columns
+        columns = [each.with_items() for each in columns] if options.has_items else columns
         if not columns or not len(columns[0].cells):
             raise Problem(f"{self.path}: there are no rows of data. [INPUT-EMPTY]")
         check_height(source, len(columns[0].cells))
@@ -150,6 +165,7 @@ def of_arrow(array: Any) -> pl.Series:
             str(inner).endswith(("string", "binary"))
             or types.is_floating(inner)
             or types.is_integer(inner)
+            or (types.is_struct(inner) and not types.is_struct(array.type))
         ):
             return pl.Series(array)
     with suppress(ValueError, OverflowError, LookupError, NotImplementedError):
@@ -218,7 +234,7 @@ def _as_cells(name: str, values: Sequence[object]) -> Column:
             return Column(name, pl.Series(plain, dtype=pl.List(width), strict=False))
     elif width := _float_type(values):
         return Column(name, pl.Series(plain, dtype=width, strict=False))
-    return Column(name, strings(map(cell_of, plain)), holds_sets)
+    return Column(name, strings(map(cell_of, plain)), holds_sets, objects=values)
 
 
 def _float_type(values: Sequence[object]) -> pl.DataType | None:

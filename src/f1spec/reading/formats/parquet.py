@@ -48,7 +48,8 @@ def read_parquet(source: InputFile) -> Iterator[CellTable]:
             assert decoder.stdin
             assert decoder.stdout
             with suppress(BrokenPipeError), decoder.stdin as request:
-                request.write(json.dumps(list(map(str, paths))).encode())
+                asked = {"paths": list(map(str, paths)), "has_items": source.options.has_items}
+                request.write(json.dumps(asked).encode())
             described = zip(paths, json.loads(_received(source, decoder.stdout)), strict=True)
             parts = [_part(partition_of(root, path), **each) for path, each in described]
             yield _table(source, parts, decoder.stdout)

@@ -24,13 +24,15 @@ def send(message: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def plain(position: int, kind: pl.DataType) -> pl.Expr:
+def plain(position: int, kind: pl.DataType, has_items: bool) -> pl.Expr:
     """The column in a type that can be sent. What could be no label or id is left undecoded."""
     column = pl.nth(position)
     if isinstance(kind, pl.BaseExtension):
         column, kind = column.ext.storage(), kind.ext_storage()  # type: ignore[assignment]
     inner = kind.inner if isinstance(kind, pl.List | pl.Array) else kind
-    is_odd = inner.is_nested() or isinstance(inner, pl.BaseExtension)
+    is_odd = (inner.is_nested() and not (has_items and inner is not kind)) or isinstance(
+        inner, pl.BaseExtension
+    )
     is_wide = isinstance(inner, pl.Decimal) and (inner.precision or 0) > 38
     if is_odd or is_wide or (kind.is_nested() and inner.is_temporal()):
         return pl.struct(undecoded=pl.col(ROW_INDEX).is_null())
@@ -59,12 +61,14 @@ def described(file: BinaryIO) -> dict[str, Any]:
     return {"rows": rows, "names": names, "pandas": pandas}
 
 
-def batches(file: BinaryIO, size: int) -> Iterator[pl.DataFrame]:
+def batches(file: BinaryIO, size: int, has_items: bool) -> Iterator[pl.DataFrame]:
     done = 0
     try:
         scan = pl.scan_parquet(file, row_index_name=ROW_INDEX)
         _, *kinds = scan.collect_schema().dtypes()
-        rows = scan.select(plain(j + 1, kind).alias(str(j)) for j, kind in enumerate(kinds))
+        rows = scan.select(
+            plain(j + 1, kind, has_items).alias(str(j)) for j, kind in enumerate(kinds)
+        )
         for batch in rows.collect_batches(chunk_size=size):
             done += batch.height
             yield batch
@@ -77,7 +81,8 @@ def batches(file: BinaryIO, size: int) -> Iterator[pl.DataFrame]:
 
 
 def main() -> None:
-    paths, parts = json.load(sys.stdin), []
+    request, parts = json.load(sys.stdin), []
+    paths = request["paths"]
     for path in paths:
         with open(path, "rb") as file:  # given a name, Polars would expand patterns and URLs
             parts.append(described(file))
@@ -85,7 +90,7 @@ def main() -> None:
     for path, part in zip(paths, parts, strict=True):
         if part["rows"]:
             with open(path, "rb") as file:
-                for batch in batches(file, BATCH_CELLS // len(part["names"])):
+                for batch in batches(file, BATCH_CELLS // len(part["names"]), request["has_items"]):
                     if batch.height:
                         send(batch.write_ipc_stream(None).getvalue())
 

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from f1spec.reading.cells import NUMBER, items_of, label_of
+from f1spec.reading.cells import AS_ITEMS, NUMBER, items_of, label_of
 from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.tables import ROW, CellTable, text_of
@@ -83,11 +83,15 @@ class LabelCoder(Coder[Meaning]):
             and self.options.cells
         ):
             raise Problem(
-                f"{quoted(cell)} is no valid list. If its items are plain, pass --separator."
+                f"{quoted(cell)} is no valid list. If its items are plain, pass --separator. "
+                + AS_ITEMS
             )
         elif items is None:
             is_spaced = separator and not self.options.separator
             items = _split(_BETWEEN_TAGS.sub(" ", cell) if is_spaced else cell, separator)
+        return self._labels(cell, items)
+
+    def _labels(self, cell: str, items: Sequence[str]) -> frozenset[str]:
         self.typed.append(typed := tuple(sys.intern(item.strip()) for item in items))
         for item in typed:
             if item not in self.spellings:

@@ -15,6 +15,7 @@ from f1spec.reading.columns.roles import Columns, columns_of
 from f1spec.reading.formats import opened
 from f1spec.reading.labels.amounts import amount_of, check_amounts
 from f1spec.reading.labels.coders import Coder, GridCoder, LabelCoder, vector_of
+from f1spec.reading.labels.items import ItemCoder
 from f1spec.reading.labels.matrices import MatrixCoder
 from f1spec.reading.names import LABEL_FLAGS, is_id_name, known
 from f1spec.reading.options import ROLES
@@ -138,6 +139,11 @@ def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | N
     table, columns = loaded.table, loaded.columns.labels[side]
     options, width = table.options, len(columns)
     has_scores = side == 1 and options.has_scores
+    if options.has_items:
+        if width > 1:
+            advice = f"Choose one with {LABEL_FLAGS[side]}. {known(table)}"
+            raise table.problem(None, f"{width} columns could hold the items. {advice}")
+        return ItemCoder(table, columns[0])
     if options.has_sequences:
         if width > 1 and not all(re.fullmatch(r"\D*\d+|", table.names[j]) for j in columns):
             advice = f"Choose the column of tags with {LABEL_FLAGS[side]}. {known(table)}"

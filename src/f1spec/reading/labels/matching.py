@@ -18,6 +18,7 @@ from f1spec.reading.cells import (
     label_of,
 )
 from f1spec.reading.labels.coders import LabelCoder
+from f1spec.reading.labels.items import ItemCoder
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.labels.matrices import MatrixCoder
 from f1spec.reading.labels.renaming import renamings
@@ -57,10 +58,23 @@ class Side:
             )
 
     def labels_of(self, code: int) -> list[str]:
-        """Sorted, unless they are a sequence."""
+        """Sorted, unless they are a sequence. An item is shown whole."""
+        if self.table.options.has_items:
+            is_labelled = self.table.options.item_label
+            return sorted(f"{x} {rest}" if is_labelled else rest for x, rest in self.items[code])
         if self.coder and self.table.options.has_sequences:
             return list(map(self.read_as.__getitem__, self.coder.typed[code]))
         return sorted(self.sets[code])
+
+    @cached_property
+    def items(self) -> list[frozenset[tuple[str, str]]]:
+        """For each code, the label and the rest of each item. Ask only once `match` has run."""
+        if not isinstance(self.coder, ItemCoder):
+            return []
+        return [
+            frozenset(zip(map(self.read_as.__getitem__, labels), rests, strict=True))
+            for labels, rests in zip(self.coder.typed, self.coder.rests, strict=True)
+        ]
 
     @property
     def lengths(self) -> list[int]:

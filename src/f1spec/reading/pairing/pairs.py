@@ -212,7 +212,7 @@ def _without_gaps(
         for side, labeller in enumerate((gold.labellers[0], predicted.labellers[1]))
     )
     no_gold = no_gold.fill_null(True)
-    lists = " If it is an empty list, pass --separator."
+    lists = f" If it is an empty list, {'write []' if options.has_items else 'pass --separator'}."
     unlabelled = frame.filter(no_gold)
     if unlabelled.height:
         if not options.drop_unlabelled:

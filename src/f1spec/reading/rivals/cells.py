@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from f1spec.reading.cells import AS_SEQUENCES, NUMBER, are_tags, items_of, mixes_kinds
+from f1spec.reading.cells import AS_ITEMS, AS_SEQUENCES, NUMBER, are_tags, items_of, mixes_kinds
 from f1spec.reading.choices import Choice, Kind, Rival
 from f1spec.reading.labels.coders import LabelCoder
 from f1spec.reading.labels.matching import FEW_ROWS, Side
@@ -16,11 +16,13 @@ _IN_ORDER = f"{AS_SEQUENCES}; --cells lists scores each list as a set, without o
 _ONE_ROW = "A file named .json has a row for each item. For one set of labels, pass --cells lists."
 # A list whose items have no quotes, or a vector as R prints it.
 _ODD_LIST = re.compile(r'\[(?!\s*-?[0-9])[^],]*+,[^]]*+\]|c\(".*')
+_NESTED_LIST = re.compile(r"[\[({]\s*[\[({].*[\])}]\s*,?[\])}]", re.DOTALL)
 _JOINT = re.compile(r"[,;|\s]")
 _PLAIN = "Pass --separator if its items are plain, as in [a,b], or --cells labels."
 _WHOLE = f"{AS_SEQUENCES}; --cells labels scores each whole cell as right or wrong."
 
 # The evidence of each follows a cell.
+_ITEMS = Rival("a list of items", "is nested.", AS_ITEMS, wins=True, since=3)
 _SOME_LISTS = Rival("a list", "is a list, though some cells are not.", _LISTS, wins=True, since=1)
 _UNQUOTED = Rival("a list", "looks like one.", _PLAIN, wins=True, since=1)
 _TAGS_IN_ONE = Rival("a sequence of tags", "ends in a tag.", _WHOLE, wins=True)
@@ -45,7 +47,9 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
         taken, others = "a set of labels", _for_a_set(read, side, coder)
     else:
         taken, others = "one label", _for_a_label(read, side, coder)
-    yield Choice(Kind.CELLS, "each row", taken, "--cells").over(others)
+    cells = side.coder.bracketed if side.coder else {}
+    nested = _first(side, (i for i, x in cells.items() if _NESTED_LIST.fullmatch(x)), _ITEMS)
+    yield Choice(Kind.CELLS, "each row", taken, "--cells").over([nested, *others])
 
 
 def _first(side: Side, codes: Iterable[int], rival: Rival) -> Rival | None:

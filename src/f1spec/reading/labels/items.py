@@ -1,0 +1,96 @@
+"""Cells that each hold a set of items, such as spans by offset or triples. [SPAN-ITEMS]"""
+
+import json
+
+import polars as pl
+
+from f1spec.reading.cells import cell_of, json_of, value_of
+from f1spec.reading.labels.coders import Codes, LabelCoder, Meaning
+from f1spec.reading.problems import Problem
+from f1spec.reading.tables import CellTable, strings
+from f1spec.text import listed, quoted
+
+ONE_LABEL = "item"  # that of every item, without --item-label
+_DEEPEST = 6
+
+
+class ItemCoder(LabelCoder):
+    """A cell's labels are those of its items, so they are matched and renamed as any others are."""
+
+    def __init__(self, table: CellTable, column: int) -> None:
+        super().__init__(table, column, [])
+        self.multilabel = True
+        self.rests: list[list[str]] = []  # by code: each item without its label, in one spelling
+        self.forms: dict[str, int] = {}  # each form of item, and the first code that has it
+
+    def encode(self, batch: pl.DataFrame) -> Codes:
+        if (column := batch[self.column]).dtype.is_nested():
+            cells = strings("" if row is None else json_of(row) for row in column.to_list())
+            batch = batch.with_columns(cells.alias(self.column))
+        return super().encode(batch)
+
+    def _meaning(self, cell: str) -> Meaning:
+        row = value_of(cell) if cell.strip() else []
+        if not isinstance(row, list):
+            raise Problem(
+                f"{quoted(cell)} is no list of items as JSON or Python writes one, such as "
+                '[[0, 5, "PER"]]. Choose the columns with --true-column and --pred-column.'
+            )
+        if None in row:
+            raise Problem(f"the list {quoted(cell)} has a missing item; leave it out.")
+        items = [self._split(_normal(item, _DEEPEST)) for item in row]
+        for _, rest in items:
+            self.forms.setdefault(_form(rest), len(self.rests))
+        self.is_list.append(True)
+        self.rests.append([json_of(rest) for _, rest in items])
+        labels = self._labels(cell, [label for label, _ in items])
+        return labels if cell.strip() else None
+
+    def _split(self, item: object) -> tuple[str, object]:
+        """An item's label, and the rest of it."""
+        field = self.options.item_label
+        if field is None:
+            return ONE_LABEL, item
+        label = None
+        if isinstance(item, dict):
+            rest: object = {key: part for key, part in item.items() if key != field}
+            label, advice = item.get(field), f"Its keys are {listed(item)}."
+        elif isinstance(item, list):
+            numbers = [str(number) for number in range(1, len(item) + 1)]
+            parts = dict(zip(numbers, item, strict=True))
+            label, advice = parts.pop(field, None), f"Its parts are numbered 1 to {len(item)}."
+            rest = list(parts.values())
+        else:
+            advice = "It has no parts; for lists of labels, pass --cells lists."
+        if not isinstance(label, str | int | float) or not str(label).strip():
+            fault = f"the item {quoted(json_of(item))} has no label at --item-label {quoted(field)}"
+            raise Problem(f"{fault}. {advice}")
+        return cell_of(label), rest
+
+
+def _normal(value: object, depth: int) -> object:
+    """Equal values in one spelling. Null keys go, since Parquet writes absent ones as null."""
+    if not depth:
+        raise Problem(f"an item is nested more than {_DEEPEST} deep, which is the limit.")
+    if isinstance(value, dict):
+        return {k: _normal(x, depth - 1) for k, x in sorted(value.items()) if x is not None}
+    if isinstance(value, list):
+        return [_normal(part, depth - 1) for part in value]
+    is_whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+    return int(value) if is_whole else value  # type: ignore[call-overload]
+
+
+def _form(item: object) -> str:
+    """Such as [number, text]. Items of different forms are never equal."""
+    if isinstance(item, dict):
+        parts = (f"{json.dumps(k)}: {_kind(x)}" for k, x in item.items())
+        return f"{{{', '.join(parts)}}}"
+    return f"[{', '.join(map(_kind, item))}]" if isinstance(item, list) else _kind(item)
+
+
+def _kind(part: object) -> str:
+    if isinstance(part, list):  # whose length may vary, as with the arguments of an event
+        return f"list of {' or '.join(sorted(set(map(_kind, part)))) or 'nothing'}"
+    if isinstance(part, dict):
+        return _form(part)
+    return "null" if part is None else "text" if isinstance(part, str) else "number"
