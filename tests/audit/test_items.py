@@ -155,6 +155,11 @@ def test_sets_tuples_and_numpy_numbers():
     assert counts_in(found.to_dict()) == COUNTS
 
 
+def test_other_objects_are_refused():
+    with pytest.raises(ValueError, match="row 1: an item must be made of"):
+        audit.score([[(0, 1)]], [[(0, object())]], cells="items")
+
+
 def test_plain_values_are_items():
     assert counts(f"{jsonl(gold=[['a', 1]], pred=[['b', 1.0]])} --cells items") == {
         "item": (1, 1, 1)

@@ -6,8 +6,10 @@ import xlsxwriter
 
 from f1spec.reading.doubts import CATALOGUE
 from f1spec.reading.review import RETIRED
-from tests.audit.support import counts, lines
+from tests.audit.support import counts, lines, report, run
 from tests.reading.support import raised
+
+MATRIX = "--confusion-matrix true-rows"
 
 
 def text(gold, predicted=None, options="", ending="txt"):
@@ -109,6 +111,12 @@ NEIGHBOURS = {
     "unlike-items": tuple(items("[[0, 3]]", x) for x in ('[["0", "3"]]', "[[0, 3.0]]")),
     "unmatched-items": tuple(items("[[0, 3]]", f"[[0, 3], {x}]") for x in ("[4]", "[4, 5]")),
     "repeated-items": tuple(items("[[0, 3]]", f"[[0, 3], [0, {x}]]") for x in (3, 4)),
+    "word-pieces": tuple(
+        text(f"Tr B-A B-A|##ond {x} {x}||Bo B-A O", None, "--spans lenient") for x in ("B-A", "I-A")
+    ),
+    "background-as-class": tuple(
+        csv(f",a,background|a,5,2|background,3,{n}", None, MATRIX) for n in (0, 9)
+    ),
     "unlike-types": tuple(tags("B-A B-B", x, "--spans lenient") for x in ("B-C O", "B-A B-C")),
     "unlike-schemes": tuple(
         tags("B-A I-A", "B-A E-A", f"--spans {x}") for x in ("iobes", "lenient")
@@ -127,6 +135,7 @@ def test_every_retired_name_is_still_accepted():
     names = [name for each in RETIRED.values() for name in each.split()]
     newer = {"scattered-sentences", "zero-formulas"}
     newer |= {"unlike-items", "unmatched-items", "repeated-items"}
+    newer |= {"word-pieces", "background-as-class"}
     assert len({*names, *CATALOGUE} - newer) == 82
     line = text("a|b", "a|a", " ".join(f"--accept {name}" for name in names))()
     assert counts(line) == {"a": (1, 1, 0), "b": (0, 0, 1)}
@@ -136,3 +145,69 @@ def test_a_retired_name_accepts_the_stop_that_covers_it():
     line = text("(1, 2)|(1,)", "(1,)|(1,)")()
     assert raised(line) == ["cells"]
     assert counts(f"{line} --accept tuples") == {"(1, 2)": (0, 0, 1), "(1,)": (1, 1, 0)}
+
+
+# The labels of the rows and of the columns, which raise the doubt.
+IN_A_MATRIX = {
+    "printed-object": ("a,1", "a,tensor(1)"),
+    "spreadsheet-text": ("a,#N/A", "a,#N/A"),
+    "marker-as-class": ("a,[PAD]", "a,[PAD]"),
+    "background-as-class": ("a,background FN", "a,background FP"),
+    "label-case": ("a,A", "a,b"),
+    "grouped-digits": ("a,1 500", "a,1500"),
+    "split-number": ("a,1", "a,01"),
+    "similar-labels": ("cat,Cat", "cat,Cat"),
+    "quoted-label": ("a,b", "a,'b'"),
+}
+
+
+def matrix(down, across):
+    first, second = down.split(",")
+    return csv(f",{across}|{first},5,2|{second},3,0", None, MATRIX)()
+
+
+@pytest.mark.parametrize("name", [x for x, each in CATALOGUE.items() if each.in_matrix])
+def test_a_doubt_in_a_confusion_matrix(name):
+    assert raised(matrix(*IN_A_MATRIX[name])) == [name]
+    assert raised(f"{matrix(*IN_A_MATRIX[name])} --spelling same") == [name]
+    assert raised(matrix("a,b", "a,b")) == []
+
+
+def test_the_advice_settles_a_doubt_in_a_matrix():
+    line = matrix("a,1", "a,01")
+    assert counts(line, "--map", '{"01": "1"}') == {"a": (5, 3, 2), "1": (0, 2, 3)}
+    assert "01" in counts(f"{line} --accept split-number")
+
+
+def test_an_earlier_signature_of_a_matrix_is_not_stopped_whatever_it_accepts():
+    file = matrix("a,1", "a,01").split()[0]
+    signature = "f1spec=2,spec=1.1,zero-division=0,beta=1,confusion-matrix=true-rows,accept=any"
+    assert "01" in counts(f"{file} --signature {signature} --record r.json")
+    assert run("verify r.json").exit_code == 0
+
+
+def test_a_detectors_background_row():
+    rows = ",apple,pear,background|apple,20,20,59|pear,49,42,54|background,33,17,0"
+    line = csv(rows, None, "--confusion-matrix predicted-rows")()
+    [note] = report(f"score {line}")["notes"]
+    assert "'background'" in note
+    assert "--exclude-label" in note
+    line += " --exclude-label background"
+    assert raised(line) == []
+    assert counts(line) == {"apple": (20, 79, 82), "pear": (42, 103, 37)}
+
+
+def test_word_pieces_scored_as_words():
+    rows = (
+        "The O O|Trond B-LOC B-LOC|##heim {0} B-LOC|ferry O O||"
+        "to O O|Kirk B-LOC B-ORG|##enes {0} B-LOC|left O O"
+    )
+    for options in ("--spans lenient", "--cells sequences"):
+        [note, *_] = report(f"score {text(rows.format('B-LOC'), None, options, 'conll')()}")[
+            "notes"
+        ]
+        assert "'##heim' is a piece of a word" in note
+        line = text(rows.format(-100), None, f"{options} --drop-rows-of=-100", "conll")()
+        assert raised(line) == []
+    row = '{"tokens": ["Tr", "##ond"], "gold": ["B-A", "B-A"], "pred": ["B-A", "O"]}'
+    assert raised(text(row, None, "--spans lenient", "jsonl")()) == ["word-pieces"]

@@ -1,15 +1,22 @@
 """A confusion matrix, bare or with labels, as one weighted row for each of its cells."""
 
 import re
+from dataclasses import replace
 
 import polars as pl
 
 from f1spec.reading.cells import NUMBER, find, items_of, label_of
+from f1spec.reading.columns.roles import Columns
 from f1spec.reading.formats import opened
 from f1spec.reading.formats.layout import trimmed
 from f1spec.reading.labels.amounts import amount_of, check_amounts
+from f1spec.reading.labels.coders import LabelCoder
+from f1spec.reading.labels.loading import Loaded
+from f1spec.reading.labels.matching import Side
 from f1spec.reading.labels.renaming import renamings
 from f1spec.reading.names import COUNT, OF_SIDE, plain, stems
+from f1spec.reading.options import ROLES
+from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.problems import MAX_CLASSES, Problem
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
@@ -20,7 +27,7 @@ _MARGINS = ("all", "sum", "total", "totals")
 NumberedRows = list[tuple[int, list[str]]]
 
 
-def read_confusion(source: InputFile) -> PairedRows:
+def read_confusion(source: InputFile) -> tuple[PairedRows, WhatWasRead]:
     with opened(source) as table:
         grid = _grid(table)
     _refuse_long_form(table, grid)
@@ -72,7 +79,26 @@ def read_confusion(source: InputFile) -> PairedRows:
     sets = [frozenset([label]) for label in labels]
     if not all(isinstance(weight, int) for weight in weights):
         account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
-    return PairedRows(frame, sets, sets, weights, labels, False, account)
+    lines = [row for row, _ in body[: len(down)]], [grid[0][0] or 1] * len(across)
+    axes = list(zip((down, across), lines, strict=True))[::step]
+    gold, predicted = (_side(table, number, labels, *axis) for number, axis in enumerate(axes))
+    # --spelling same merges nothing in a matrix, so it settles no doubt there.
+    spelling = "distinct" if source.options.spelling == "distinct" else None
+    read = WhatWasRead(replace(source.options, spelling=spelling), gold, predicted, frame)
+    return PairedRows(frame, sets, sets, weights, labels, False, account), read
+
+
+def _side(
+    table: CellTable, number: int, labels: list[str], own: list[str], lines: list[int]
+) -> Side:
+    """One axis, for the doubts to look at. The code of a label is its place among `labels`."""
+    coder = LabelCoder(table, number, [])
+    coder.spellings = {label: label for label in own}
+    coder.meanings = [frozenset([x]) if x in coder.spellings else None for x in labels]
+    codes = list(map(labels.index, own))
+    frame = pl.DataFrame({ROW: lines, ROLES[number]: codes}).with_columns(blank=False)
+    columns = Columns({number: [number]}, [], [], None, None)
+    return Side(Loaded(table, columns, frame, frame, {number: coder}), number)
 
 
 def _refuse_long_form(table: CellTable, grid: NumberedRows) -> None:

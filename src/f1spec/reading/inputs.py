@@ -45,8 +45,8 @@ def read_rows(
     origins = sources_of(paths)
     sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
     if options.confusion_matrix and len(sources) == 1:
-        # --accept goes unchecked here, since records with any name in it must still verify.
-        return read_confusion(sources[0])
+        rows, read = read_confusion(sources[0])
+        return replace(rows, doubts=review(read, [], version))
     if not 1 <= len(sources) <= 2 or options.confusion_matrix:
         raise Problem(
             "give a gold file and a file of predictions; or one file, with --true-column and "

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from f1spec.reading.choices import Choice, Kind, Raised
 from f1spec.reading.doubts import CATALOGUE
+from f1spec.reading.options import ReadingOptions
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.problems import Problem
 from f1spec.text import listed
@@ -35,8 +36,11 @@ class Stop(Problem):
     """A choice or a doubt ended the run."""
 
 
-def accepted(names: Sequence[str]) -> set[str]:
-    if unknown := [x for x in names if x not in (*Kind, *CATALOGUE, *_CURRENT)]:
+def accepted(options: ReadingOptions) -> set[str]:
+    """Any name passes with a confusion matrix, since records of those may hold any."""
+    names = options.accept
+    unknown = [x for x in names if x not in (*Kind, *CATALOGUE, *_CURRENT)]
+    if unknown and not options.confusion_matrix:
         stops = [*Kind, *(name for name, each in CATALOGUE.items() if each.stops_since)]
         raise Problem(f"--accept names {listed(unknown)}; choose from {', '.join(stops)}.")
     return {_CURRENT.get(name, name) for name in names}
@@ -44,7 +48,7 @@ def accepted(names: Sequence[str]) -> set[str]:
 
 def review(read: WhatWasRead, choices: Sequence[Choice], version: int) -> list[Raised]:
     """The notes. `version` is the signature's: a stop that is newer than that is only a note."""
-    notes, names = list[Raised](), accepted(read.options.accept)
+    notes, names = list[Raised](), accepted(read.options)
     for each in filter(None, _raised(read, choices)):
         if each.stops_since and version >= each.stops_since and each.name not in names:
             accept = f"To score the files as they were read, pass --accept {each.name}."

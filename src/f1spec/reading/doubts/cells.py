@@ -23,6 +23,14 @@ _SHEET_TEXT = re.compile(
     r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)|Err:[0-9]{3}"
     r"|=(?:[A-Z][A-Z0-9.]+\(.*\).*|\$?[A-Z]{1,3}\$?[0-9]+\b.*)"
 )
+_BACKGROUND = re.compile(r"(?i)_*(?:background|bg|no[ _-]?object)_*(?: F[PN])?")
+_IF_AN_ERROR = "Pass --drop-rows-of or --exclude-label with it, or --cells labels if it is a label."
+_IF_A_MARKER = (
+    "If it is none, pass --drop-rows-of to drop its gold rows, or --exclude-label to keep them."
+)
+_IF_BACKGROUND = (
+    "Pass --exclude-label with its name, which keeps those errors in the other classes' counts."
+)
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub)?totals?|sum|mean|average|avg|overall|count|[tf][pn]|accuracy|precision"
     r"|recall|(?:m[ai]cro.)?f1?.?score|(?:m[ai]cro.)?f1):?"
@@ -34,6 +42,7 @@ _TOTAL = re.compile(
     "Choose the labels with --true-column and --pred-column, or pass --cells labels to compare "
     "the cells as text.",
     needs_pairs=False,
+    in_matrix="Rename it with --map, or pass --cells labels to compare the names as text.",
 )
 def _printed_object(read: WhatWasRead) -> Iterator[str]:
     """A cell holds a tensor, a shortened array or another object as Python prints it."""
@@ -57,10 +66,7 @@ def _printed_object(read: WhatWasRead) -> Iterator[str]:
                 yield side.at_label(label, f"{quoted(label)} is a printed object, not a label.")
 
 
-@stop(
-    "spreadsheet-text",
-    "Pass --drop-rows-of or --exclude-label with it, or --cells labels if it is a label.",
-)
+@stop("spreadsheet-text", _IF_AN_ERROR, in_matrix=_IF_AN_ERROR)
 def _spreadsheet_text(read: WhatWasRead) -> Iterator[str]:
     """A label is the text of a spreadsheet's error or formula."""
     for side in (read.gold, read.predicted) if read.options.cells != "labels" else ():
@@ -122,10 +128,7 @@ def _total_as_class(read: WhatWasRead) -> Iterator[str]:
             yield f"The last row may be a total, and its {quoted(label)} was scored as a class."
 
 
-@note(
-    "marker-as-class",
-    "If it is none, pass --drop-rows-of to drop its gold rows, or --exclude-label to keep them.",
-)
+@note("marker-as-class", _IF_A_MARKER, in_matrix=_IF_A_MARKER)
 def _marker_as_class(read: WhatWasRead) -> Iterator[str]:
     """A label is a usual marker of a missing value, of padding or of a special token."""
     labels = set[str]().union(*(side.labels for side, _ in read.sides if side.coder))
@@ -138,3 +141,19 @@ def _marker_as_class(read: WhatWasRead) -> Iterator[str]:
         markers.add("X")
     if found := sorted(x for x in markers if not read.options.deals_with(x)):
         yield f"What may mark a missing value or padding was scored as a class: {listed(found)}."
+
+
+@note("background-as-class", _IF_BACKGROUND, in_matrix=_IF_BACKGROUND)
+def _background_as_class(read: WhatWasRead) -> Iterator[str]:
+    """The class background is never right, as in a detector's confusion matrix."""
+    names = {x for x in read.labels if _BACKGROUND.fullmatch(x)}
+    found = sorted(x for x in names if not read.options.deals_with(x))
+    if not found or read.gold.labeller.multilabel:
+        return
+    ours, theirs = read.gold.sets, read.predicted.sets
+    if not any(ours[i] & names and theirs[j] & names for i, j, _ in read.distinct_pairs):
+        yield (
+            f"{listed(found)} was scored as a class, and is never right. For a detector it is "
+            "none: as the prediction it holds the missed objects, and as the gold label the false "
+            "alarms. Scoring it lowers the averages."
+        )

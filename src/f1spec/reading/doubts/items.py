@@ -9,7 +9,8 @@ from f1spec.text import listed, printable
 
 _SAME_PARTS = (
     "Items are equal only if all their parts are, and text never equals a number. Write both "
-    "sides alike, without parts such as a score or an id."
+    "sides alike, without parts such as a score or an id, or choose other columns with "
+    "--true-column and --pred-column."
 )
 
 

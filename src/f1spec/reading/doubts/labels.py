@@ -11,6 +11,7 @@ from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.text import listed, loose, quoted
 
 _SPELLING = "Pass --spelling same or --spelling distinct."
+_RENAME = "If they are one class, give them one name with --map."
 _SAME_NAMES = "columns that name the classes alike with --true-column and --pred-column."
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3})+")
 _MANY_ROWS = 20  # a model that predicts several labels hits a gold one somewhere in so many
@@ -56,7 +57,7 @@ def _are_compared(read: WhatWasRead) -> bool:
     return not (scores and (scores.width == 1 or read.gold.matrix))
 
 
-@stop("label-case", _SPELLING, since=1)
+@stop("label-case", _SPELLING, since=1, in_matrix=_RENAME)
 def _label_case(read: WhatWasRead) -> Iterator[str]:
     """A label differs from one of the other side only by case or Unicode form."""
     for side, other in read.sides[::-1] if _are_compared(read) else ():
@@ -73,6 +74,7 @@ def _label_case(read: WhatWasRead) -> Iterator[str]:
 @stop(
     "grouped-digits",
     "Rename the labels of that side, as they were read, with --map FILE and --map-only-in.",
+    in_matrix=_RENAME,
 )
 def _grouped_digits(read: WhatWasRead) -> Iterator[str]:
     """One side groups the digits of a label, as in 1,000, and the other does not."""
@@ -105,7 +107,7 @@ def _score_as_label(read: WhatWasRead) -> Iterator[str]:
                 yield side.at_label(label, f"{quoted(label)} looks like a score. [INPUT-LABEL]")
 
 
-@stop("split-number", _SPELLING)
+@stop("split-number", _SPELLING, in_matrix=_RENAME)
 def _split_number(read: WhatWasRead) -> Iterator[str]:
     """A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1."""
     unseen = sorted(read.predicted.labels - read.gold.labels)
@@ -120,6 +122,7 @@ def _split_number(read: WhatWasRead) -> Iterator[str]:
 @note(
     "similar-labels",
     "If they are one class, pass --spelling same for case and form, or else --map.",
+    in_matrix=_RENAME,
 )
 def _similar_labels(read: WhatWasRead) -> Iterator[str]:
     """Labels that differ only in spelling, or by punctuation at the end, were kept apart."""
@@ -136,6 +139,7 @@ def _similar_labels(read: WhatWasRead) -> Iterator[str]:
 @stop(
     "quoted-label",
     "Pass --delimiter , to read the quotes of a text file as CSV does, or --cells labels.",
+    in_matrix=_RENAME,
 )
 def _quoted_label(read: WhatWasRead) -> Iterator[str]:
     """A label of one side is the other side's, but for quotes around it."""

@@ -1,16 +1,19 @@
 """Doubts about tags: the sequences may not be the ones meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
+from f1spec.reading.cells import items_of
 from f1spec.reading.doubts.catalogue import note, stop
+from f1spec.reading.labels.matching import Side
+from f1spec.reading.names import TOKENS, named
 from f1spec.reading.options import ROLES
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.pairing.tokens import sentence_columns, sentence_keys
-from f1spec.reading.tables import ROW
-from f1spec.text import listed
+from f1spec.reading.tables import ROW, text_of
+from f1spec.text import listed, quoted
 
 _ENOUGH = 10  # sequences with entities; fewer may lack a prefix by chance
 
@@ -72,3 +75,34 @@ def _unlike_schemes(read: WhatWasRead) -> Iterator[str]:
             ends = listed(sorted(theirs - {"B", "I"}))
             fault = f"no {ROLES[side.number]} tag has the other side's prefixes {ends}."
             yield f"{side.table.place()}: {fault}"
+
+
+def _tokens(side: Side) -> Mapping[int, Sequence[str]]:
+    """By row: those of a CoNLL file, or of the first rows of a table with a column of tokens."""
+    table, head = side.table, side.loaded.head
+    for j in () if side.has_tokens else named(table, TOKENS, side.loaded.columns.spare):
+        cells = zip(head[ROW], text_of(head[str(j)]), strict=True)
+        return {row: items_of(cell) or cell.split() for row, cell in cells}
+    return table.sentences if side.has_tokens else {}
+
+
+@note(
+    "word-pieces",
+    "To score words, give a word's later pieces the gold tag -100, and pass --drop-rows-of=-100.",
+)
+def _word_pieces(read: WhatWasRead) -> Iterator[str]:
+    """The later pieces of a word, such as ##heim, are scored as tokens or begin entities."""
+    gold, spans = read.gold, read.options.spans
+    tokens = _tokens(gold) if read.options.has_sequences else {}
+    rows = gold.loaded.frame.select(ROW, ROLES[0]).iter_rows() if tokens else ()
+    for row, code in rows:
+        words = tokens.get(row, ())
+        tags = gold.labels_of(code) if "##" in "".join(words) else []
+        for word, tag in zip(words, tags, strict=True) if len(words) == len(tags) else ():
+            counts = re.match("[BSU](-|$)", tag) if spans else not read.options.deals_with(tag)
+            if counts and re.match(r"##\w", word):
+                effect = (
+                    "one entity counts as several" if spans else "its word counts twice or more"
+                )
+                piece = f"{quoted(word)} is a piece of a word and has the gold tag {quoted(tag)}"
+                yield f"{gold.table.place(row)}: {piece}, so {effect}."

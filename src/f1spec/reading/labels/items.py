@@ -4,7 +4,7 @@ import json
 
 import polars as pl
 
-from f1spec.reading.cells import cell_of, json_of, value_of
+from f1spec.reading.cells import NESTED, cell_of, json_of, value_of
 from f1spec.reading.labels.coders import Codes, LabelCoder, Meaning
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, strings
@@ -30,6 +30,8 @@ class ItemCoder(LabelCoder):
         return super().encode(batch)
 
     def _meaning(self, cell: str) -> Meaning:
+        if cell == NESTED:
+            raise Problem("an item must be made of lists, dicts, text and numbers; one is not.")
         row = value_of(cell) if cell.strip() else []
         if not isinstance(row, list):
             raise Problem(
