@@ -40,6 +40,7 @@ AS_SEQUENCES = (
     "Pass --spans lenient to score entities, or --cells sequences to score token by token"
 )
 AS_ITEMS = "For lists of items such as spans or triples, pass --cells items."
+plain_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class JsonNumber(str):
@@ -69,6 +70,8 @@ def json_of(value: object) -> str:
 
 
 def _json_of(value: object) -> str:
+    if type(value) is int or isinstance(value, JsonNumber | Decimal):
+        return str(value)
     if isinstance(value, Enum):
         value = value.value
     if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and tensors
@@ -79,10 +82,8 @@ def _json_of(value: object) -> str:
     if isinstance(value, list | tuple | Set):
         parts = map(_json_of, value)
         return f"[{', '.join(sorted(parts) if isinstance(value, Set) else parts)}]"
-    if isinstance(value, JsonNumber | Decimal):
-        return str(value)
     is_nan = isinstance(value, float) and math.isnan(value)
-    return json.dumps(None if is_nan else value, ensure_ascii=False)
+    return plain_json(None if is_nan else value)
 
 
 def value_of(cell: str) -> object:

@@ -1,10 +1,8 @@
 """Cells that each hold a set of items, such as spans by offset or triples. [SPAN-ITEMS]"""
 
-import json
-
 import polars as pl
 
-from f1spec.reading.cells import NESTED, cell_of, json_of, value_of
+from f1spec.reading.cells import NESTED, cell_of, json_of, plain_json, value_of
 from f1spec.reading.labels.coders import Codes, LabelCoder, Meaning
 from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, strings
@@ -44,7 +42,7 @@ class ItemCoder(LabelCoder):
         for _, rest in items:
             self.forms.setdefault(_form(rest), len(self.rests))
         self.is_list.append(True)
-        self.rests.append([json_of(rest) for _, rest in items])
+        self.rests.append([plain_json(rest) for _, rest in items])
         labels = self._labels(cell, [label for label, _ in items])
         return labels if cell.strip() else None
 
@@ -65,7 +63,9 @@ class ItemCoder(LabelCoder):
         else:
             advice = "It has no parts; for lists of labels, pass --cells lists."
         if not isinstance(label, str | int | float) or not str(label).strip():
-            fault = f"the item {quoted(json_of(item))} has no label at --item-label {quoted(field)}"
+            fault = (
+                f"the item {quoted(plain_json(item))} has no label at --item-label {quoted(field)}"
+            )
             raise Problem(f"{fault}. {advice}")
         return cell_of(label), rest
 
@@ -85,7 +85,7 @@ def _normal(value: object, depth: int) -> object:
 def _form(item: object) -> str:
     """Such as [number, text]. Items of different forms are never equal."""
     if isinstance(item, dict):
-        parts = (f"{json.dumps(k)}: {_kind(x)}" for k, x in item.items())
+        parts = (f"{plain_json(k)}: {_kind(x)}" for k, x in item.items())
         return f"{{{', '.join(parts)}}}"
     return f"[{', '.join(map(_kind, item))}]" if isinstance(item, list) else _kind(item)
 
