@@ -330,6 +330,13 @@ def bench_compare(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def bench_crosscheck(session: nox.Session) -> None:
+    """`f1spec.crosscheck` on up to 10^9 rows and 100 classes, beside mlscorecheck."""
+    session.install("-e", ".", "mlscorecheck==1.0.3")
+    session.run("python", "-m", "tests.benchmark.crosschecking")
+
+
+@nox.session(default=False)
 def dask(session: nox.Session) -> None:
     """10^8 rows on a local cluster of two worker processes, partitioned in several ways."""
     session.install("-e", ".[dask]", "distributed")

@@ -31,16 +31,17 @@ __all__ = [
 
 if TYPE_CHECKING:
     from f1spec import audit as audit
+    from f1spec.crosscheck.api import crosscheck as crosscheck
 
     __version__: str
 else:
 
     def __getattr__(name: str) -> object:
-        """These two load on first use, to keep `import f1spec` quick."""
+        """These load on first use, to keep `import f1spec` quick."""
         import importlib.metadata
 
         if name == "__version__":
             return importlib.metadata.version("f1spec")  # the number stands in pyproject.toml
-        if name == "audit":
-            return importlib.import_module("f1spec.audit")
+        if name in ("audit", "crosscheck"):
+            return importlib.import_module(f"f1spec.{name}")
         raise AttributeError(f"module 'f1spec' has no attribute {name!r}")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from f1spec.audit import arguments
-from f1spec.audit.arguments import Claims, Keywords, Location
+from f1spec.audit.arguments import Keywords, Location
 from f1spec.audit.comparison.options import CompareOptions
 from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 from f1spec.audit.signature import signature_from
@@ -21,6 +21,7 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, Source, being_hashed, sources_of
 from f1spec.reference import ArrayLike
+from f1spec.reported.given import Claims, claims_from
 
 if TYPE_CHECKING:
     from f1spec.audit.result import Result
@@ -73,7 +74,7 @@ def audit(
 
     `claims` is "macro-f1=0.780", a list of such, or a mapping like {"macro-f1": "0.780"}.
     """
-    result = _run(gold, predictions, arguments.claims_from(claims), signature, record, options)
+    result = _run(gold, predictions, claims_from(claims), signature, record, options)
     return Report(result, title, source)
 
 

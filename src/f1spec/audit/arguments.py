@@ -21,7 +21,6 @@ from f1spec.reading.problems import Problem
 from f1spec.reference import ArrayLike
 
 Location = str | os.PathLike[str]
-Claims = str | Iterable[str] | Mapping[str, str]
 _Word = str | float | Fraction | Decimal | np.generic
 _Words = _Word | Iterable[_Word] | None
 _Texts = str | Iterable[str] | None
@@ -175,22 +174,6 @@ def _as_python_prints(text: str) -> str:
     number = number_of(text)
     printed = str(float(text.replace(",", "."))) if number is not None else ""
     return label_of(printed) if printed and number_of(printed) == number else text
-
-
-def claims_from(claims: Claims) -> list[str]:
-    is_one = isinstance(claims, str) or not isinstance(claims, Iterable)
-    given = [claims] if is_one else list(claims.values() if isinstance(claims, Mapping) else claims)
-    if odd := [each for each in given if not isinstance(each, str)]:
-        raise Problem(
-            f"claims holds {odd[0]!r:.60}. Give each as text, such as 'macro-f1=0.780' or "
-            "{'macro-f1': '0.780'}: a float loses the trailing zeros that say how it was rounded."
-        )
-    if not given:
-        raise Problem("claims is empty; give at least one, or call score.")
-    if isinstance(claims, Mapping):
-        signs = ("" if re.match(r"\s*[<>≥≤]", figure) else "=" for figure in map(str, given))
-        return [f"{name}{sign}{x}" for name, sign, x in zip(claims, signs, given, strict=True)]
-    return list(map(str, given))
 
 
 def as_keywords(message: str) -> str:

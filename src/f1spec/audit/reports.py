@@ -1,14 +1,12 @@
 """What `score`, `audit`, `compare`, `study` and `verify` return. This does not load Polars."""
 
-import json
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from f1spec.reading.problems import Problem
 from f1spec.reference import Score
+from f1spec.render.printable import Printable
 from f1spec.text import counted, printable
 
 if TYPE_CHECKING:
@@ -17,32 +15,10 @@ if TYPE_CHECKING:
     from f1spec.audit.scores.figures import Averages
     from f1spec.audit.studies.running import StudyResult
 
-_FORMATS = ("text", "json", "markdown", "html")
 _MOST_SHOWN = 40
 
 
-class _Printable(ABC):
-    @abstractmethod
-    def _written(self, form: str) -> str: ...
-
-    def render(self, format: str = "text") -> str:
-        """What the command prints under this `--format`."""
-        if format not in _FORMATS:
-            raise Problem(f"format is {format!r:.60}; choose {' or '.join(_FORMATS)}.")
-        return self._written(format)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints, as `json.loads` gives it."""
-        return dict(json.loads(self.render("json")))
-
-    def __repr__(self) -> str:
-        return self.render().removesuffix("\n")
-
-    def _repr_html_(self) -> str:
-        return self._written("fragment")
-
-
-class Report(_Printable):
+class Report(Printable):
     """Exact scores, and the verdicts on any claims. It is false if one is not reproduced."""
 
     def __init__(self, result: "Result", title: str | None, source: str | None) -> None:
@@ -75,7 +51,7 @@ class Report(_Printable):
         return self.is_reproduced
 
 
-class Comparison(_Printable):
+class Comparison(Printable):
     """Two systems' exact figures, and whether they differ by more than chance."""
 
     def __init__(self, result: "running.ComparisonResult", title: str | None) -> None:
@@ -92,7 +68,7 @@ class Comparison(_Printable):
         return views.report(self._result, form, self._title)
 
 
-class StudyReport(_Printable):
+class StudyReport(Printable):
     """A study's verdicts. It is false if a claim is not reproduced, or a run could not be read."""
 
     def __init__(self, result: "StudyResult") -> None:

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from f1spec.cli import audit, check, compare, score, spec, vectors, vendor, verify
+from f1spec.cli import audit, check, compare, crosscheck, score, spec, vectors, vendor, verify
 from f1spec.cli.scoring import ScoringCommand
 from f1spec.reference import SPEC_VERSION
 
@@ -57,6 +57,7 @@ app.command()(vectors.vectors)
 app.command(cls=ScoringCommand)(score.score)
 app.command(cls=ScoringCommand)(audit.audit)
 app.command(cls=ScoringCommand)(compare.compare)
+app.command()(crosscheck.crosscheck)
 app.command()(verify.verify)
 
 

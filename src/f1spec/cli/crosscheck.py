@@ -1,0 +1,41 @@
+"""`f1spec crosscheck`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from f1spec.cli.common import Format, could_not_run
+from f1spec.reading.problems import Problem
+
+
+def crosscheck(
+    figures: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME=FIGURE]...", help="As printed, such as f1=0.780."),
+    ] = None,
+    rows: Annotated[
+        int | None, typer.Option(metavar="N", help="How many rows were scored.")
+    ] = None,
+    positives: Annotated[
+        int | None, typer.Option(metavar="N", help="How many of them are positive in the gold.")
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A classification report; - is standard input."),
+    ] = None,
+    format: Annotated[Format, typer.Option(help="How to print the result.")] = Format.TEXT,
+) -> None:
+    """Say whether printed figures can be true together, without their files.
+
+    Exit status: 1 if they are impossible under every reading, 2 on bad input, and otherwise 0.
+    """
+    from f1spec.crosscheck import api  # here, so that the other commands start sooner
+
+    try:
+        result = api.crosscheck(figures or None, rows=rows, positives=positives, report=report)
+    except Problem as problem:
+        could_not_run(str(problem))
+    typer.echo(result.render(format.value), nl=False)
+    if not result:
+        raise typer.Exit(1)

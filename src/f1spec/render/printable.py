@@ -1,0 +1,28 @@
+"""What every result that a command prints can do in Python."""
+
+import json
+from abc import ABC, abstractmethod
+from typing import Any
+
+_FORMATS = ("text", "json", "markdown", "html")
+
+
+class Printable(ABC):
+    @abstractmethod
+    def _written(self, form: str) -> str: ...
+
+    def render(self, format: str = "text") -> str:
+        """What the command prints under this `--format`."""
+        if format not in _FORMATS:
+            raise ValueError(f"format is {format!r:.60}; choose {' or '.join(_FORMATS)}.")
+        return self._written(format)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints, as `json.loads` gives it."""
+        return dict(json.loads(self.render("json")))
+
+    def __repr__(self) -> str:
+        return self.render().removesuffix("\n")
+
+    def _repr_html_(self) -> str:
+        return self._written("fragment")
