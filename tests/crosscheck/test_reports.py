@@ -78,6 +78,8 @@ def test_older_layouts_and_spans():
     assert reading(spans)["witness"]["counts"][1] == {"tp": 1, "fp": 2, "fn": 0}
     early = re.sub(".*macro.*\n", "", spans).replace("weighted", "macro")
     assert reading(early)["verdict"] == "undecided"
+    unlisted = f"{HEADER}A 1.00 1.00 1.00 2\nmicro avg 0.50 1.00 0.67 2\nmacro avg 1.00 1.00 1.00 2"
+    assert reading(unlisted)["verdict"] == "undecided"
 
 
 def test_no_cut_and_no_missing_line_makes_a_report_impossible():

@@ -20,6 +20,10 @@ from f1spec.text import quoted
 
 _ADDITIONS = 10**6  # taken for the float error of a sum of weights, since the rows are not known
 _PARTS = 10**12  # into which the least weighted support is cut, far finer than that error
+_EARLY_SEQEVAL = (
+    "The averages do not follow from the classes. But early seqeval printed this layout, with a "
+    "weighted mean as its macro average, and no line for a class that was only predicted."
+)
 
 
 def judge_report(report: Report) -> Readings:
@@ -28,10 +32,9 @@ def judge_report(report: Report) -> Readings:
             reading = _judge(report, is_loose)
             averages = [each.average for each in report.summaries]
             if reading.verdict == "impossible" and averages == ["micro", "macro"]:
-                micro, macro = report.summaries  # early seqeval gave its weighted mean this name
-                renamed = [micro, macro._replace(average="weighted")]
-                if _judge(report._replace(summaries=renamed), is_loose).verdict != "impossible":
-                    return Reading("undecided", "The macro average may be a weighted one.")
+                weighted = [report.summaries[1]._replace(average="weighted")]
+                if _judge(report._replace(summaries=weighted), is_loose).verdict != "impossible":
+                    return Reading("undecided", _EARLY_SEQEVAL)
         except OutOfSteps:
             return OUT_OF_STEPS
         return reading
