@@ -169,9 +169,6 @@ def claim_document(verdict: Verdict) -> Document:
         "decimals": claim.printed.decimals,
         "computed": score_document(verdict.figure.shown, verdict.figure.interval),
         "verdict": verdict.outcome.replace(" ", "-"),
-        "bound": claim.bound,
-        "to_float_precision": verdict.needs_floats,
-        "weak": bool(weaknesses(verdict)),
         "notes": cautions(verdict),
         "clauses": verdict.clauses,
         "explanations": [
@@ -180,6 +177,10 @@ def claim_document(verdict: Verdict) -> Document:
         "tried": list(map(_alternative, verdict.tried)),
         "chance": None if verdict.chance is None else float(verdict.chance),
     }
+    if claim.printed.precision:  # records from before the errata have none of these
+        document["bound"] = claim.bound
+        document["to_float_precision"] = verdict.needs_floats
+        document["weak"] = bool(weaknesses(verdict))
     if verdict.candidates:
         document["averages"] = {
             a: score_document(each.shown) for a, each in verdict.candidates.items()

@@ -66,7 +66,7 @@ def read_figures(text: str, where: str) -> Figures:
     """Such as 0.864, 8.64e-01, 86.4%, 86.4±1.2 or 86.4 (1.2). Messages begin with `where`."""
     text = _MARKUP.sub("", _WRAPPED.sub(r"\1", text.lower())).replace("\\%", "%")
     if (text := " ".join(text.split())) == "nan":
-        return Figures(Printed(None, 0), None, False)
+        return Figures(Printed(None, 0, BINARY64), None, False)
     both = _WITH_SPREAD.fullmatch(text) if len(text) < 300 else None
     texts = [both[1], both[2] or both[3]] if both else [text]
     numbers = [found.groups("") for x in texts if (found := _NUMBER.fullmatch(x.strip()))]
