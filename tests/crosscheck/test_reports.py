@@ -48,6 +48,7 @@ FORMS = {
     "percentages": re.sub(r"0\.(\d\d)(\d\d)", r"\1.\2", report(digits=4)),
     "frame": FRAME.to_string(),
     "frame as csv": FRAME.to_csv(),
+    "frame with decimal commas": FRAME.round(3).to_csv(sep=";", decimal=","),
     "frame with whole supports": FRAME.astype({"support": int}).to_string(),
 }
 
@@ -80,6 +81,18 @@ def test_older_layouts_and_spans():
     assert reading(early)["verdict"] == "undecided"
     unlisted = f"{HEADER}A 1.00 1.00 1.00 2\nmicro avg 0.50 1.00 0.67 2\nmacro avg 1.00 1.00 1.00 2"
     assert reading(unlisted)["verdict"] == "undecided"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FRAME.to_csv(index=False),
+        re.sub("\n.*accuracy.*\n", "", report(digits=4)).replace(" avg", ""),
+        re.sub("\n.*accuracy.*\n", "", report(digits=4)).replace("macro avg", "mean"),
+    ],
+)
+def test_an_average_of_unknown_name_is_not_accused_as_a_class(text):
+    assert "may be an average" in reading(text)["reason"]
 
 
 def test_no_cut_and_no_missing_line_makes_a_report_impossible():

@@ -15,7 +15,7 @@ _METRICS = ("precision", "recall", "f1")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _HEADER = re.compile(r"precision(\W+)recall\W+f1?(?:[-_ ]?(?:score|measure))?\W+support\W*$", re.I)
 _SCORE = r"([0-9]{1,3}[.,][0-9]{1,20}%?|nan)"
-_SUPPORT = r"([0-9]{1,15}(?:\.[0-9]{1,25})?(?:e[-+][0-9]{2})?|[0-9]{1,3}(?:,[0-9]{3}){1,4})"
+_SUPPORT = r"([0-9]{1,15}(?:[.,][0-9]{1,25})?(?:e[-+][0-9]{2})?|[0-9]{1,3}(?:,[0-9]{3}){1,4})"
 _ROW = re.compile(rf"(.*?) ?(?<!\S){_SCORE} {_SCORE} {_SCORE} {_SUPPORT}", re.I)
 _ACCURACY = re.compile(rf"(.*?\baccuracy)(?: -| nan)* {_SCORE} {_SUPPORT}", re.I)
 _AVERAGE = re.compile(
@@ -89,13 +89,19 @@ def read_reports(text: str, where: str) -> list[Report]:
 
 def _line(number: int, text: str) -> Line | None:
     if found := _ACCURACY.fullmatch(text):
-        return Line(number, found[1], "accuracy", [found[2]], found[3].replace(",", ""))
+        return Line(number, found[1], "accuracy", [found[2]], _plain(found[3], found[2]))
     if not (found := _ROW.fullmatch(text)):
         return None
     name, *scores, support = found.groups()
     named = _AVERAGE.search(name)
     average = (named[1] or "weighted").lower() if named else None
-    return Line(number, name, average, scores, support.replace(",", ""))
+    return Line(number, name, average, scores, _plain(support, scores))
+
+
+def _plain(support: str, scores: Sequence[str]) -> str:
+    """A comma sets off thousands, unless the scores have it for a decimal point."""
+    is_decimal = "," in "".join(scores) and support.count(",") == 1
+    return support.replace(",", "." if is_decimal else "")
 
 
 def _report(number: int, lines: list[Line]) -> Report:

@@ -1,7 +1,7 @@
 """The verdict on one classification report. [CROSS-REPORT]"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
@@ -30,16 +30,30 @@ def judge_report(report: Report) -> Readings:
     def judge(is_loose: bool) -> Reading:
         try:
             reading = _judge(report, is_loose)
-            averages = [each.average for each in report.summaries]
-            if reading.verdict == "impossible" and averages == ["micro", "macro"]:
-                weighted = [report.summaries[1]._replace(average="weighted")]
-                if _judge(report._replace(summaries=weighted), is_loose).verdict != "impossible":
-                    return Reading("undecided", _EARLY_SEQEVAL)
+            if reading.verdict == "impossible":
+                for other, why in _other_layouts(report):
+                    if _judge(other, is_loose).verdict != "impossible":
+                        return Reading("undecided", why)
         except OutOfSteps:
             return OUT_OF_STEPS
         return reading
 
     return table_readings(judge)
+
+
+def _other_layouts(report: Report) -> Iterator[tuple[Report, str]]:
+    """What else the same lines could be."""
+    if [each.average for each in report.summaries] == ["micro", "macro"]:
+        weighted = report.summaries[1]._replace(average="weighted")
+        yield report._replace(summaries=[weighted]), _EARLY_SEQEVAL
+    if report.summaries and not _wrong_total(report):
+        return
+    sums = accumulate(each.size for each in report.classes)
+    for end, (total, line) in enumerate(zip(sums, report.classes[1:], strict=False), 1):
+        # A data frame's line for accuracy has the accuracy as its support.
+        if is_total(line, total) or {*line.scores} == {line.support}:
+            why = f"Line {line.number} may be an average, but is not named like 'macro avg'."
+            yield report._replace(classes=report.classes[:end], summaries=[]), why
 
 
 def _figures(line: Line, report: Report, is_loose: bool) -> list[Figure]:
