@@ -22,7 +22,8 @@ _REQUIRED = """
     labels label tp fp fn support precision recall f1 fbeta value exact 0 1 nan
     averages binary micro macro weighted samples undefined average metric count zero_division
     conventions claims claim claimed decimals computed verdict explanations tried convention
-    bound to_float_precision weak sequences entities scheme strict_scheme ill_formed gold predictions
+    bound to_float_precision weak
+    sequences entities scheme strict_scheme ill_formed gold predictions
     slices slice_means given_by parts spread sample_variance population_variance
     interval rare_labels a b difference p_value test significant disagreements moved conclusion
 """.split()  # noqa: SIM905 (one name a line would fill a page)
