@@ -324,8 +324,8 @@ def bench_spans(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench_compare(session: nox.Session) -> None:
-    """The paired test on 10^6 rows beside SciPy's bootstrap, and its memory at worst."""
-    session.install("-e", ".", "scikit-learn==1.9.1", "scipy==1.17.1")
+    """`compare` on 10^6 rows beside SciPy's bootstrap, and on up to 10,000 labels."""
+    session.install("-e", ".[audit]", "scikit-learn==1.9.1", "scipy==1.17.1")
     session.run("python", "-m", "tests.benchmark.comparing")
 
 

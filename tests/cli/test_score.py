@@ -6,6 +6,7 @@ import sys
 import jsonschema
 import pytest
 
+import f1spec
 from f1spec.cli import scoring
 from tests.audit.support import (
     COUNTS,
@@ -82,11 +83,14 @@ def test_files_that_are_not_there(files, words, part):
     stops(words, part)
 
 
-def test_a_long_read_shows_progress_on_standard_error(files, monkeypatch):
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_a_long_read_shows_progress_only_on_a_terminal(files, monkeypatch, capsys, is_terminal):
     monkeypatch.setattr(scoring, "PROGRESS_EVERY", 0)
-    result = run(f"score {files}")
-    assert "Reading p.txt: 6 rows" in result.stderr
-    assert "Reading" not in result.stdout
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    with scoring.running():
+        f1spec.audit.score(*files.split())
+    printed = capsys.readouterr()
+    assert (printed.out, "Reading p.txt: 6 rows" in printed.err) == ("", is_terminal)
 
 
 @pytest.mark.parametrize("line", ["score a b", "audit a b --claim macro-f1=1", "verify a"])

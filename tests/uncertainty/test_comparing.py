@@ -16,17 +16,16 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from f1spec import reference
-from f1spec.audit import compare
+from f1spec.audit import compare, score
 from f1spec.conventions import Question
-from f1spec.uncertainty import paired, sums
-from f1spec.uncertainty.kinds import profile_of
+from f1spec.uncertainty import paired
 from tests.audit.support import lines, refusal, run, validator_of, write
 from tests.support import ROOT
+from tests.uncertainty.support import counted, systems_of
 
 
 def compared(rows, q, draws=200):
-    pairs = Counter((profile_of({t}, {a}), profile_of({t}, {b})) for t, a, b in rows)
-    return paired.compared(pairs, q, draws=draws, seed=0, level=0.95)
+    return paired.compared(*systems_of(counted(rows), q), q.labels, draws, 0, 0.95)
 
 
 def by_every_swap(rows, q):
@@ -60,7 +59,7 @@ def test_the_exact_test_equals_every_swap(rows, metric, fill, mode):
     assume(not math.isnan(observed))
     found = compared(rows, q)
     assert (found.is_exact, abs(found.a - found.b)) == (True, observed)
-    assert found.p_value == pytest.approx(due, abs=1e-14)
+    assert found.p_value >= found.p_of_swaps == pytest.approx(due, abs=1e-14)
 
 
 @settings(max_examples=25)
@@ -70,15 +69,108 @@ def test_the_drawn_test_is_near_every_swap_with_all_its_ties(rows, metric, fill,
     q = Question(metric, average, {}, ["a", "b"], 0, fill=fill)
     observed, due = by_every_swap(rows, q)
     assume(not math.isnan(observed))
-    assert compared(rows, q, 3000).p_value == pytest.approx(due, abs=0.04)
+    assert compared(rows, q, 3000).p_of_swaps == pytest.approx(due, abs=0.04)
+
+
+def of_kinds(kinds):
+    return list(map(list, zip(*Counter(kinds).elements(), strict=True)))
 
 
 def test_the_worked_example():
     kinds = {"111": 19, "110": 28, "101": 6, "100": 50, "011": 5, "010": 43, "001": 9}
-    found = compare(*map(list, zip(*Counter(kinds).elements(), strict=True)), metric="f1")
+    found = compare(*of_kinds(kinds), metric="f1")
     assert (found.a, found.b) == (Fraction(47, 99), Fraction(25, 71))
     assert found.p_value == pytest.approx(0.02955137150557705, rel=1e-14)
     assert "A has a higher f1 than B" in str(found)
+
+
+def test_systems_that_always_agree_may_still_differ():
+    """[COMPARE-DIFFERENCE]"""
+    found = compare(*of_kinds({"111": 24, "100": 6}), metric="accuracy")
+    assert (found.interval, found.p_value) == (pytest.approx((-0.092930, 0.092930), abs=5e-7), 1)
+
+
+def test_few_predictions_make_a_precision_unsure():
+    """[COMPARE-UNLIKE]"""
+    rows = of_kinds({"111": 8, "101": 62, "001": 40, "100": 30, "000": 60})
+    found = compare(*rows, metric="precision").to_dict()
+    assert (found["p_of_swaps"], found["p_value"]) == pytest.approx((1.1e-5, 0.053347), abs=5e-7)
+
+
+def test_equal_precisions_are_seldom_called_different():
+    """Both are 0.7, on about 40 predictions and 400. Swaps alone reject far too often."""
+    kinds = counted(["111", "101", "100", "011", "001", "000"])
+    chances = np.array([28, 252, 120, 12, 108, 480]) / 1000
+    q, alarms = Question("precision", "binary", {}, ["1"], 0), Counter()
+    for times in np.random.RandomState(0).multinomial(1000, chances, 200).tolist():
+        systems = systems_of(dict(zip(kinds, times, strict=True)), q)
+        found = paired.compared(*systems, (), 1, 0, 0.95)
+        alarms.update(swaps=int(found.p_of_swaps <= 0.05), test=int(found.p_value <= 0.05))
+    assert alarms["test"] <= 16 < alarms["swaps"]
+
+
+def test_the_conclusion_says_when_the_interval_and_the_test_disagree():
+    found = compare(*of_kinds({"110": 5, "111": 5, "100": 5}), metric="accuracy")
+    assert found.interval[0] > 0
+    assert "The interval excludes 0, so it and the test disagree" in str(found)
+    assert "disagree:" not in str(compare(*of_kinds({"110": 15, "111": 20}), metric="accuracy"))
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(*map(st.sampled_from, ["ab", "abc", "abd"])), min_size=1, max_size=6))
+@pytest.mark.filterwarnings("ignore::f1spec.audit.DoubtWarning")
+def test_each_system_and_each_swap_has_the_labels_that_are_present(rows):
+    def difference(swaps):
+        pairs = ((t, *[a, b][::s]) for (t, a, b), s in zip(rows, swaps, strict=True))
+        truth, *both = zip(*pairs, strict=True)
+        a, b = (reference.f1_score(truth, x, average="macro", zero_division=0) for x in both)
+        return abs(a - b)
+
+    truth, a, b = map(list, zip(*rows, strict=True))
+    found = compare(truth, a, b, metric="macro-f1", draws=3000)
+    assert [found.a, found.b] == [score(truth, x).averages["macro"]["f1"] for x in (a, b)]
+    every = [difference(each) for each in product([1, -1], repeat=len(rows))]
+    due = np.mean([each >= every[0] for each in every])
+    assert found.to_dict()["p_of_swaps"] == pytest.approx(due, abs=0.04)
+
+
+@pytest.mark.parametrize("metric", ["recall", "fnr", "iou"])
+def test_only_a_significantly_worse_system_fails(metric):
+    rows = of_kinds({"110": 15, "111": 20, "101": 2, "000": 9})
+    for name, labels in zip(("g", "good", "bad"), rows, strict=True):
+        lines(f"{name}.txt", *labels)
+    statuses = [
+        run(f"compare g.txt {pair} --metric {metric} --fail-if-worse").exit_code
+        for pair in ("bad.txt good.txt", "good.txt bad.txt", "bad.txt bad.txt")
+    ]
+    assert statuses == [1, 0, 0]
+    line = f"compare g.txt bad.txt good.txt --metric {metric}"
+    assert run(line).exit_code == run(f"{line} --fail-if-worse --level 0.9999").exit_code == 0
+    worse = rows[0], rows[2], rows[1]
+    assert compare(*worse, metric=metric).is_a_worse
+    assert compare(*worse, metric=metric)
+    assert not compare(*worse, metric=metric, fail_if_worse=True)
+
+
+@pytest.mark.parametrize("names", ["both.csv", "g.csv both.csv", "--labels a b c both.csv"])
+def test_the_systems_may_be_columns_of_one_file(files, names):
+    lines("both.csv", "id,label,new,old", "1,a,a,a", "2,b,b,a", "3,a,a,a", "4,b,b,c")
+    line = f"compare --pred-column new --pred-column old --metric micro-f1 --record r.json {names}"
+    assert "Column" in run(line).stdout
+    validator_of("comparison").validate(found := json.loads(Path("r.json").read_bytes()))
+    assert (found["a"]["exact"], found["b"]["exact"], found["p_value"]) == ("1", "1/2", 0.5)
+    assert run("verify r.json").exit_code == 0
+    assert "name each with --pred-column" in refusal("compare both.csv --metric micro-f1")
+
+
+@pytest.mark.parametrize("threshold", ["-0.2", "1", "50", "0 --inclusive"])
+def test_a_threshold_must_not_flatten_the_other_system_s_labels(threshold):
+    lines("g.txt", 1, 0, 1, 0), lines("a.txt", 60, -3, 70, 0.5), lines("b.txt", 1, 0, 0, 0)
+    line = "compare g.txt a.txt b.txt --metric f1 --threshold"
+    assert "the predictions of B are 0/1 labels" in refusal(f"{line} {threshold}")
+    assert run(f"{line} 0.7").exit_code == 0
+    lines("b.txt", 1, 0, 0.4, 0)
+    assert run(f"{line} {threshold}").exit_code == 0
 
 
 def test_a_long_sign_test_is_scipy_s():
@@ -124,12 +216,10 @@ def test_the_draws_agree_with_scipy(systems):
 
 
 @pytest.mark.parametrize("average", ["macro", "samples"])
-def test_neither_the_order_of_rows_nor_the_room_changes_a_result(systems, average, monkeypatch):
+def test_the_order_of_rows_changes_no_result(systems, average):
     rows = list(zip(*(map(str, each) for each in systems), strict=True))
     q = Question("f-score", average, {}, list("012"), 0)
     due = compared(rows, q)
-    monkeypatch.setattr(sums, "_MOST_DENSE", 0)
-    monkeypatch.setattr(paired, "_CELLS", 500)
     assert compared(rows[::-1], q) == due
     if average == "samples":  # of one label a row, it is accuracy
         assert due.a == compared(rows, replace(q, average="micro")).a
@@ -143,14 +233,16 @@ def files():
     return "compare g.csv a.csv b.csv"
 
 
-def test_the_three_files_are_paired_and_share_their_labels(files):
+def test_the_three_files_are_paired_and_each_system_has_its_own_labels(files):
     result = run(f"{files} --metric macro-f1 --format json")
     found = json.loads(result.stdout)
-    assert (result.exit_code, found["a"]["exact"], found["b"]["exact"]) == (0, "2/3", "4/15")
-    assert (found["difference"]["exact"], found["disagreements"]) == ("2/5", 2)
+    assert (result.exit_code, found["a"]["exact"], found["b"]["exact"]) == (0, "1", "4/15")
+    assert (found["difference"]["exact"], found["disagreements"]) == ("11/15", 2)
     assert [each["label"] for each in found["moved"]] == ["b", "a"]
     assert "too narrow" in result.stderr
-    assert "The figure of A holds a 0/0" in result.stderr
+    assert "Only B predicts 'c'" in result.stderr
+    listed = run(f"{files} --metric macro-f1 --labels a b c")
+    assert ("0.6667" in listed.stdout, "A holds a 0/0" in listed.stderr) == (True, True)
     for form in ("text", "markdown", "html"):
         assert (
             "do not show which system" in run(f"{files} --metric accuracy --format {form}").stdout

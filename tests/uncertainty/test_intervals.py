@@ -2,23 +2,23 @@
 
 import math
 import re
-from collections import Counter
 from fractions import Fraction
+from itertools import product
 from statistics import NormalDist
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binomtest, t
 
 from f1spec import reference
 from f1spec.audit import score
-from f1spec.conventions import figure
+from f1spec.conventions import Question
 from f1spec.uncertainty.intervals import Intervals
-from f1spec.uncertainty.kinds import Kinds, profile_of
+from f1spec.uncertainty.quantiles import quantile
 from tests.audit.support import lines, refusal, report, run
-from tests.uncertainty.support import question_of
+from tests.uncertainty.support import counted, systems_of
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -34,11 +34,12 @@ def of_matrix(matrix, options):
         ([[90, 44], [10, 77]], "binary", "wilson", [0.668589, 0.801250]),
         ([[90, 44], [10, 77]], "binary", "delta", [0.673515, 0.807254]),
         ([[2, 5, 0], [2, 70, 2], [2, 2, 15]], "macro", "delta", [0.561913, 0.816873]),
-        ([[20, 2, 0], [3, 15, 1], [1, 0, 1]], "macro", "wilson", [0.516927, 0.913547]),
+        ([[20, 2, 0], [3, 15, 1], [1, 0, 1]], "macro", "wilson", [0.515347, 0.917370]),
+        ([[8, 2], [2, 8]], "macro", "wilson", [0.576600, 0.934653]),
     ],
 )
 def test_worked_figures(matrix, average, method, ends):
-    """[INTERVAL-LABEL] [INTERVAL-DELTA] [INTERVAL-MACRO]"""
+    """[INTERVAL-LABEL] [INTERVAL-DELTA] [INTERVAL-MACRO] [INTERVAL-BIAS]"""
     found = of_matrix(matrix, f"--interval {method}")["averages"][average]["f1"]["interval"]
     assert found == pytest.approx(ends, abs=5e-7)
 
@@ -55,14 +56,13 @@ def test_micro_has_the_bounds_of_the_right_rows(matrix):
 @pytest.mark.parametrize("average", ["macro", "weighted"])
 def test_a_perfect_precision_on_few_trials_does_not_pass_for_certain(average):
     """Half the rows are positive, with a recall of 0.1 and 1% false alarms."""
-    cells = [(t, p) for t in "10" for p in "10"]
+    cells = counted(product("10", repeat=2))
     chances, due = [0.05, 0.45, 0.005, 0.495], (0.05 / 0.055 + 0.495 / 0.945) / 2
     covered = 0
     for times in np.random.RandomState(0).multinomial(200, chances, 200):
-        rows = {profile_of({t}, {p}): int(n) for (t, p), n in zip(cells, times, strict=True)}
-        kinds = Kinds(rows)
-        q = question_of(kinds, "precision", average, ["0", "1"])
-        low, high = Intervals(kinds, "wilson").of(q)
+        rows = {cell: int(n) for cell, n in zip(cells, times, strict=True) if n}
+        (system,) = systems_of(rows, Question("precision", average, {}, ["0", "1"], 0))
+        (low, high), _ = Intervals(system.units, "wilson").of(system.q)
         covered += low <= due <= high
     assert covered >= 180
 
@@ -83,7 +83,15 @@ def test_entities_of_one_sequence_are_not_independent():
         low, high = found["labels"][0]["recall"]["interval"]
         return high - low
 
-    assert width(4) == pytest.approx(2 * width(1))
+    # The variance of C clusters is 1/4 over C - 1, and its quantile has that many degrees.
+    assert width(4) == pytest.approx(t.ppf(0.975, 9) / 9**0.5)
+    assert width(1) == pytest.approx(t.ppf(0.975, 39) / 39**0.5)
+
+
+@pytest.mark.parametrize("degrees", [1, 2, 3, 4, 7, 30, 999, 1000])
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.999999])
+def test_the_quantile_is_scipy_s(degrees, level):
+    assert quantile(level, degrees) == pytest.approx(t.ppf((1 + level) / 2, degrees), rel=1e-8)
 
 
 SETS = st.sets(st.sampled_from("abc"))
@@ -109,11 +117,10 @@ def test_the_error_is_that_of_the_oracle_s_derivative(rows, average, metric):
     exact = value([30] * distinct)
     nudged = (value([30 + step * (i == j) for j in range(distinct)]) for i in range(distinct))
     reach = Z * math.sqrt(30 * sum(((each - exact) / step) ** 2 for each in nudged))
-    kinds = Kinds(Counter(profile_of(*row) for row in rows))
-    q = question_of(kinds, metric, average, ["a", "b"])
-    assert figure(q) == exact
+    (system,) = systems_of(counted(rows), Question(metric, average, {}, ["a", "b"], 0))
+    assert system.figure == exact
     due = max(exact - reach, 0), min(exact + reach, 1)
-    assert Intervals(kinds, "delta").of(q) == pytest.approx(due, abs=1e-9)
+    assert Intervals(system.units, "delta").of(system.q)[0] == pytest.approx(due, abs=1e-9)
 
 
 @pytest.fixture
@@ -156,3 +163,36 @@ def test_what_is_not_covered_is_refused(line, options, part):
     assert part in refusal(f"score run.csv {options}")
     lines("m.csv", "0.9,0.1", "0.2,0.8")
     assert "whole counts" in refusal("score m.csv --confusion-matrix true-rows --interval delta")
+
+
+def test_macro_f1_over_many_small_classes_is_covered():
+    """Each class has a true F1 of 0.7. Without the allowance for bias, 40% of these miss it."""
+    stream, covered = np.random.RandomState(0), 0
+    for _ in range(20):
+        gold = stream.randint(1000, size=15_000)
+        predicted = (gold + stream.randint(1, 1000, 15_000) * (stream.rand(15_000) > 0.7)) % 1000
+        rows = counted(([a], [b]) for a, b in zip(gold.tolist(), predicted.tolist(), strict=True))
+        (system,) = systems_of(rows, Question("f-score", "macro", {}, list(range(1000)), 0))
+        (low, high), caution = Intervals(system.units, "wilson").of(system.q)
+        covered += low <= 0.7 <= high
+        assert (high - low < 0.035, caution) == (True, None)
+    assert covered >= 19
+
+
+@pytest.mark.parametrize(
+    ("matrix", "method", "figure", "reason"),
+    [
+        ([[300, 40], [50, 200]], "wilson", "binary f1", None),
+        ([[3000, 400], [500, 2000]], "delta", "binary f1", None),
+        ([[300, 40], [2, 200]], "wilson", "binary recall", "too few errors"),
+        ([[300, 40], [8, 200]], "delta", "binary recall", "use --interval wilson"),
+        ([[9, 0, 0], [0, 2, 1], [0, 1, 2]], "wilson", "weighted f1", "under 5 trials"),
+    ],
+)
+def test_an_interval_that_cannot_be_trusted_says_so(matrix, method, figure, reason):
+    """[INTERVAL-CAUTION]"""
+    found, (average, metric) = of_matrix(matrix, f"--interval {method}"), figure.split()
+    notes = [x for x in found["notes"] if "cannot be trusted" in x and figure in x]
+    warning = found["averages"][average][metric].get("warning")
+    assert (len(notes), warning is None) == (bool(reason), not reason)
+    assert all(reason in text for text in filter(None, [warning, *notes]))

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from f1spec import reference
 from f1spec.conventions import Question
 from f1spec.reference import Ratio
-from f1spec.uncertainty.kinds import profile_of
-from f1spec.uncertainty.sums import Addends, Sums
+from f1spec.uncertainty.earlier.sums import Addends, Sums
+from f1spec.uncertainty.estimates import Estimate
+from f1spec.uncertainty.units import profile_of
+from tests.uncertainty.support import counted, systems_of
 
 SETS = st.sets(st.sampled_from("abc"))
 # A row's two sides, and how often each of two draws takes it.
@@ -39,3 +41,6 @@ def test_floats_give_the_exact_figure(average, fill, rows, last, labels, beta_sq
         lines = Addends(list(map(sums.addend, profiles)), sums.size).times(draws)
         exact = [float(sums.exactly(list(map(int, line)))) for line in lines]
         np.testing.assert_allclose(sums.in_floats(lines), exact, rtol=1e-14, equal_nan=True)
+        (system,) = systems_of(counted(row[:2] for row in rows), q)
+        value = Estimate(system.units.terms(q), by_leverage=False).value
+        np.testing.assert_allclose(value, float(system.figure), rtol=1e-14, equal_nan=True)

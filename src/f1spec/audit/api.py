@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 Data = Location | Sequence[object] | ArrayLike
 # It is told a file and the rows read so far. Only the commands set it.
 PROGRESS = ContextVar[Callable[[Path, int], None]]("progress", default=lambda path, rows: None)
+_STAND_INS = {"by": "(values)", "cluster": "(clusters)"}
 
 
 class DoubtWarning(UserWarning):
@@ -80,10 +81,11 @@ def audit(
 
 def compare(
     gold: Data,
-    a: Data,
-    b: Data,
+    a: Data | None = None,
+    b: Data | None = None,
     *,
     metric: str | None = None,
+    fail_if_worse: bool = False,
     draws: int | None = None,
     seed: int | None = None,
     signature: str | None = None,
@@ -93,26 +95,29 @@ def compare(
 ) -> Comparison:
     """Two systems on the same rows, as `f1spec compare` tests them.
 
-    `metric` is named as in a claim, such as "macro-f1". The rest is as for `score`.
+    `metric` is named as in a claim, such as "macro-f1". If the systems are two columns of `gold` or
+    of `a`, name them in `pred_column`. The rest is as for `score`.
     """
-    arguments.check_keywords(options, ["metric", "draws", "seed", "signature", "record", "title"])
+    own = ["metric", "fail_if_worse", "draws", "seed", "signature", "record", "title"]
+    arguments.check_keywords(options, own)
+    named = _named(gold, a, b)
+    stated, values = _values_apart({**options, "metric": metric, "draws": draws, "seed": seed})
     with _explained():
-        given = {**options, "metric": metric, "draws": draws, "seed": seed}
-        parsed = signature_from(given, signature, CompareOptions)
+        parsed = signature_from(stated, signature, CompareOptions)
         paths = [Path(x) for x in (gold, a, b) if isinstance(x, str | os.PathLike)]
         if record is not None and STANDARD_INPUT in paths:
             raise Problem("a comparison's record needs files, not a pipe.")
-        sources = _sources({ROLES[0]: gold, "a": a, "b": b}, record)
+        sources, given = _sources(named, values, record)
         from f1spec.audit.comparison import running, views
         from f1spec.audit.records.record import write_record
 
-        result = running.run(sources, parsed, PROGRESS.get())
+        result = running.run(sources, parsed, PROGRESS.get(), given)
         if record is not None:
             write_record(Path(record), views.comparison_document(result), sources)
-    for scored, other in zip(result.systems, sources[1:], strict=True):
-        for doubt in _doubts(scored, [sources[0], other]):
+    for scored in result.systems:
+        for doubt in _doubts(scored):
             warnings.warn(doubt, DoubtWarning, stacklevel=2)
-    return Comparison(result, title)
+    return Comparison(result, title, fail_if_worse)
 
 
 def study(path: Location, *, record: Location | None = None) -> StudyReport:
@@ -131,7 +136,7 @@ def study(path: Location, *, record: Location | None = None) -> StudyReport:
     if record is not None:
         write_record(Path(record), document.study_document(result))
     for run in result.runs:
-        for doubt in dict.fromkeys(x for each in run.results for x in _doubts(each.scored, [])):
+        for doubt in dict.fromkeys(x for each in run.results for x in _doubts(each.scored)):
             warnings.warn(f"{run.run.name}: {doubt}", DoubtWarning, stacklevel=2)
     return StudyReport(result)
 
@@ -163,7 +168,24 @@ def _explained() -> Iterator[None]:
         raise
 
 
-def _sources(named: Mapping[str, object], record: Location | None) -> list[Source]:
+def _named(*data: Data | None) -> dict[str, object]:
+    """The inputs, by what messages call those that are in memory."""
+    given = [data[0], *(each for each in data[1:] if each is not None)]
+    names = [["data"], ROLES, [ROLES[0], "a", "b"]][len(given) - 1]
+    return dict(zip(names, given, strict=True))
+
+
+def _values_apart(options: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
+    """The options with a name in place of each column that is given as values, and those values."""
+    values = {name: options.get(name) for name in _STAND_INS}
+    values = {k: x for k, x in values.items() if isinstance(x, Iterable) and not isinstance(x, str)}
+    return {**options, **{name: _STAND_INS[name] for name in values}}, values
+
+
+def _sources(
+    data: Mapping[str, object], values: Mapping[str, object], record: Location | None
+) -> tuple[list[Source], dict[str, Source]]:
+    named = {**data, **values}
     paths = {name: Path(x) for name, x in named.items() if isinstance(x, str | os.PathLike)}
     files = {name: being_hashed(path) for name, path in paths.items()}  # while Polars loads
     from f1spec.reading.formats.memory import InMemory
@@ -177,7 +199,8 @@ def _sources(named: Mapping[str, object], record: Location | None) -> list[Sourc
                 "memory, where nobody could verify it. Save the data, and pass the paths."
             )
         check_destination(Path(record), list(paths.values()))
-    return sources_of([files.get(name) or InMemory(name, data) for name, data in named.items()])
+    sources = sources_of([files.get(name) or InMemory(name, x) for name, x in data.items()])
+    return sources, {_STAND_INS[name]: InMemory(name, x) for name, x in values.items()}
 
 
 def _run(
@@ -189,26 +212,23 @@ def _run(
     options: Mapping[str, object],
 ) -> "Result":
     arguments.check_keywords(options, ["predictions", "signature", "record", "title", "source"])
-    named: dict[str, object]
-    named = {"data": gold} if predictions is None else {ROLES[0]: gold, ROLES[1]: predictions}
-    if isinstance(by := options.get("by"), Iterable) and not isinstance(by, str):
-        named["by"], options = by, {**options, "by": "(values)"}
+    stated, values = _values_apart(options)
     with _explained():
-        parsed, sources = signature_from(options, signature), _sources(named, record)
+        parsed = signature_from(stated, signature)
+        sources, given = _sources(_named(gold, predictions), values, record)
         from f1spec.audit import document, result
 
-        slices = sources.pop() if "by" in named else None
-        found = result.run(sources, parsed, claims, PROGRESS.get(), by=slices)
+        found = result.run(sources, parsed, claims, PROGRESS.get(), given=given)
         if record is not None:
             from f1spec.audit.records.record import write_record
 
             write_record(Path(record), document.document_of(found), sources)
-    for doubt in _doubts(found.scored, sources):
+    for doubt in _doubts(found.scored):
         warnings.warn(doubt, DoubtWarning, stacklevel=3)
     return found
 
 
-def _doubts(scored: "Scored", inputs: Sequence[Source]) -> list[str]:
+def _doubts(scored: "Scored") -> list[str]:
     """They are warnings too, since a program may take a figure and never print the report."""
     from f1spec.reading.formats.memory import InMemory
 
@@ -216,6 +236,7 @@ def _doubts(scored: "Scored", inputs: Sequence[Source]) -> list[str]:
     doubts = [str(each) for each in rows.doubts if not each.is_accepted]
     is_assumed = rows.account.paired_by == "position" and not scored.options.by_position
     if is_assumed and not rows.doubts:
+        inputs = [file.origin for file in rows.files]
         indexes = [index for each in inputs if isinstance(each, InMemory) and (index := each.index)]
         if len(indexes) == 1:  # a shuffled one may name the rows of the other side
             numbers = list(map(str, range(len(indexes[0][0]))))

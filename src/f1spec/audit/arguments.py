@@ -44,6 +44,7 @@ class Keywords(TypedDict, total=False):
     by_position: _Switch
     weight_column: _Word | None
     by: _Word | Iterable[object] | ArrayLike | None
+    cluster: _Word | Iterable[object] | ArrayLike | None
     fold_column: _Word | None
     batch_size: _Word | None
     cells: str | None

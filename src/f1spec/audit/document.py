@@ -10,13 +10,13 @@ from f1spec.audit.claims.cautions import cautions, weaknesses
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.scores.counts import Scored
-from f1spec.audit.scores.figures import Averages, LabelScores, undefined_in
+from f1spec.audit.scores.figures import Averages, Figure, LabelScores, undefined_in
 from f1spec.audit.scores.slices import means_over
 from f1spec.conventions.answers import SHORT
 from f1spec.notation import write_fraction
 from f1spec.reading.rows import Reading
 from f1spec.reference import Exact, Score
-from f1spec.uncertainty.intervals import Interval
+from f1spec.uncertainty.intervals import Caution, Interval
 
 FORMAT = "f1spec-report"
 VERSION = 2  # it only adds fields to version 1
@@ -105,7 +105,7 @@ def _rows(scored: Scored) -> Document:
 
 def _averages(averages: Averages) -> Document:
     return {
-        average: {metric: score_document(x.shown, x.interval) for metric, x in figures.items()}
+        average: {metric: figure_document(x) for metric, x in figures.items()}
         for average, figures in averages.items()
     }
 
@@ -137,11 +137,19 @@ def _exactly(value: Score | Exact) -> str | None:
     return write_fraction(value)
 
 
-def score_document(value: Score, interval: Interval | None = None) -> Document:
+def figure_document(figure: Figure) -> Document:
+    return score_document(figure.shown, figure.interval, figure.caution)
+
+
+def score_document(
+    value: Score, interval: Interval | None = None, caution: Caution | None = None
+) -> Document:
     """The float is the exact value rounded once. [ROUND-ONCE]"""
     found: Document = {"value": None if isinstance(value, float) else float(value)}
     found["exact"] = _exactly(value)
-    return found | {"interval": list(interval)} if interval else found
+    if interval:
+        found["interval"] = list(interval)
+    return found | {"warning": caution.value} if caution else found
 
 
 def _amount(value: Exact) -> int | float:
@@ -152,7 +160,10 @@ def _label(label: LabelScores) -> Document:
     return {
         **{name: _amount(amount) for name, amount in label.amounts.items()},
         "exact": {name: _exactly(amount) for name, amount in label.amounts.items()},
-        **{x: score_document(value, label.intervals.get(x)) for x, value in label.scores.items()},
+        **{
+            x: score_document(value, label.intervals.get(x), label.cautions.get(x))
+            for x, value in label.scores.items()
+        },
         "undefined": label.undefined,
     }
 
@@ -167,7 +178,7 @@ def claim_document(verdict: Verdict) -> Document:
         "claim": claim.text,
         "claimed": score_document(claim.printed.value),
         "decimals": claim.printed.decimals,
-        "computed": score_document(verdict.figure.shown, verdict.figure.interval),
+        "computed": figure_document(verdict.figure),
         "verdict": verdict.outcome.replace(" ", "-"),
         "notes": cautions(verdict),
         "clauses": verdict.clauses,

@@ -52,10 +52,16 @@ class Report(Printable):
 
 
 class Comparison(Printable):
-    """Two systems' exact figures, and whether they differ by more than chance."""
+    """Two systems' exact figures, and whether they differ by more than chance.
 
-    def __init__(self, result: "running.ComparisonResult", title: str | None) -> None:
+    It is false only under `fail_if_worse`, if A is significantly worse than B.
+    """
+
+    def __init__(
+        self, result: "running.ComparisonResult", title: str | None, fail_if_worse: bool = False
+    ) -> None:
         self._result, self._title = result, title
+        self.is_a_worse, self._fails = result.is_a_worse, fail_if_worse and result.is_a_worse
         self.a, self.b = result.test.a, result.test.b
         self.difference = result.test.difference
         self.interval: tuple[float, float] | None = result.test.interval
@@ -66,6 +72,9 @@ class Comparison(Printable):
         from f1spec.audit.comparison import views
 
         return views.report(self._result, form, self._title)
+
+    def __bool__(self) -> bool:
+        return not self._fails
 
 
 class StudyReport(Printable):

@@ -1,6 +1,6 @@
 """All that a run finds, computed once. JSON, records and pages are views of a `Result`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +8,13 @@ from typing import NamedTuple
 from f1spec.audit.claims.means import judge_mean
 from f1spec.audit.claims.questions import rows_meant
 from f1spec.audit.claims.verdicts import Alternative, Verdict, alternatives, judge
-from f1spec.audit.given_slices import with_slices
+from f1spec.audit.given_columns import with_given
 from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.counts import Scored, score
 from f1spec.audit.scores.figures import Figure
+from f1spec.audit.scores.interval_notes import interval_notes
 from f1spec.audit.scores.slices import Slices, notes_on, slices_of
+from f1spec.audit.scores.units import with_clusters
 from f1spec.audit.signature import Signature
 from f1spec.conventions import Convention, Scope, in_scope
 from f1spec.reading.inputs import read_rows
@@ -23,7 +25,6 @@ from f1spec.reading.tables import Progress
 from f1spec.reported.claim import Claim, read_claim
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 from f1spec.text import listed
-from f1spec.uncertainty.intervals import RARE
 
 
 class HashedFile(NamedTuple):
@@ -73,7 +74,10 @@ class Result:
         averages = [AVERAGE_CLAUSES[average] for average in self.scored.averages]
         methods = {"wilson": ["LABEL", "ERROR", "WILSON", "MACRO"], "delta": ["ERROR", "DELTA"]}
         if options.interval:
-            averages += [f"INTERVAL-{x}" for x in ["SCOPE", *methods[options.interval]]]
+            later = ["BIAS"] * (options.interval == "wilson") + ["CAUTION"]
+            later += ["CLUSTER"] * bool(options.cluster or self.scored.rows.sequences)
+            names = ["SCOPE", *methods[options.interval], *later * self.scored.is_corrected]
+            averages += [f"INTERVAL-{x}" for x in names]
         averages += ["MEAN-SLICE", "MEAN-EXACT"] * bool(self.slices)
         return [*cited, *METRIC_CLAUSES.values(), "ZERO-DIVISION", *averages, "ROUND-ONCE"]
 
@@ -92,15 +96,18 @@ def run(
     claims: Sequence[str],
     progress: Progress,
     only: Collection[str] | None = None,
-    by: Source | None = None,
+    given: Mapping[str, Source] | None = None,
 ) -> Result:
     """A record is run again with `only` the conventions that it names."""
     options = signature.options
     if options.level != AuditOptions.level and not options.interval:
         raise Problem("--level needs --interval.")
+    if options.cluster and not options.interval:
+        raise Problem("--cluster changes only intervals and tests; add --interval wilson.")
     parsed = claims_under(signature, claims)
     rows = read_rows(sources, options, progress, options.pos_label, signature.stops_of)
-    scored = score(with_slices(rows, by) if by else rows, options)
+    (rows,) = with_clusters([with_given(rows, given or {})], options.cluster)
+    scored = score(rows, options, is_corrected=signature.is_corrected)
     inputs = hashed(ROLES if len(sources) == 2 else ["both"], sources, options)
     slices = slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
@@ -109,7 +116,8 @@ def run(
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
     verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
     notes = [*map(str, rows.doubts), *rows.account.notes, *_notes(scored), *notes_on([*slices])]
-    notes += _on_intervals(scored, slices) if options.interval else []
+    if options.interval:
+        notes += interval_notes(scored, slices, {x.claim.text: x.figure for x in verdicts})
     notes += dict.fromkeys(note for verdict in verdicts for note in verdict.notes)
     return Result(signature, inputs, scored, notes, conventions, verdicts, slices)
 
@@ -136,21 +144,4 @@ def _notes(scored: Scored) -> list[str]:
         notes.append(f"Labels that occur only in the predictions: {listed(scored.only_predicted)}.")
     if absent := [str(label) for label in macro.labels if label not in macro.counts]:
         notes.append(f"Listed labels that occur on neither side: {listed(absent)}.")
-    return notes
-
-
-def _on_intervals(scored: Scored, slices: Slices) -> list[str]:
-    options, unit = scored.options, "sequences" if scored.kept.sequences else "rows"
-    notes = [
-        f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. "
-        f"They assume independent {unit} and a fixed model, so they leave out how seeds and "
-        "training vary." + " A mean over slices has none." * bool(slices) + " [INTERVAL-SCOPE]"
-    ]
-    effect = "widen the macro interval" if options.interval == "wilson" else "make delta too narrow"
-    if rare := scored.rare:
-        notes.append(
-            f"Rare labels, with under {RARE} trials for a score, {effect}: {listed(rare, 30)}."
-        )
-    if thin := [value for value, each in slices.items() if set(each.rare) - set(rare)]:
-        notes.append(f"Further labels are rare in the slices {listed(thin)}.")
     return notes

@@ -87,7 +87,10 @@ def read_signature(text: str, model: type[AuditOptions] = AuditOptions) -> Signa
             values[option.name] = value if equals else True
     if "seed" in known and "seed" not in values:
         raise Problem(f"{quoted(text)} is no comparison's signature; one ends in seed=NUMBER.")
-    return Signature(model(**values), int(form[1]), f"{form[2]}.{form[3]}")
+    signature = Signature(model(**values), int(form[1]), f"{form[2]}.{form[3]}")
+    if "cluster" in values and not signature.is_corrected:
+        raise Problem("the signature holds cluster, which is newer than its version.")
+    return signature
 
 
 def signature_from(

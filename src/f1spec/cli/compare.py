@@ -10,18 +10,20 @@ from f1spec.audit.comparison.options import CompareOptions
 from f1spec.cli import scoring
 from f1spec.cli.common import Format, could_not_run
 
-_FILES = "The gold file, and the predictions of each system."
+_FILES = "The gold file, and each system's predictions. With --pred-column twice, fewer files."
 _METRIC = "The figure to compare, named as in a claim: macro-f1, accuracy, 'f1[AF]'."
-_DRAWS = f"For the bootstrap and the test. (default: {CompareOptions.draws})"
+_FAIL = "Exit with 1 if A is significantly worse than B."
+_DRAWS = f"The swaps that the test draws. (default: {CompareOptions.draws})"
 _SEED = f"Fixes the draws. (default: {CompareOptions.seed})"
 
 
 @scoring.with_options
 def compare(
     files: Annotated[
-        list[str], typer.Argument(metavar="GOLD A B", help=_FILES, show_default=False)
+        list[str], typer.Argument(metavar="GOLD [A] [B]", help=_FILES, show_default=False)
     ],
     metric: Annotated[str | None, typer.Option(metavar="NAME", help=_METRIC)] = None,
+    fail_if_worse: Annotated[bool, typer.Option("--fail-if-worse", help=_FAIL)] = False,
     draws: Annotated[int | None, typer.Option(help=_DRAWS)] = None,
     seed: Annotated[int | None, typer.Option(help=_SEED)] = None,
     form: scoring.FormatFlag = Format.TEXT,
@@ -30,16 +32,14 @@ def compare(
     signature: scoring.SignatureFlag = None,
     **flags: Unpack[Keywords],
 ) -> None:
-    """Say whether two systems differ by more than chance. Exit status 0, whatever the p-value."""
-    if len(files) != 3:
+    """Say whether two systems differ by more than chance."""
+    if len(files) > 3:
         could_not_run("give a gold file, and a file of predictions for each of two systems.")
-    gold, a, b = files
     with scoring.running():
         comparison = api.compare(
-            gold,
-            a,
-            b,
+            *files,
             metric=metric,
+            fail_if_worse=fail_if_worse,
             draws=draws,
             seed=seed,
             signature=signature,
@@ -48,3 +48,4 @@ def compare(
             **flags,
         )
     scoring.show(comparison, form)
+    raise typer.Exit(0 if comparison else 1)

@@ -120,6 +120,8 @@ def _further_labels(args: Sequence[str], with_value: Set[str], file_count: int |
                 next(words, None)
     if flags.count("--labels") != 1:
         return []
+    if file_count and flags.count("--pred-column") == 2:  # the systems may be columns of one file
+        file_count = len(files) + sum(_likeness_to_a_file(args[i]) == 2 for i in listed) or 3
     if file_count is None:
         *_, before, last = [0, 0, *(_likeness_to_a_file(args[i]) for i in listed)]
         is_one_file = last < 2 if files else before < last or (not before and len(listed) <= 2)
@@ -136,13 +138,13 @@ def _likeness_to_a_file(word: str) -> int:
 
 @contextmanager
 def running() -> Iterator[None]:
-    """Show progress, and turn bad input into exit status 2. Doubts are shown as notes."""
+    """Show progress on a terminal, and turn bad input into exit status 2. Doubts become notes."""
     due = math.inf
 
     def progress(path: Path, rows: int) -> None:
         nonlocal due
         due = min(due, time.monotonic() + PROGRESS_EVERY)  # from the first rows, not from start-up
-        if time.monotonic() >= due:
+        if time.monotonic() >= due and sys.stderr.isatty():
             due = time.monotonic() + PROGRESS_EVERY
             done = f"Reading {printable(str(path))}: {rows:,} rows"
             typer.echo(f"{f'{rows:,} draws' if path == DRAWING else done} so far", err=True)

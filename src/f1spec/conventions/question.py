@@ -146,7 +146,7 @@ class Question:
         """The terms, with labels that share one `Counts` taken together, as most of many do."""
         if self.average == "samples":
             return [(*term, 1) for term in oracle.terms("samples", [], self.rows or ())]
-        are_all = list(self.counts) == self.labels
+        are_all = len(self.counts) == len(self.labels) and list(self.counts) == self.labels
         every = self.counts.values() if are_all else list(map(self.of, self.labels))
         ids = list(map(id, every))  # hashing the counts would take longer than all the rest
         distinct, times = dict(zip(ids, every, strict=True)).values(), Counter(ids).values()

@@ -40,6 +40,7 @@ class ReadingOptions:
     by_position: bool = switch("Pair rows by position, even if the files have ids.")
     weight_column: str | None = one("COLUMN", "The weight of each row.")
     by: str | None = one("COLUMN", "Also score the rows of each value of this column.")
+    cluster: str | None = one("COLUMN", "Rows that share its value are not independent.")
     fold_column: str | None = one("COLUMN", "Folds, to try the mean over them on a claim.")
     batch_size: str | None = one("ROWS", "Try the mean over batches of this size on a claim.")
 
@@ -132,6 +133,11 @@ class ReadingOptions:
         return Path(self.map) if self.map and not is_written_map(self.map) else None
 
     @property
+    def groupings(self) -> list[str]:
+        """The columns that group the rows, and so are not taken for labels."""
+        return [*filter(None, [self.by, self.cluster]), *self.sentence_column]
+
+    @property
     def has_scores(self) -> bool:
         return bool(self.threshold or self.argmax)
 
@@ -159,7 +165,9 @@ class ReadingOptions:
         return self.header if self.header or self.no_header else None
 
 
-_ABOUT_ROWS = "true_column pred_column id weight_column by fold_column batch_size threshold argmax"
+_ABOUT_ROWS = (
+    "true_column pred_column id weight_column by cluster fold_column batch_size threshold argmax"
+)
 _RIVALS = [
     ("header", "no_header", "header_only_in"),
     ("threshold", "argmax"),

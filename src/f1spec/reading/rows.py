@@ -1,6 +1,6 @@
 """Paired rows: where reading ends."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -99,17 +99,20 @@ class PairedRows:
     sequences: int | None = None  # how many, if the rows are their tokens, entities or items
     # For each side and each code, the label and the rest of each item. Empty without --cells items.
     items: Sequence[Sequence[frozenset[tuple[str, str]]]] = ()
+    given: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # columns that no file holds
     has_token_rows: bool = False  # the files are tables with a token in each row
     # For explanations alone.
     scores: ScoreColumns | None = None
     spare: Sequence[SpareColumns | None] = ()  # for each file
     repeats: pl.DataFrame | None = None  # what --duplicates dropped; see `pairing.repeats_of`
 
-    def place_of(self, side: int, row: int, position: int) -> str:
-        """Where a token's tag stands in the gold file or in the predictions."""
+    def place_of(self, side: int, row: int, position: int | None = None) -> str:
+        """Where a row, or a token's tag, stands in the gold file or in the predictions."""
         file = self.reading.files[side % len(self.reading.files)] if self.reading else None
         if file is None:
             raise ValueError("a confusion matrix has no tokens")
+        if position is None:
+            return f"{file.path}, {file.lines.unit} {row}"
         if file.format == "CoNLL" or self.has_token_rows:
             is_own = self.has_token_rows and side == 1  # only the gold rows were renumbered
             return f"{file.path}, {file.lines.unit} {row if is_own else row + position}"
@@ -123,11 +126,21 @@ class PairedRows:
     def without(self, labels: Collection[str]) -> "PairedRows":
         return replace(self, frame=self.frame.filter(~self.is_true(labels))) if labels else self
 
+    def side_with(self, name: str) -> int | None:
+        """The first file that has this column."""
+        for side, file in enumerate(self.files):
+            with opened(file) as table:
+                if name in self.given or position_of(table, name) is not None:
+                    return side
+        return None
+
     def column(self, name: str) -> pl.Series:
         """Each row's cell in any column of the gold file, or else of the predictions.
 
         The column is read only now, so one that nobody asks for costs nothing and fails no run.
         """
+        if name in self.given:
+            return self.frame.join(self.given[name], ROW, "left", maintain_order="left")["cell"]
         columns = []
         for file, place in zip(self.files, (ROW, PREDICTED_ROW), strict=False):
             with opened(file) as table:

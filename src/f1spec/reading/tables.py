@@ -49,8 +49,8 @@ class InputFile:
     def wanted(self) -> list[str]:
         """The columns that the options name."""
         o = self.options
-        names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column, o.by]
-        names += o.sentence_column
+        names = [*o.true_column, *o.pred_column, *o.id, o.weight_column, o.fold_column]
+        names += o.groupings
         names += [part.strip() for name in o.id if "," in name for part in name.split(",")]
         return [name for name in names if name]
 

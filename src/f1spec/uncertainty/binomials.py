@@ -2,21 +2,28 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 
-from f1spec.reference import Score
+from f1spec import oracle
+from f1spec.conventions.question import MISS_RATE, Question
+from f1spec.reference import Counts, Score
 
 Step = tuple[int, ...]  # what a swap adds to a system's TP, FP and FN, or takes from them
 _HIT, _RIGHT_ROW, _ALARM = (1, 0, -1), (1, -1, -1), (0, 1, 0)
 
 
 def exact_p(
-    steps: Mapping[Step, int], a: Step, b: Step, score: Callable[[Sequence[int]], Score]
+    steps: Mapping[Step, int], a: Step, b: Step, q: Question, observed: Score
 ) -> float | None:
-    """`steps` counts the rows by A's counts less B's. None if they are of any other kind."""
+    """`steps` counts the units by A's counts less B's. None if they are of any other kind."""
+
+    def score(counts: Sequence[int]) -> Score:
+        """With the sign under which a hit raises it."""
+        value = oracle.divide(q.ratio(Counts(*counts)), q.fill)
+        return 0 - value if q.metric == MISS_RATE else value
 
     def both_ways(step: Step) -> tuple[int, int]:
         own = steps.get(step, 0)
@@ -26,7 +33,6 @@ def exact_p(
     (own_gains, gains), (own_alarms, alarms) = both_ways(gain), both_ways(_ALARM)
     if gains + alarms < sum(steps.values()):
         return None
-    observed: Score = max(score(a) - score(b), score(b) - score(a))
 
     def difference(i: int, j: int) -> Score:
         """If A had i of the gains and j of the false alarms."""

@@ -1,29 +1,23 @@
 """Closed-form intervals for a figure. [INTERVAL-SCOPE]"""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
-from statistics import NormalDist
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from f1spec import oracle
-from f1spec.conventions import Question, figure
+from f1spec.conventions import Question
+from f1spec.conventions.question import MISS_RATE
 from f1spec.reference import Counts, Label, Ratio
-from f1spec.uncertainty.kinds import Floats, Kinds, scores_of
+from f1spec.uncertainty.estimates import NO_ERROR, Estimate, carriers, degrees_of
+from f1spec.uncertainty.quantiles import quantile
+from f1spec.uncertainty.units import Flags, Floats, Units
 
 RARE = 5  # a label with fewer trials is rare [INTERVAL-MACRO]
-# In these, a score of 0 or 1 is common on few trials, and shows no error. [INTERVAL-WILSON]
-_HIDE_ERROR = {
-    ("precision", "macro"),
-    ("precision", "weighted"),
-    ("recall", "macro"),
-    ("fnr", "macro"),
-}
-_NO_ERROR = 1e-24  # a smaller variance is the rounding error of one that is 0
+FEWEST_CLUSTERS = 20
+MARGIN = 1.5  # on a bias, which is itself estimated from few rows
 
 
 class Interval(NamedTuple):
@@ -31,143 +25,142 @@ class Interval(NamedTuple):
     high: float
 
 
+class Caution(StrEnum):
+    """Why an interval or a test cannot be trusted. [INTERVAL-CAUTION]"""
+
+    FEW_CLUSTERS = f"there are too few clusters (under {FEWEST_CLUSTERS}, or a few hold most rows)"
+    FEW_EVENTS = "there are too few errors or too few hits"
+    RARE_LABELS = f"labels with under {RARE} trials have too much weight"
+    DELTA = "delta is too narrow here (use --interval wilson)"
+
+
 _ANYTHING = Interval(0.0, 1.0)
 
 
-def trials(q: Question, label: Label) -> int:
-    """The counts that a label's score rests on. [INTERVAL-LABEL]"""
-    c, ratio = q.of(label), q.ratio
-    fp, fn = (ratio(unit).denominator > 0 for unit in (Counts(0, 1, 0), Counts(0, 0, 1)))
-    return int(c.tp + fp * c.fp + fn * c.fn)
+def wilson(share: Floats | float, trials: Floats | float, z: float) -> Floats:
+    """The two ends, which are 0 and 1 without trials."""
+    reach = z * np.sqrt(np.maximum(share * (1 - share), 0) * trials + z * z / 4)
+    middle = share * trials + z * z / 2
+    total = trials + z * z
+    return np.array([(middle - reach) / total, (middle + reach) / total])
 
 
-def rare_labels(q: Question) -> list[Label]:
-    return [label for label in q.labels if trials(q, label) < RARE]
+def around(estimate: Estimate, z: float, trials: Floats) -> Floats:
+    """Wilson's bounds for an effective number of trials. [INTERVAL-WILSON]"""
+    value, variance = estimate.value, estimate.variance + estimate.unseen(z, trials)
+    size = value * (1 - value) / variance if variance > NO_ERROR else estimate.at_stake
+    return wilson(value, size, z)
 
 
+def has_few_clusters(estimate: Estimate) -> bool:
+    return estimate.at_stake < FEWEST_CLUSTERS or estimate.clusters < FEWEST_CLUSTERS / 2
+
+
+def allowance(biases: Floats) -> Floats:
+    """What to add to each end, so that it holds under any of these biases. [INTERVAL-BIAS]"""
+    return np.array([-MARGIN * biases.max(initial=0), -MARGIN * biases.min(initial=0)])
+
+
+@dataclass(frozen=True)
 class Intervals:
-    def __init__(self, kinds: Kinds, method: str, level: float = 0.95) -> None:
-        self.kinds, self.method = kinds, method
-        self.z = NormalDist().inv_cdf((1 + level) / 2)
+    """Unless `is_corrected`, they are those of specification 1.1."""
 
-    def of(self, q: Question) -> Interval | None:
-        """None if the figure is nan."""
-        if math.isnan(value := float(figure(q))):
-            return None
-        if q.average == "binary":
-            found = self._of_label(q, q.labels[0], not self.kinds.of_sequences)
-        elif q.average == "samples":
-            found = self._of_rows(q, value)
-        elif q.average == "micro":
-            found = self._of_pool(q, value)
-        elif q.average == "macro" and self.method == "wilson":
-            found = self._of_macro(q)
-        else:
-            found = self._of_mean(q, q.labels)
-        return Interval(max(min(found.low, value), 0.0), min(max(found.high, value), 1.0))
+    units: Units
+    method: str
+    level: float = 0.95
+    is_corrected: bool = True
 
-    def _wilson(self, hits: float, trials: float) -> Interval:
-        if not trials:
-            return _ANYTHING
-        z = self.z
-        reach = z * math.sqrt(max(hits * (trials - hits), 0) / trials + z * z / 4)
-        middle, total = hits + z * z / 2, trials + z * z
-        return Interval((middle - reach) / total, (middle + reach) / total)
+    def of(self, q: Question) -> tuple[Interval | None, Caution | None]:
+        """There is no interval if the figure is nan."""
+        whole = self.estimate(q, is_alone=True)
+        if math.isnan(value := whole.value):
+            return None, None
+        lacks_support = whole.q.average == "weighted" and not whole.support @ whole.shares
+        is_split = q.average == "macro" and self.method == "wilson"
+        if lacks_support or not (whole.at_stake or is_split):  # [AVG-NO-SUPPORT]
+            return _ANYTHING, None
+        low, high = self._by_wilson(whole) if self.method == "wilson" else self._by_delta(whole)
+        found = Interval(max(min(float(low), value), 0.0), min(max(float(high), value), 1.0))
+        return found, self._caution(q, whole, found) if self.is_corrected else None
 
-    def _around(
-        self, value: float, g: Floats, times: Floats, at_stake: float, unseen: float = 0
-    ) -> Interval:
-        """`g` is each kind's influence on the figure, which `at_stake` rows enter.
+    def estimate(self, q: Question, *, is_alone: bool = False) -> Estimate:
+        """If it `is_alone`, it need not number the units as another system does."""
+        if self.is_corrected and q.average == "weighted" and q.metric in ("recall", MISS_RATE):
+            q = replace(q, average="micro")  # which is the same figure, and has no bias
+        is_of_labels = q.average in ("macro", "weighted") and self.method == "wilson"
+        by_leverage = self.is_corrected and (self.units.are_clusters or is_of_labels)
+        terms = self.units.terms(q)
+        return Estimate(terms.compact() if is_alone else terms, by_leverage=by_leverage)
 
-        [INTERVAL-ERROR] [INTERVAL-WILSON] [INTERVAL-DELTA]
-        """
-        if not at_stake:
-            return _ANYTHING
-        variance = float(times @ g**2)
+    def rare(self, q: Question) -> list[Label]:
+        trials = self._trials(self.estimate(replace(q, average="macro")))
+        return [label for label, m in zip(q.labels, trials, strict=True) if m < RARE]
+
+    def _trials(self, estimate: Estimate) -> Floats:
+        return estimate.trials if self.is_corrected else _counted(estimate)
+
+    def _z(self, estimate: Estimate) -> float:
+        if not (self.is_corrected and self.units.are_clusters and estimate.variance > NO_ERROR):
+            return quantile(self.level)
+        return quantile(self.level, degrees_of(estimate.g, estimate))
+
+    def _by_delta(self, estimate: Estimate) -> Floats:
+        """[INTERVAL-DELTA]"""
+        reach = self._z(estimate) * math.sqrt(estimate.variance)
+        return np.array([estimate.value - reach, estimate.value + reach])
+
+    def _by_wilson(self, whole: Estimate) -> Floats:
+        q = whole.q
+        if q.average == "binary" and _is_binomial(q) and not self.units.are_clusters:
+            return self._of_labels(whole, np.array([True]))[:, 0]
+        if q.average != "macro":
+            return self._of_mean(whole)
+        # [INTERVAL-MACRO]
+        is_rare = (self._trials(whole) < RARE) & (whole.shares > 0)
+        ends = self._of_labels(whole, is_rare) @ whole.shares[is_rare]
+        if share := whole.shares[~is_rare].sum():
+            others = Estimate(whole.terms, ~is_rare, by_leverage=whole.by_leverage)
+            ends += share * self._of_mean(others)
+        return ends
+
+    def _of_mean(self, estimate: Estimate) -> Floats:
+        ends = around(estimate, self._z(estimate), self._trials(estimate))
+        has_bias = self.is_corrected and estimate.q.average in ("macro", "weighted")
+        return np.clip(ends + allowance(estimate.biases), 0, 1) if has_bias else ends
+
+    def _of_labels(self, estimate: Estimate, which: Flags) -> Floats:
+        """The ends of these labels' own scores. [INTERVAL-LABEL]"""
+        q, z, scores = estimate.q, quantile(self.level), estimate.scores[which]
+        if not _is_binomial(q):
+            alone = (replace(q, average="binary", labels=[x]) for x in compress(q.labels, which))
+            return np.array([self.of(each)[0] or _ANYTHING for each in alone]).reshape(-1, 2).T
+        if q.metric != "f-score":
+            return wilson(scores, self._trials(estimate)[which], z)
+        overlaps = wilson(scores / (2 - scores), self._trials(estimate)[which], z)
+        return 2 * overlaps / (1 + overlaps)
+
+    def _caution(self, q: Question, whole: Estimate, found: Interval) -> Caution | None:
         if self.method == "delta":
-            reach = self.z * math.sqrt(variance)
-            return Interval(value - reach, value + reach)
-        variance += unseen * (0 < value < 1)
-        size = value * (1 - value) / variance if variance > _NO_ERROR else at_stake
-        return self._wilson(value * size, size)
+            safer, caution = replace(self, method="wilson").of(q)
+            short = max(found.low - safer.low, safer.high - found.high) if safer else 0
+            return Caution.DELTA if short > (found.high - found.low) / 16 else caution
+        if self.units.are_clusters and has_few_clusters(whole):
+            return Caution.FEW_CLUSTERS
+        rare = whole.shares @ (whole.trials < RARE)
+        if rare and q.average == "macro":
+            return None  # the rare labels' own ends have widened it
+        if rare > math.sqrt(whole.variance):
+            return Caution.RARE_LABELS if whole.terms.size > 1 else Caution.FEW_EVENTS
+        fewest = 2 if self.units.are_clusters else 4  # for clusters, Student's t allows for few
+        return Caution.FEW_EVENTS if 0 < carriers(whole.g, whole.terms.times) < fewest else None
 
-    @cached_property
-    def _by_label(self) -> list[NDArray[np.intp]]:
-        """The entries of each label."""
-        order = np.argsort(self.kinds.label, kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.kinds.label))[:-1])
 
-    def _of_label(self, q: Question, label: Label, is_binomial: bool) -> Interval:
-        """[INTERVAL-LABEL]"""
-        counts, kinds = q.of(label), self.kinds
-        if oracle.is_undefined(ratio := q.ratio(counts)):
-            return _ANYTHING
-        is_f1 = q.metric == "f-score" and q.beta_squared == Ratio(1, 1)
-        if self.method == "wilson" and is_binomial and (is_f1 or q.metric != "f-score"):
-            found = self._wilson(float(counts.tp if is_f1 else ratio.numerator), trials(q, label))
-            return Interval(*(2 * j / (1 + j) for j in found)) if is_f1 else found
-        own, all_ = self._by_label[kinds.places[label]], kinds.entries
-        entries = Counts(all_.tp[own], all_.fp[own], all_.fn[own])
-        parts = q.ratio(entries)
-        value = float(ratio.numerator / ratio.denominator)
-        g = (parts.numerator - value * parts.denominator) / float(ratio.denominator)
-        times = kinds.times[kinds.kind[own]]
-        return self._around(value, g, times, times[parts.denominator > 0].sum())
+def _is_binomial(q: Question) -> bool:
+    return q.metric != "f-score" or q.beta_squared == Ratio(1, 1)
 
-    def _pooled(self, q: Question) -> Counts[Floats]:
-        """Each kind's counts over the scored labels."""
-        kinds, scored = self.kinds, set(q.labels)
-        is_scored = np.array([label in scored for label in kinds.counts], bool)[kinds.label]
-        e = kinds.entries
-        return Counts(*(self._by_kind(is_scored * each) for each in (e.tp, e.fp, e.fn)))
 
-    def _by_kind(self, entries: Floats) -> Floats:
-        return np.bincount(self.kinds.kind, entries, len(self.kinds.times)).astype(np.float64)
-
-    def _of_pool(self, q: Question, value: float) -> Interval:
-        times = self.kinds.times
-        parts = q.ratio(self._pooled(q))
-        # Over all labels of 1-D input, this gives Wilson's bounds for the right rows among all.
-        g = (parts.numerator - value * parts.denominator) / max(float(times @ parts.denominator), 1)
-        return self._around(value, g, times, times[parts.denominator > 0].sum())
-
-    def _of_rows(self, q: Question, value: float) -> Interval:
-        scores = scores_of(self._pooled(q), q)
-        times = self.kinds.times * ~np.isnan(scores)
-        g = np.nan_to_num(scores - value) / times.sum()
-        return self._around(value, g, times, times.sum())
-
-    def _of_mean(self, q: Question, labels: Sequence[Label]) -> Interval:
-        kinds, q = self.kinds, replace(q, labels=labels)
-        ratios = [q.ratio(q.of(label)) for label in labels]
-        scores = [oracle.divide(ratio, q.fill) for ratio in ratios]
-        weights = [weight for _, weight in q.terms()]
-        shares = oracle.shares(scores, weights)
-        total, value = float(sum(shares)), float(oracle.mean(scores, weights))
-        if q.average == "weighted" and any(s > w for s, w in zip(shares, weights, strict=True)):
-            return _ANYTHING  # no scored label is true [AVG-NO-SUPPORT]
-        score, slope, is_kept = np.zeros((3, len(kinds.places)))
-        for label, ratio, own, share in zip(labels, ratios, scores, shares, strict=True):
-            if (place := kinds.places.get(label)) is not None and share:
-                score[place], is_kept[place] = float(own), 1
-                slope[place] = float(share / ratio.denominator) / total if ratio.denominator else 0
-        at, parts = kinds.label, q.ratio(kinds.entries)
-        g = slope[at] * (parts.numerator - score[at] * parts.denominator)
-        if q.average == "weighted":
-            g += is_kept[at] * oracle.support(kinds.entries) * (score[at] - value) / total
-        at_stake = kinds.times[self._by_kind(is_kept[at] * parts.denominator) > 0].sum()
-        unseen = sum(
-            (float(share) / total * self.z / (trials(q, label) + self.z**2)) ** 2
-            for label, own, share in zip(labels, scores, shares, strict=True)
-            if own in (0, 1) and (q.metric, q.average) in _HIDE_ERROR
-        )
-        return self._around(value, self._by_kind(g), kinds.times, at_stake, unseen)
-
-    def _of_macro(self, q: Question) -> Interval:
-        """[INTERVAL-MACRO]"""
-        labels = [x for x in q.labels if trials(q, x) or not math.isnan(q.fill)]
-        rare = set(rare_labels(q))
-        ends = [self._of_label(q, x, is_binomial=True) for x in labels if x in rare]
-        if others := [label for label in labels if label not in rare]:
-            ends += [self._of_mean(q, others)] * len(others)
-        return Interval(*(math.fsum(end) / len(ends) for end in zip(*ends, strict=True)))
+def _counted(estimate: Estimate) -> Floats:
+    """Each label's counts that its denominator holds, whichever units they come from."""
+    totals, ratio = estimate.terms.totals, estimate.q.ratio
+    fp, fn = (ratio(unit).denominator > 0 for unit in (Counts(0, 1, 0), Counts(0, 0, 1)))
+    return np.asarray(totals.tp + fp * totals.fp + fn * totals.fn)

@@ -1,25 +1,30 @@
-"""Two systems on the same rows: the permutation test, and the difference's interval."""
+"""Two systems on the same units: the difference's interval, and the test."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
-from threading import Event
 
 import numpy as np
 
 from f1spec.conventions import Question
-from f1spec.reference import Score
-from f1spec.uncertainty.binomials import exact_p
-from f1spec.uncertainty.intervals import Interval
-from f1spec.uncertainty.kinds import Floats, Profile
-from f1spec.uncertainty.sums import Addend, Addends, Sums
+from f1spec.conventions.question import MISS_RATE
+from f1spec.reference import Counts, Label, Score
+from f1spec.uncertainty.estimates import NO_ERROR, Estimate, degrees_of
+from f1spec.uncertainty.intervals import (
+    RARE,
+    Caution,
+    Interval,
+    Intervals,
+    allowance,
+    around,
+    has_few_clusters,
+)
+from f1spec.uncertainty.quantiles import quantile
+from f1spec.uncertainty.swaps import Swaps
+from f1spec.uncertainty.units import Floats, Units, scores_of
 
-_CELLS = 2_000_000  # at a time
-_NEAR = 1e-9  # a difference this close to the observed one is settled in fractions
+_UNLIKE = 1.25  # two p-values within this factor are taken to agree [COMPARE-UNLIKE]
 
 
 @dataclass(frozen=True)
@@ -31,115 +36,93 @@ class Paired:
     p_value: float
     is_exact: bool
     interval: Interval | None  # of the difference
+    p_of_swaps: float | None = None
+    caution: Caution | None = None
 
     @property
     def difference(self) -> Score:
         return self.a - self.b
 
 
+@dataclass(frozen=True)
+class System:
+    units: Units
+    q: Question
+    figure: Score
+
+
 def compared(
-    rows: Mapping[tuple[Profile, Profile], int],
-    q: Question,
-    *,
+    a: System,
+    b: System,
+    fixed: Collection[Label],
     draws: int,
     seed: int,
     level: float,
     progress: Callable[[int], None] = lambda drawn: None,
 ) -> Paired:
-    """`rows` counts each pair of profiles. `q` says how to score them. [COMPARE-TEST]"""
-    systems = _Systems(rows, q)
-    a, b = (systems.sums.exactly(each) for each in (systems.a, systems.b))
-    if not (isinstance(a, Fraction) and isinstance(b, Fraction)):
-        return Paired(a, b, math.nan, False, None)
-    exact, stop = 1.0 if a == b else systems.exact_p(), Event()
-    if exact is not None:
-        return Paired(a, b, exact, True, systems.interval(draws, seed, level, progress, stop))
-    with ThreadPoolExecutor(1) as pool:  # NumPy draws without holding the interpreter's lock
-        interval = pool.submit(systems.interval, draws, seed, level, progress, stop)
-        try:
-            p_value = systems.sampled_p(abs(a - b), draws, seed)
-            return Paired(a, b, p_value, False, interval.result())
-        finally:
-            stop.set()
+    """A swap scores the `fixed` labels even where it leaves them no counts. [COMPARE-TEST]"""
+    if not (isinstance(a.figure, Fraction) and isinstance(b.figure, Fraction)):
+        return Paired(a.figure, b.figure, math.nan, False, None)
+    observed, pair = a.figure - b.figure, _Pair(a, b)
+    low, high = (float(observed) + pair.reaches(level) * [-1, 1] + pair.allowance).clip(-1, 1)
+    both = replace(a.q, labels=list(dict.fromkeys([*a.q.labels, *b.q.labels])))
+    swaps = Swaps(a.units.terms(both), b.units.terms(both), fixed)
+    exact = swaps.exact_p(abs(observed)) if observed else 1.0
+    by_swaps = (
+        swaps.sampled_p(float(abs(observed)), draws, seed, progress) if exact is None else exact
+    )
+    by_error = pair.p_by_error(float(observed))
+    p_value = by_error if by_error > _UNLIKE * by_swaps else by_swaps
+    interval, is_exact = Interval(float(low), float(high)), exact is not None
+    return Paired(a.figure, b.figure, p_value, is_exact, interval, by_swaps, pair.caution())
 
 
-def _less(a: Addend, b: Addend) -> Addend:
-    amounts = Counter(dict(a))
-    amounts.subtract(dict(b))
-    return tuple(sorted((j, n) for j, n in amounts.items() if n))
+class _Pair:
+    def __init__(self, a: System, b: System) -> None:
+        self.a, self.b = (Intervals(each.units, "wilson").estimate(each.q) for each in (a, b))
+        self.g, self.are_clusters = self.a.g - self.b.g, a.units.are_clusters
+        has_bias = self.a.q.average in ("macro", "weighted")
+        self.allowance = allowance((self.a.biases - self.b.biases) * has_bias)
+
+    def p_by_error(self, difference: float) -> float:
+        """That of the difference over the standard error of its interval. [COMPARE-UNLIKE]"""
+        if self.a.q.metric in ("recall", MISS_RATE) and self.a.terms.size == 1:
+            return 0  # it is a sum over units, so swaps vary at least as much as samples do
+        end = int(difference < 0)  # the one that faces 0
+        error = self.reaches(0.95)[end] / quantile(0.95)
+        return math.erfc(max(abs(difference) - abs(self.allowance[end]), 0) / error / math.sqrt(2))
+
+    def reaches(self, level: float) -> Floats:
+        """How far the interval reaches below the difference, and above. [COMPARE-DIFFERENCE]"""
+        a, b = self.a, self.b
+        degrees = min(degrees_of(self.g, each) for each in (a, b))
+        z = quantile(level, degrees if self.are_clusters else None)
+        ours, theirs = (abs(around(each, z, each.trials) - each.value) for each in (a, b))
+        errors = math.sqrt(a.variance * b.variance)
+        varies = min(a.variance, b.variance) > NO_ERROR
+        correlation = float(a.terms.times @ (a.g * b.g)) / errors if varies else 0
+        squares = ours**2 + theirs[::-1] ** 2 - 2 * correlation * ours * theirs[::-1]
+        unseen = (_unseen_disagreement(a) + _unseen_disagreement(b)) / 2
+        return np.asarray(np.sqrt(np.maximum(squares, 0) + z * z * unseen))
+
+    def caution(self) -> Caution | None:
+        """[INTERVAL-CAUTION]"""
+        both, times = (self.a, self.b), self.a.terms.times
+        if self.are_clusters and any(map(has_few_clusters, both)):
+            return Caution.FEW_CLUSTERS
+        rare = max(each.shares @ (each.trials < RARE) for each in both)
+        if rare > math.sqrt(times @ self.g**2):
+            return Caution.RARE_LABELS if self.a.terms.size > 1 else Caution.FEW_EVENTS
+        return None
 
 
-class _Systems:
-    def __init__(self, rows: Mapping[tuple[Profile, Profile], int], q: Question) -> None:
-        self.sums = sums = Sums(q, {profile for pair in rows for profile in pair})
-        kinds: Counter[tuple[Addend, Addend]] = Counter()
-        for (a, b), times in rows.items():
-            kinds[sums.addend(a), sums.addend(b)] += times
-        # The order of the kinds fixes the draws, so it must not depend on that of the rows.
-        pairs = sorted(pair for pair, times in kinds.items() if times)
-        self.times = np.array([kinds[pair] for pair in pairs], np.int64)
-        self.addends = [Addends([pair[side] for pair in pairs], sums.size) for side in (0, 1)]
-        self.a, self.b = (tuple(map(int, each.times(self.times[None])[0])) for each in self.addends)
-        self.steps: Counter[Addend] = Counter()
-        for a_addend, b_addend in pairs:
-            if a_addend != b_addend:
-                self.steps[_less(a_addend, b_addend)] += kinds[a_addend, b_addend]
+def _unseen_disagreement(estimate: Estimate) -> float:
+    """The variance of half a row that only A gets right and half a row that only B does.
 
-    def exact_p(self) -> float | None:
-        if not self.sums.is_pooled:
-            return None
-        steps = {tuple(dict(x).get(j, 0) for j in range(3)): n for x, n in self.steps.items()}
-        return exact_p(steps, self.a, self.b, self.sums.exactly)
-
-    def sampled_p(self, observed: Fraction, draws: int, seed: int) -> float:
-        """[COMPARE-DRAWS]"""
-        # A step and its negative are one binomial: how many of those rows favour A, once swapped.
-        sizes: Counter[Addend] = Counter()
-        own: Counter[Addend] = Counter()
-        for step, times in self.steps.items():
-            upward = step if step[0][1] > 0 else _less((), step)
-            sizes[upward] += times
-            own[upward] += times * (upward == step)
-        order = sorted(sizes)
-        steps, stream = Addends(order, self.sums.size), np.random.RandomState([seed, 0])
-        tosses, start = (np.array([each[x] for x in order], np.int64) for each in (sizes, own))
-
-        @lru_cache(10_000 if self.sums.size < 1000 else 10)
-        def is_hit(moved: tuple[int, ...]) -> bool:
-            a = self.sums.exactly([x + by for x, by in zip(self.a, moved, strict=True)])
-            b = self.sums.exactly([x - by for x, by in zip(self.b, moved, strict=True)])
-            return not -observed < a - b < observed
-
-        hits, a, b = 0, np.array(self.a), np.array(self.b)
-        for size in _chunks(draws, steps.cost):
-            moved = steps.times(stream.binomial(tosses, 0.5, (size, len(order))) - start)
-            excess = abs(self._differences(a + moved, b - moved)) - float(observed)
-            is_near = abs(excess) <= _NEAR
-            hits += int((~is_near & ~(excess < 0)).sum())  # nan counts as a hit
-            hits += sum(is_hit(tuple(map(int, line))) for line in moved[is_near])
-        return (1 + hits) / (1 + draws)
-
-    def interval(
-        self, draws: int, seed: int, level: float, progress: Callable[[int], None], stop: Event
-    ) -> Interval | None:
-        """[COMPARE-DIFFERENCE]"""
-        stream, total = np.random.RandomState([seed, 1]), int(self.times.sum())
-        found, drawn = [], 0
-        for size in _chunks(draws, max(each.cost for each in self.addends)):
-            if stop.is_set():
-                return None
-            numbers = stream.multinomial(total, self.times / total, size)
-            found.append(self._differences(*(each.times(numbers) for each in self.addends)))
-            progress(drawn := drawn + size)
-        differences = np.concatenate(found)
-        if not len(differences := differences[~np.isnan(differences)]):
-            return None
-        return Interval(*map(float, np.quantile(differences, [(1 - level) / 2, (1 + level) / 2])))
-
-    def _differences(self, a: Floats, b: Floats) -> Floats:
-        return self.sums.in_floats(a) - self.sums.in_floats(b)
-
-
-def _chunks(draws: int, cost: int) -> Iterator[int]:
-    size = max(_CELLS // cost, 1)
-    return (min(size, draws - start) for start in range(0, draws, size))
+    That is added for a positive row and for a negative one, and shared among the labels.
+    """
+    c, q = estimate.terms.totals, replace(estimate.q, fill=Fraction(0))
+    found, missed = Counts(c.tp + 1, c.fp, c.fn), Counts(c.tp, c.fp, c.fn + 1)
+    hit = scores_of(found, q) - scores_of(missed, q)
+    alarm = scores_of(Counts(c.tp, c.fp + 1, c.fn), q) - scores_of(c, q)
+    return float(estimate.shares**2 @ (hit**2 + alarm**2)) / math.sqrt(estimate.terms.size)

@@ -17,7 +17,7 @@ _NOT_FOR_COMPARING = ("by", "fold_column", "batch_size", "confusion_matrix")
 @dataclass(frozen=True)
 class CompareOptions(AuditOptions):
     metric: str | None = one("NAME", "The figure to compare, named as in a claim.")
-    draws: str = one("NUMBER", "For the bootstrap and the test.", default="10000")
+    draws: str = one("NUMBER", "The swaps that the test draws.", default="10000")
     seed: str = one("NUMBER", "Fixes the draws.", default="0")
 
     def __post_init__(self) -> None:

@@ -1,32 +1,33 @@
-"""Reading three files, pairing them, and testing the difference."""
+"""Scoring two systems, and testing the difference."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 
 import polars as pl
 
 from f1spec import oracle
 from f1spec.audit.claims.questions import only_one, questions_of
+from f1spec.audit.comparison import earlier
 from f1spec.audit.comparison.options import DRAWING, CompareOptions
+from f1spec.audit.comparison.systems import FILE_ROLES, read_systems
 from f1spec.audit.result import HashedFile, hashed
 from f1spec.audit.scores.counts import Scored, score
 from f1spec.audit.scores.figures import Figure, figure_of
-from f1spec.audit.scores.pairs import asked_of, grouped, in_order
-from f1spec.audit.scores.profiles import by_sequence, profile
+from f1spec.audit.scores.interval_notes import EARLIER
+from f1spec.audit.scores.units import CLUSTER, units_of
 from f1spec.audit.signature import Signature
-from f1spec.conventions import Question, figure
-from f1spec.reading.inputs import read_rows
+from f1spec.conventions import Origin, Question
+from f1spec.conventions.question import MISS_RATE
 from f1spec.reading.problems import Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reading.sources import Source
 from f1spec.reading.tables import ROW, Progress
-from f1spec.text import counted, listed
-from f1spec.uncertainty.intervals import RARE, rare_labels
-from f1spec.uncertainty.kinds import Profile
-from f1spec.uncertainty.paired import Paired, compared
+from f1spec.reference import Label
+from f1spec.text import listed
+from f1spec.uncertainty.earlier import paired as earlier_paired
+from f1spec.uncertainty.intervals import RARE, Intervals
+from f1spec.uncertainty.paired import Paired, System, compared
 
 _MOST_MOVED = 10
 
@@ -50,109 +51,103 @@ class ComparisonResult:
         return self.test.p_value <= float(1 - self.options.confidence)
 
     @property
+    def is_a_worse(self) -> bool:
+        is_lower = self.test.a < self.test.b
+        return self.is_significant and is_lower != (self.figures[0].question.metric == MISS_RATE)
+
+    @property
+    def labels(self) -> list[Label]:
+        """Those that either system is scored on."""
+        return list(dict.fromkeys(x for each in self.figures for x in each.question.labels))
+
+    @property
+    def clusters(self) -> int | None:
+        frame = self.systems[0].kept.frame
+        return frame[CLUSTER].n_unique() if self.options.cluster else None
+
+    @property
     def clauses(self) -> list[str]:
         test = "COMPARE-EXACT" if self.test.is_exact else "COMPARE-DRAWS"
-        return ["COMPARE-TEST", test, "COMPARE-DIFFERENCE"]
+        later = ["COMPARE-UNLIKE", *["INTERVAL-CLUSTER"] * (self.systems[0].unit != "row")]
+        return ["COMPARE-TEST", test, "COMPARE-DIFFERENCE", *later * self.signature.is_corrected]
 
 
-def run(sources: Sequence[Source], signature: Signature, progress: Progress) -> ComparisonResult:
-    options, version = signature.options, signature.stops_of
+def run(
+    sources: Sequence[Source],
+    signature: Signature,
+    progress: Progress,
+    given: Mapping[str, Source] | None = None,
+) -> ComparisonResult:
+    options, is_corrected = signature.options, signature.is_corrected
     assert isinstance(options, CompareOptions)
-    gold, *others = sources
-    read = [read_rows([gold, x], options, progress, options.pos_label, version) for x in others]
-    notes = _notes(read)
-    a, b = _with_one_label_set(
-        *(score(rows, options) for rows in _shared_rows(read[0], read[1], notes))
-    )
+    read, notes = read_systems(sources, signature, progress, given or {})
+    alone = [score(rows, options, is_corrected=is_corrected) for rows in read]
+    a, b = systems = (_knowing_all_labels if is_corrected else earlier.with_one_label_set)(*alone)
     claim = options.asked
-    asked = [q for each in (a, b) for q in only_one(claim, questions_of(claim, each)).values()]
-    pairs = _pairs(a.rows, b.rows)
-    test = compared(
-        pairs,
-        asked[0],
-        draws=int(options.draws),
-        seed=int(options.seed),
-        level=float(options.confidence),
-        progress=lambda drawn: progress(DRAWING, drawn),
-    )
+    asked = [q for each in systems for q in only_one(claim, questions_of(claim, each)).values()]
+    ours, theirs = map(figure_of, asked, (a.intervals, b.intervals))
+    units = units_of(a.rows, b.rows)
+    settings = int(options.draws), int(options.seed), float(options.confidence)
+
+    def drawn(count: int) -> None:
+        progress(DRAWING, count)
+
+    if is_corrected:
+        fixed = {*(asked[0].labels if options.labels else ()), *a.rows.columns, *b.rows.columns}
+        first, second = map(System, units, asked, (ours.value, theirs.value))
+        test = compared(first, second, fixed, *settings, drawn)
+    else:
+        test = earlier_paired.compared(earlier.pairs_of(a.rows, b.rows), asked[0], *settings, drawn)
+        notes.append(EARLIER)
     if test.interval is None:
         name = "B" if isinstance(test.a, Fraction) else "A"
-        raise Problem(f"{options.asked.where} is nan for {name}; choose another --zero-division.")
-    for name, q in zip("AB", asked, strict=True):
-        if any(oracle.is_undefined(q.ratio(counts)) for counts, _ in q.terms()):
-            fill = options.zero_division
-            notes.append(f"The figure of {name} holds a 0/0, taken as {fill}; see --zero-division.")
-    if rare := list(dict.fromkeys(str(x) for q in asked for x in rare_labels(q))):
-        notes.append(
-            f"Rare labels, with under {RARE} trials: {listed(rare)}. The interval of the "
-            "difference may then be too narrow; the p-value still holds. [COMPARE-DIFFERENCE]"
-        )
-    inputs, size = hashed(("gold", "a", "b"), sources, options), pairs.total()
-    figures = figure_of(asked[0], a.intervals), figure_of(asked[1], b.intervals)
-    differing, moved = _disagreements(a.kept, b.kept), _moved(a, b, asked[0])
+        raise Problem(f"{claim.where} is nan for {name}; choose another --zero-division.")
+    rare_of = (Intervals(x, "wilson", is_corrected=is_corrected).rare for x in units)
+    rare = [str(x) for find, q in zip(rare_of, asked, strict=True) for x in find(q)]
+    rare = list(dict.fromkeys(rare))
     return ComparisonResult(
-        signature, options, inputs, (a, b), figures, test, size, differing, moved, rare, notes
+        signature=signature,
+        options=options,
+        inputs=hashed(FILE_ROLES[len(sources)], sources, options),
+        systems=(a, b),
+        figures=(ours, theirs),
+        test=test,
+        rows=a.kept.frame[ROW].n_unique(),
+        disagreements=_disagreements(a.kept, b.kept),
+        moved=_moved(*asked),
+        rare=rare,
+        notes=[*notes, *_notes((ours, theirs), test, rare, options)],
     )
 
 
-def _notes(read: Sequence[PairedRows]) -> list[str]:
-    ours, theirs = ([*map(str, rows.doubts), *rows.account.notes] for rows in read)
-    notes = [x if x in theirs else f"With A: {x}" for x in ours]
-    return notes + [f"With B: {x}" for x in theirs if x not in ours]
+def _knowing_all_labels(a: Scored, b: Scored) -> list[Scored]:
+    """Each keeps its own labels, but the metric may name a label that only the other has."""
+    origin = Origin(all_labels=list(dict.fromkeys([*a.macro.counts, *b.macro.counts])))
+    return [replace(each, macro=replace(each.macro, origin=origin)) for each in (a, b)]
 
 
-def _shared_rows(a: PairedRows, b: PairedRows, notes: list[str]) -> list[PairedRows]:
-    """Only --missing drop leaves the systems with different gold rows."""
-    if a.frame[ROW].equals(b.frame[ROW]):
-        return [a, b]
-    ours, theirs = (rows.frame[ROW].unique() for rows in (a, b))
-    shared = ours.filter(ours.is_in(theirs.implode()))
-    lost = counted(len(ours) + len(theirs) - 2 * len(shared), "row")
-    notes.append(f"Left out for both systems, as only one has a prediction: {lost}.")
-    return [
-        replace(
-            rows,
-            frame=rows.frame.filter(pl.col(ROW).is_in(shared.implode())),
-            sequences=rows.sequences and len(shared),
+def _notes(
+    figures: Sequence[Figure], test: Paired, rare: list[str], options: CompareOptions
+) -> Iterator[str]:
+    for name, own, other in zip("AB", figures, figures[::-1], strict=True):
+        q, theirs = own.question, set(other.question.labels)
+        if any(oracle.is_undefined(q.ratio(counts)) for counts, _, _ in q.groups()):
+            fill = options.zero_division
+            yield f"The figure of {name} holds a 0/0, taken as {fill}; see --zero-division."
+        if q.average == "macro" and (strays := [str(x) for x in q.labels if x not in theirs]):
+            yield (
+                f"Only {name} predicts {listed(strays)}, which no gold row has, and that "
+                "lowers only its own average. To score both on the same labels, pass --labels."
+            )
+        if own.caution:
+            yield f"The interval of {name} cannot be trusted, because {own.caution}."
+    if rare:
+        yield f"Rare labels, with under {RARE} trials: {listed(rare)}."
+    if test.caution:
+        yield (
+            f"The p-value and the interval of the difference cannot be trusted, because "
+            f"{test.caution}. The interval may be too narrow. [INTERVAL-CAUTION]"
         )
-        for rows in (a, b)
-    ]
-
-
-def _with_one_label_set(a: Scored, b: Scored) -> list[Scored]:
-    """That of the gold labels and both systems. [COMPARE-TEST]"""
-    labels = list(dict.fromkeys(map(str, [*a.macro.labels, *b.macro.labels])))
-    labels = labels if a.options.labels else in_order(labels)
-    present = dict.fromkeys([*a.macro.counts, *b.macro.counts])
-    positive = a.positive if a.positive == b.positive and len(present) <= 2 else None
-    multilabel = a.rows.multilabel or b.rows.multilabel
-    both = []
-    for each in (a, b):
-        rows = replace(each.rows, multilabel=multilabel)
-        macro = asked_of(grouped(rows)[0], replace(each.macro, labels=labels))
-        macro = replace(macro, counts={label: macro.of(label) for label in present})
-        both.append(replace(each, rows=rows, macro=macro, positive=positive))
-    return both
-
-
-def _pairs(a: PairedRows, b: PairedRows) -> Counter[tuple[Profile, Profile]]:
-    pairs: Counter[tuple[Profile, Profile]] = Counter()
-    if a.sequences:
-        theirs = by_sequence(b)
-        pairs.update((own, theirs[place]) for place, own in by_sequence(a).items())
-    else:
-        both = a.frame.select(
-            "gold", "predictions", other=b.frame["gold"], b=b.frame["predictions"]
-        )
-        for gold, ours, other, theirs_, times in both.group_by(pl.all()).len().iter_rows():
-            pairs[profile(a, gold, ours), profile(b, other, theirs_)] += times
-    truth = cache(lambda each: [(label, tp + fn) for label, tp, _, fn in each if tp + fn])
-    if any(truth(ours) != truth(theirs) for ours, theirs in pairs):
-        raise Problem(
-            "the two systems name the labels differently, so that the gold labels were read in two "
-            "ways. Give them the same names with --map or --column-label."
-        )
-    return pairs
 
 
 def _disagreements(a: PairedRows, b: PairedRows) -> int:
@@ -166,11 +161,10 @@ def _disagreements(a: PairedRows, b: PairedRows) -> int:
     return a.frame[ROW].filter(answers(a) != answers(b)).n_unique()
 
 
-def _moved(a: Scored, b: Scored, q: Question) -> dict[str, tuple[Fraction, Fraction]]:
-    moved = {}
-    for label in q.labels:
-        one = replace(q, average="binary", labels=[label])
-        ours, theirs = (figure(replace(one, counts=each.macro.counts)) for each in (a, b))
+def _moved(a: Question, b: Question) -> dict[str, tuple[Fraction, Fraction]]:
+    moved, theirs_too = {}, set(b.labels)
+    for label in filter(theirs_too.__contains__, a.labels):
+        ours, theirs = (oracle.divide(q.ratio(q.of(label)), q.fill) for q in (a, b))
         if isinstance(ours, Fraction) and isinstance(theirs, Fraction) and ours != theirs:
             moved[str(label)] = ours, theirs
     return dict(sorted(moved.items(), key=lambda x: -abs(x[1][0] - x[1][1]))[:_MOST_MOVED])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from f1spec.audit.comparison.running import ComparisonResult
-from f1spec.audit.document import Document, as_json, score_document
+from f1spec.audit.document import Document, as_json, figure_document, score_document
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import fates_of, files_grid, heading, rows_scored
 from f1spec.audit.pages.working import bounds, with_bounds
@@ -13,27 +13,30 @@ from f1spec.reference import Score
 from f1spec.render import Block, Cell, Code, Facts, Grid, Heading, Kind, Paragraph, render
 from f1spec.text import counted
 
-FORMAT, VERSION = "f1spec-comparison", 1
+FORMAT, VERSION = "f1spec-comparison", 2  # version 1 is that of the methods before the errata
 
 
 def comparison_document(result: ComparisonResult) -> Document:
     signature, test = result.signature, result.test
     a, b = result.figures
+    later = {"p_of_swaps": test.p_of_swaps, "a_is_worse": result.is_a_worse}
+    later["clusters"] = result.clusters
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if signature.is_corrected else 1,
         "spec_version": signature.spec_version,
         "signature": str(signature),
         "inputs": [each._asdict() for each in result.inputs],
         "metric": result.options.metric,
         "average": a.question.average,
-        "labels": list(map(str, a.question.labels)),
-        "a": score_document(a.value, a.interval),
-        "b": score_document(b.value, b.interval),
-        "difference": score_document(test.difference, test.interval),
+        "labels": list(map(str, result.labels)),
+        "a": figure_document(a),
+        "b": figure_document(b),
+        "difference": score_document(test.difference, test.interval, test.caution),
         "p_value": test.p_value,
         "test": "exact" if test.is_exact else "sampled",
         "significant": result.is_significant,
+        **(later if signature.is_corrected else {}),
         "rows": result.rows,
         "disagreements": result.disagreements,
         "moved": [
@@ -49,6 +52,22 @@ def comparison_document(result: ComparisonResult) -> Document:
 
 def _conclusion(result: ComparisonResult) -> str:
     """`verify` compares it, so a new wording needs a new version, and the old one must stay."""
+    test, sentences = result.test, [_finding(result)]
+    if not (result.signature.is_corrected and test.interval):
+        return sentences[0]
+    holds_zero = test.interval.low <= 0 <= test.interval.high
+    if holds_zero == result.is_significant:
+        sentences.append(
+            f"The interval {'includes' if holds_zero else 'excludes'} 0, so it and the test "
+            "disagree: treat the result as borderline."
+        )
+    if test.caution:
+        sentences.append("This result cannot be trusted on these data; see the notes.")
+    sentences.append("This compares two sets of predictions, not the methods that made them.")
+    return " ".join(sentences)
+
+
+def _finding(result: ComparisonResult) -> str:
     test, metric = result.test, result.options.metric
     level = f"at the {float(100 - 100 * result.options.confidence):g}% level"
     if not result.is_significant:
@@ -85,21 +104,36 @@ def report(result: ComparisonResult, form: str, title: str | None) -> str:
 
 def _findings(result: ComparisonResult) -> Iterator[Block]:
     options, test = result.options, result.test
+    files = [each.path for each in result.inputs if each.role in ("a", "b")]
     rows: list[list[str | Cell]] = [
-        [name, file.path, with_bounds(each.value, each.interval)]
-        for name, file, each in zip("AB", result.inputs[1:], result.figures, strict=False)
+        [name, place, with_bounds(each.value, each.interval)]
+        for name, place, each in zip(
+            "AB", files or options.pred_column, result.figures, strict=True
+        )
     ]
-    yield Grid({"System": Kind.TEXT, "File": Kind.TEXT, str(options.metric): Kind.NUMBER}, rows)
+    yield Grid(
+        {
+            "System": Kind.TEXT,
+            "File" if files else "Column": Kind.TEXT,
+            str(options.metric): Kind.NUMBER,
+        },
+        rows,
+    )
     level = f"{float(100 * options.confidence):g}%"
     how = "exact" if test.is_exact else f"{int(options.draws):,} draws"
     unit = "sequence" if result.systems[0].kept.sequences else "row"
+    if test.p_of_swaps not in (None, test.p_value):
+        how += ", raised to fit the difference's standard error"
+    clusters = f" in {counted(result.clusters, 'cluster')}" if result.clusters else ""
+    ours, theirs = (each.question.labels for each in result.figures)
+    labels = f"{len(ours):,} for A, and {len(theirs):,} for B"
     difference = f"{_signed(test.difference)}, with a {level} interval of {bounds(test.interval)}"
     yield Facts(
         [
             ("A - B", difference),
             ("Test", f"{_p(result)}, by paired permutation, two-sided ({how})"),
-            ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}"),
-            ("Labels", f"{len(result.figures[0].question.labels):,}, the same for both"),
+            ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}{clusters}"),
+            ("Labels", f"{len(ours):,}, the same for both" if set(ours) == set(theirs) else labels),
         ]
     )
     yield Paragraph(_conclusion(result))
@@ -108,7 +142,8 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
         columns = dict.fromkeys(["A", "B", "A - B"], Kind.NUMBER)
         yield Grid({"Label that moved most": Kind.LABEL} | columns, moved)
     yield Paragraph(
-        f"This assumes that the {unit}s are independent, and takes both systems as fixed: it says "
+        f"The null hypothesis is that both systems have the same {options.metric} on all data like "
+        f"these. The test assumes that the {result.systems[0].unit}s are independent, and says "
         "nothing of other seeds or other kinds of data."
     )
     for name, each in zip("AB", result.systems, strict=True):

@@ -10,9 +10,10 @@ from f1spec.text import printable
 
 _ABSENT = object()
 # These are computed in floats, so their last digits may differ between machines.
-_IN_FLOATS = re.compile(r"(\.interval\[[01]\]|^p_value)$")
+_IN_FLOATS = re.compile(r"(\.interval\[[01]\]|^p_value|^p_of_swaps)$")
 # Wording, citations, and an estimate whose method may change.
 _NOT_COMPARED = {"notes", "doubts", "reading", "detail", "clause", "clauses", "chance"}
+_NOT_COMPARED |= {"warning"}
 # A record must have a field of one of these names wherever recomputing gives it. It may lack
 # any other field, since that may be newer than the record.
 _REQUIRED = """
@@ -25,7 +26,8 @@ _REQUIRED = """
     bound to_float_precision weak
     sequences entities scheme strict_scheme ill_formed gold predictions
     slices slice_means given_by parts spread sample_variance population_variance
-    interval rare_labels a b difference p_value test significant disagreements moved conclusion
+    interval rare_labels a b difference p_value test significant
+    p_of_swaps a_is_worse clusters disagreements moved conclusion
 """.split()  # noqa: SIM905 (one name a line would fill a page)
 
 

@@ -136,7 +136,7 @@ def _report(record: Document, sources: Iterator[Source], progress: Progress) -> 
 def _comparison(record: Document, sources: Iterator[Source], progress: Progress) -> _Recomputed:
     stated = read_signature(text := str(record["signature"]), CompareOptions)
     files, signature = _request(record, stated, sources)
-    if len(files) != 3:
+    if len(files) > 3:
         raise Problem(DAMAGED)
     outcome = comparison.run(files, signature, progress)
     if isinstance(p := record.get("p_value"), float) and math.isclose(p, outcome.test.p_value):

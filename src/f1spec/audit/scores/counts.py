@@ -10,14 +10,14 @@ from f1spec.audit.options import AuditOptions
 from f1spec.audit.scores.entities import ITEMS, Entities, entities_in, entity_rows
 from f1spec.audit.scores.figures import FILLS, Averages, ScoresByLabel, figure_of, label_scores
 from f1spec.audit.scores.pairs import asked_of, grouped
-from f1spec.audit.scores.profiles import kinds_in
+from f1spec.audit.scores.units import units_of
 from f1spec.conventions import Question
 from f1spec.reading.cells import BOOLEANS, default_positive, find, form_of, label_of, number_of
 from f1spec.reading.problems import MAX_LABELS, Problem
 from f1spec.reading.rows import PairedRows
 from f1spec.reference import Average, Exact, Label, Ratio
 from f1spec.text import listed, quoted
-from f1spec.uncertainty.intervals import Intervals, rare_labels
+from f1spec.uncertainty.intervals import Intervals
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Scored:
     macro: Question  # other questions are derived from it
     positive: str | None  # if the binary average applies
     metrics: list[str]  # as the JSON names them
+    is_corrected: bool  # see `Signature`
 
     @cached_property
     def averages(self) -> Averages:
@@ -49,8 +50,14 @@ class Scored:
     @property
     def rare(self) -> list[str]:
         """The labels that are rare for any metric. [INTERVAL-MACRO]"""
-        rare = {x for each in self.metrics for x in rare_labels(self.question(each, "macro"))}
+        asked = (self.question(each, "macro") for each in self.metrics)
+        rare = {x for q in asked for x in self.intervals.rare(q)} if self.intervals else set()
         return [str(label) for label in self.macro.labels if label in rare]
+
+    @property
+    def unit(self) -> str:
+        """What intervals and tests take to be independent."""
+        return "cluster" if self.options.cluster else "sequence" if self.kept.sequences else "row"
 
     @property
     def support(self) -> Exact:
@@ -71,7 +78,9 @@ class Scored:
     @cached_property
     def intervals(self) -> Intervals | None:
         method, level = self.options.interval, float(self.options.confidence)
-        return Intervals(kinds_in(self.rows), method, level) if method else None
+        return (
+            Intervals(units_of(self.rows)[0], method, level, self.is_corrected) if method else None
+        )
 
     @cached_property
     def left_out(self) -> set[str]:
@@ -93,7 +102,7 @@ class Scored:
         return replace(q, labels=[label or str(self.positive)]) if average == "binary" else q
 
 
-def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
+def score(all_rows: PairedRows, options: AuditOptions, *, is_corrected: bool) -> Scored:
     gold_labels = set().union(*all_rows.truth) if options.drop_rows_of else set()
     dropped = [known_label(text, gold_labels, "--drop-rows-of") for text in options.drop_rows_of]
     kept = all_rows.without(dropped)
@@ -123,7 +132,17 @@ def score(all_rows: PairedRows, options: AuditOptions) -> Scored:
     unknown = data.predicted_labels.keys() - data.gold_labels
     only_predicted = [x for x in present if x in unknown]
     return Scored(
-        options, all_rows, dropped, kept, rows, entities, only_predicted, macro, positive, metrics
+        options,
+        all_rows,
+        dropped,
+        kept,
+        rows,
+        entities,
+        only_predicted,
+        macro,
+        positive,
+        metrics,
+        is_corrected,
     )
 
 

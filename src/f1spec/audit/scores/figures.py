@@ -10,7 +10,7 @@ from functools import cached_property
 from f1spec import oracle
 from f1spec.conventions import Question, abridged, figure
 from f1spec.reference import Average, Counts, Exact, Score
-from f1spec.uncertainty.intervals import Interval, Intervals
+from f1spec.uncertainty.intervals import Caution, Interval, Intervals
 
 FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan}  # [ZERO-DIVISION]
 
@@ -19,6 +19,7 @@ FILLS: dict[str, Score] = {"0": Fraction(0), "1": Fraction(1), "nan": math.nan} 
 class Figure:
     question: Question
     interval: Interval | None = None
+    caution: Caution | None = None  # why the interval cannot be trusted
 
     @cached_property
     def value(self) -> Score:
@@ -43,6 +44,7 @@ class LabelScores:
     scores: dict[str, Score]  # by the metric's name
     undefined: list[str]  # the metrics that were 0/0
     intervals: dict[str, Interval | None] = field(default_factory=dict)
+    cautions: dict[str, Caution | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ Averages = dict[Average, dict[str, Figure]]
 
 
 def figure_of(q: Question, intervals: Intervals | None) -> Figure:
-    return Figure(q, intervals.of(q) if intervals else None)
+    return Figure(q, *intervals.of(q)) if intervals else Figure(q)
 
 
 def label_scores(questions: Mapping[str, Question], intervals: Intervals | None) -> ScoresByLabel:
@@ -80,7 +82,9 @@ def label_scores(questions: Mapping[str, Question], intervals: Intervals | None)
     if intervals:
         for label, each in found.items():
             own = {x: replace(q, average="binary", labels=[label]) for x, q in questions.items()}
-            found[label] = replace(each, intervals={x: intervals.of(q) for x, q in own.items()})
+            ends, cautions = zip(*map(intervals.of, own.values()), strict=True)
+            ends_of, cautions_of = (dict(zip(own, x, strict=True)) for x in (ends, cautions))
+            found[label] = replace(each, intervals=ends_of, cautions=cautions_of)
     return found
 
 

@@ -51,7 +51,7 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
     unnamed = [j for j in every if any(table.names) and INDEX.fullmatch(table.names[j])]
     taken |= {*row_id, *unnamed, *table.index}
     if len(table.names) > len(sides):  # one may also slice by the label itself
-        taken |= {_by(table), *(position_of(table, name) for name in options.sentence_column)}
+        taken |= {_grouping(table, name) for name in options.groupings}
     for side in reversed(sides) if table.sentences else sides:
         rest = [j for j in every if j not in taken]
         if table.sentences and rest:
@@ -68,8 +68,8 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
     return Columns(labels, row_id, [j for j in every if j not in used], weight, fold)
 
 
-def _by(table: CellTable) -> int | None:
-    j = position_of(table, table.options.by)
+def _grouping(table: CellTable, name: str) -> int | None:
+    j = position_of(table, name)
     return None if j is None or has_usual_name(table.names[j]) else j
 
 

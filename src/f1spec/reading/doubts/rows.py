@@ -56,7 +56,8 @@ def _other_key_disagrees(read: WhatWasRead) -> Iterator[str]:
 def _repeated_ids(read: WhatWasRead) -> Iterator[str]:
     """The id of a row repeats in the one file, as from several epochs or a padded last batch."""
     keys = read.gold.loaded.keys(read.pairs) if len(read.files) == 1 else []
-    if any(_OF_A_ROW.fullmatch(key.name) for key in keys) and not read.options.has_sequences:
+    is_meant = read.options.has_sequences or read.options.cluster
+    if any(_OF_A_ROW.fullmatch(key.name) for key in keys) and not is_meant:
         rows = read.pairs.height
         distinct = pl.DataFrame({str(key.position): key.hashes for key in keys}).n_unique()
         collisions = rows**2 // 2**31  # what hashes of 32 bits may give by chance

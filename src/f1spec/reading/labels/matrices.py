@@ -83,7 +83,7 @@ class MatrixCoder:
             raise self.table.problem(batch[ROW][i], fault)
         if self.thresholds is not None and not is_empty.all():
             self.extremes += [float(np.nanmin(values)), float(np.nanmax(values))]
-        packed = np.ascontiguousarray(np.packbits(self._decide(values), axis=1))
+        packed = np.ascontiguousarray(np.packbits(self.decide(values), axis=1))
         rows, inverse = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_inverse=True)
         codes = np.array([self._code(row.tobytes()) for row in rows], np.uint32)[inverse]
         return np.where(is_empty, np.uint32(0), codes)
@@ -117,7 +117,7 @@ class MatrixCoder:
             rows.append(items)
         return pl.Series([item for column in zip(*rows, strict=True) for item in column])
 
-    def _decide(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    def decide(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
         """[DECIDE-THRESHOLD] [DECIDE-ARGMAX]"""
         if self.thresholds is not None:
             return values >= self.thresholds if self.options.inclusive else values > self.thresholds

@@ -95,7 +95,8 @@ def _without_a_role(side: Side) -> Iterator[int]:
     """The first of two bare columns is among them, though it was taken for ids."""
     table, columns = side.table, side.loaded.columns
     known_ids = columns.id if table.options.id else []
-    roles = {position_of(table, table.options.by), *table.index, *known_ids, *[0] * side.has_tokens}
+    roles = {position_of(table, name) for name in table.options.groupings}
+    roles |= {*table.index, *known_ids, *[0] * side.has_tokens}
     for j in columns.spare:
         name = table.names[j]
         is_key = is_id_name(name) or (any(table.names) and INDEX.fullmatch(name))

@@ -1,6 +1,6 @@
 """A figure as a function of sums over rows, so that it can be had for many draws at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 from f1spec import oracle
 from f1spec.conventions import Question, figure
-from f1spec.reference import Counts, Exact, Score
-from f1spec.uncertainty.kinds import Floats, Profile, pooled, scores_of
+from f1spec.reference import Counts, Exact, Label, Score
+from f1spec.uncertainty.units import Floats, Profile, scores_of
 
 Addend = tuple[tuple[int, int], ...]  # what a row adds to the sums, as pairs of place and amount
 _MOST_DENSE = 2_000_000
+
+
+def pooled(profile: Profile, labels: Collection[Label]) -> Counts[Exact]:
+    return oracle.pool([Counts(*counts) for label, *counts in profile if label in labels])
 
 
 class Sums:

@@ -1,0 +1,104 @@
+"""The differences that swapping the two systems' predictions, unit by unit, would give."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from f1spec import oracle
+from f1spec.reference import Counts, Label
+from f1spec.uncertainty.binomials import Step, exact_p
+from f1spec.uncertainty.units import Floats, Places, Terms, merged, scores_of, shares_of
+
+_TIE = 1e-12  # a difference this close to the observed one counts as a tie
+_FEW = 4  # a unit that occurs no more often gets a coin for each time, and others a binomial
+_CELLS = 2**23  # coins or counts at a time; with _BATCH it fixes the draws, so it must not change
+_BATCH = 128
+
+
+class Swaps:
+    """A step is what a unit adds to A's counts, less what it adds to B's."""
+
+    def __init__(self, a: Terms, b: Terms, fixed: Collection[Label]) -> None:
+        self.q, self.size, self.times = a.q, a.size, a.times.astype(np.int64)
+        self.a, self.b = (np.array([c.tp, c.fp, c.fn]) for c in (a.totals, b.totals))
+        unit, term, steps = merged(
+            np.append(a.unit, b.unit), np.append(a.term, b.term), np.vstack([a.counts, -b.counts])
+        )
+        differs = steps.any(axis=1)
+        self.unit, self.term, self.steps = unit[differs], term[differs], steps[differs]
+        is_fixed = np.array([x in fixed for x in a.q.labels]) if a.size > 1 else True
+        self.strays = np.flatnonzero(~((oracle.support(a.totals) > 0) | is_fixed))
+
+    def exact_p(self, observed: Fraction) -> float | None:
+        if self.size > 1 or self.q.average == "samples":
+            return None
+        steps: Counter[Step] = Counter()
+        for step, times in zip(self.steps.astype(int).tolist(), self.times[self.unit], strict=True):
+            steps[tuple(step)] += int(times)
+        a, b = (tuple(map(int, each[:, 0])) for each in (self.a, self.b))
+        return exact_p(steps, a, b, self.q, observed)
+
+    def sampled_p(
+        self, observed: float, draws: int, seed: int, progress: Callable[[int], None]
+    ) -> float:
+        """[COMPARE-DRAWS]"""
+        units, unit = np.unique(self.unit, return_inverse=True)
+        entry, count = self.steps.nonzero()
+        moves = _Sparse(count * self.size + self.term[entry], unit[entry], self.steps[entry, count])
+        tosses, stream = self.times[units], np.random.RandomState(seed)
+        batch, hits = int(np.clip(_CELLS // max(len(units), 8 * self.size), 8, _BATCH)), 0
+        for start in range(0, draws, batch):
+            swapped = _heads(stream, tosses, size := min(batch, draws - start))
+            moved = moves.times(swapped, 3 * self.size).reshape(3, self.size, size)
+            ours, theirs = self.a[..., None] - moved, self.b[..., None] + moved
+            difference = self._figures(ours) - self._figures(theirs)
+            hits += int((~(abs(difference) < observed - _TIE)).sum())  # nan counts as a hit
+            progress(start + size)
+        return (1 + hits) / (1 + draws)
+
+    def _figures(self, sums: Floats) -> Floats:
+        """A label that no gold row has is scored only where a swap leaves it a prediction."""
+        counts = Counts(*sums)
+        scores = scores_of(counts, self.q)
+        is_kept = ~np.isnan(scores)
+        is_kept[self.strays] &= counts.fp[self.strays] > 0
+        scores[~is_kept] = 0
+        return np.asarray(np.einsum("ij,ij->j", scores, shares_of(counts, is_kept, self.q)))
+
+
+def _heads(
+    stream: np.random.RandomState, tosses: NDArray[np.int64], draws: int
+) -> NDArray[np.integer]:
+    """For each unit and draw, how many of its tosses of a coin are heads."""
+    heads = np.zeros((len(tosses), draws), np.min_scalar_type(tosses.max()))
+    for toss in range(_FEW):
+        own = np.flatnonzero((toss < tosses) & (tosses <= _FEW))
+        coins = np.frombuffer(stream.bytes(len(own) * _BATCH // 8), np.uint8)
+        heads[own] += np.unpackbits(coins).reshape(-1, _BATCH)[:, :draws]
+    own = np.flatnonzero(tosses > _FEW)
+    heads[own] = stream.binomial(tosses[own, None], 0.5, (len(own), draws))
+    return heads
+
+
+class _Sparse:
+    """A sparse matrix. Lines with equally many entries are multiplied together, as one array."""
+
+    def __init__(self, line: Places, column: Places, value: Floats) -> None:
+        sizes = np.bincount(line)[line]
+        order = np.lexsort((line, sizes))
+        is_whole = np.array_equal(value, value.astype(np.int32))
+        values: NDArray[Any] = value.astype(np.int32) if is_whole else value  # which is faster
+        self.blocks = []
+        for part in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):
+            at = part.reshape(-1, sizes[part[0]])
+            self.blocks.append((line[at[:, 0]], column[at], values[at]))
+
+    def times(self, numbers: NDArray[np.integer], lines: int) -> Floats:
+        sums = np.zeros((lines, numbers.shape[1]))
+        for line, column, value in self.blocks:
+            sums[line] = np.einsum("ij,ijk->ik", value, numbers[column])
+        return sums
