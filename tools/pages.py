@@ -88,7 +88,7 @@ def commands_page() -> str:
         "# Commands",
         NOTICE,
         "The exit status is 0 for agreement, 1 for a finding, and 2 if the command could not run.\n"
-        "Results go to standard output. Warnings go to standard error, and progress only to a terminal.",
+        "Results go to standard output, warnings to standard error, and progress to a terminal.",
     ]
     group = get_command(app)
     seen: dict[str, list[str]] = {}

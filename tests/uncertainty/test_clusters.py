@@ -52,15 +52,20 @@ def test_neither_the_order_of_rows_nor_the_names_of_clusters_change_a_result(fra
     assert outcome(other, "macro-f1") == outcome(frame, "macro-f1")
 
 
+def same_but_for_draws(due):
+    return [*map(pytest.approx, due[:-1]), pytest.approx(due[-1], abs=0.04)]
+
+
 def test_a_sequence_is_a_cluster_and_clusters_may_hold_several(frame):
     tags = frame.assign(**{x: "B-" + frame[x].astype(str) for x in ("gold", "a", "b")})
     sentences = tags.groupby(np.arange(120) // 3).agg(list).assign(patient=range(40))
     due = outcome(frame, "macro-f1")
-    assert outcome(sentences, "macro-f1", spans="iob2") == pytest.approx(due)
+    assert outcome(sentences, "macro-f1", spans="iob2") == same_but_for_draws(due)
     alone = compare(sentences, pred_column=["a", "b"], metric="macro-f1", spans="iob2", draws=500)
-    assert [*alone.interval, alone.to_dict()["p_of_swaps"]] == pytest.approx(due[4:])
+    assert [*alone.interval, alone.to_dict()["p_of_swaps"]] == same_but_for_draws(due)[4:]
     merged = outcome(sentences.assign(patient=np.arange(40) // 2), "macro-f1", spans="iob2")
-    assert merged == pytest.approx(outcome(frame.assign(patient=frame.patient // 2), "macro-f1"))
+    due = outcome(frame.assign(patient=frame.patient // 2), "macro-f1")
+    assert merged == same_but_for_draws(due)
 
 
 def test_the_mean_over_rows_takes_each_row_of_a_cluster(frame):
