@@ -46,6 +46,7 @@ def test_the_rule_is_half_a_unit_of_the_last_place(value, decimals, offset):
         ("binary-f1", "5/6"),
         ("Binary F1-score", "5/6"),
         ("f1_binary", "5/6"),
+        ("binary F-measure", "5/6"),
         ("binary-f2", "25/28"),
         ("binary-fbeta", "25/32"),
         ("micro-precision", "19/25"),

@@ -267,3 +267,18 @@ def test_a_page_speaks_of_rows_and_items_and_its_record_verifies(form):
     assert "independent rows" in page
     assert "Tokens" not in page
     assert run("verify r.json").exit_code == 0
+
+
+def test_items_that_are_listed_by_sentence_stop_the_run():
+    rows = [[[[0, 1, "X"], [2, 3, "Y"]], [], [[5, 5, "X"]]]]
+    with pytest.raises(ValueError, match="one flat list"):
+        score(rows, list(rows), cells="items")
+    pairs = [[[[0, 1], [2, 3]], [[4, 4], [6, 7]]]]
+    assert score(pairs, list(pairs), cells="items").labels["item"]["tp"] == 2
+
+
+def test_a_label_may_stand_alone_in_a_list():
+    gold, predicted = [[{"start": 0, "labels": ["A"]}]], [[{"start": 0, "labels": "A"}]]
+    assert score(gold, predicted, cells="items", item_label="labels").labels["A"]["tp"] == 1
+    with pytest.raises(ValueError, match="is a list"):
+        score([[{"labels": ["A", "B"]}]], predicted, cells="items", item_label="labels")

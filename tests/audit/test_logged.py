@@ -46,6 +46,8 @@ def judged(line, claim, status=0):
         ("np.float64(0.7368421052631579)", False),
         (r"$\textbf{73.7}\%$", False),
         ("**73.7**", False),
+        ("tensor([0.7368], grad_fn=<DivBackward0>)", False),
+        ("tf.Tensor(0.7368421, shape=(), dtype=float32)", False),
     ],
 )
 def test_a_logged_figure_is_reproduced(rows, figure, needs_floats):
@@ -131,6 +133,7 @@ def test_a_mean_and_its_spread_as_numpy_gives_them(kind):
         "77.6(2.5)",
         "77.6% (2.5%)",
         "77.6 (+/- 2.5)",
+        "77.6 (SD 2.5)",
         r"77.6 $\pm$ 2.5",
         r"$77.6_{\pm 2.5}$",
         r"$77.6\%\,\pm\,2.5\%$",
@@ -151,6 +154,11 @@ def test_the_ways_to_print_a_spread(text):
         ("jaccard", "7/12"),
         ("mIoU", "131/216"),
         ("npv", "17/20"),
+        ("Negative predictive value", "17/20"),
+        ("TPR", "14/17"),
+        ("Spec", "17/24"),
+        ("dice_coef", "14/19"),
+        ("bal_acc", "625/816"),
         ("fpr", "7/24"),
         ("fnr", "3/17"),
         ("fnr[0]", "7/24"),
@@ -235,6 +243,15 @@ def test_signs_in_labels_and_slices_are_no_bounds():
     assert not audit(*y, by=["<unk>", "<unk>", "<5>"], claims=claims).claims["micro-f1@<5>=0.9"]
     assert audit(*y, by=["<unk>", "<unk>", "<5"], claims=[*claims[:3], "micro-f1@<5 >= 0.9"])
     assert audit(*y, claims={"macro-f1": ">=0.6", "f1[>50K]": "0.667"})
+
+
+@pytest.mark.parametrize(
+    ("spread", "hint"), [("0.667", "two standard deviations"), ("0.236", "the standard error")]
+)
+def test_a_spread_of_another_kind_is_named(spread, hint):
+    y = [1] * 6, [1, 1, 0, 0, 0, 0]
+    found = audit(*y, by=[0, 1, 1, 1, 1, 1], claims=f"mean-binary-f1=0.667±{spread}")
+    assert f"the spread is neither; it fits {hint}" in str(found)
 
 
 def test_a_study_gates_on_a_mean(rows):

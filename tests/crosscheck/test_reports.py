@@ -71,6 +71,19 @@ def test_a_class_may_have_any_name(name, place):
     assert reading(report(names))["witness"]["labels"] == names
 
 
+def test_a_table_may_print_one_without_decimals():
+    scores = classification_report([0] * 9 + [1] * 14, [0] * 12 + [1] * 11, output_dict=True)
+    lines = [f"|{x}|" + "|".join(f"{y:g}" for y in row) for x, row in pd.DataFrame(scores).items()]
+    text = "\n".join(["| | precision | recall | f1-score | support |", *lines])
+    assert reading(text)["witness"]["matrix"] == [[9, 0], [3, 11]]
+    assert reading(text.replace("0.857143", "0.557143"))["verdict"] == "impossible"
+
+
+def test_averages_alone_are_no_report():
+    with pytest.raises(ValueError, match="no class"):
+        reading(f"{HEADER}micro avg 0.70 0.70 0.70 90\nmacro avg 0.59 0.62 0.60 90")
+
+
 def test_older_layouts_and_spans():
     old = re.sub(r".*(accuracy|macro).*\n", "", report()).replace("weighted avg", "avg / total")
     assert reading(old)["verdict"] == "consistent"

@@ -110,6 +110,8 @@ NEIGHBOURS = {
     ),
     "unlike-items": tuple(items("[[0, 3]]", x) for x in ('[["0", "3"]]', "[[0, 3.0]]")),
     "unmatched-items": tuple(items("[[0, 3]]", f"[[0, 3], {x}]") for x in ("[4]", "[4, 5]")),
+    "wrapped-items": tuple(items(x, x) for x in ('["Al", {"spans": [[0, 2]]}]', '["Al", "Bo"]')),
+    "ids-in-items": tuple(items(x, x) for x in ('[{"id": 1}]', '[{"kb_id": 1}]')),
     "repeated-items": tuple(items("[[0, 3]]", f"[[0, 3], [0, {x}]]") for x in (3, 4)),
     "word-pieces": tuple(
         text(f"Tr B-A B-A|##ond {x} {x}||Bo B-A O", None, "--spans lenient") for x in ("B-A", "I-A")
@@ -134,7 +136,7 @@ def test_a_doubt_and_its_neighbour(name):
 def test_every_retired_name_is_still_accepted():
     names = [name for each in RETIRED.values() for name in each.split()]
     newer = {"scattered-sentences", "zero-formulas"}
-    newer |= {"unlike-items", "unmatched-items", "repeated-items"}
+    newer |= {"unlike-items", "unmatched-items", "repeated-items", "wrapped-items", "ids-in-items"}
     newer |= {"word-pieces", "background-as-class"}
     assert len({*names, *CATALOGUE} - newer) == 82
     line = text("a|b", "a|a", " ".join(f"--accept {name}" for name in names))()

@@ -131,7 +131,7 @@ def _judged(claim: Claim, scored: Scored, slices: Slices, conventions: list[Conv
     if claim.is_mean and (claim.slice is not None or not slices):
         raise Problem(
             f"{claim.where} is a mean. For one over all slices, pass --by COLUMN; for one over "
-            "runs, list their files in a --study."
+            "runs, list their files in a --study; for one over labels, write macro- for mean-."
         )
     if claim.is_mean:
         return judge_mean(claim, list(slices.values()), conventions)

@@ -14,7 +14,7 @@ _LONGEST_LINE = 2_000  # a longer one is no part of a report
 _METRICS = ("precision", "recall", "f1")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _HEADER = re.compile(r"precision(\W+)recall\W+f1?(?:[-_ ]?(?:score|measure))?\W+support\W*$", re.I)
-_SCORE = r"([0-9]{1,3}[.,][0-9]{1,20}%?|nan)"
+_SCORE = r"((?:[0-9]{1,3}[.,][0-9]{1,20}|0|1|100)%?|nan)"  # tables often print 1.0 as 1
 _SUPPORT = r"([0-9]{1,15}(?:[.,][0-9]{1,25})?(?:e[-+][0-9]{2})?|[0-9]{1,3}(?:,[0-9]{3}){1,4})"
 _ROW = re.compile(rf"(.*?) ?(?<!\S){_SCORE} {_SCORE} {_SCORE} {_SUPPORT}", re.I)
 _ACCURACY = re.compile(rf"(.*?\baccuracy)(?: -| nan)* {_SCORE} {_SUPPORT}", re.I)
@@ -111,6 +111,8 @@ def _report(number: int, lines: list[Line]) -> Report:
     named = [i for i, each in enumerate(lines) if each.average]
     totals = [i for i in named if i and lines[i].support and is_total(lines[i], before[i])]
     end = totals[-1] if totals else min(named, default=len(lines))
+    if len(named) == len(lines) == len({each.average for each in lines}):
+        end = 0  # only the averages were pasted
     if end and not lines[end - 1].support:
         end -= 1
     summaries: dict[str | None, Line] = {}

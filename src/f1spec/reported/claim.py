@@ -10,16 +10,10 @@ from typing import cast, get_args
 
 from f1spec.reading.problems import Problem
 from f1spec.reference import Average, Score
-from f1spec.reported.names import OTHER_NAMES, Name
+from f1spec.reported.names import OTHER_NAMES, SPELLINGS, Name
 from f1spec.reported.printed import Printed, read_figures
 from f1spec.text import quoted
 
-_SHORT_FORMS = {
-    "acc": "accuracy",
-    "balanced[_ ]accuracy": "balanced-accuracy",
-    "jaccard": "iou",
-    "miou": "macro-iou",
-}
 _BOUNDS: dict[str, Callable[[Score, Score], bool]]
 _BOUNDS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _METRIC = (
@@ -36,7 +30,7 @@ _NAMES = [
 _PARTS = re.compile(r"([^[@]*)(?:\[(.*)\])?\s*(?:@(.*))?", re.DOTALL)
 # The sign is the last one, but the > that closes a slice such as <unk> is none.
 _SIDES = re.compile(
-    r"(?P<left>(?>@<\w+>(?==)|.)*?)(?P<sign>[<>]=?|[=≥≤])(?P<figure>(?:[^<>=≥≤(]|\([^()]*\))*)",
+    r"(?P<left>(?>@<\w+>(?==)|.)*?)(?P<sign>[<>]=?|[=≥≤])(?P<figure>(?:[^<>=≥≤(]|\((?:[^()]|\([^()]*\))*\))*)",
     re.DOTALL,
 )
 _EXAMPLES = "f1=78.5, macro-f1=77.12%, f1[LABEL]>=0.870 or mean-macro-f1=78.5±1.2%"
@@ -82,8 +76,10 @@ def read_claim(text: str, where: str = "") -> Claim:
     if not sides or not parts or not parts[1].strip():
         raise Problem(f"{where} needs a metric, then = and a figure, such as {_EXAMPLES}.")
     head, label, part = " ".join(parts[1].split()), parts[2], parts[3]
-    for short, full in _SHORT_FORMS.items():
-        head = re.sub(rf"(?<![a-z]){short}(?![a-z])", full, head, flags=_FLAGS)
+    for name, others in SPELLINGS.items():
+        head = re.sub(
+            rf"(?<![a-z])(?:{others.replace(' ', '[-_ ]')})(?![a-z])", name, head, flags=_FLAGS
+        )
     found = next(filter(None, (name.fullmatch(head) for name in _NAMES)), None)
     if found is None:
         raise Problem(_unknown(where, head))

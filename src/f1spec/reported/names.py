@@ -24,3 +24,20 @@ OTHER_NAMES = {
     "fpr": Name(MISS_RATE, "FPR is the FNR of a label's absence.", True),
 }
 ACCURACIES = ("accuracy", "balanced-accuracy")  # which have no average and no label
+
+# Other ways to write a name, as patterns that are replaced in this order. A space is also - or _.
+SPELLINGS = {
+    "f1": "f 1|f (?:score|measure)",
+    "accuracy": "acc",
+    "balanced-accuracy": "bal(?:anced)? accuracy|bacc|uar",
+    "sensitivity": "sens|sn|tpr|true positive rate",
+    "specificity": "spec|sp|tnr|true negative rate",
+    "ppv": "positive predictive value",
+    "npv": "negative predictive value",
+    "fpr": "false positive rate",
+    "fnr": "false negative rate",
+    "dice": "dsc|dice coef(?:f|ficient)?",
+    "iou": "jaccard(?: index)?",
+    "macro-dice": "mdice",
+    "macro-iou": "miou",
+}

@@ -16,9 +16,13 @@ _NUMBER = re.compile(
     r"(?=[.,]?[0-9])([0-9]{0,3})(?:[.,]([0-9]{0,100}))?(?:e([-+]?[0-9]{1,2}))?\s*(%?)"
 )
 # What LaTeX, Markdown and Python's array libraries put around a number.
-_MARKUP = re.compile(r"\\(?:(?:text|math)[a-z]{2}|underline|tiny|small|scriptsize|[,;! ])|[${}*_~]")
-_WRAPPED = re.compile(r"(?:tensor|array|np\.float[0-9]{2})\(([^,()]*)(?:, [a-z]+=[^()]*)?\)")
-_PLUS_MINUS = r"(?:±|\+/?[-\u2212]|\\pm)"
+_MARKUP = re.compile(
+    r"\\(?:(?:text|math)[a-z]{2}|underline|tiny|small|scriptsize|[,;! ])|[][${}*_~]"
+)
+_WRAPPED = re.compile(
+    r"(?:(?:tf\.)?tensor|array|np\.float[0-9]{2})\(([^,()]*)(?:, [a-z_]+=(?:[^()]|\([0-9,]*\))*)?\)"
+)
+_PLUS_MINUS = r"(?:±|\+/?[-\u2212]|\\pm|sd)"
 # 77.6(2) is left out, since in some fields it means 77.6 ± 0.2.
 _WITH_SPREAD = re.compile(
     rf"([^()]+?)(?:(?:\s\(|\((?=.*[.,±\\])) ?{_PLUS_MINUS}?([^()]+)\)|{_PLUS_MINUS}([^()]+))"

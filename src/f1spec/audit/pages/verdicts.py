@@ -111,8 +111,18 @@ def _on_spread(verdict: Verdict) -> list[str]:
         return [*lines, f"The spread is the {' or the '.join(kinds)} standard deviation."]
     is_right = claim.is_met_by(verdict.figure.shown, verdict.slack.of_figure)
     fault = "The mean is right, but the" if is_right else "The"
-    is_error = spread.count and has_root(spread.sample / spread.count, claim.spread, spread.slack)
-    hint = "; it fits the standard error of the mean" if is_error else ""
+    factors = {
+        "the standard error of the mean": Fraction(1, spread.count or 1),
+        "two standard deviations": Fraction(4),
+    }
+    variances = spread.sample, spread.population
+    fits = (
+        name
+        for name, by in factors.items()
+        for x in variances
+        if has_root(by * x, claim.spread, spread.slack)
+    )
+    hint = next((f"; it fits {name}" for name in fits), "")
     return [*lines, f"{fault} spread is neither{hint}."]
 
 

@@ -1,5 +1,6 @@
 """Doubts about items: the sides may write the same item in different ways."""
 
+import re
 from collections.abc import Iterator
 
 from f1spec.reading.doubts.catalogue import note, stop
@@ -31,6 +32,29 @@ def _unlike_items(read: WhatWasRead) -> Iterator[str]:
     if (forms := _forms(read)) and forms[0].keys().isdisjoint(forms[1]):
         ours, theirs = (_shown(read, next(iter(each))) for each in forms)
         yield f"No item can be right: the gold ones are {ours}, and the predicted ones {theirs}."
+
+
+@stop(
+    "wrapped-items",
+    "Each cell must be one flat list of items. Take that list out in a data frame, and pass that.",
+)
+def _wrapped_items(read: WhatWasRead) -> Iterator[str]:
+    """A gold cell seems to hold its items further down: beside a text, or by sentence."""
+    forms = read.gold.coder.forms if isinstance(read.gold.coder, ItemCoder) else {}
+    nested = [form for form in forms if form[0] in "[{"]
+    are_lists = all(re.fullmatch(r"\[(list of [^,]*(, )?)*\]", form) for form in forms)
+    if nested and "text" in forms:
+        yield f"{read.gold.place_of([forms['text']])}: some items are text, and others nested."
+    if are_lists and len({form.count("list of") for form in forms}) > 1:
+        yield f"{read.gold.table.place()}: the items are lists of lists, of several lengths."
+
+
+@note("ids-in-items", "If it should not count, drop it in a data frame, and pass that.")
+def _ids_in_items(read: WhatWasRead) -> Iterator[str]:
+    """The items have a part such as id or score, which a right prediction need not share."""
+    for form in (form for forms in _forms(read) for form in forms):
+        if key := re.search(r'[{ ]("(?i:id|uuid|score|conf(idence)?|prob(ability)?)"):', form):
+            yield f"The items have the key {key[1]}, so an item is right only if that agrees too."
 
 
 @note("unmatched-items", _SAME_PARTS)

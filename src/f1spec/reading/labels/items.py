@@ -62,6 +62,9 @@ class ItemCoder(LabelCoder):
             rest = list(parts.values())
         else:
             advice = "It has no parts; for lists of labels, pass --cells lists."
+        if isinstance(label, list):  # as Label Studio writes it
+            advice = "That part is a list, and not of one label."
+            label = label[0] if len(label) == 1 else None
         if not isinstance(label, str | int | float) or not str(label).strip():
             fault = (
                 f"the item {quoted(plain_json(item))} has no label at --item-label {quoted(field)}"
