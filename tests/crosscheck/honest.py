@@ -6,7 +6,14 @@ import warnings
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from sklearn.metrics import classification_report
+
+
+def batches(quick, total, size):
+    """Seeds for one quick test, then for slow tests that can run side by side."""
+    slow = [range(start, start + size) for start in range(0, total, size)]
+    return [range(quick), *(pytest.param(seeds, marks=pytest.mark.slow) for seeds in slow)]
 
 
 def predictions(rng, classes, rows):

@@ -136,15 +136,15 @@ def test_equals_brute_force(quick_steps, monkeypatch):
     assert min(seen["consistent"], seen["impossible"]) >= 10
 
 
-@pytest.mark.parametrize("tables", [100, pytest.param(8000, marks=pytest.mark.slow)])
-def test_no_honest_table_is_impossible(tables):
+@pytest.mark.parametrize("seeds", honest.batches(100, 8000, 500), ids=str)
+def test_no_honest_table_is_impossible(seeds):
     seen = Counter()
-    for seed in range(tables):
+    for seed in seeds:
         figures, sizes = honest.table(seed)
         found = verdicts(figures, **sizes)
         assert "impossible" not in found.values(), (figures, sizes)
         seen[found["one-table"]] += 1
-    assert seen["consistent"] >= 0.9 * tables
+    assert seen["consistent"] >= 0.9 * len(seeds)
 
 
 @pytest.mark.parametrize("fill", [0, 1, math.nan])

@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -173,13 +174,18 @@ def figures_of(matrix, fill):
     return [*np.ravel(rows), accuracy, *np.ravel(means)]
 
 
+@cache
+def every_matrix(*supports):
+    rows = [[x for x in product(range(n + 1), repeat=3) if sum(x) == n] for n in supports]
+    return [(m, figures_of(m, Fraction(fill))) for m in product(*rows) for fill in (0, 1)]
+
+
 @pytest.mark.parametrize("cases", [40, pytest.param(600, marks=pytest.mark.slow)])
 def test_equals_brute_force(cases):
     rng, seen = random.Random(0), Counter()
     for _ in range(cases):
-        a, b, c = supports = [rng.randint(0, 3), rng.randint(1, 3), rng.randint(0, 2)]
-        rows = [[x for x in product(range(n + 1), repeat=3) if sum(x) == n] for n in supports]
-        every = [(m, figures_of(m, Fraction(fill))) for m in product(*rows) for fill in (0, 1)]
+        a, b, c = rng.randint(0, 3), rng.randint(1, 3), rng.randint(0, 2)
+        every = every_matrix(a, b, c)
         (_, first), (_, second) = rng.choices(every, k=2)
         start = rng.choice([0, 3, 6, *range(9, 17)])
         mixed = [*first[:start], *second[start : start + 3], *first[start + 3 :]]
@@ -202,15 +208,15 @@ def test_equals_brute_force(cases):
     assert min(seen["consistent"], seen["impossible"]) >= cases / 10
 
 
-@pytest.mark.parametrize("reports", [40, pytest.param(2000, marks=pytest.mark.slow)])
-def test_no_honest_report_is_impossible(reports):
+@pytest.mark.parametrize("seeds", honest.batches(40, 2000, 500), ids=str)
+def test_no_honest_report_is_impossible(seeds):
     undecided = 0
-    for seed in range(reports):
+    for seed in seeds:
         text = honest.report(seed)
         verdict = reading(text)["verdict"]
         assert verdict != "impossible", text
         undecided += verdict == "undecided" and "samples" not in text
-    assert undecided <= reports / 40
+    assert undecided <= len(seeds) / 40
 
 
 @pytest.mark.parametrize(("rows", "digits"), [(10**3, 2), (10**5, 2), (10**5, 4)])
