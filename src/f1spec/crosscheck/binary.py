@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from f1spec import oracle
 from f1spec.conventions.question import of_absence
-from f1spec.crosscheck.figure import FILLS, Figure
+from f1spec.crosscheck.condition import CELLS, FILLS, ROWS, Condition
 from f1spec.crosscheck.integers import (
     Budget,
     Inequality,
@@ -25,12 +25,9 @@ _QUICK_STEPS = 1_000  # of a plain search, before the basis is reduced
 _SETUP_STEPS, _REDUCTION_STEPS = 20, 1_000  # what the work before a search counts as
 _SIZES = [10**n for n in (4, 6, 9, 12, 18, 36, 72, 144, 432)]  # tried in turn if rows are unknown
 
-# Each linear form has a constant, then the factors of TP, FP, FN and TN.
-_CELLS: list[Vector] = [(0, 1, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 0, 1, 0), (0, 0, 0, 0, 1)]
-_ROWS, _POSITIVES = (0, 1, 1, 1, 1), (0, 1, 0, 1, 0)
 # The search chooses rows, positives, TP and FP; or positives, TP, FP and TN.
-_ROWS_FIRST = [(0, 0, 0, 1), (0, 0, 1, -1), (1, 0, -1, 0), (0, 1, 0, -1)]
-_ROWS_LAST = [(0, 0, 1, 0), (1, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)]
+_ROWS_FIRST: list[Vector] = [(0, 0, 0, 1), (0, 0, 1, -1), (1, 0, -1, 0), (0, 1, 0, -1)]
+_ROWS_LAST: list[Vector] = [(0, 0, 1, 0), (1, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)]
 
 
 class Table(NamedTuple):
@@ -41,7 +38,7 @@ class Table(NamedTuple):
 
 
 def find_table(
-    figures: Sequence[Figure],
+    figures: Sequence[Condition],
     rows: int | None,
     positives: int | None,
     fills: Sequence[Score] = FILLS,
@@ -72,7 +69,7 @@ def _sizes_to_try(
     return chain(((n, p) for n, p in likely if rows in (None, n) and positives in (None, p)), every)
 
 
-def _is_given(figure: Figure, table: Table, fill: Score) -> bool:
+def _is_given(figure: Condition, table: Table, fill: Score) -> bool:
     positive: Counts[Exact] = Counts(table.tp, table.fp, table.fn)
     negative = of_absence(positive, sum(table))
     labels = [negative if figure.claim.name.of_absence else positive]
@@ -84,40 +81,30 @@ def _is_given(figure: Figure, table: Table, fill: Score) -> bool:
     return figure.is_given_by(labels, fill)
 
 
-def _forms(figure: Figure, rows: int | None, positives: int | None) -> tuple[Vector, Vector]:
-    """The figure's numerator and denominator."""
-    if figure.claim.metric != "balanced-accuracy":
-        ratios = [figure.ratio(Counts(*cell[1:4]), 1) for cell in _CELLS]
-        return (0, *(x.numerator for x in ratios)), (0, *(x.denominator for x in ratios))
-    assert rows is not None
-    assert positives is not None
-    if 0 < positives < rows:
+def _forms(figure: Condition, rows: int | None, positives: int | None) -> tuple[Vector, Vector]:
+    if figure.claim.metric == "balanced-accuracy" and rows and positives and positives < rows:
         negatives = rows - positives
         return (0, negatives, 0, 0, positives), (0, negatives, positives, negatives, positives)
-    return (0, 1, 0, 0, 1), _ROWS
+    return figure.forms
 
 
 def _search(
-    figures: Sequence[Figure],
+    figures: Sequence[Condition],
     rows: int | None,
     positives: int | None,
     fills: Sequence[Score],
     budget: Budget,
 ) -> tuple[Table, Score] | None:
     forms = [_forms(each, rows, positives) for each in figures]
-    known = [(form, n) for form, n in ((_ROWS, rows), (_POSITIVES, positives)) if n is not None]
-    sizes = [*_CELLS, (-1, *_ROWS[1:])]
-    for form, n in known:
-        sizes += [(-n, *form[1:]), (n, *(-x for x in form[1:]))]
     # Which figures are 0/0 depends only on which cells are empty. The first case has none.
     cases = (tuple(not dot(b[1:], cells) for _, b in forms) for cells in product((1, 0), repeat=4))
     is_complete = True
     for case in dict.fromkeys(cases):
         undefined = [each for each, is_so in zip(figures, case, strict=True) if is_so]
-        fitting = [fill for fill in fills if all(each.allows(fill) for each in undefined)]
+        fitting = [fill for fill in fills if all(fill in each.fills for each in undefined)]
         if not fitting:
             continue
-        system = list(sizes)
+        system = [*CELLS, (-1, *ROWS[1:])]
         for figure, (top, bottom), is_undefined in zip(figures, forms, case, strict=True):
             if is_undefined:
                 system.append(tuple(-x for x in bottom))
@@ -135,29 +122,30 @@ def _search(
 
 def _solve(
     system: list[Inequality],
-    figures: Sequence[Figure],
+    figures: Sequence[Condition],
     forms: list[tuple[Vector, Vector]],
     rows: int | None,
     positives: int | None,
     budget: Budget,
 ) -> Vector | None:
+    basis = _ROWS_FIRST if rows else _ROWS_LAST
+    known = tuple(n for n in (rows, positives) if n is not None)
     quick = Budget(_QUICK_STEPS)
     try:
         with suppress(OutOfSteps):
-            return solve(system, _ROWS_FIRST if rows else _ROWS_LAST, quick)
+            return solve(system, basis, known, quick)
     finally:
         budget.spend(_SETUP_STEPS + _QUICK_STEPS - quick.left)
     # Weigh each direction by how thin the region is there, as a share of the rows.
-    thin = [cell[1:] for cell in _CELLS]
+    thin = [cell[1:] for cell in CELLS]
     for figure, (top, bottom) in zip(figures, forms, strict=True):
         low, high = figure.window
         weight = 1 / (max(high - low, figure.slack) * max(bottom))
         pairs = zip(top[1:], bottom[1:], strict=True)
         thin.append(tuple(round(weight * (x - low * y)) for x, y in pairs))
+    basis = [*basis[: len(known)], *reduced_basis(basis[len(known) :], thin)]
     for most in [rows] if rows else _SIZES:
         budget.spend(_REDUCTION_STEPS)
-        known = [form for form, n in ((_ROWS, rows), (_POSITIVES, positives)) if n is not None]
-        basis = reduced_basis([*thin, *(tuple(most * x for x in form[1:]) for form in known)])
-        if (cells := solve([*system, (most, -1, -1, -1, -1)], basis, budget)) or rows:
+        if (cells := solve([*system, (most, -1, -1, -1, -1)], basis, known, budget)) or rows:
             return cells
     raise OutOfSteps

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from f1spec import oracle
-from f1spec.crosscheck.figure import Figure
-from f1spec.crosscheck.integers import Budget, Inequality, dot
+from f1spec.crosscheck.condition import Condition
+from f1spec.crosscheck.integers import Budget, Inequality, Vector, dot
 from f1spec.reference import Counts, Exact, Score
 
 STEPS = 120_000
@@ -35,18 +35,16 @@ class Class:
     """A line of a report. The pooled counts are one too, whose figures are the micro averages."""
 
     support: int
-    figures: Sequence[Figure]  # precision, recall and F, or just the accuracy
+    figures: Sequence[Condition]  # precision, recall and F, or just the accuracy
     fill: Score
 
-    def counts(self, point: Point) -> Counts[Exact]:
-        return Counts(*point, self.support - point[0])
-
     @cached_property
-    def forms(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    def forms(self) -> list[list[Vector]]:
         """Each figure's numerator and denominator, as a constant and factors of TP and FP."""
-        units: list[Counts[Exact]] = [Counts(0, 0, self.support), Counts(1, 0, -1), Counts(0, 1, 0)]
-        ratios = [[figure.ratio(each) for each in units] for figure in self.figures]
-        return [(tuple(x.numerator for x in r), tuple(x.denominator for x in r)) for r in ratios]
+        return [
+            [(fn * self.support, tp - fn, fp) for _, tp, fp, fn, _ in figure.forms]
+            for figure in self.figures
+        ]
 
     @cached_property
     def system(self) -> list[Inequality]:
@@ -70,15 +68,16 @@ class Class:
                 fp_high = min(fp_high, fp_low + spare // -b)
         if not tp_high:
             for figure, (_, bottom) in zip(self.figures, self.forms, strict=True):
-                if not dot(bottom, (1, 0, fp_low)) and not figure.allows(self.fill):
+                if not dot(bottom, (1, 0, fp_low)) and self.fill not in figure.fills:
                     fp_low += 1
         return Box((tp_low, fp_high), (tp_high, fp_low)) if fp_low <= fp_high else None
 
     def scores(self, point: Point) -> list[int]:
         """Rounded down. A nan has no weight in a mean, so any number serves for it."""
         tp, fp = point
+        filled = _ONE * (self.fill == 1)
         return [
-            _ONE * top[1] * tp // bottom if (bottom := c + a * tp + b * fp) else self._filled
+            _ONE * top[1] * tp // bottom if (bottom := c + a * tp + b * fp) else filled
             for top, (c, a, b) in self.forms
         ]
 
@@ -91,18 +90,14 @@ class Class:
     def windows(self) -> list[tuple[int, int]]:
         return [_window(each, 1) for each in self.figures]
 
-    @cached_property
-    def _filled(self) -> int:
-        return _ONE * (self.fill == 1)
 
-
-def _window(figure: Figure, weight: int) -> tuple[int, int]:
+def _window(figure: Condition, weight: int) -> tuple[int, int]:
     low, high = (end * weight * _ONE for end in figure.window)
     return math.floor(low), math.ceil(high)
 
 
 class _Mean(NamedTuple):
-    figure: Figure
+    figure: Condition
     column: int
     weights: list[int]
     low: int  # of the weighted sum
@@ -114,14 +109,14 @@ class Search:
     """For counts that give a whole report, under one value of 0/0. [CROSS-REPORT]"""
 
     def __init__(
-        self, classes: Sequence[Class], averages: Sequence[Figure], is_matrix: bool
+        self, classes: Sequence[Class], averages: Sequence[Condition], is_matrix: bool
     ) -> None:
         self.classes, self.averages, self.is_matrix = classes, averages, is_matrix
         self.fill, self.rows = classes[0].fill, sum(each.support for each in classes)
         micro = [each for each in averages if each.claim.average == "micro"]
         self.pools = [Class(self.rows, [each], self.fill) for each in micro]
         self.means = list(self._means())
-        self.conflicts: dict[Figure | None, None] = {}  # None stands for the matrix
+        self.conflicts: dict[Condition | None, None] = {}  # None stands for the matrix
 
     def _means(self) -> Iterator[_Mean]:
         for figure in self.averages:
@@ -142,8 +137,12 @@ class Search:
                 return found
         return None
 
+    def counts(self, points: Sequence[Point]) -> list[Counts[Exact]]:
+        pairs = zip(self.classes, points, strict=True)
+        return [Counts(tp, fp, each.support - tp) for each, (tp, fp) in pairs]
+
     def _is_witness(self, points: Sequence[Point]) -> bool:
-        counts = [each.counts(x) for each, x in zip(self.classes, points, strict=True)]
+        counts = self.counts(points)
         wrong = [x for x in self.averages if not x.is_given_by(counts, self.fill)]
         self.conflicts.update(dict.fromkeys(wrong))
         return not wrong
@@ -177,7 +176,7 @@ class Search:
 
     def _conflicts(
         self, boxes: Sequence[Box], reaches: Sequence[Sequence[tuple[int, int]]]
-    ) -> Iterator[Figure | None]:
+    ) -> Iterator[Condition | None]:
         columns = [list(zip(*column, strict=True)) for column in zip(*reaches, strict=True)]
         for figure, column, weights, low, high, total in self.means:
             least, most = (dot(weights, ends) for ends in columns[column])

@@ -28,15 +28,25 @@ def dot(a: Iterable[int], b: Iterable[int]) -> int:
     return sum(map(mul, a, b))
 
 
-def solve(system: Sequence[Inequality], basis: Sequence[Vector], budget: Budget) -> Vector | None:
-    """A solution, or None if there is none. The search follows `basis`, from its first vector."""
-    rows = {(c, *(dot(rest, b) for b in basis)): 1 << i for i, (c, *rest) in enumerate(system)}
+def solve(
+    system: Sequence[Inequality], basis: Sequence[Vector], known: Vector, budget: Budget
+) -> Vector | None:
+    """A solution, or None if there is none.
+
+    `known` has the multiples of the first vectors of `basis`. The search takes the others in turn.
+    """
+    rows = {}
+    for i, (c, *rest) in enumerate(system):
+        factors = [dot(rest, vector) for vector in basis]
+        rows[c + dot(known, factors), *factors[len(known) :]] = 1 << i
     levels: list[list[Inequality]] = []
-    for eliminated in range(1, len(basis) + 1):
+    for eliminated in range(1, len(basis) - len(known) + 1):
         levels.insert(0, [row for row in rows if row[-1]])
         rows = _without_last(rows, eliminated, budget)
-    found = None if any(c < 0 for (c,) in rows) else _walk(levels, (1,), budget)
-    return found and tuple(dot(found[1:], column) for column in zip(*basis, strict=True))
+        if any(c < 0 and not any(rest) for c, *rest in rows):
+            return None
+    found = _walk(levels, (1,), budget)
+    return found and tuple(dot(known + found[1:], column) for column in zip(*basis, strict=True))
 
 
 def _without_last(
@@ -74,15 +84,13 @@ def _from_middle(low: int, high: int) -> Iterator[int]:
         yield (low + high) // 2 + ((i + 1) // 2 if i % 2 else -i // 2)
 
 
-def reduced_basis(forms: Sequence[Vector]) -> list[Vector]:
-    """A basis of the whole numbers that changes these forms little, with the longest vector first.
+def reduced_basis(vectors: Sequence[Vector], forms: Sequence[Vector]) -> list[Vector]:
+    """A basis of what the vectors span that changes these forms little, longest vector first.
 
     A thin region takes few steps to search along it. This is Lenstra, Lenstra and Lovász's method.
     """
-    size = len(forms[0])
-    basis = [tuple(int(i == j) for j in range(size)) for i in range(size)]
-    at = 1
-    while at < size:
+    basis, at = list(vectors), 1
+    while at < len(basis):
         images = [[dot(form, vector) for form in forms] for vector in basis[: at + 1]]
         gram = [[Fraction(dot(a, b)) for b in images] for a in images]
         for j in range(at):  # now gram[j][i] / gram[j][j] is the share of j's direction in i

@@ -7,12 +7,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from f1spec.crosscheck.binary import find_table
-from f1spec.crosscheck.figure import Figure
-from f1spec.crosscheck.integers import OutOfSteps
+from f1spec.crosscheck.condition import Condition
+from f1spec.crosscheck.integers import OutOfSteps, dot
 from f1spec.crosscheck.means import named, refutation
-from f1spec.crosscheck.verdict import OUT_OF_STEPS, Reading, Readings, is_impossible, table_readings
+from f1spec.crosscheck.verdict import (
+    OUT_OF_STEPS,
+    Judgement,
+    Readings,
+    is_impossible,
+    table_readings,
+)
 from f1spec.reading.problems import Problem
-from f1spec.reference import Counts
 from f1spec.reported.claim import Claim, read_claim
 from f1spec.reported.names import ACCURACIES
 from f1spec.text import counted, quoted
@@ -66,7 +71,7 @@ def _readings(claims: Sequence[Claim], rows: int | None, positives: int | None) 
         scopes[_scope(claim)].append(claim)
     groups = list(scopes.values())
 
-    def as_table(is_loose: bool) -> Reading:
+    def as_table(is_loose: bool) -> Judgement:
         found = []
         for group in groups:
             # Among several labels, it is not known whose positives were given.
@@ -75,51 +80,52 @@ def _readings(claims: Sequence[Claim], rows: int | None, positives: int | None) 
         if len(found) == 1:
             return found[0]
         apart = "Figures of different averages or labels were checked apart. None was refuted."
-        return next((x for x in found if x.verdict == "impossible"), Reading("undecided", apart))
+        return next((x for x in found if x.verdict == "impossible"), Judgement("undecided", apart))
 
     return {**table_readings(as_table), "mean": _as_mean(groups)}
 
 
-def _as_mean(groups: Sequence[Sequence[Claim]]) -> Reading:
+def _as_mean(groups: Sequence[Sequence[Claim]]) -> Judgement:
     def why(is_loose: bool) -> str | None:
         return next(filter(None, (_against_mean(group, is_loose) for group in groups)), None)
 
     if strict := why(False):
         if why(True):
-            return Reading("impossible", strict)
-        return Reading("not-refuted", f"But only if truncated or rounded twice. {strict}")
-    return Reading("not-refuted", "Only the bounds that precision and recall put on F were tested.")
+            return Judgement("impossible", strict)
+        return Judgement("not-refuted", f"But only if truncated or rounded twice. {strict}")
+    return Judgement(
+        "not-refuted", "Only the bounds that precision and recall put on F were tested."
+    )
 
 
 def _against_mean(claims: Sequence[Claim], is_loose: bool) -> str | None:
-    return refutation([Figure(each, _TERMS, is_loose=is_loose) for each in claims])
+    return refutation([Condition(each, _TERMS, is_loose=is_loose) for each in claims])
 
 
 def _as_table(
     claims: Sequence[Claim], rows: int | None, positives: int | None, is_loose: bool
-) -> Reading:
+) -> Judgement:
     is_mean, average, _ = _scope(claims[0])
     if is_mean or average not in (None, "micro"):
         if why := _against_mean(claims, is_loose):
-            return Reading("impossible", why)
-        return Reading("undecided", "The figures are averages, so no counts were sought.")
+            return Judgement("impossible", why)
+        return Judgement("undecided", "The figures are averages, so no counts were sought.")
     if average == "micro":  # each row counts once for each label
         rows = positives = None
-    figures = [Figure(x, is_loose=is_loose) for x in claims]
+    figures = [Condition(x, is_loose=is_loose) for x in claims]
     try:
         found = find_table(figures, rows, positives)
     except OutOfSteps:
         return OUT_OF_STEPS
     if found is None:
-        return Reading("impossible", why_no_table(figures, rows, positives))
+        return Judgement("impossible", why_no_table(figures, rows, positives))
     table, fill = found
-    counts, total = Counts(table.tp, table.fp, table.fn), sum(table)
-    has_fill = any(not each.ratio(counts, total).denominator for each in figures)
+    has_fill = any(not dot(each.forms[1], (1, *table)) for each in figures)
     reason = "These counts give every figure" + f", if 0/0 is {fill}" * has_fill
-    return Reading("consistent", f"{reason}. Others may too.", table._asdict())
+    return Judgement("consistent", f"{reason}. Others may too.", table._asdict())
 
 
-def why_no_table(figures: Sequence[Figure], rows: int | None, positives: int | None) -> str:
+def why_no_table(figures: Sequence[Condition], rows: int | None, positives: int | None) -> str:
     """It names only the figures that the contradiction needs."""
     if why := refutation(figures, is_mean=False):
         return why

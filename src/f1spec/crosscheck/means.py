@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from f1spec.crosscheck.figure import Figure
+from f1spec.crosscheck.condition import Condition
+from f1spec.notation import decimal
 from f1spec.reference import Ratio
 from f1spec.reported.names import ACCURACIES
 
 
-def named(figures: Sequence[Figure]) -> str:
+def named(figures: Sequence[Condition]) -> str:
     *first, last = (each.claim.text for each in figures)
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def refutation(figures: Sequence[Figure], *, is_mean: bool = True) -> str | None:
+def refutation(figures: Sequence[Condition], *, is_mean: bool = True) -> str | None:
     """Why the figures cannot be true together, if the bounds on F show it."""
     usable = [
         each
@@ -43,7 +44,7 @@ def refutation(figures: Sequence[Figure], *, is_mean: bool = True) -> str | None
     return None
 
 
-def _common(figures: Sequence[Figure]) -> tuple[Fraction, Fraction]:
+def _common(figures: Sequence[Condition]) -> tuple[Fraction, Fraction]:
     lows, highs = zip((Fraction(0), Fraction(1)), *(each.window for each in figures), strict=True)
     return max(lows), min(highs)
 
@@ -53,10 +54,9 @@ def _f(p: Fraction, r: Fraction, beta_squared: Ratio[int]) -> Fraction:
     return (a + b) * p * r / (a * p + b * r) if p and r else Fraction(0)
 
 
-def _shown(value: Fraction, like: Figure, is_upper: bool) -> str:
+def _shown(value: Fraction, like: Condition, is_upper: bool) -> str:
     """Rounded outward, with one decimal more than the figure has."""
     decimals = max(like.claim.printed.decimals + 1, 3)
     units = (math.ceil if is_upper else math.floor)(value * 10**decimals)
     decimals -= 2 * like.claim.is_percent
-    whole, part = divmod(units, 10**decimals)
-    return f"{whole}.{part:0{decimals}}{'%' * like.claim.is_percent}"
+    return decimal(Fraction(units, 10**decimals), decimals) + "%" * like.claim.is_percent

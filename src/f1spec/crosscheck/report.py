@@ -9,13 +9,13 @@ from typing import Any
 
 from f1spec.crosscheck.binary import find_table
 from f1spec.crosscheck.classes import Class, Search
-from f1spec.crosscheck.figure import FILLS, Figure
+from f1spec.crosscheck.condition import FILLS, Condition
 from f1spec.crosscheck.integers import OutOfSteps
 from f1spec.crosscheck.listed import why_no_table
 from f1spec.crosscheck.means import named, refutation
 from f1spec.crosscheck.pasted import Line, Report, is_total
-from f1spec.crosscheck.verdict import OUT_OF_STEPS, Reading, Readings, table_readings
-from f1spec.reference import Counts, Exact, Score
+from f1spec.crosscheck.verdict import OUT_OF_STEPS, Judgement, Readings, table_readings
+from f1spec.reference import Counts, Exact
 from f1spec.text import quoted
 
 _ADDITIONS = 10**6  # taken for the float error of a sum of weights, since the rows are not known
@@ -27,13 +27,13 @@ _EARLY_SEQEVAL = (
 
 
 def judge_report(report: Report) -> Readings:
-    def judge(is_loose: bool) -> Reading:
+    def judge(is_loose: bool) -> Judgement:
         try:
             reading = _judge(report, is_loose)
             if reading.verdict == "impossible":
                 for other, why in _other_layouts(report):
                     if _judge(other, is_loose).verdict != "impossible":
-                        return Reading("undecided", why)
+                        return Judgement("undecided", why)
         except OutOfSteps:
             return OUT_OF_STEPS
         return reading
@@ -56,17 +56,17 @@ def _other_layouts(report: Report) -> Iterator[tuple[Report, str]]:
             yield report._replace(classes=report.classes[:end], summaries=[]), why
 
 
-def _figures(line: Line, report: Report, is_loose: bool) -> list[Figure]:
+def _figures(line: Line, report: Report, is_loose: bool) -> list[Condition]:
     claims = line.claims()
     if line.average == "accuracy":  # [FIGURE-NAMES]
         claims = [replace(claims[0], metric="recall", average="micro")]
     terms = len(report.classes) if line.average else 1
-    return [Figure(each, terms, _ADDITIONS * report.is_weighted, is_loose) for each in claims]
+    return [Condition(each, terms, _ADDITIONS * report.is_weighted, is_loose) for each in claims]
 
 
-def _judge(report: Report, is_loose: bool) -> Reading:
+def _judge(report: Report, is_loose: bool) -> Judgement:
     if not report.classes:
-        return Reading("undecided", "The report is cut off before its first class.")
+        return Judgement("undecided", "The report is cut off before its first class.")
     sizes = [line.size for line in report.classes]
     scale = 1
     if report.is_weighted:
@@ -78,24 +78,24 @@ def _judge(report: Report, is_loose: bool) -> Reading:
         if not find_table(figures, None, support):
             is_last = not report.summaries and line is report.classes[-1]
             if is_last and find_table(figures, None, None):
-                return Reading("undecided", f"Line {line.number} may be cut off in its support.")
+                return Judgement("undecided", f"Line {line.number} may be cut off in its support.")
             why = why_no_table(figures, None, None if report.is_weighted else support)
-            return Reading("impossible", f"Line {line.number}, class {quoted(line.name)}: {why}")
+            return Judgement("impossible", f"Line {line.number}, class {quoted(line.name)}: {why}")
     summaries = {line.average: _figures(line, report, is_loose) for line in report.summaries}
     for line in report.summaries:
         if fault := refutation(summaries[line.average], is_mean=line.average != "micro"):
-            return Reading("impossible", f"Line {line.number}: {fault}")
+            return Judgement("impossible", f"Line {line.number}: {fault}")
     if mismatch := _wrong_total(report):
         return mismatch
     has_samples = summaries.pop("samples", None)
     averages = [figure for figures in summaries.values() for figure in figures]
     reading = _search(report, list(zip(supports, rows, strict=True)), averages, scale)
     if has_samples and reading.verdict == "consistent":
-        return Reading("undecided", "Counts give all but the samples average. It is not refuted.")
+        return Judgement("undecided", "Counts give all but the samples average. It is not refuted.")
     return reading
 
 
-def _wrong_total(report: Report) -> Reading | None:
+def _wrong_total(report: Report) -> Judgement | None:
     total = sum((line.size for line in report.classes), Fraction(0))
     wrong = [line for line in report.summaries if not is_total(line, total)]
     if not wrong:
@@ -104,19 +104,24 @@ def _wrong_total(report: Report) -> Reading | None:
     fact = f"The supports add up to {shown}, but line {line.number} has {line.support}."
     is_cut = line is report.summaries[-1] and shown.startswith(line.support)
     if line.size < total and not is_cut and not report.is_weighted:
-        return Reading("impossible", fact)
-    return Reading("undecided", f"{fact} Part may be missing, so each line was checked by itself.")
+        return Judgement("impossible", fact)
+    return Judgement(
+        "undecided", f"{fact} Part may be missing, so each line was checked by itself."
+    )
 
 
 def _search(
-    report: Report, rows: Sequence[tuple[int, list[Figure]]], averages: list[Figure], scale: int
-) -> Reading:
+    report: Report,
+    rows: Sequence[tuple[int, list[Condition]]],
+    averages: list[Condition],
+    scale: int,
+) -> Judgement:
     is_matrix = any(line.average == "accuracy" for line in report.summaries)
     every = [*averages, *(figure for _, figures in rows for figure in figures)]
     # Without a nan, it matters whether 0/0 is 1 only if some line has no TP.
     has_no_tp = any(figures[1].window[0] == 0 or not support for support, figures in rows)
     fills = FILLS[2:] if any(each.is_nan for each in every) else FILLS[: 1 + has_no_tp]
-    conflicts: dict[Figure | None, None] = {}
+    conflicts: dict[Condition | None, None] = {}
     is_complete = True
     for fill in fills:
         tables = [find_table(figures, None, support, [fill]) for support, figures in rows]
@@ -128,13 +133,12 @@ def _search(
         except OutOfSteps:
             points, is_complete = None, False
         if points:
-            counts = [each.counts(x) for each, x in zip(search.classes, points, strict=True)]
-            return _consistent(report, search, counts, fill, scale)
+            return _consistent(report, search, search.counts(points), scale)
         conflicts |= search.conflicts
-    return Reading("impossible", _why(conflicts)) if is_complete else OUT_OF_STEPS
+    return Judgement("impossible", _why(conflicts)) if is_complete else OUT_OF_STEPS
 
 
-def _why(conflicts: dict[Figure | None, None]) -> str:
+def _why(conflicts: dict[Condition | None, None]) -> str:
     if not conflicts:
         return "Each class is possible, but not with the same value for 0/0."
     needs = [f"give {named(figures)}"] if (figures := list(filter(None, conflicts))) else []
@@ -144,8 +148,8 @@ def _why(conflicts: dict[Figure | None, None]) -> str:
 
 
 def _consistent(
-    report: Report, search: Search, counts: list[Counts[Exact]], fill: Score, scale: int
-) -> Reading:
+    report: Report, search: Search, counts: list[Counts[Exact]], scale: int
+) -> Judgement:
     def shown(amount: Exact) -> Any:
         return float(amount / scale) if report.is_weighted else amount
 
@@ -157,13 +161,13 @@ def _consistent(
         counts = [Counts(r[i], sum(c) - r[i], sum(r) - r[i]) for i, (r, c) in margins]
     checks = [(each, counts) for each in search.averages]
     checks += [(x, [own]) for c, own in zip(search.classes, counts, strict=True) for x in c.figures]
-    if not all(figure.is_given_by(labels, fill) for figure, labels in checks):
+    if not all(figure.is_given_by(labels, search.fill) for figure, labels in checks):
         raise AssertionError(f"the oracle rejects {counts}")
     witness["counts"] = [{"tp": shown(x.tp), "fp": shown(x.fp), "fn": shown(x.fn)} for x in counts]
     has_fill = any(not (x.tp + x.fp and x.tp + x.fn) for x in counts)
     averages = ", ".join(str(line.average) for line in report.summaries) or "none"
-    reason = "These counts give each class's figures" + f", if 0/0 is {fill}" * has_fill
-    return Reading("consistent", f"{reason}. Averages that they give too: {averages}.", witness)
+    reason = "These counts give each class's figures" + f", if 0/0 is {search.fill}" * has_fill
+    return Judgement("consistent", f"{reason}. Averages that they give too: {averages}.", witness)
 
 
 def _matrix(counts: Sequence[Counts[Exact]]) -> list[list[Exact]]:

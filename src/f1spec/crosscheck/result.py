@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from f1spec.crosscheck.verdict import Reading, Readings, is_impossible
+from f1spec.crosscheck.verdict import Readings, is_impossible
 from f1spec.reference import SPEC_VERSION
 from f1spec.render import Banner, Block, Grid, Heading, Kind, Mark, Paragraph, Quotation, render
 from f1spec.render.printable import Printable
@@ -47,7 +47,7 @@ class Crosscheck(Printable):
         document: dict[str, Any] = {
             "format": "f1spec-crosscheck",
             "version": 1,
-            "spec": SPEC_VERSION,
+            "spec_version": SPEC_VERSION,
             "is_impossible": not self,
             "readings": _as_json(self._readings),
             "innocent_explanations": self._innocent(),
@@ -91,7 +91,7 @@ def _banner(readings: Readings) -> Banner:
     return Banner("UNDECIDED: the figures were neither refuted nor reproduced.", Mark.NONE)
 
 
-def _as_json(readings: Mapping[str, Reading]) -> dict[str, Any]:
+def _as_json(readings: Readings) -> dict[str, Any]:
     return {name: each._asdict() for name, each in readings.items()}
 
 

@@ -4,21 +4,21 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 
-class Reading(NamedTuple):
+class Judgement(NamedTuple):
     verdict: Literal["consistent", "impossible", "undecided", "not-refuted"]
     reason: str
     witness: dict[str, Any] | None = None  # as the JSON has it
 
 
-Readings = dict[str, Reading]
-OUT_OF_STEPS = Reading("undecided", "The search ended with neither counts nor a contradiction.")
+Readings = dict[str, Judgement]  # by the name of the reading
+OUT_OF_STEPS = Judgement("undecided", "The search ended with neither counts nor a contradiction.")
 
 
 def is_impossible(readings: Readings) -> bool:
     return all(each.verdict == "impossible" for each in readings.values())
 
 
-def table_readings(judge: Callable[[bool], Reading]) -> Readings:
+def table_readings(judge: Callable[[bool], Judgement]) -> Readings:
     """`judge` takes whether the figures may be off by one unit. [CROSS-TRUNCATED]"""
     readings = {"one-table": judge(False)}
     if is_impossible(readings) and (loose := judge(True)).verdict != "impossible":

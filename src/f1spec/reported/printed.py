@@ -4,7 +4,6 @@ import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
@@ -60,17 +59,14 @@ class Printed:
         return self.units in self.printings(value, slack)
 
 
-class Figures(NamedTuple):
-    figure: Printed
-    spread: Printed | None
-    is_percent: bool  # as a figure above 1 is, even without the sign
+def read_figures(text: str, where: str) -> tuple[Printed, Printed | None, bool]:
+    """The figure, its spread, and whether it is a percentage, as any above 1 is.
 
-
-def read_figures(text: str, where: str) -> Figures:
-    """Such as 0.864, 8.64e-01, 86.4%, 86.4±1.2 or 86.4 (1.2). Messages begin with `where`."""
+    Such as 0.864, 8.64e-01, 86.4%, 86.4±1.2 or 86.4 (1.2). Messages begin with `where`.
+    """
     text = _MARKUP.sub("", _WRAPPED.sub(r"\1", text.lower())).replace("\\%", "%")
     if (text := " ".join(text.split())) == "nan":
-        return Figures(Printed(None, 0, BINARY64), None, False)
+        return Printed(None, 0, BINARY64), None, False
     both = _WITH_SPREAD.fullmatch(text) if len(text) < 300 else None
     texts = [both[1], both[2] or both[3]] if both else [text]
     numbers = [found.groups("") for x in texts if (found := _NUMBER.fullmatch(x.strip()))]
@@ -87,7 +83,7 @@ def read_figures(text: str, where: str) -> Figures:
         Printed(x.units, x.decimals + 2 * is_percent, _precision(x, is_percent))
         for x in (first, *rest)
     )
-    return Figures(figure, next(iter(spread), None), is_percent)
+    return figure, next(iter(spread), None), is_percent
 
 
 def _as_written(whole: str, fraction: str, exponent: str) -> Printed:

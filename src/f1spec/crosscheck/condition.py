@@ -11,13 +11,18 @@ from f1spec.conventions.question import Question, of_absence
 from f1spec.crosscheck.integers import Inequality, Vector
 from f1spec.reference import Counts, Exact, Ratio, Score
 from f1spec.reported.claim import Claim
+from f1spec.reported.names import ACCURACIES
 from f1spec.tolerance import BINARY32, BINARY64, tolerance_for
 
 FILLS: tuple[Score, ...] = (Fraction(0), Fraction(1), math.nan)  # the values of 0/0
 
+# Each linear form has a constant, then the factors of TP, FP, FN and TN.
+CELLS: list[Vector] = [(0, 1, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 0, 1, 0), (0, 0, 0, 0, 1)]
+ROWS = (0, 1, 1, 1, 1)
+
 
 @dataclass(frozen=True)
-class Figure:
+class Condition:
     claim: Claim
     terms: int = 1  # the scores in its mean
     additions: int = 0  # the inexact ones in a count of weighted rows
@@ -65,13 +70,21 @@ class Figure:
             rows.append((c - (self.claim.bound == strict), *rest))
         return rows
 
-    def ratio(self, counts: Counts[Exact], total: Exact = 0) -> Ratio[int]:
-        """Its formula for one label. Balanced accuracy has none."""
-        if self.claim.metric == "accuracy":
-            return Ratio(int(total - counts.fp - counts.fn), int(total))
-        return self._formula.ratio(
-            of_absence(counts, total) if self.claim.name.of_absence else counts
-        )
+    @cached_property
+    def fills(self) -> list[Score]:
+        """The values of 0/0 that it allows."""
+        return list(filter(self.allows, FILLS))
+
+    @cached_property
+    def forms(self) -> tuple[Vector, Vector]:
+        """Its numerator and denominator. Balanced accuracy has these only with one gold class."""
+        if self.claim.metric in ACCURACIES:
+            return (0, 1, 0, 0, 1), ROWS
+        cells: list[Counts[Exact]] = [Counts(*cell[1:4]) for cell in CELLS]
+        if self.claim.name.of_absence:
+            cells = [of_absence(each, 1) for each in cells]
+        ratios = list(map(self._formula.ratio, cells))
+        return (0, *(x.numerator for x in ratios)), (0, *(x.denominator for x in ratios))
 
     def is_given_by(self, labels: Sequence[Counts[Exact]], fill: Score) -> bool:
         """By the oracle's score of these labels. If there is no average, they are pooled."""
