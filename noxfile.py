@@ -285,7 +285,7 @@ def upstream(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def calibration(session: nox.Session) -> None:
-    """Simulate the intervals' coverage and the paired test's false alarms. About 5 minutes."""
+    """Simulate the intervals' coverage and the paired test's false alarms. About 15 minutes."""
     session.install("-e", ".")
     session.run("python", "-m", "tests.evidence.calibration", *session.posargs)
 

@@ -191,7 +191,7 @@ def test_another_form_stops(item, shown):
 
 def test_a_part_that_never_agrees_gets_a_note():
     file = jsonl(gold=[[{"at": 0, "score": 1}]], pred=[[{"at": 0, "score": 0.9}]])
-    assert "No predicted item is right" in report(f"score {file} --cells items")["notes"][0]
+    assert "No predicted item is right" in report(f"score {file} --cells items")["notes"][1]
 
 
 @pytest.mark.parametrize(
@@ -272,13 +272,13 @@ def test_a_page_speaks_of_rows_and_items_and_its_record_verifies(form):
 def test_items_that_are_listed_by_sentence_stop_the_run():
     rows = [[[[0, 1, "X"], [2, 3, "Y"]], [], [[5, 5, "X"]]]]
     with pytest.raises(ValueError, match="one flat list"):
-        score(rows, list(rows), cells="items")
+        audit.score(rows, list(rows), cells="items")
     pairs = [[[[0, 1], [2, 3]], [[4, 4], [6, 7]]]]
-    assert score(pairs, list(pairs), cells="items").labels["item"]["tp"] == 2
+    assert audit.score(pairs, list(pairs), cells="items").labels["item"]["tp"] == 2
 
 
 def test_a_label_may_stand_alone_in_a_list():
     gold, predicted = [[{"start": 0, "labels": ["A"]}]], [[{"start": 0, "labels": "A"}]]
-    assert score(gold, predicted, cells="items", item_label="labels").labels["A"]["tp"] == 1
+    assert audit.score(gold, predicted, cells="items", item_label="labels").labels["A"]["tp"] == 1
     with pytest.raises(ValueError, match="is a list"):
-        score([[{"labels": ["A", "B"]}]], predicted, cells="items", item_label="labels")
+        audit.score([[{"labels": ["A", "B"]}]], predicted, cells="items", item_label="labels")

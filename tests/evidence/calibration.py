@@ -38,7 +38,7 @@ def of_comparisons(pool, figure, number):
     (a, b), stream, found = pool.truth(figure), np.random.RandomState(2), defaultdict(list)
     for seed in range(number):
         systems = [pool.system(x, figure) for x in pool.units(*pool.population.draw(stream))]
-        result = compared(*systems, (), draws=DRAWS, seed=seed, level=0.95)
+        result = compared(*systems, draws=DRAWS, seed=seed, level=0.95)
         (low, high), is_warned = result.interval, bool(result.caution)
         found["difference"].append((not low <= a - b <= high, is_warned, high - low))
         found["test"].append((result.p_value <= 0.05, is_warned, float(result.difference)))

@@ -24,7 +24,9 @@ def systems_of(rows, q):
         counts = dict(zip(data.present, oracle.count_labels(data, data.present), strict=True))
         terms = list(zip(oracle.count_rows(data, q.labels), rows.values(), strict=True))
         own = replace(q, counts=counts, total=sum(rows.values()), rows=terms)
-        yield System(Units(table, unit, kind, unit * 0 + 1.0, times, False), own, figure(own))
+        yield System(
+            Units(table, unit, kind, unit * 0 + 1.0, times, False), own, figure(own), q.labels
+        )
 
 
 def counted(rows):

@@ -10,6 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -25,7 +26,7 @@ from tests.uncertainty.support import counted, systems_of
 
 
 def compared(rows, q, draws=200):
-    return paired.compared(*systems_of(counted(rows), q), q.labels, draws, 0, 0.95)
+    return paired.compared(*systems_of(counted(rows), q), draws, 0, 0.95)
 
 
 def by_every_swap(rows, q):
@@ -97,6 +98,23 @@ def test_few_predictions_make_a_precision_unsure():
     assert (found["p_of_swaps"], found["p_value"]) == pytest.approx((1.1e-5, 0.053347), abs=5e-7)
 
 
+def test_a_mean_that_leaves_rows_out_is_as_unsure_as_the_pooled_figure():
+    kinds = {"ppp": 8, "p p": 62, "n p": 40, "p  ": 30, "n  ": 60}
+    rows = [[x.split() for x in side] for side in of_kinds(kinds)]
+    found = compare(
+        *rows, metric="samples-precision", zero_division="nan", cells="lists", draws=500
+    )
+    assert found.p_value > 0.05
+
+
+@pytest.mark.parametrize("changed", [0, 1])
+def test_one_system_s_empty_columns_are_no_evidence_against_it(changed):
+    gold = [["x"], ["y"], ["x", "y"], []] * 50
+    flags = pl.DataFrame({label: [int(label in row) for row in gold] for label in "xyz"})
+    found = compare(gold, flags, [["y"]] * changed + gold[changed:], metric="macro-f1", draws=200)
+    assert (found.a, found.to_dict()["p_of_swaps"]) == (Fraction(2, 3), 1)
+
+
 def test_equal_precisions_are_seldom_called_different():
     """Both are 0.7, on about 40 predictions and 400. Swaps alone reject far too often."""
     kinds = counted(["111", "101", "100", "011", "001", "000"])
@@ -104,7 +122,7 @@ def test_equal_precisions_are_seldom_called_different():
     q, alarms = Question("precision", "binary", {}, ["1"], 0), Counter()
     for times in np.random.RandomState(0).multinomial(1000, chances, 200).tolist():
         systems = systems_of(dict(zip(kinds, times, strict=True)), q)
-        found = paired.compared(*systems, (), 1, 0, 0.95)
+        found = paired.compared(*systems, 1, 0, 0.95)
         alarms.update(swaps=int(found.p_of_swaps <= 0.05), test=int(found.p_value <= 0.05))
     assert alarms["test"] <= 16 < alarms["swaps"]
 
@@ -240,7 +258,7 @@ def test_the_three_files_are_paired_and_each_system_has_its_own_labels(files):
     assert (found["difference"]["exact"], found["disagreements"]) == ("11/15", 2)
     assert [each["label"] for each in found["moved"]] == ["b", "a"]
     assert "too narrow" in result.stderr
-    assert "Only B predicts 'c'" in result.stderr
+    assert "Only B has 'c'" in result.stderr
     listed = run(f"{files} --metric macro-f1 --labels a b c")
     assert ("0.6667" in listed.stdout, "A holds a 0/0" in listed.stderr) == (True, True)
     for form in ("text", "markdown", "html"):

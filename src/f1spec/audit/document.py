@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import cast
 
-from f1spec.audit.claims.cautions import cautions, weaknesses
+from f1spec.audit.claims.caveats import caveats, weaknesses
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.result import Result
 from f1spec.audit.scores.counts import Scored
@@ -180,7 +180,7 @@ def claim_document(verdict: Verdict) -> Document:
         "decimals": claim.printed.decimals,
         "computed": figure_document(verdict.figure),
         "verdict": verdict.outcome.replace(" ", "-"),
-        "notes": cautions(verdict),
+        "notes": caveats(verdict),
         "clauses": verdict.clauses,
         "explanations": [
             _alternative(each) | {"clause": each.convention.clause} for each in verdict.explanations

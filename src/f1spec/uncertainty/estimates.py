@@ -66,11 +66,11 @@ class Estimate:
         return self.terms.by_unit(self.shares[self.terms.term] * self._leverage)
 
     @property
-    def at_stake(self) -> float:
+    def trial_units(self) -> float:
         return float(self.terms.times @ (self.stakes > 0))
 
     @property
-    def clusters(self) -> float:
+    def effective_clusters(self) -> float:
         """How many units are at stake in effect: fewer than there are, if their sizes differ."""
         times, stakes = self.terms.times, self.stakes
         return round(float(times @ stakes) ** 2 / max(float(times @ stakes**2), NO_ERROR), 6)
@@ -85,6 +85,8 @@ class Estimate:
     def biases(self) -> Floats:
         """The figure's bias if the classes' sizes are random, and if fixed. [INTERVAL-BIAS]"""
         terms, scores = self.terms, self.scores
+        if self.q.average not in ("macro", "weighted"):  # one ratio's bias is far under its error
+            return np.zeros(2)
         curved = -terms.total(self._pulls * self._leverage) * _over(self.trials, self.trials - 1)
         by_weight = terms.total(self._pulls * self._weights).sum()
         alarms = self.q.ratio(Counts(0 * scores, terms.totals.fp, 0 * scores)).denominator
@@ -94,7 +96,7 @@ class Estimate:
         return np.array([self.shares @ curved + by_weight, self.shares @ (curved + fixed)])
 
 
-def carriers(g: Floats, times: Floats) -> float:
+def effective_units(g: Floats, times: Floats) -> float:
     """How many units carry the variance, were their influences all as large."""
     variance = float(times @ g**2)
     return variance**2 / float(times @ g**4) if variance > NO_ERROR else 0
@@ -102,8 +104,11 @@ def carriers(g: Floats, times: Floats) -> float:
 
 def degrees_of(g: Floats, estimate: Estimate) -> int:
     """The degrees of freedom of a variance from clusters. [INTERVAL-CLUSTER]"""
-    by_influence = 3 * carriers(g, estimate.terms.times) or math.inf
-    return max(math.floor(min(estimate.clusters - 1, by_influence, MOST_DEGREES) + 1e-6), 1)
+    # Of C influences from a normal distribution, about a third carry the variance.
+    by_influence = 3 * effective_units(g, estimate.terms.times) or math.inf
+    return max(
+        math.floor(min(estimate.effective_clusters - 1, by_influence, MOST_DEGREES) + 1e-6), 1
+    )
 
 
 def _over(top: Floats, bottom: Floats) -> Floats:

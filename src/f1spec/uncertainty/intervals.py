@@ -11,7 +11,7 @@ import numpy as np
 from f1spec.conventions import Question
 from f1spec.conventions.question import MISS_RATE
 from f1spec.reference import Counts, Label, Ratio
-from f1spec.uncertainty.estimates import NO_ERROR, Estimate, carriers, degrees_of
+from f1spec.uncertainty.estimates import NO_ERROR, Estimate, degrees_of, effective_units
 from f1spec.uncertainty.quantiles import quantile
 from f1spec.uncertainty.units import Flags, Floats, Units
 
@@ -45,18 +45,20 @@ def wilson(share: Floats | float, trials: Floats | float, z: float) -> Floats:
     return np.array([(middle - reach) / total, (middle + reach) / total])
 
 
-def around(estimate: Estimate, z: float, trials: Floats) -> Floats:
+def wilson_ends(estimate: Estimate, z: float, trials: Floats) -> Floats:
     """Wilson's bounds for an effective number of trials. [INTERVAL-WILSON]"""
     value, variance = estimate.value, estimate.variance + estimate.unseen(z, trials)
-    size = value * (1 - value) / variance if variance > NO_ERROR else estimate.at_stake
+    size = value * (1 - value) / variance if variance > NO_ERROR else estimate.trial_units
     return wilson(value, size, z)
 
 
 def has_few_clusters(estimate: Estimate) -> bool:
-    return estimate.at_stake < FEWEST_CLUSTERS or estimate.clusters < FEWEST_CLUSTERS / 2
+    return (
+        estimate.trial_units < FEWEST_CLUSTERS or estimate.effective_clusters < FEWEST_CLUSTERS / 2
+    )
 
 
-def allowance(biases: Floats) -> Floats:
+def bias_allowance(biases: Floats) -> Floats:
     """What to add to each end, so that it holds under any of these biases. [INTERVAL-BIAS]"""
     return np.array([-MARGIN * biases.max(initial=0), -MARGIN * biases.min(initial=0)])
 
@@ -76,8 +78,8 @@ class Intervals:
         if math.isnan(value := whole.value):
             return None, None
         lacks_support = whole.q.average == "weighted" and not whole.support @ whole.shares
-        is_split = q.average == "macro" and self.method == "wilson"
-        if lacks_support or not (whole.at_stake or is_split):  # [AVG-NO-SUPPORT]
+        treats_rare_apart = q.average == "macro" and self.method == "wilson"
+        if lacks_support or not (whole.trial_units or treats_rare_apart):  # [AVG-NO-SUPPORT]
             return _ANYTHING, None
         low, high = self._by_wilson(whole) if self.method == "wilson" else self._by_delta(whole)
         found = Interval(max(min(float(low), value), 0.0), min(max(float(high), value), 1.0))
@@ -124,9 +126,8 @@ class Intervals:
         return ends
 
     def _of_mean(self, estimate: Estimate) -> Floats:
-        ends = around(estimate, self._z(estimate), self._trials(estimate))
-        has_bias = self.is_corrected and estimate.q.average in ("macro", "weighted")
-        return np.clip(ends + allowance(estimate.biases), 0, 1) if has_bias else ends
+        ends = wilson_ends(estimate, self._z(estimate), self._trials(estimate))
+        return np.clip(ends + bias_allowance(estimate.biases), 0, 1) if self.is_corrected else ends
 
     def _of_labels(self, estimate: Estimate, which: Flags) -> Floats:
         """The ends of these labels' own scores. [INTERVAL-LABEL]"""
@@ -152,7 +153,9 @@ class Intervals:
         if rare > math.sqrt(whole.variance):
             return Caution.RARE_LABELS if whole.terms.size > 1 else Caution.FEW_EVENTS
         fewest = 2 if self.units.are_clusters else 4  # for clusters, Student's t allows for few
-        return Caution.FEW_EVENTS if 0 < carriers(whole.g, whole.terms.times) < fewest else None
+        return (
+            Caution.FEW_EVENTS if 0 < effective_units(whole.g, whole.terms.times) < fewest else None
+        )
 
 
 def _is_binomial(q: Question) -> bool:

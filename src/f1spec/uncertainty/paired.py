@@ -16,9 +16,9 @@ from f1spec.uncertainty.intervals import (
     Caution,
     Interval,
     Intervals,
-    allowance,
-    around,
+    bias_allowance,
     has_few_clusters,
+    wilson_ends,
 )
 from f1spec.uncertainty.quantiles import quantile
 from f1spec.uncertainty.swaps import Swaps
@@ -49,24 +49,24 @@ class System:
     units: Units
     q: Question
     figure: Score
+    fixed: Collection[Label] = ()  # the labels that are scored even if they have no counts
 
 
 def compared(
     a: System,
     b: System,
-    fixed: Collection[Label],
     draws: int,
     seed: int,
     level: float,
     progress: Callable[[int], None] = lambda drawn: None,
 ) -> Paired:
-    """A swap scores the `fixed` labels even where it leaves them no counts. [COMPARE-TEST]"""
+    """[COMPARE-TEST]"""
     if not (isinstance(a.figure, Fraction) and isinstance(b.figure, Fraction)):
         return Paired(a.figure, b.figure, math.nan, False, None)
     observed, pair = a.figure - b.figure, _Pair(a, b)
     low, high = (float(observed) + pair.reaches(level) * [-1, 1] + pair.allowance).clip(-1, 1)
     both = replace(a.q, labels=list(dict.fromkeys([*a.q.labels, *b.q.labels])))
-    swaps = Swaps(a.units.terms(both), b.units.terms(both), fixed)
+    swaps = Swaps(a.units.terms(both), b.units.terms(both), (a.fixed, b.fixed))
     exact = swaps.exact_p(abs(observed)) if observed else 1.0
     by_swaps = (
         swaps.sampled_p(float(abs(observed)), draws, seed, progress) if exact is None else exact
@@ -81,13 +81,16 @@ class _Pair:
     def __init__(self, a: System, b: System) -> None:
         self.a, self.b = (Intervals(each.units, "wilson").estimate(each.q) for each in (a, b))
         self.g, self.are_clusters = self.a.g - self.b.g, a.units.are_clusters
-        has_bias = self.a.q.average in ("macro", "weighted")
-        self.allowance = allowance((self.a.biases - self.b.biases) * has_bias)
+        self.allowance = bias_allowance(self.a.biases - self.b.biases)
+        if a.q.average == "samples":
+            self.is_a_sum = isinstance(a.q.fill, Fraction)  # or else rows drop out of the mean
+        else:
+            self.is_a_sum = a.q.metric in ("recall", MISS_RATE) and self.a.terms.size == 1
 
     def p_by_error(self, difference: float) -> float:
         """That of the difference over the standard error of its interval. [COMPARE-UNLIKE]"""
-        if self.a.q.metric in ("recall", MISS_RATE) and self.a.terms.size == 1:
-            return 0  # it is a sum over units, so swaps vary at least as much as samples do
+        if self.is_a_sum:  # over the units, so swaps vary at least as much as samples do
+            return 0
         end = int(difference < 0)  # the one that faces 0
         error = self.reaches(0.95)[end] / quantile(0.95)
         return math.erfc(max(abs(difference) - abs(self.allowance[end]), 0) / error / math.sqrt(2))
@@ -97,7 +100,7 @@ class _Pair:
         a, b = self.a, self.b
         degrees = min(degrees_of(self.g, each) for each in (a, b))
         z = quantile(level, degrees if self.are_clusters else None)
-        ours, theirs = (abs(around(each, z, each.trials) - each.value) for each in (a, b))
+        ours, theirs = (abs(wilson_ends(each, z, each.trials) - each.value) for each in (a, b))
         errors = math.sqrt(a.variance * b.variance)
         varies = min(a.variance, b.variance) > NO_ERROR
         correlation = float(a.terms.times @ (a.g * b.g)) / errors if varies else 0
@@ -117,10 +120,7 @@ class _Pair:
 
 
 def _unseen_disagreement(estimate: Estimate) -> float:
-    """The variance of half a row that only A gets right and half a row that only B does.
-
-    That is added for a positive row and for a negative one, and shared among the labels.
-    """
+    """The variance from a positive row and a negative one on which the systems might disagree."""
     c, q = estimate.terms.totals, replace(estimate.q, fill=Fraction(0))
     found, missed = Counts(c.tp + 1, c.fp, c.fn), Counts(c.tp, c.fp, c.fn + 1)
     hit = scores_of(found, q) - scores_of(missed, q)

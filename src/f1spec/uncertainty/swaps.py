@@ -1,7 +1,7 @@
 """The differences that swapping the two systems' predictions, unit by unit, would give."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -14,15 +14,16 @@ from f1spec.uncertainty.binomials import Step, exact_p
 from f1spec.uncertainty.units import Floats, Places, Terms, merged, scores_of, shares_of
 
 _TIE = 1e-12  # a difference this close to the observed one counts as a tie
+# These three fix the draws, so stored records need them to stay as they are.
 _FEW = 4  # a unit that occurs no more often gets a coin for each time, and others a binomial
-_CELLS = 2**23  # coins or counts at a time; with _BATCH it fixes the draws, so it must not change
-_BATCH = 128
+_CELLS = 2**23  # coins or counts at a time
+_BATCH = 128  # draws at a time
 
 
 class Swaps:
     """A step is what a unit adds to A's counts, less what it adds to B's."""
 
-    def __init__(self, a: Terms, b: Terms, fixed: Collection[Label]) -> None:
+    def __init__(self, a: Terms, b: Terms, fixed: Iterable[Collection[Label]]) -> None:
         self.q, self.size, self.times = a.q, a.size, a.times.astype(np.int64)
         self.a, self.b = (np.array([c.tp, c.fp, c.fn]) for c in (a.totals, b.totals))
         unit, term, steps = merged(
@@ -30,10 +31,12 @@ class Swaps:
         )
         differs = steps.any(axis=1)
         self.unit, self.term, self.steps = unit[differs], term[differs], steps[differs]
-        is_fixed = np.array([x in fixed for x in a.q.labels]) if a.size > 1 else True
-        self.strays = np.flatnonzero(~((oracle.support(a.totals) > 0) | is_fixed))
+        unsupported = np.flatnonzero(oracle.support(a.totals) == 0).tolist() if a.size > 1 else []
+        self.strays = [[j for j in unsupported if a.q.labels[j] not in own] for own in fixed]
 
     def exact_p(self, observed: Fraction) -> float | None:
+        if not len(self.unit):
+            return 1.0
         if self.size > 1 or self.q.average == "samples":
             return None
         steps: Counter[Step] = Counter()
@@ -53,19 +56,19 @@ class Swaps:
         batch, hits = int(np.clip(_CELLS // max(len(units), 8 * self.size), 8, _BATCH)), 0
         for start in range(0, draws, batch):
             swapped = _heads(stream, tosses, size := min(batch, draws - start))
-            moved = moves.times(swapped, 3 * self.size).reshape(3, self.size, size)
+            moved = moves.dot(swapped, 3 * self.size).reshape(3, self.size, size)
             ours, theirs = self.a[..., None] - moved, self.b[..., None] + moved
-            difference = self._figures(ours) - self._figures(theirs)
+            difference = self._figures(ours, self.strays[0]) - self._figures(theirs, self.strays[1])
             hits += int((~(abs(difference) < observed - _TIE)).sum())  # nan counts as a hit
             progress(start + size)
         return (1 + hits) / (1 + draws)
 
-    def _figures(self, sums: Floats) -> Floats:
-        """A label that no gold row has is scored only where a swap leaves it a prediction."""
+    def _figures(self, sums: Floats, strays: list[int]) -> Floats:
+        """A stray label, which no gold row has, counts only where a swap leaves it predicted."""
         counts = Counts(*sums)
         scores = scores_of(counts, self.q)
         is_kept = ~np.isnan(scores)
-        is_kept[self.strays] &= counts.fp[self.strays] > 0
+        is_kept[strays] &= counts.fp[strays] > 0
         scores[~is_kept] = 0
         return np.asarray(np.einsum("ij,ij->j", scores, shares_of(counts, is_kept, self.q)))
 
@@ -97,7 +100,7 @@ class _Sparse:
             at = part.reshape(-1, sizes[part[0]])
             self.blocks.append((line[at[:, 0]], column[at], values[at]))
 
-    def times(self, numbers: NDArray[np.integer], lines: int) -> Floats:
+    def dot(self, numbers: NDArray[np.integer], lines: int) -> Floats:
         sums = np.zeros((lines, numbers.shape[1]))
         for line, column, value in self.blocks:
             sums[line] = np.einsum("ij,ijk->ik", value, numbers[column])

@@ -5,7 +5,6 @@ Equal units stand once, so the work grows with the kinds of unit and not with th
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -121,7 +120,7 @@ class Units:
         scores = scores_of(Counts(*pooled), q)[self.kind]
         counts = np.nan_to_num(np.stack([scores, 0 * scores, 1 - scores], axis=1))
         term, unit, counts = merged(self.unit * 0, self.unit, counts * self.rows[:, None])
-        as_recall = replace(q, metric="recall", fill=Fraction(0) * q.fill)
+        as_recall = replace(q, metric="recall")
         return Terms(as_recall, 1, unit, term, counts, self.times)
 
 

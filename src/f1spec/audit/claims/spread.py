@@ -17,33 +17,33 @@ class Spread:
     sample: Score
     population: Score
     count: int  # the figures that are not nan
-    slack: Fraction = Fraction(0)  # how far floats may have moved a standard deviation
+    slack: Fraction  # how far floats may have moved a standard deviation
 
     def kinds_that_give(self, printed: Printed) -> list[str]:
         variances = {"sample": self.sample, "population": self.population}
         return [kind for kind, x in variances.items() if has_root(x, printed, self.slack)]
 
 
-def spread_of(mean: Figure) -> Spread:
+def spread_of(mean: Figure, slack: Fraction) -> Spread:
     """From the abridged figures, unless their error could show."""
     shown = [part.shown for part in mean.parts]
-    near = _spread(shown)
+    near = _spread(shown, slack)
     if all(x.denominator <= SHORT for x in shown if isinstance(x, Fraction)):
         return near
     if all(
         isinstance(x, Fraction) and is_far_from_short(x) for x in (near.sample, near.population)
     ):
         return near
-    return _spread([part.value for part in mean.parts])
+    return _spread([part.value for part in mean.parts], slack)
 
 
-def _spread(figures: list[Score]) -> Spread:
+def _spread(figures: list[Score], slack: Fraction) -> Spread:
     values = [each for each in figures if isinstance(each, Fraction)]
     count = len(values)
     if not count:
-        return Spread(math.nan, math.nan, 0)
+        return Spread(math.nan, math.nan, 0, slack)
     squares = sum(x * x for x in values) - sum(values, Fraction(0)) ** 2 / count
-    return Spread(squares / (count - 1) if count > 1 else math.nan, squares / count, count)
+    return Spread(squares / (count - 1) if count > 1 else math.nan, squares / count, count, slack)
 
 
 def has_root(variance: Score, printed: Printed, slack: Fraction) -> bool:

@@ -110,7 +110,7 @@ def verdict_on(
     nearest = sorted(figures, key=lambda a: (a not in given_by, _distance(claim, figures[a].shown)))
     average = given_by[0] if given_by else nearest[0]
     main, slack = figures[average], slacks[average]
-    spread = replace(spread_of(main), slack=slack.of_spread) if claim.is_mean else None
+    spread = spread_of(main, slack.of_spread) if claim.is_mean else None
     verdict = Verdict(
         claim, main, bool(given_by), spread, slack, of_entities=bool(parts[0].entities)
     )
@@ -143,7 +143,7 @@ def _gives(claim: Claim, figure: Figure, slack: Slack) -> bool:
     if not claim.is_met_by(figure.shown, slack.of_figure):
         return False
     if claim.spread and figure.parts:
-        return bool(replace(spread_of(figure), slack=slack.of_spread).kinds_that_give(claim.spread))
+        return bool(spread_of(figure, slack.of_spread).kinds_that_give(claim.spread))
     return True
 
 

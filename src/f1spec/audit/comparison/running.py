@@ -93,9 +93,9 @@ def run(
         progress(DRAWING, count)
 
     if is_corrected:
-        fixed = {*(asked[0].labels if options.labels else ()), *a.rows.columns, *b.rows.columns}
-        first, second = map(System, units, asked, (ours.value, theirs.value))
-        test = compared(first, second, fixed, *settings, drawn)
+        fixed = [set(x.macro.labels if options.labels else x.rows.columns) for x in systems]
+        first, second = map(System, units, asked, (ours.value, theirs.value), fixed)
+        test = compared(first, second, *settings, drawn)
     else:
         test = earlier_paired.compared(earlier.pairs_of(a.rows, b.rows), asked[0], *settings, drawn)
         notes.append(EARLIER)
@@ -136,7 +136,7 @@ def _notes(
             yield f"The figure of {name} holds a 0/0, taken as {fill}; see --zero-division."
         if q.average == "macro" and (strays := [str(x) for x in q.labels if x not in theirs]):
             yield (
-                f"Only {name} predicts {listed(strays)}, which no gold row has, and that "
+                f"Only {name} has {listed(strays)}, which no gold row has, and that "
                 "lowers only its own average. To score both on the same labels, pass --labels."
             )
         if own.caution:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from f1spec.audit.claims.cautions import cautions, weaknesses
+from f1spec.audit.claims.caveats import caveats, weaknesses
 from f1spec.audit.claims.spread import has_root, root
 from f1spec.audit.claims.verdicts import Alternative, Verdict
 from f1spec.audit.pages.charts import fitted_chart
@@ -129,7 +129,7 @@ def _on_spread(verdict: Verdict) -> list[str]:
 def claim_in_brief(verdict: Verdict) -> Code:
     head = f"{printable(verdict.claim.text)}: {verdict.outcome.upper()}{_how(verdict)}."
     lines = [f"{head} The files give {_found(verdict)}."]
-    lines += _on_average(verdict) + _on_spread(verdict) + cautions(verdict)
+    lines += _on_average(verdict) + _on_spread(verdict) + caveats(verdict)
     if verdict.chance is not None:
         for name, meaning, value, clause in _explanations(verdict):
             lines.append(f"Explanation: {name} gives {value}: {meaning}. [{clause}]")
@@ -179,7 +179,7 @@ def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
     working.append(
         ("Verdict", outcome, "FIGURE-FLOAT" if verdict.needs_floats else verdict.clauses[-1])
     )
-    yield Grid(COLUMNS, working + [("Caution", text, "FIGURE-WEAK") for text in cautions(verdict)])
+    yield Grid(COLUMNS, working + [("Caution", text, "FIGURE-WEAK") for text in caveats(verdict)])
     if verdict.chance is not None:
         yield Heading("Explanations", 3)
         if verdict.explanations:

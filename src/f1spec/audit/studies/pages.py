@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from f1spec.audit.claims.cautions import cautions
+from f1spec.audit.claims.caveats import caveats
 from f1spec.audit.document import as_json
 from f1spec.audit.pages.clauses import cited_clauses
 from f1spec.audit.pages.content import computed_by, files_grid, heading, metric_columns, rows_scored
@@ -52,7 +52,7 @@ def _in_brief(result: StudyResult) -> Iterator[Block]:
     yield _verdicts(result)
     signatures: dict[str, list[str]] = {}
     for each in result.runs:
-        missed = [x for x in each.verdicts if not x.is_reproduced or cautions(x)]
+        missed = [x for x in each.verdicts if not x.is_reproduced or caveats(x)]
         if missed or (each.results and not each.verdicts):
             yield Heading(f"Run {each.run.name}:")
             yield from map(claim_in_brief, missed) if missed else [_averages(each)]

@@ -3,10 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import lru_cache
-from threading import Event
 
 import numpy as np
 
@@ -34,16 +32,9 @@ def compared(
     a, b = (systems.sums.exactly(each) for each in (systems.a, systems.b))
     if not (isinstance(a, Fraction) and isinstance(b, Fraction)):
         return Paired(a, b, math.nan, False, None)
-    exact, stop = 1.0 if a == b else systems.exact_p(abs(a - b)), Event()
-    if exact is not None:
-        return Paired(a, b, exact, True, systems.interval(draws, seed, level, progress, stop))
-    with ThreadPoolExecutor(1) as pool:  # NumPy draws without holding the interpreter's lock
-        interval = pool.submit(systems.interval, draws, seed, level, progress, stop)
-        try:
-            p_value = systems.sampled_p(abs(a - b), draws, seed)
-            return Paired(a, b, p_value, False, interval.result())
-        finally:
-            stop.set()
+    exact = 1.0 if a == b else systems.exact_p(abs(a - b))
+    p_value = systems.sampled_p(abs(a - b), draws, seed) if exact is None else exact
+    return Paired(a, b, p_value, exact is not None, systems.interval(draws, seed, level, progress))
 
 
 def _less(a: Addend, b: Addend) -> Addend:
@@ -102,13 +93,11 @@ class _Systems:
         return (1 + hits) / (1 + draws)
 
     def interval(
-        self, draws: int, seed: int, level: float, progress: Callable[[int], None], stop: Event
+        self, draws: int, seed: int, level: float, progress: Callable[[int], None]
     ) -> Interval | None:
         stream, total = np.random.RandomState([seed, 1]), int(self.times.sum())
         found, drawn = [], 0
         for size in _chunks(draws, max(each.cost for each in self.addends)):
-            if stop.is_set():
-                return None
             numbers = stream.multinomial(total, self.times / total, size)
             found.append(self._differences(*(each.times(numbers) for each in self.addends)))
             progress(drawn := drawn + size)

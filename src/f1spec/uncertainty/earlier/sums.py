@@ -12,7 +12,6 @@ from f1spec.reference import Counts, Exact, Label, Score
 from f1spec.uncertainty.units import Floats, Profile, scores_of
 
 Addend = tuple[tuple[int, int], ...]  # what a row adds to the sums, as pairs of place and amount
-_MOST_DENSE = 2_000_000
 
 
 def pooled(profile: Profile, labels: Collection[Label]) -> Counts[Exact]:
@@ -66,25 +65,20 @@ class Sums:
 
 
 class Addends:
-    """The addend of each kind of row. Held sparsely if there are many, so memory stays bounded."""
+    """The addend of each kind of row. Held sparsely, so that memory stays bounded."""
 
     def __init__(self, addends: Sequence[Addend], size: int) -> None:
         entries = sorted((j, kind, n) for kind, addend in enumerate(addends) for j, n in addend)
         places, self._kinds, self._amounts = np.array(entries, np.intp).reshape(-1, 3).T
         self._places, self._starts = np.unique(places, return_index=True)
-        self._size, self._dense = size, None
+        self._size = size
         self.cost = max(len(entries), len(addends), size)  # in cells, for each line
-        if len(addends) * size <= _MOST_DENSE or not entries:
-            self._dense = np.zeros((len(addends), size * bool(entries)))
-            np.add.at(self._dense, (self._kinds, places), self._amounts)
 
     def times(self, numbers: NDArray[np.int64]) -> Floats:
         """The sums for each line of numbers of rows. Floats hold such integers exactly."""
         sums = np.zeros((len(numbers), self._size))
         if not len(self._kinds):
             return sums
-        if self._dense is not None:
-            return numbers.astype(np.float64) @ self._dense
         products = numbers[:, self._kinds] * self._amounts
         sums[:, self._places] = np.add.reduceat(products, self._starts, axis=1)
         return sums

@@ -37,7 +37,7 @@ def _is_accuracy(q: Question) -> bool:
     return is_pooled and is_usual and q.rows is None and q.counts.keys() <= set(q.labels)
 
 
-def cautions(verdict: Verdict) -> list[str]:
+def caveats(verdict: Verdict) -> list[str]:
     claim, exact = verdict.claim, verdict.figure.shown
     found = [f"This verdict is weak. {reason}" for reason in weaknesses(verdict)]
     if claim.is_percent and "%" not in claim.text and claim.printed.value < Fraction(1, 10):
