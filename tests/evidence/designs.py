@@ -69,7 +69,7 @@ DESIGNS = [
     Design(
         "binary, 40 clusters of 10, 90% agree", 2, 400, positives=0.5, cluster=10, agreement=0.9
     ),
-    Design("5 classes, 25 clusters of 20", 5, 500, cluster=20),
+    Design("5 classes, 32 clusters of 20", 5, 640, cluster=20),
     Design("100 classes, 500 clusters of 4", 100, 2000, cluster=4),
     Design("sets, 100 clusters of 5", 6, 500, are_sets=True, cluster=5),
 ]

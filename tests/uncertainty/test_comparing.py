@@ -115,6 +115,15 @@ def test_one_system_s_empty_columns_are_no_evidence_against_it(changed):
     assert (found.a, found.to_dict()["p_of_swaps"]) == (Fraction(2, 3), 1)
 
 
+def test_one_rare_label_does_not_hide_a_clear_difference():
+    rows = of_kinds({"aaa": 400, "aba": 80, "bbb": 400, "bab": 80, "caa": 1})
+    found = compare(*rows, metric="macro-f1", fail_if_worse=True, draws=500)
+    assert (bool(found), found.p_value) == (False, 1 / 501)
+    assert "cannot be trusted" in found.to_dict()["conclusion"]
+    unreachable = compare(*rows, metric="macro-f1", draws=500, level=0.999)
+    assert "no result can be significant" in unreachable.notes[0]
+
+
 def test_equal_precisions_are_seldom_called_different():
     """Both are 0.7, on about 40 predictions and 400. Swaps alone reject far too often."""
     kinds = counted(["111", "101", "100", "011", "001", "000"])
@@ -257,7 +266,7 @@ def test_the_three_files_are_paired_and_each_system_has_its_own_labels(files):
     assert (result.exit_code, found["a"]["exact"], found["b"]["exact"]) == (0, "1", "4/15")
     assert (found["difference"]["exact"], found["disagreements"]) == ("11/15", 2)
     assert [each["label"] for each in found["moved"]] == ["b", "a"]
-    assert "too narrow" in result.stderr
+    assert "cannot be trusted" in result.stderr
     assert "Only B has 'c'" in result.stderr
     listed = run(f"{files} --metric macro-f1 --labels a b c")
     assert ("0.6667" in listed.stdout, "A holds a 0/0" in listed.stderr) == (True, True)

@@ -165,6 +165,13 @@ def test_what_is_not_covered_is_refused(line, options, part):
     assert "whole counts" in refusal("score m.csv --confusion-matrix true-rows --interval delta")
 
 
+def test_a_label_with_one_row_suggests_that_others_are_missing():
+    y = ["a"] * 40 + ["b"] * 40 + ["c"], ["a"] * 30 + ["b"] * 42 + ["a"] * 9
+    found, listed = (score(*y, interval="wilson", labels=x).to_dict() for x in (None, [*"abcd"]))
+    assert "--labels" in found["averages"]["macro"]["f1"]["warning"]
+    assert "warning" not in listed["averages"]["macro"]["f1"]
+
+
 def test_macro_f1_over_many_small_classes_is_covered():
     """Each class has a true F1 of 0.7. Without the allowance for bias, 40% of these miss it."""
     stream, covered = np.random.RandomState(0), 0
@@ -187,6 +194,8 @@ def test_macro_f1_over_many_small_classes_is_covered():
         ([[300, 40], [2, 200]], "wilson", "binary recall", "too few errors"),
         ([[300, 40], [8, 200]], "delta", "binary recall", "use --interval wilson"),
         ([[9, 0, 0], [0, 2, 1], [0, 1, 2]], "wilson", "weighted f1", "under 5 trials"),
+        ([[30, 5], [9, 0]], "wilson --zero-division nan", "macro f1", None),
+        ([[30, 0], [9, 0]], "wilson --zero-division nan", "macro precision", "set of labels"),
     ],
 )
 def test_an_interval_that_cannot_be_trusted_says_so(matrix, method, figure, reason):

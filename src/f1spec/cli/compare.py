@@ -13,7 +13,7 @@ from f1spec.cli.common import Format, could_not_run
 _FILES = "The gold file, and each system's predictions. With --pred-column twice, fewer files."
 _METRIC = "The figure to compare, named as in a claim: macro-f1, accuracy, 'f1[AF]'."
 _FAIL = "Exit with 1 if A is significantly worse than B."
-_DRAWS = f"The swaps that the test draws. (default: {CompareOptions.draws})"
+_DRAWS = f"The swaps that the test draws; at least 100. (default: {CompareOptions.draws})"
 _SEED = f"Fixes the draws. (default: {CompareOptions.seed})"
 
 

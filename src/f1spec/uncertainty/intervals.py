@@ -16,7 +16,7 @@ from f1spec.uncertainty.quantiles import quantile
 from f1spec.uncertainty.units import Flags, Floats, Units
 
 RARE = 5  # a label with fewer trials is rare [INTERVAL-MACRO]
-FEWEST_CLUSTERS = 20
+FEWEST_CLUSTERS, FEWEST_EFFECTIVE = 30, 10
 MARGIN = 1.5  # on a bias, which is itself estimated from few rows
 
 
@@ -30,7 +30,11 @@ class Caution(StrEnum):
 
     FEW_CLUSTERS = f"there are too few clusters (under {FEWEST_CLUSTERS}, or a few hold most rows)"
     FEW_EVENTS = "there are too few errors or too few hits"
-    RARE_LABELS = f"labels with under {RARE} trials have too much weight"
+    RARE_LABELS = f"labels with under {RARE} trials have too much weight (see --exclude-label)"
+    LABEL_SET = (
+        "other data would give the average another set of labels (list them with --labels, and "
+        "take 0/0 as a number)"
+    )
     DELTA = "delta is too narrow here (use --interval wilson)"
 
 
@@ -53,9 +57,7 @@ def wilson_ends(estimate: Estimate, z: float, trials: Floats) -> Floats:
 
 
 def has_few_clusters(estimate: Estimate) -> bool:
-    return (
-        estimate.trial_units < FEWEST_CLUSTERS or estimate.effective_clusters < FEWEST_CLUSTERS / 2
-    )
+    return estimate.trial_units < FEWEST_CLUSTERS or estimate.effective_clusters < FEWEST_EFFECTIVE
 
 
 def bias_allowance(biases: Floats) -> Floats:
@@ -71,6 +73,7 @@ class Intervals:
     method: str
     level: float = 0.95
     is_corrected: bool = True
+    labels_are_fixed: bool = False  # or else they are those that the rows happen to have
 
     def of(self, q: Question) -> tuple[Interval | None, Caution | None]:
         """There is no interval if the figure is nan."""
@@ -147,6 +150,9 @@ class Intervals:
             return Caution.DELTA if short > (found.high - found.low) / 16 else caution
         if self.units.are_clusters and has_few_clusters(whole):
             return Caution.FEW_CLUSTERS
+        may_lack = q.average == "macro" and not self.labels_are_fixed and min(whole.support) <= 1
+        if may_lack or (math.isnan(q.fill) and (whole.support > 0) @ (whole.trials == 0)):
+            return Caution.LABEL_SET
         rare = whole.shares @ (whole.trials < RARE)
         if rare and q.average == "macro":
             return None  # the rare labels' own ends have widened it

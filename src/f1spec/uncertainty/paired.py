@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import compress
 
 import numpy as np
 
@@ -71,10 +72,30 @@ def compared(
     by_swaps = (
         swaps.sampled_p(float(abs(observed)), draws, seed, progress) if exact is None else exact
     )
-    by_error = pair.p_by_error(float(observed))
+    by_error = _p_by_error(a, b, pair)
     p_value = by_error if by_error > _UNLIKE * by_swaps else by_swaps
     interval, is_exact = Interval(float(low), float(high)), exact is not None
     return Paired(a.figure, b.figure, p_value, is_exact, interval, by_swaps, pair.caution())
+
+
+def _p_by_error(a: System, b: System, pair: "_Pair") -> float:
+    """That of the difference over the standard error of its interval. [COMPARE-UNLIKE]"""
+    is_a_sum = a.q.metric in ("recall", MISS_RATE) and pair.a.terms.size == 1
+    if a.q.average == "samples":
+        is_a_sum = isinstance(a.q.fill, Fraction)  # or else rows drop out of the mean
+    if is_a_sum and not pair.are_clusters:  # then swaps vary at least as much as samples do
+        return 0
+    share, difference = 1.0, float(a.figure - b.figure)
+    if pair.a.terms.size > 1:  # the error of one rare label would hide any difference in the rest
+        ours, theirs = (set(compress(x.q.labels, x.trials >= RARE)) for x in (pair.a, pair.b))
+        is_common = [x in ours and x in theirs for x in a.q.labels]
+        if not (share := float(pair.a.shares @ is_common)):
+            return 0
+        common = list(compress(a.q.labels, is_common))
+        pair = _Pair(*(replace(each, q=replace(each.q, labels=common)) for each in (a, b)))
+    end = int(difference < 0)  # the one that faces 0
+    size = max(abs(difference) - share * abs(pair.allowance[end]), 0)
+    return math.erfc(size * quantile(0.95) / (share * pair.reaches(0.95)[end] * math.sqrt(2)))
 
 
 class _Pair:
@@ -82,18 +103,6 @@ class _Pair:
         self.a, self.b = (Intervals(each.units, "wilson").estimate(each.q) for each in (a, b))
         self.g, self.are_clusters = self.a.g - self.b.g, a.units.are_clusters
         self.allowance = bias_allowance(self.a.biases - self.b.biases)
-        if a.q.average == "samples":
-            self.is_a_sum = isinstance(a.q.fill, Fraction)  # or else rows drop out of the mean
-        else:
-            self.is_a_sum = a.q.metric in ("recall", MISS_RATE) and self.a.terms.size == 1
-
-    def p_by_error(self, difference: float) -> float:
-        """That of the difference over the standard error of its interval. [COMPARE-UNLIKE]"""
-        if self.is_a_sum:  # over the units, so swaps vary at least as much as samples do
-            return 0
-        end = int(difference < 0)  # the one that faces 0
-        error = self.reaches(0.95)[end] / quantile(0.95)
-        return math.erfc(max(abs(difference) - abs(self.allowance[end]), 0) / error / math.sqrt(2))
 
     def reaches(self, level: float) -> Floats:
         """How far the interval reaches below the difference, and above. [COMPARE-DIFFERENCE]"""

@@ -141,12 +141,14 @@ def _notes(
             )
         if own.caution:
             yield f"The interval of {name} cannot be trusted, because {own.caution}."
-    if rare:
+    if not test.is_exact and (1 - options.confidence) * (1 + int(options.draws)) < 1:
+        yield "With so few --draws, no result can be significant at this --level. Take more."
+    if rare and figures[0].question.average in ("macro", "weighted"):
         yield f"Rare labels, with under {RARE} trials: {listed(rare)}."
     if test.caution:
         yield (
             f"The p-value and the interval of the difference cannot be trusted, because "
-            f"{test.caution}. The interval may be too narrow. [INTERVAL-CAUTION]"
+            f"{test.caution}. [INTERVAL-CAUTION]"
         )
 
 

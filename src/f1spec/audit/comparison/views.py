@@ -123,7 +123,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
     how = "exact" if test.is_exact else f"{int(options.draws):,} draws"
     unit = "sequence" if result.systems[0].kept.sequences else "row"
     if test.p_of_swaps not in (None, test.p_value):
-        how += ", raised to fit the difference's standard error"
+        how += f"; raised from {test.p_of_swaps:.3g} to fit the difference's standard error"
     clusters = f" in {counted(result.clusters, 'cluster')}" if result.clusters else ""
     ours, theirs = (each.question.labels for each in result.figures)
     labels = f"{len(ours):,} for A, and {len(theirs):,} for B"

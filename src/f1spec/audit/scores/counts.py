@@ -77,10 +77,11 @@ class Scored:
 
     @cached_property
     def intervals(self) -> Intervals | None:
-        method, level = self.options.interval, float(self.options.confidence)
-        return (
-            Intervals(units_of(self.rows)[0], method, level, self.is_corrected) if method else None
-        )
+        if not (method := self.options.interval):
+            return None
+        (units,), level = units_of(self.rows), float(self.options.confidence)
+        are_fixed = bool(self.options.labels or self.rows.columns)
+        return Intervals(units, method, level, self.is_corrected, are_fixed)
 
     @cached_property
     def left_out(self) -> set[str]:

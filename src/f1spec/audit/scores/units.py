@@ -29,7 +29,7 @@ def with_clusters(systems: Sequence[PairedRows], column: str | None) -> list[Pai
         side = rows.side_with(column) or 0
         raise Problem(
             f"{rows.place_of(side, empty[(ROW, PREDICTED_ROW)[side]][0])}: --cluster "
-            f"{quoted(column)} is empty or nested ({counted(empty[ROW].n_unique(), 'such row')} in "
+            f"{quoted(column)} is empty or a list ({counted(empty[ROW].n_unique(), 'such row')} in "
             "all). Give every row a cluster; a row that stands alone needs a value of its own."
         )
     if cells.has_nulls():
