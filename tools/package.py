@@ -39,6 +39,7 @@ def main() -> None:
     run(f1spec, "vendor", "oracle.py", "--check", says="intact and current")
     run(f1spec, "check", "my_metrics:f1", status=1, says="ZERO-DIVISION")
     run(f1spec, "vectors", says='"vectors"')
+    run(f1spec, "crosscheck", "precision=0.10", "f1=0.90", status=1, says="IMPOSSIBLE")
     run(f1spec, *claim, status=2, says="[audit]")
     run(*pip, "install", f"{wheel}[audit]")
     run(f1spec, *claim, "--format", "html", "--record", "record.json", says="</html>")

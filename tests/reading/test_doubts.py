@@ -19,7 +19,7 @@ def test_a_stop_names_its_evidence_its_option_and_the_way_on():
 def test_what_is_accepted_enters_the_signature_and_stays_as_a_note():
     found = report(f"score {CODES} --accept merged-numbers")
     stored = (SAMPLES / "signature-v2.txt").read_text().strip()
-    assert found["signature"] == stored.replace("spec=1.1", "spec=1.2")
+    assert found["signature"] == (SAMPLES / "signature-v3.txt").read_text().strip()
     assert report(f"score {CODES} --signature {stored}")["averages"] == found["averages"]
     assert [(d["doubt"], d["accepted"]) for d in found["doubts"]] == [("merged-numbers", True)]
     assert report(f"score {CODES} --signature {found['signature']}") == found

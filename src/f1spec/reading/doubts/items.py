@@ -36,7 +36,8 @@ def _unlike_items(read: WhatWasRead) -> Iterator[str]:
 
 @stop(
     "wrapped-items",
-    "Each cell must be one flat list of items. Take that list out in a data frame, and pass that.",
+    "Each cell must be one flat list of items. Choose such a column with --true-column, or take "
+    "the list out in a data frame and pass that.",
 )
 def _wrapped_items(read: WhatWasRead) -> Iterator[str]:
     """A gold cell seems to hold its items further down: beside a text, or by sentence."""
