@@ -57,7 +57,7 @@ def _are_compared(read: WhatWasRead) -> bool:
     return not (scores and (scores.width == 1 or read.gold.matrix))
 
 
-@stop("label-case", _SPELLING, since=1, in_matrix=_RENAME)
+@stop("label-case", _SPELLING, in_matrix=_RENAME)
 def _label_case(read: WhatWasRead) -> Iterator[str]:
     """A label differs from one of the other side only by case or Unicode form."""
     for side, other in read.sides[::-1] if _are_compared(read) else ():
@@ -89,7 +89,6 @@ def _grouped_digits(read: WhatWasRead) -> Iterator[str]:
 @stop(
     "score-as-label",
     "Give the gold file first and pass --threshold or --argmax, or --cells labels if it is one.",
-    since=1,
 )
 def _score_as_label(read: WhatWasRead) -> Iterator[str]:
     """One side holds fractions, and the other none."""
@@ -152,7 +151,6 @@ def _quoted_label(read: WhatWasRead) -> Iterator[str]:
 @stop(
     "label-without-column",
     "Name the predicted columns in order with --column-label, or rename labels with --map.",
-    since=1,
 )
 def _label_without_column(read: WhatWasRead) -> Iterator[str]:
     """The columns of one side do not stand for the labels of the other."""
