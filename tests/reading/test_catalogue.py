@@ -69,7 +69,7 @@ NEIGHBOURS = {
     "total-as-class": (text("a|a|b|Total", "a|b|b|b"), text("a|a|b|c", "a|b|b|b")),
     "marker-as-class": (text("a|[SEP]", "a|a"), text("a|SEP", "a|a")),
     "uncomputed-formulas": (sheet("=A5"), sheet("a")),
-    "uncomputed-formulas of zero": (formulas(0), formulas(1)),
+    "zero-formulas": (formulas(0), formulas(1)),
     "error-cells": (sheet("#N/A"), sheet(None)),
     "hidden-rows": (sheet("a", hidden=True), sheet("a")),
     "stray-quote": (
@@ -77,17 +77,17 @@ NEIGHBOURS = {
         csv('text,gold,pred|"x|y|z",a,b|w,b,b'),
     ),
     "merged-numbers": (text("250.0|250.00|2", "250|2|2"), text("250.0|250.0|2.0", "250|2|2")),
-    "merged-numbers of thousands": (text("1,000|2", "1|2"), text("1,000|2,000", "1|2")),
-    "split-label": (text("cat|dog", "Cat|dog"), text("cat|dog", "cot|dog")),
+    "integers-and-floats": (text("1,000|2", "1|2"), text("1,000|2,000", "1|2")),
+    "label-case": (text("cat|dog", "Cat|dog"), text("cat|dog", "cot|dog")),
     "grouped-digits": (text("2|1 500", "2|1500"), text("2|1 500", "2|1 500")),
     "score-as-label": (text("0|1", "0.2|1"), text("0.5|1", "0.2|1")),
-    "split-label of a number": (text("1|2", "01|2"), text("01|2", "01|2")),
+    "split-number": (text("1|2", "01|2"), text("01|2", "01|2")),
     "similar-labels": (text("a|a.", "a|a"), text("a|b.", "a|a")),
     "quoted-label": (text("a|b", '"a"|b'), text("5|b", "5'|b")),
     "label-without-column": tuple(text(x, ".9 .1|.2 .8", "--argmax") for x in ("1|2", "0|1")),
     "other-numbering": (text("1|2|3|3", "0|1|2|2"), text("1|2|3|3|1", "1|2|3|3|0")),
     "unlike-labels": (text("a|b", "0|1"), text("a|b", "1|b")),
-    "unlike-labels of one kind": (text("1|1", "0|0"), text("1|1", "0|1")),
+    "no-shared-label": (text("1|1", "0|0"), text("1|1", "0|1")),
     "blank-rows": tuple(csv("a,b|1,0|,|0,1", x) for x in ("a,b|,|1,0|0,1", "a,b|1,0|,|0,1")),
     "ids-off-by-one": tuple(
         text("1\ta|2\tb|3\ta", x, "--missing drop --drop-extra")
@@ -109,7 +109,7 @@ NEIGHBOURS = {
         text(f"Ana B-A B-A|ran O O|{gap}Bo B-A O", None, "--spans lenient") for gap in ("", "|")
     ),
     "unlike-items": tuple(items("[[0, 3]]", x) for x in ('[["0", "3"]]', "[[0, 3.0]]")),
-    "unlike-items in part": tuple(items("[[0, 3]]", f"[[0, 3], {x}]") for x in ("[4]", "[4, 5]")),
+    "unmatched-items": tuple(items("[[0, 3]]", f"[[0, 3], {x}]") for x in ("[4]", "[4, 5]")),
     "wrapped-items": tuple(items(x, x) for x in ('["Al", {"spans": [[0, 2]]}]', '["Al", "Bo"]')),
     "ids-in-items": tuple(items(x, x) for x in ('[{"id": 1}]', '[{"kb_id": 1}]')),
     "repeated-items": tuple(items("[[0, 3]]", f"[[0, 3], [0, {x}]]") for x in (3, 4)),
@@ -126,30 +126,16 @@ NEIGHBOURS = {
 }
 
 
-@pytest.mark.parametrize("case", {**CATALOGUE, **NEIGHBOURS})
-def test_a_doubt_and_its_neighbour(case):
-    raises, passes = NEIGHBOURS[case]
-    assert raised(raises()) == case.split()[:1]
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_a_doubt_and_its_neighbour(name):
+    raises, passes = NEIGHBOURS[name]
+    assert raised(raises()) == [name]
     assert raised(passes()) == []
-
-
-@pytest.mark.parametrize(
-    "case",
-    [
-        "uncomputed-formulas of zero",
-        "merged-numbers of thousands",
-        "unlike-labels of one kind",
-        "unlike-items in part",
-    ],
-)
-def test_weak_evidence_stops_nothing(case):
-    [doubt] = report(f"score {NEIGHBOURS[case][0]()}")["doubts"]
-    assert (doubt["doubt"], doubt["accepted"]) == (case.split()[0], False)
 
 
 def test_every_retired_name_is_still_accepted():
     names = [name for each in RETIRED.values() for name in each.split()]
-    newer = {"scattered-sentences", "zero-formulas", "split-label"}
+    newer = {"scattered-sentences", "zero-formulas"}
     newer |= {"unlike-items", "unmatched-items", "repeated-items", "wrapped-items", "ids-in-items"}
     newer |= {"word-pieces", "background-as-class"}
     assert len({*names, *CATALOGUE} - newer) == 82
@@ -169,9 +155,9 @@ IN_A_MATRIX = {
     "spreadsheet-text": ("a,#N/A", "a,#N/A"),
     "marker-as-class": ("a,[PAD]", "a,[PAD]"),
     "background-as-class": ("a,background FN", "a,background FP"),
-    "split-label": ("a,A", "a,b"),
+    "label-case": ("a,A", "a,b"),
     "grouped-digits": ("a,1 500", "a,1500"),
-    "split-label of a number": ("a,1", "a,01"),
+    "split-number": ("a,1", "a,01"),
     "similar-labels": ("cat,Cat", "cat,Cat"),
     "quoted-label": ("a,b", "a,'b'"),
 }
@@ -182,12 +168,10 @@ def matrix(down, across):
     return csv(f",{across}|{first},5,2|{second},3,0", None, MATRIX)()
 
 
-@pytest.mark.parametrize(
-    "case", sorted({*IN_A_MATRIX, *(x for x, each in CATALOGUE.items() if each.in_matrix)})
-)
-def test_a_doubt_in_a_confusion_matrix(case):
-    assert raised(matrix(*IN_A_MATRIX[case])) == case.split()[:1]
-    assert raised(f"{matrix(*IN_A_MATRIX[case])} --spelling same") == case.split()[:1]
+@pytest.mark.parametrize("name", [x for x, each in CATALOGUE.items() if each.in_matrix])
+def test_a_doubt_in_a_confusion_matrix(name):
+    assert raised(matrix(*IN_A_MATRIX[name])) == [name]
+    assert raised(f"{matrix(*IN_A_MATRIX[name])} --spelling same") == [name]
     assert raised(matrix("a,b", "a,b")) == []
 
 

@@ -113,7 +113,7 @@ def moved(values):
          []),
         (("label", [500, '"1,000"'] * 3), ("label", [500, 1000] * 3), "", ["grouped-digits"]),
         (("label", [500, 1000] * 3), ("label", [500, "1 000"] * 3), "", ["grouped-digits"]),
-        (("label", [500, "1.000", 1000]), ("label", [500, 1, 1000]), "", ["merged-numbers"]),
+        (("label", [500, "1.000", 1000]), ("label", [500, 1, 1000]), "", ["integers-and-floats"]),
         (("0", GOLD), ("0", PREDICTED), "--input-format txt", ["header"]),
         (("1", [1, 0, 1, 1]), ("1", [0, 0, 1, 1]), "--input-format txt", []),
         (("label", [*GOLD, "TP", "FN"]), ("label", [*PREDICTED, 4, 2]), "", ["total-as-class"]),

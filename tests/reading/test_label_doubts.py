@@ -29,10 +29,10 @@ TAGS = [["B-PER", "I-PER", "O"]], [["O", "B-PER", "I-PER"]]
 STOPS = [
     ("merged-numbers", *CODES, "--spelling same"),
     ("merged-numbers", "1,000|1|2", "1|1|2", "--spelling distinct"),
-    ("split-label", "+1|-1", "1|-1", "--spelling same"),
-    ("split-label", "1|2", "01|02", "--spelling distinct"),
-    ("split-label", "1|0", "1e0|0", "--spelling same"),
-    ("split-label", "1|0|-100", "True|False|True", "--spelling same"),
+    ("split-number", "+1|-1", "1|-1", "--spelling same"),
+    ("split-number", "1|2", "01|02", "--spelling distinct"),
+    ("split-number", "1|0", "1e0|0", "--spelling same"),
+    ("split-number", "1|0|-100", "True|False|True", "--spelling same"),
     ("quoted-label", "a|b", '"a"|b', "--delimiter ,"),
     ("unlike-labels", "a|b", "0|1", None),
     ("unlike-labels", "neg|pos", "LABEL_0|LABEL_1", None),
@@ -71,9 +71,9 @@ def test_a_stop_is_settled_by_its_option_or_accepted(name, gold, predicted, opti
 @pytest.mark.parametrize(
     ("name", "gold", "predicted", "option"),
     [
-        ("merged-numbers", "1|1.0|2", "1|2|2", "--spelling same"),
+        ("integers-and-floats", "1|1.0|2", "1|2|2", "--spelling same"),
         ("similar-labels", "1.1|1.10", "1.1|1.1", "--spelling distinct"),
-        ("unlike-labels", "1|1|1", "0|0|0", None),
+        ("no-shared-label", "1|1|1", "0|0|0", None),
         ("cells", "(1, 2)|(2, 1)", "(1, 2)|(1, 2)", "--cells labels"),
         ("cells", [["a", "a"], ["b"]], [["a"], ["b"]], "--cells lists"),
         ("cells", [["a", "b"], ["b"]], [["a", "c"], ["b"]], "--cells lists"),

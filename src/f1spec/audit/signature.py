@@ -14,7 +14,7 @@ from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
 from f1spec.text import quoted
 
-# All versions have one form. Version 1 is older than most doubts, so it takes all as notes.
+# All versions have one form. Version 1 is older than most doubts, so it takes them as notes.
 VERSION = 3
 _STATED_ALWAYS = ("zero_division", "beta", "draws", "seed")  # so nobody need know their defaults
 _FORM = re.compile(r"f1spec=([0-9]{1,4}),spec=([0-9]{1,4})\.([0-9]{1,4})((?:,[^,]+)*)")

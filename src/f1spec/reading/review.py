@@ -25,12 +25,9 @@ RETIRED = {
     "printed-object": "shortened-array",
     "stray-quote": "label-spans-lines",
     "label-without-column": "columns-from-zero",
-    "split-label": "label-case split-number",
     "similar-labels": "punctuated-label",
-    # These were notes, so they accept no stop.
     "": "tuple-as-list sheet-column-numbers parquet-index ids-kept-apart numbers-kept-apart "
-    "numbers-made-same blank-rows-kept integers-and-floats no-shared-label zero-formulas "
-    "unmatched-items",
+    "numbers-made-same blank-rows-kept",  # notes that are no longer given
 }
 _CURRENT = {old: str(name) for name, names in RETIRED.items() for old in names.split()}
 

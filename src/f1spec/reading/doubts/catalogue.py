@@ -10,10 +10,6 @@ Evidence = Callable[[WhatWasRead], Iterator[str]]  # a sentence; none if all is 
 _MATRICES_SINCE = 3  # the first version of the signature under which a doubt stops a matrix
 
 
-class Weak(str):
-    """Evidence that calls for a note, though its doubt is a stop. It comes after any other."""
-
-
 @dataclass(frozen=True)
 class Doubt:
     name: str  # permanent, since `--accept` puts it in signatures
@@ -30,8 +26,7 @@ class Doubt:
                 return None
             advice, since = self.in_matrix, since and max(since, _MATRICES_SINCE)
         evidence = next(self.evidence(read), None)
-        since = None if isinstance(evidence, Weak) else since
-        return Raised(self.name, str(evidence), advice, since) if evidence else None
+        return Raised(self.name, evidence, advice, since) if evidence else None
 
 
 CATALOGUE: dict[str, Doubt] = {}

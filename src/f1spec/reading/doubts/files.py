@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from f1spec.reading.cells import NUMBER
-from f1spec.reading.doubts.catalogue import Weak, note, stop
+from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.tables import ROW, OddCells
@@ -27,17 +27,21 @@ def _in_used_columns(file: Loaded, found: dict[int, OddCells]) -> list[OddCells]
     needs_pairs=False,
 )
 def _uncomputed_formulas(read: WhatWasRead) -> Iterator[str]:
-    """A column that is scored holds formulas whose results were never stored. Only a note where
-    some were, and the 0 of others may be a result."""
+    """A column that is scored holds formulas whose results were never stored."""
     for file in read.files:
         for cells in _in_used_columns(file, file.table.uncomputed):
             yield (
                 f"{file.table.source.path}: the column of cell {cells.first} has "
                 f"{counted(cells.count, 'formula')} with no computed result, only 0 or nothing."
             )
+
+
+@note("zero-formulas", "Score a copy that a spreadsheet program has recalculated.")
+def _zero_formulas(read: WhatWasRead) -> Iterator[str]:
+    """A column that is scored holds formulas whose 0 may stand for a result never computed."""
     for file in read.files:
         for cells in _in_used_columns(file, file.table.unsure_zeros):
-            yield Weak(
+            yield (
                 f"{file.table.source.path} asks to be recalculated, and stores 0 for "
                 f"{counted(cells.count, 'formula')}, from cell {cells.first}."
             )

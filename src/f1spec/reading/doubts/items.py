@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from f1spec.reading.doubts.catalogue import Weak, note, stop
+from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.items import ItemCoder
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.text import listed, printable
+
+_SAME_PARTS = (
+    "Items are equal only if all their parts are, and text never equals a number. Write both "
+    "sides alike, without parts such as a score or an id, or choose other columns with "
+    "--true-column and --pred-column."
+)
 
 
 def _forms(read: WhatWasRead) -> list[dict[str, int]]:
@@ -20,39 +26,12 @@ def _shown(read: WhatWasRead, form: str) -> str:
     return printable(form, 200) + " beside the label" * bool(read.options.item_label)
 
 
-@note("ids-in-items", "If it should not count, drop it in a data frame, and pass that.")
-def _ids_in_items(read: WhatWasRead) -> Iterator[str]:
-    """The items have a part such as id or score, which a right prediction need not share."""
-    for form in (form for forms in _forms(read) for form in forms):
-        if key := re.search(r'[{ ]("(?i:id|uuid|score|conf(idence)?|prob(ability)?)"):', form):
-            yield f"The items have the key {key[1]}, so an item is right only if that agrees too."
-
-
-@stop(
-    "unlike-items",
-    "Items are equal only if all their parts are, and text never equals a number. Write both "
-    "sides alike, without parts such as a score or an id, or choose other columns with "
-    "--true-column and --pred-column.",
-)
+@stop("unlike-items", _SAME_PARTS)
 def _unlike_items(read: WhatWasRead) -> Iterator[str]:
-    """The sides' items differ in their keys, their lengths or the kinds of their parts. Only a
-    note if some are alike in those, and others are not or none is right."""
-    if not (forms := _forms(read)):
-        return
-    if forms[0].keys().isdisjoint(forms[1]):
+    """The sides' items differ in their keys, their lengths or the kinds of their parts."""
+    if (forms := _forms(read)) and forms[0].keys().isdisjoint(forms[1]):
         ours, theirs = (_shown(read, next(iter(each))) for each in forms)
         yield f"No item can be right: the gold ones are {ours}, and the predicted ones {theirs}."
-    for side, other in read.sides[::-1]:
-        for form, code in forms[side.number].items():
-            if form not in forms[other.number]:
-                fault = f"an item is {_shown(read, form)}, as none of the other side is."
-                yield Weak(f"{side.place_of([code])}: {fault}")
-    gold, predicted = read.gold, read.predicted
-    pairs = sorted((i, j) for i, j, _ in read.distinct_pairs if gold.sets[i] and predicted.sets[j])
-    if pairs and all(gold.items[i].isdisjoint(predicted.items[j]) for i, j in pairs):
-        i, j = pairs[0]
-        ours, theirs = listed(gold.labels_of(i), 2), listed(predicted.labels_of(j), 2)
-        yield Weak(f"No predicted item is right. One row has {theirs} for the gold {ours}.")
 
 
 @stop(
@@ -69,6 +48,32 @@ def _wrapped_items(read: WhatWasRead) -> Iterator[str]:
         yield f"{read.gold.place_of([forms['text']])}: some items are text, and others nested."
     if are_lists and len({form.count("list of") for form in forms}) > 1:
         yield f"{read.gold.table.place()}: the items are lists of lists, of several lengths."
+
+
+@note("ids-in-items", "If it should not count, drop it in a data frame, and pass that.")
+def _ids_in_items(read: WhatWasRead) -> Iterator[str]:
+    """The items have a part such as id or score, which a right prediction need not share."""
+    for form in (form for forms in _forms(read) for form in forms):
+        if key := re.search(r'[{ ]("(?i:id|uuid|score|conf(idence)?|prob(ability)?)"):', form):
+            yield f"The items have the key {key[1]}, so an item is right only if that agrees too."
+
+
+@note("unmatched-items", _SAME_PARTS)
+def _unmatched_items(read: WhatWasRead) -> Iterator[str]:
+    """Some items have a form that the other side never has, or no item at all is right."""
+    if not (forms := _forms(read)) or forms[0].keys().isdisjoint(forms[1]):
+        return
+    for side, other in read.sides[::-1]:
+        for form, code in forms[side.number].items():
+            if form not in forms[other.number]:
+                fault = f"an item is {_shown(read, form)}, as none of the other side is."
+                yield f"{side.place_of([code])}: {fault}"
+    gold, predicted = read.gold, read.predicted
+    pairs = sorted((i, j) for i, j, _ in read.distinct_pairs if gold.sets[i] and predicted.sets[j])
+    if pairs and all(gold.items[i].isdisjoint(predicted.items[j]) for i, j in pairs):
+        i, j = pairs[0]
+        ours, theirs = listed(gold.labels_of(i), 2), listed(predicted.labels_of(j), 2)
+        yield f"No predicted item is right. One row has {theirs} for the gold {ours}."
 
 
 @note("repeated-items")

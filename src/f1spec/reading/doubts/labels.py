@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, is_marker, label_of
-from f1spec.reading.doubts.catalogue import Weak, note, stop
+from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.matching import FEW_ROWS, Side
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.text import listed, loose, quoted
@@ -26,18 +26,29 @@ def _is_formatting(read: WhatWasRead, side: Side) -> bool:
     return len(styles) == 1 and styles.isdisjoint({",000", ".000"}) and not has_codes
 
 
+def _collapsed(read: WhatWasRead) -> Iterator[tuple[Side, str, str]]:
+    for side in (read.gold, read.predicted):
+        for label, ways in list(side.collapsed.items())[:1]:
+            yield side, label, listed(ways)
+
+
 @stop("merged-numbers", _SPELLING)
 def _merged_numbers(read: WhatWasRead) -> Iterator[str]:
-    """One file spells a number in several ways, such as 250.0 and 250.00, which may be codes.
-    Only a note for integers written partly as floats, and for a label such as 1,000."""
-    sides = () if read.options.spelling else (read.gold, read.predicted)
-    for side in sorted(sides, key=lambda side: _is_formatting(read, side)):
-        for label, ways in side.collapsed.items():
-            fault = f"{listed(ways)} were all read as the label {quoted(label)}."
-            yield Weak(fault) if _is_formatting(read, side) else side.at_label(label, fault)
-    for side in sides:
+    """One file spells a number in several ways, such as 250.0 and 250.00, which may be codes."""
+    for side, label, ways in () if read.options.spelling else _collapsed(read):
+        if not _is_formatting(read, side):
+            yield side.at_label(label, f"{ways} were all read as the label {quoted(label)}.")
+
+
+@note("integers-and-floats", "To keep the labels as they are written, pass --spelling distinct.")
+def _integers_and_floats(read: WhatWasRead) -> Iterator[str]:
+    """One file writes an integer both as 1 and as 1.0, or has a label such as 1,000."""
+    for side, _, ways in () if read.options.spelling else _collapsed(read):
+        if _is_formatting(read, side):
+            yield f"{ways} were read as one label."
+    for side in () if read.options.spelling else (read.gold, read.predicted):
         for typed, label in side.thousands.items():
-            yield Weak(f"{quoted(typed)} was read as {quoted(label)}, and not as thousands.")
+            yield f"{quoted(typed)} was read as {quoted(label)}, and not as thousands."
 
 
 def _are_compared(read: WhatWasRead) -> bool:
@@ -46,18 +57,18 @@ def _are_compared(read: WhatWasRead) -> bool:
     return not (scores and (scores.width == 1 or read.gold.matrix))
 
 
-@stop("split-label", _SPELLING, in_matrix=_RENAME)
-def _split_label(read: WhatWasRead) -> Iterator[str]:
-    """A label is another spelling of one of the other side, such as Cat for cat, or 01 for 1."""
-    is_open = _are_compared(read) and not read.options.spelling
-    for side, other in read.sides[::-1] if is_open else ():
-        form = form_of if side.number else loose  # gold labels such as 1.1 and 1.10 may be codes
-        spelled = {form(label): label for label in sorted(other.labels)}
-        twins = {x: y for x in sorted(side.labels - other.labels) if (y := spelled.get(form(x)))}
-        if twins:  # in ASCII, since two Unicode forms look alike
-            ours, theirs = (listed(x, 4, lambda y: ascii(y[:60])) for x in (twins, twins.values()))
-            fault = f"{ours} and the other side's {theirs} differ only by case or form."
-            yield side.at_label(min(twins), fault)
+@stop("label-case", _SPELLING, since=1, in_matrix=_RENAME)
+def _label_case(read: WhatWasRead) -> Iterator[str]:
+    """A label differs from one of the other side only by case or Unicode form."""
+    for side, other in read.sides[::-1] if _are_compared(read) else ():
+        spelled = {} if read.options.spelling else {loose(x): x for x in sorted(other.labels)}
+        for label in sorted(side.labels - other.labels):
+            if twin := spelled.get(loose(label)):
+                yield side.at_label(
+                    label,
+                    f"the label {label[:60]!a} differs from the other side's {twin[:60]!a} "
+                    "only by case or Unicode form.",
+                )
 
 
 @stop(
@@ -78,6 +89,7 @@ def _grouped_digits(read: WhatWasRead) -> Iterator[str]:
 @stop(
     "score-as-label",
     "Give the gold file first and pass --threshold or --argmax, or --cells labels if it is one.",
+    since=1,
 )
 def _score_as_label(read: WhatWasRead) -> Iterator[str]:
     """One side holds fractions, and the other none."""
@@ -93,6 +105,18 @@ def _score_as_label(read: WhatWasRead) -> Iterator[str]:
             known = set(map(form_of, other.labels))
             for label in (x for x in found if form_of(x) not in known):
                 yield side.at_label(label, f"{quoted(label)} looks like a score. [INPUT-LABEL]")
+
+
+@stop("split-number", _SPELLING, in_matrix=_RENAME)
+def _split_number(read: WhatWasRead) -> Iterator[str]:
+    """A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1."""
+    unseen = sorted(read.predicted.labels - read.gold.labels)
+    if unseen and not read.options.spelling and _are_compared(read):
+        spelled = {form_of(label): label for label in sorted(read.gold.labels)}
+        twins = {x: spelled.get(form_of(x), x) for x in unseen}
+        if split := {x: twin for x, twin in twins.items() if loose(twin) != loose(x)}:
+            fault = f"the predicted {listed(split)} and the gold {listed(split.values())}"
+            yield read.predicted.at_label(min(split), f"{fault} were read as different labels.")
 
 
 @note(
@@ -128,6 +152,7 @@ def _quoted_label(read: WhatWasRead) -> Iterator[str]:
 @stop(
     "label-without-column",
     "Name the predicted columns in order with --column-label, or rename labels with --map.",
+    since=1,
 )
 def _label_without_column(read: WhatWasRead) -> Iterator[str]:
     """The columns of one side do not stand for the labels of the other."""
@@ -178,6 +203,13 @@ def _other_numbering(read: WhatWasRead) -> Iterator[str]:
             )
 
 
+def _share_nothing(read: WhatWasRead) -> bool:
+    ours, theirs = read.gold.labels, read.predicted.labels
+    if read.options.has_sequences:  # both sides may be padded alike, whatever their tags
+        ours, theirs = ({x for x in side if not is_marker(x)} for side in (ours, theirs))
+    return bool(ours and theirs) and ours.isdisjoint(theirs) and not read.predicted.matrix
+
+
 def _are_unlike(read: WhatWasRead) -> bool:
     """Whether the labels are of different kinds, or too many for a model to miss them all."""
     ours, theirs = (
@@ -195,11 +227,13 @@ def _are_unlike(read: WhatWasRead) -> bool:
 
 @stop("unlike-labels", f"Rename labels with --map FILE, or choose {_SAME_NAMES}")
 def _unlike_labels(read: WhatWasRead) -> Iterator[str]:
-    """The sides share no label. Only a note if the labels are of one kind, and the rows few or of
-    one class."""
-    ours, theirs = read.gold.labels, read.predicted.labels
-    if read.options.has_sequences:  # both sides may be padded alike, whatever their tags
-        ours, theirs = ({x for x in side if not is_marker(x)} for side in (ours, theirs))
-    if ours and theirs and ours.isdisjoint(theirs) and not read.predicted.matrix:
-        said = f"The sides share no label: {_both(read)}"
-        yield said if _are_unlike(read) else Weak(said)
+    """The sides share no label, and seem to name the classes differently."""
+    if _share_nothing(read) and _are_unlike(read):
+        yield f"The sides share no label: {_both(read)}"
+
+
+@note("no-shared-label", "If that is unexpected, see --map, --true-column and --pred-column.")
+def _no_shared_label(read: WhatWasRead) -> Iterator[str]:
+    """The sides share no label, though their labels are of one kind."""
+    if _share_nothing(read) and not _are_unlike(read):
+        yield f"The sides share no label: {_both(read)}"

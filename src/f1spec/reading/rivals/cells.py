@@ -23,16 +23,16 @@ _WHOLE = f"{AS_SEQUENCES}; --cells labels scores each whole cell as right or wro
 
 # The evidence of each follows a cell.
 _ITEMS = Rival("a list of items", "is nested.", AS_ITEMS, wins=True, since=3)
-_SOME_LISTS = Rival("a list", "is a list, though some cells are not.", _LISTS, wins=True)
-_UNQUOTED = Rival("a list", "looks like one.", _PLAIN, wins=True)
+_SOME_LISTS = Rival("a list", "is a list, though some cells are not.", _LISTS, wins=True, since=1)
+_UNQUOTED = Rival("a list", "looks like one.", _PLAIN, wins=True, since=1)
 _TAGS_IN_ONE = Rival("a sequence of tags", "ends in a tag.", _WHOLE, wins=True)
 _JOINED = Rival("several labels", "is made of other labels.", "If it is a list, pass --separator.")
-_NO_LIST = Rival("one label", "is no list, though other cells are.", _LISTS, wins=True)
+_NO_LIST = Rival("one label", "is no list, though other cells are.", _LISTS, wins=True, since=1)
 _MIXED = "mixes numbers and text. [INPUT-KIND]"
-_TABLE_ROW = Rival("a row of a table", _MIXED, _LISTS, wins=True)
+_TABLE_ROW = Rival("a row of a table", _MIXED, _LISTS, wins=True, since=1)
 _TAGS = Rival("a sequence", "holds tags.", _IN_ORDER, wins=True)
 _ONE_LIST = Rival("a row for each item", "was read as one row.", _ONE_ROW, wins=True)
-_FLAGS = Rival("a sequence or 0/1 values", "repeats 0 or 1.", _IN_ORDER, wins=True)
+_FLAGS = Rival("a sequence or 0/1 values", "repeats 0 or 1.", _IN_ORDER, wins=True, since=1)
 _RANKING = Rival("a ranking", "has the labels of every other list.", _IN_ORDER, wins=True)
 _ID_AND_LABEL = Rival("an id and a label", "is a pair, as every list is.", _LISTS, wins=True)
 _REPEATS = Rival("a sequence", "repeats a label.", _IN_ORDER)

@@ -79,7 +79,7 @@ def _data(side: Side, other: Side) -> Rival | None:
     names = [table.names[j] for j in side.loaded.columns.labels[side.number]]
     if not any(names) or (not table.names[0] and names[0] == "0"):  # as a data frame writes it
         return None
-    row = Rival("data", f"It is {listed(table.names)}.", _IS_DATA, wins=True)
+    row = Rival("data", f"It is {listed(table.names)}.", _IS_DATA, wins=True, since=1)
     if side.matrix:
         is_flags = len(names) > 1 and set(names) <= {"0", "1"} and not side.matrix.has_scores
         return row if is_flags else None

@@ -10,7 +10,12 @@ from f1spec.reading.labels.matching import Side
 from f1spec.reading.names import has_usual_name, title_of
 from f1spec.reading.options import ROLES
 from f1spec.reading.pairing.pairs import is_by_id
-from f1spec.reading.pairing.shared_keys import complete, disagreeing_key, shared_keys
+from f1spec.reading.pairing.shared_keys import (
+    complete,
+    disagreeing_key,
+    is_partly_displaced,
+    shared_keys,
+)
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.rows import PREDICTED_ROW
 from f1spec.reading.tables import ROW
@@ -44,17 +49,11 @@ def _others(read: WhatWasRead, is_joined: bool) -> Iterator[Rival | None]:
     yield _gold_copy(read)
     yield _other_tokens(read)
     yield _shuffled_index(read)
-    for match in (x for x in found if not x.is_in_step):
-        key, is_alike = match.gold, match.is_named_alike
-        if match.has_same_values:  # so few that it may be chance, but keys tend to come first
-            is_index = any(each.is_index and not each.name for each in match)
-            wins = all(each.position < 4 and any(each.table.names) for each in match)
-            if (is_alike or is_index) and not is_joined:
-                evidence = f"Its {match.predicted.title} has the gold file's values in other rows."
-                yield Rival(_ANOTHER, evidence, "Join the files with --id.", wins)
-        elif is_alike and (key.is_index or all(each.counts_from is not None for each in match)):
+    for match in (x for x in found if x.is_named_alike and not x.has_same_values):
+        key = match.gold
+        if key.is_index or all(each.counts_from is not None for each in match):
             yield Rival("other rows", "The files number their rows differently.")
-        elif is_alike and key.is_telling and not key.is_measure:
+        elif key.is_telling and not key.is_measure and not is_partly_displaced(match):
             yield Rival("other rows", f"The values of {key.title} differ between paired rows.")
 
 
