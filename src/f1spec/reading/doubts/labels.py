@@ -1,7 +1,6 @@
 """Doubts about labels: two classes may be merged, or one split in two."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from f1spec.reading.cells import BOOLEANS, INTEGER, NUMBER, form_of, is_marker, label_of
@@ -61,7 +60,11 @@ def _are_compared(read: WhatWasRead) -> bool:
 def _label_case(read: WhatWasRead) -> Iterator[str]:
     """A label differs from one of the other side only by case or Unicode form."""
     for side, other in read.sides[::-1] if _are_compared(read) else ():
-        spelled = {} if read.options.spelling else {loose(x): x for x in sorted(other.labels)}
+        spelled = (
+            {}
+            if read.options.spelling
+            else {loose(x): x for x in sorted(other.labels & read.alike)}
+        )
         for label in sorted(side.labels - other.labels):
             if twin := spelled.get(loose(label)):
                 yield side.at_label(
@@ -112,8 +115,8 @@ def _split_number(read: WhatWasRead) -> Iterator[str]:
     """A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1."""
     unseen = sorted(read.predicted.labels - read.gold.labels)
     if unseen and not read.options.spelling and _are_compared(read):
-        spelled = {form_of(label): label for label in sorted(read.gold.labels)}
-        twins = {x: spelled.get(form_of(x), x) for x in unseen}
+        spelled = {read.forms[label]: label for label in sorted(read.gold.labels & read.alike)}
+        twins = {x: spelled.get(read.forms[x], x) for x in unseen}
         if split := {x: twin for x, twin in twins.items() if loose(twin) != loose(x)}:
             fault = f"the predicted {listed(split)} and the gold {listed(split.values())}"
             yield read.predicted.at_label(min(split), f"{fault} were read as different labels.")
@@ -126,11 +129,8 @@ def _split_number(read: WhatWasRead) -> Iterator[str]:
 )
 def _similar_labels(read: WhatWasRead) -> Iterator[str]:
     """Labels that differ only in spelling, or by punctuation at the end, were kept apart."""
-    if not read.options.spelling and _are_compared(read):
-        forms = {label: form_of(label) for label in read.labels}
-        times = Counter(forms.values())
-        if twins := sorted(label for label, form in forms.items() if times[form] > 1):
-            yield f"{listed(twins)} differ only by case or form, and were kept apart."
+    if not read.options.spelling and _are_compared(read) and read.alike:
+        yield f"{listed(sorted(read.alike))} differ only by case or form, and were kept apart."
     for label in sorted(x for x in read.labels if x[-1:] in ".!,;:"):
         if (bare := label.rstrip(".!,;:")) in read.labels:
             yield f"{quoted(label)} and {quoted(bare)} were scored as two classes."

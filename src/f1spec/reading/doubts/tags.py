@@ -54,11 +54,13 @@ def _one_sentence(read: WhatWasRead) -> Iterator[str]:
 @stop("unlike-types", "Choose the columns of tags with --true-column and --pred-column.")
 def _unlike_types(read: WhatWasRead) -> Iterator[str]:
     """The sides share no type of entity."""
+    if not read.options.spans:
+        return
     ours, theirs = (
         {tag[2:] for tag in side.labels if re.fullmatch("[BIESLU](-.*)?", tag)}
         for side in (read.gold, read.predicted)
     )
-    if read.options.spans and len(ours | theirs) > 2 and ours and theirs and not ours & theirs:
+    if len(ours | theirs) > 2 and ours and theirs and not ours & theirs:
         gold, predicted = listed(sorted(ours), 4), listed(sorted(theirs), 4)
         yield f"The gold entities have the types {gold}, and the predicted ones {predicted}."
 

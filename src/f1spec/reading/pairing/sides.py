@@ -1,10 +1,13 @@
 """Both sides as they were read, for the choices and the doubts to look at."""
 
+from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import polars as pl
 
+from f1spec.reading.cells import form_of
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.labels.matching import Side
 from f1spec.reading.options import ROLES, ReadingOptions
@@ -32,6 +35,16 @@ class WhatWasRead:
     @cached_property
     def labels(self) -> set[str]:
         return self.gold.labels | self.predicted.labels
+
+    @cached_property
+    def forms(self) -> dict[str, str | Fraction]:
+        return {label: form_of(label) for label in self.labels}
+
+    @cached_property
+    def alike(self) -> set[str]:
+        """The labels that have the form of another. Among many, that is very few."""
+        times = Counter(self.forms.values())
+        return {label for label, form in self.forms.items() if times[form] > 1}
 
     @cached_property
     def _distinct(self) -> pl.DataFrame:
