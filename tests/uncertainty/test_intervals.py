@@ -173,7 +173,7 @@ def test_a_label_with_one_row_suggests_that_others_are_missing():
 
 
 def test_macro_f1_over_many_small_classes_is_covered():
-    """Each class has a true F1 of 0.7. Without the allowance for bias, 40% of these miss it."""
+    """Each class has a true F1 of 0.7. Without the allowance for bias, half of these miss it."""
     stream, covered = np.random.RandomState(0), 0
     for _ in range(20):
         gold = stream.randint(1000, size=15_000)

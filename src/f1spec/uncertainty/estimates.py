@@ -21,7 +21,8 @@ class Estimate:
 
     def __init__(self, terms: Terms, among: Flags | bool = True, *, by_leverage: bool) -> None:
         self.terms, self.q, self.by_leverage = terms, terms.q, by_leverage
-        self.parts = terms.q.ratio(Counts(*terms.counts.T))  # of each entry
+        self._entries = Counts(*terms.counts.T)
+        self.parts = terms.q.ratio(self._entries)  # of each entry
         self.scores = scores_of(terms.totals, self.q)
         self.shares = shares_of(terms.totals, ~np.isnan(self.scores) & among, self.q)
         self.scores = np.nan_to_num(self.scores)
@@ -44,7 +45,7 @@ class Estimate:
     @cached_property
     def _weights(self) -> Floats:
         """Each entry's part of all the support, if that weighs the terms."""
-        own = oracle.support(Counts(*self.terms.counts.T)) * (self.shares[self.terms.term] > 0)
+        own = oracle.support(self._entries) * (self.shares[self.terms.term] > 0)
         return _over(own * (self.q.average == "weighted"), self.support @ (self.shares > 0))
 
     @cached_property
@@ -91,7 +92,7 @@ class Estimate:
         by_weight = terms.total(self._pulls * self._weights).sum()
         alarms = self.q.ratio(Counts(0 * scores, terms.totals.fp, 0 * scores)).denominator
         part = _over(alarms, self.denominators)
-        holders = terms.total(oracle.support(Counts(*terms.counts.T)) > 0)
+        holders = terms.total(oracle.support(self._entries) > 0)
         fixed = _over(scores * part * (1 - part), holders)
         return np.array([self.shares @ curved + by_weight, self.shares @ (curved + fixed)])
 

@@ -61,10 +61,12 @@ def _how(verdict: Verdict) -> str:
 def _shown(verdict: Verdict) -> str:
     """With enough decimals that a figure which misses a bound does not look equal to it."""
     claim, exact = verdict.claim, verdict.figure.shown
-    texts = (_printed(claim, exact, more) for more in range(2, 20) if claim.bound)
-    bound = (_printed(claim, claim.printed.value, more) for more in range(2, 20))
-    unlike = (ours for ours, theirs in zip(texts, bound, strict=False) if ours != theirs)
-    return next(unlike, _printed(claim, exact, 2))
+    if claim.bound:
+        for more in range(2, 20):
+            text = _printed(claim, exact, more)
+            if text != _printed(claim, claim.printed.value, more):
+                return text
+    return _printed(claim, exact, 2)
 
 
 def _with_spread(verdict: Verdict) -> str:

@@ -47,7 +47,7 @@ class Scored:
     def labels(self) -> ScoresByLabel:
         return label_scores({x: self.question(x, None) for x in self.metrics}, self.intervals)
 
-    @property
+    @cached_property
     def rare(self) -> list[str]:
         """The labels that are rare for any metric. [INTERVAL-MACRO]"""
         asked = (self.question(each, "macro") for each in self.metrics)
