@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from f1spec.cli.common import Format, could_not_run
-from f1spec.reading.problems import Problem
+from f1spec.cli.common import Format
+from f1spec.cli.scoring import running
 
 
 def crosscheck(
@@ -32,10 +32,8 @@ def crosscheck(
     """
     from f1spec.crosscheck import api  # here, so that the other commands start sooner
 
-    try:
+    with running():
         result = api.crosscheck(figures or None, rows=rows, positives=positives, report=report)
-    except Problem as problem:
-        could_not_run(str(problem))
     typer.echo(result.render(format.value), nl=False)
     if not result:
         raise typer.Exit(1)

@@ -16,9 +16,7 @@ from f1spec.conventions.question import of_absence
 from f1spec.reading.lazy_columns import ScoreColumns
 from f1spec.reading.rows import PREDICTED_ROW, PairedRows
 from f1spec.reference import Counts, Exact
-
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from f1spec.uncertainty.units import Flags, Floats
 
 
 class Decider:

@@ -40,6 +40,13 @@ def hashed(texts: pl.Series) -> pl.Series:
     return texts.hash().cast(pl.UInt32, wrap_numerical=True)
 
 
+def first_number(hashes: pl.Series) -> int | None:
+    """0 or 1, if these are the hashes of row numbers that count from there."""
+    places = pl.int_range(0, len(hashes), 1 + len(hashes) // SAMPLE, eager=True)
+    sample = hashes.gather(places)
+    return next((n for n in (0, 1) if sample.equals(hashed((places + n).cast(pl.String)))), None)
+
+
 def candidates(spare: Sequence[int], head: pl.DataFrame) -> list[int]:
     """The columns to keep hashes of: all, or in a very wide file those most like keys."""
 
@@ -81,13 +88,7 @@ class Key:
 
     @cached_property
     def counts_from(self) -> int | None:
-        """0 or 1, if the column counts the rows from there."""
-        first = self.head[0]
-        if first not in ("0", "1"):
-            return None
-        places = pl.int_range(0, len(self.own), 1 + len(self.own) // SAMPLE, eager=True)
-        numbers = hashed((places + int(first)).cast(pl.String))
-        return int(first) if self.own.gather(places).equals(numbers) else None
+        return first_number(self.own)
 
     @cached_property
     def variety(self) -> int:

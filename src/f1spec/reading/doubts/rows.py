@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from f1spec.reading.columns.keys import SAMPLE, key_text
+from f1spec.reading.columns.keys import SAMPLE, first_number, hashed, key_text
 from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.names import COUNT, OF_SIDE, is_id_name, named, plain, title_of
 from f1spec.reading.pairing.pairs import blank_rows_as_cells, is_by_id, takes_blank_rows
@@ -38,10 +38,9 @@ def _blank_rows(read: WhatWasRead) -> Iterator[str]:
 def _ids_off_by_one(read: WhatWasRead) -> Iterator[str]:
     """The files were joined on row numbers, which one counts from 0 and the other from 1."""
     files = read.gold.loaded, read.predicted.loaded
-    if is_by_id(*files) and len({file.frame.height for file in files}) == 1:
-        ids = [key for f in files for key in f.keys(f.frame) if [key.position] == f.columns.id]
-        if {key.counts_from for key in ids} == {0, 1}:
-            yield "The files have equally many rows, but one counts its ids from 0 and one from 1."
+    is_even = is_by_id(*files) and files[0].frame.height == files[1].frame.height
+    if is_even and {first_number(hashed(file.frame["id"])) for file in files} == {0, 1}:
+        yield "The files have equally many rows, but one counts its ids from 0 and one from 1."
 
 
 @note("other-key-disagrees")

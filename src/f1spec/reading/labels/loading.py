@@ -9,7 +9,7 @@ from functools import partial
 import polars as pl
 
 from f1spec.reading.cells import label_of, number_of
-from f1spec.reading.columns.ids import comparable, stored, without_zeros
+from f1spec.reading.columns.ids import comparable, stored
 from f1spec.reading.columns.keys import KEY, SAMPLE, Key, candidates, hashed, key_text
 from f1spec.reading.columns.roles import Columns, columns_of
 from f1spec.reading.formats import opened
@@ -97,7 +97,10 @@ def _read_ahead(first: pl.DataFrame, rest: Iterator[pl.DataFrame]) -> Iterator[p
 
 
 def settle_ids(gold: Loaded, predicted: Loaded) -> None:
-    """Give each frame one column "id", spelled alike in both, if the rows are to pair by it."""
+    """Give each frame one column "id", spelled alike in both files.
+
+    An id that the files are not joined on is hashed, like any other column that could be a key.
+    """
     files = [gold] if gold is predicted else [gold, predicted]
     widths = [len(file.columns.id) for file in files]
     if all(widths) and len(set(widths)) > 1:
@@ -107,6 +110,10 @@ def settle_ids(gold: Loaded, predicted: Loaded) -> None:
         ids = comparable([file.frame[names].get_columns() for file in group])
         for file, column in zip(group, ids, strict=True):
             file.frame = file.frame.drop(names).with_columns(column)
+            if len(group) == 2:
+                file.hashed = {j: x for j, x in file.hashed.items() if j not in file.columns.id}
+            elif name := file.hashed.get(file.columns.id[0]):
+                file.frame = file.frame.with_columns(hashed(column).alias(name))
 
 
 def _fold_of(cell: str) -> str:
@@ -175,13 +182,7 @@ def _encoded(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
     is_needed = loaded.table.options.id or loaded.hashed
     ids = [(stored if is_needed else key_text)(batch[str(j)]) for j in loaded.columns.id]
     columns += [column.alias(f"id {i}") for i, column in enumerate(ids)]
-    # Stripping text is slow enough not to do it twice.
-    texts = {
-        j: x
-        for j, x in zip(loaded.columns.id, ids, strict=True)
-        if batch[str(j)].dtype == pl.String
-    }
     for j, name in loaded.hashed.items():
-        text = without_zeros(texts[j]) if j in texts else key_text(batch[str(j)])
-        columns.append(hashed(text).alias(name))
+        if j not in loaded.columns.id:
+            columns.append(hashed(key_text(batch[str(j)])).alias(name))
     return batch.select(ROW, "blank", *columns)

@@ -25,13 +25,8 @@ def shared_keys(read: WhatWasRead) -> list[Match]:
     pairs = complete(read)
     if pairs.height < 2:
         return []
-    ours, theirs = gold.keys(pairs), predicted.keys(pairs)
-    is_joined = is_by_id(gold, predicted)
-    if is_joined:
-        ours = [key for key in ours if key.position not in gold.columns.id]
-        theirs = [key for key in theirs if key.position not in predicted.columns.id]
-    found = matches(ours, theirs)
-    if is_joined:  # then each file may well number its rows in its own order
+    found = matches(gold.keys(pairs), predicted.keys(pairs))
+    if is_by_id(gold, predicted):  # then each file may well number its rows in its own order
         is_in_order = pairs[PREDICTED_ROW].is_sorted()
         found = [
             match

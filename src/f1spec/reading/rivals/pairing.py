@@ -48,7 +48,7 @@ def _others(read: WhatWasRead, is_joined: bool) -> Iterator[Rival | None]:
     yield from () if is_joined else map(_respelled_key, found)
     yield _gold_copy(read)
     yield _other_tokens(read)
-    yield _shuffled_index(read)
+    yield None if is_joined else _shuffled_index(read)
     for match in (x for x in found if x.is_named_alike and not x.has_same_values):
         key = match.gold
         if key.is_index or all(each.counts_from is not None for each in match):
