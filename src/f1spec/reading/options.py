@@ -97,34 +97,15 @@ class ReadingOptions:
     )
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            _check(each, getattr(self, each.name))
+        given = {flag for each in fields(self) for flag in _flags(each, getattr(self, each.name))}
         for rivals in _RIVALS:
-            given = [f"--{key(name)}" for name in rivals if getattr(self, name)]
-            if len(given) > 1:
-                raise Problem(f"{' and '.join(given)} do not go together; keep one.")
-        if self.inclusive and not self.threshold:
-            raise Problem("--inclusive needs --threshold.")
-        if self.drop_totals and not self.confusion_matrix:
-            raise Problem("--drop-totals needs --confusion-matrix.")
-        if self.map_only_in and not self.map:
-            raise Problem("--map-only-in needs --map.")
-        if self.cells in ("labels", "items") and self.separator:
-            raise Problem(f"--cells {self.cells} and --separator do not go together; keep one.")
-        if self.item_label and not self.has_items:
-            raise Problem("--item-label needs --cells items.")
+            if len(clash := [flag for flag in rivals if flag in given]) > 1:
+                raise Problem(f"{' and '.join(clash)} do not go together; keep one.")
+        for flag, needed in _NEEDS.items():
+            if flag in given and given.isdisjoint(needed):
+                raise Problem(f"{flag} needs {' or '.join(needed)}.")
         if re.fullmatch("0|-[0-9]+", self.item_label or ""):
             raise Problem("--item-label counts from 1, so the type in [start, end, type] is 3.")
-        if self.has_items and (self.has_scores or self.confusion_matrix):
-            raise Problem("--cells items needs lists of items, not scores or a confusion matrix.")
-        if self.spans and self.cells not in (None, "sequences"):
-            raise Problem(f"--spans and --cells {self.cells} do not go together; keep one.")
-        if self.has_sequences and (self.has_scores or self.confusion_matrix):
-            raise Problem("sequences need a tag for each token, not scores or a confusion matrix.")
-        if self.sentence_column and not self.has_sequences:
-            raise Problem("--sentence-column needs --spans or --cells sequences.")
-        if "conll" in self.input_format and not self.has_sequences:
-            raise Problem("--input-format conll needs --spans or --cells sequences.")
         if (size := self.batch_size) and not re.fullmatch(r"[1-9][0-9]{0,8}", size):
             raise Problem(f"--batch-size is {quoted(size)}; give a whole number of rows above 0.")
 
@@ -165,15 +146,24 @@ class ReadingOptions:
         return self.header if self.header or self.no_header else None
 
 
-_ABOUT_ROWS = (
-    "true_column pred_column id weight_column by cluster fold_column batch_size threshold argmax"
-)
-_RIVALS = [
-    ("header", "no_header", "header_only_in"),
-    ("threshold", "argmax"),
-    ("fold_column", "batch_size"),
-    *(("confusion_matrix", name) for name in _ABOUT_ROWS.split()),
+_ABOUT_ROWS = ("--true-column", "--pred-column", "--id", "--weight-column", "--by", "--cluster")
+_RIVALS = [  # at most one of each may be given
+    ("--header", "--no-header", "--header-only-in"),
+    ("--confusion-matrix", "--threshold", "--argmax", "--cells items", "--cells sequences"),
+    ("--confusion-matrix", "--threshold", "--argmax", "--spans"),
+    ("--confusion-matrix", "--fold-column", "--batch-size"),
+    *(("--confusion-matrix", flag) for flag in _ABOUT_ROWS),
+    ("--cells labels", "--cells items", "--separator"),
+    ("--spans", "--cells labels", "--cells lists", "--cells items"),
 ]
+_NEEDS = {
+    "--inclusive": ["--threshold"],
+    "--drop-totals": ["--confusion-matrix"],
+    "--map-only-in": ["--map"],
+    "--item-label": ["--cells items"],
+    "--sentence-column": ["--spans", "--cells sequences"],
+    "--input-format conll": ["--spans", "--cells sequences"],
+}
 
 
 def key(name: str) -> str:
@@ -195,7 +185,8 @@ def entries_of_map(text: str) -> list[tuple[str, str]]:
         raise Problem(f'{quoted(text)} is no JSON object of labels, like {{"0": "cat"}}.') from None
 
 
-def _check(option: Field[Value], value: Value) -> None:
+def _flags(option: Field[Value], value: Value) -> list[str]:
+    """Checks the value. If the option is given, its flag: alone, and with each value."""
     flag, takes = f"--{key(option.name)}", option.metadata["takes"]
     texts = value if isinstance(value, tuple) else (value,) if isinstance(value, str) else ()
     if option.metadata.get("per_file") and len(texts) > 2:
@@ -205,3 +196,4 @@ def _check(option: Field[Value], value: Value) -> None:
             raise Problem(f"{flag} is {quoted(text)}; choose {takes.replace('|', ' or ')}.")
         if not text or text.encode(errors="replace").decode() != text:
             raise Problem(f"{flag} is {quoted(text)}; it needs a value, in UTF-8.")
+    return [flag, *(f"{flag} {text}" for text in texts)] if value else []
