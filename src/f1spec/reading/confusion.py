@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from f1spec.reading.cells import NUMBER, find, items_of, label_of
 from f1spec.reading.columns.roles import Columns
@@ -35,15 +37,16 @@ def read_confusion(source: InputFile) -> tuple[PairedRows, WhatWasRead]:
     if not source.options.map and set(down).isdisjoint(across):
         down, across = _without_roles(table, down, 0), _without_roles(table, across, 1)
     _check_classes(table, max(len(across), len(down)))
-    matrix = [_counts(table, row, texts, len(across)) for row, texts in body]
+    counts = [_counts(table, row, texts, len(across)) for row, texts in body]
+    matrix = np.array(counts, object).reshape(len(body), len(across))
     if not table.floats:
         check_amounts(table, [text for _, texts in body for text in texts])
     account = Account(paired_by="confusion-matrix")
     if source.options.drop_totals:
         matrix = _without_totals(table, matrix)
-        down, across = down[: len(matrix)], across[: len(matrix[0])]
+        down, across = down[: len(matrix)], across[: len(matrix.T)]
         account.notes.append("The totals at the end of the matrix were dropped.")
-    elif len(matrix) > 2 and any(map(any, matrix)) and _are_sums([*matrix, *_columns(matrix)]):
+    elif len(matrix) > 2 and matrix.any() and _ends_in_sums(matrix) and _ends_in_sums(matrix.T):
         _refuse_totals(table, "the last row and column")
     down = [label_of(label) for label in down]
     across = [find(label_of(label), down) or label_of(label) for label in across]
@@ -66,16 +69,11 @@ def read_confusion(source: InputFile) -> tuple[PairedRows, WhatWasRead]:
         )
     labels = list(dict.fromkeys(down + across))
     _check_classes(table, len(labels))
-    codes = {label: code for code, label in enumerate(labels)}
-    weights: list[Exact] = []
-    cells = []
-    for label, amounts in zip(down, matrix, strict=True):
-        for other, amount in zip(across, amounts, strict=True):
-            if amount:
-                cells.append((codes[label], codes[other], len(weights)))
-                weights.append(amount)
-    sides = ["gold", "predictions"][::step]
-    frame = pl.DataFrame(cells, dict.fromkeys([*sides, "weight"], pl.UInt32), orient="row")
+    rows, columns = matrix.nonzero()
+    weights: list[Exact] = matrix[rows, columns].tolist()
+    row_codes, column_codes = (np.array(list(map(labels.index, x))) for x in (down, across))
+    cells = dict(zip(ROLES[::step], (row_codes[rows], column_codes[columns]), strict=True))
+    frame = pl.DataFrame(cells).with_row_index("weight").cast(pl.UInt32)
     sets = [frozenset([label]) for label in labels]
     if not all(isinstance(weight, int) for weight in weights):
         account.notes.append("Some counts are fractions. A normalised matrix gives other scores.")
@@ -137,25 +135,19 @@ def _counts(table: CellTable, row: int, texts: list[str], width: int) -> list[Ex
         raise table.problem(row, error) from None
 
 
-def _columns(matrix: list[list[Exact]]) -> list[list[Exact]]:
-    return list(map(list, zip(*matrix, strict=True)))
+def _ends_in_sums(matrix: NDArray[np.object_]) -> bool:
+    """Whether the last row is the sum of the others."""
+    return len(matrix) > 1 and np.array_equal(matrix[:-1].sum(axis=0), matrix[-1])
 
 
-def _are_sums(lines: list[list[Exact]]) -> bool:
-    """Whether each line ends with the sum of its other counts."""
-    return all(len(line) > 1 and sum(line[:-1]) == line[-1] for line in lines)
-
-
-def _without_totals(table: CellTable, matrix: list[list[Exact]]) -> list[list[Exact]]:
+def _without_totals(table: CellTable, matrix: NDArray[np.object_]) -> NDArray[np.object_]:
     """Less its last row and column or, if that leaves a square, only one of the two."""
-    surplus = len(matrix) - len(matrix[0]) if matrix else 0
-    has_row, has_column = surplus != -1, surplus != 1
-    summed = [*(_columns(matrix) if has_row else []), *(matrix if has_column else [])]
-    if not matrix or not _are_sums(summed):
+    height, width = matrix.shape
+    has_row, has_column = height != width - 1, height != width + 1
+    if (has_row and not _ends_in_sums(matrix)) or (has_column and not _ends_in_sums(matrix.T)):
         fault = "its last counts are not the sums of the others"
         raise table.problem(None, f"{fault}, so --drop-totals does not apply.")
-    rows = matrix[:-1] if has_row else matrix
-    return [row[:-1] for row in rows] if has_column else rows
+    return matrix[: height - has_row, : width - has_column]
 
 
 def _refuse_totals(table: CellTable, what: str) -> None:
