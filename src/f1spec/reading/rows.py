@@ -108,14 +108,12 @@ class PairedRows:
 
     def place_of(self, side: int, row: int, position: int | None = None) -> str:
         """Where a row, or a token's tag, stands in the gold file or in the predictions."""
-        file = self.reading.files[side % len(self.reading.files)] if self.reading else None
-        if file is None:
-            raise ValueError("a confusion matrix has no tokens")
-        if position is None:
+        assert self.reading, "a confusion matrix has no tokens"
+        file = self.reading.files[side % len(self.reading.files)]
+        if position is None or (self.has_token_rows and side == 1):  # only gold rows are renumbered
             return f"{file.path}, {file.lines.unit} {row}"
         if file.format == "CoNLL" or self.has_token_rows:
-            is_own = self.has_token_rows and side == 1  # only the gold rows were renumbered
-            return f"{file.path}, {file.lines.unit} {row if is_own else row + position}"
+            return f"{file.path}, {file.lines.unit} {row + position}"
         return f"{file.path}, {file.lines.unit} {row}, {ROLES[side]} tag {position + 1}"
 
     def is_true(self, labels: Collection[str]) -> pl.Expr:
