@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -151,36 +151,28 @@ def matches(gold: Sequence[Key], predicted: Sequence[Key]) -> list[Match]:
     return sorted(found, key=lambda m: (m.gold.is_index, not m.is_named_alike, -m.gold.variety))
 
 
-def combined(parts: Sequence[Match]) -> Match:
+def together(keys: Sequence[Key]) -> Key:
     """Several columns as one key."""
+    hashes = pl.DataFrame({str(i): key.hashes for i, key in enumerate(keys)}).hash_rows()
+    return replace(keys[0], hashes=hashes)
 
-    def one(keys: Sequence[Key]) -> Key:
-        rows = pl.DataFrame({str(i): key.hashes for i, key in enumerate(keys)}).hash_rows()
-        return replace(keys[0], hashes=rows.cast(pl.UInt32, wrap_numerical=True))
 
-    return Match(one([part.gold for part in parts]), one([part.predicted for part in parts]))
+def combined(parts: Sequence[Match]) -> Match:
+    return Match(*map(together, zip(*parts, strict=True)))
 
 
 def completed(first: Match, others: Sequence[Match]) -> list[Match]:
     """With the other shared columns that it takes to tell the rows apart."""
-
-    def distinct(parts: list[Match]) -> int:
-        return pl.DataFrame({str(i): p.gold.hashes for i, p in enumerate(parts)}).n_unique()
-
-    parts, count = [first], distinct([first])
-    for other in _further(first, others):
+    parts, count = [first], first.gold.hashes.n_unique()
+    for other in others:
         if count >= len(first.gold.hashes) * 0.999:  # a few hashes collide in a long file
             break
-        if (more := distinct([*parts, other])) > count:
-            parts, count = [*parts, other], more
-    return sorted(parts, key=lambda part: part.gold.position)
-
-
-def _further(first: Match, others: Sequence[Match]) -> Iterator[Match]:
-    for other in others:
         is_own = other.gold.is_index or other.gold.is_measure or other.gold is first.gold
         if not is_own and (other.has_same_values or (other.is_named_alike and other.shared > 0.5)):
-            yield other
+            more = together([part.gold for part in (*parts, other)]).hashes.n_unique()
+            if more > count:
+                parts, count = [*parts, other], more
+    return sorted(parts, key=lambda part: part.gold.position)
 
 
 def id_flags(parts: Sequence[Match]) -> str:

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 
-import polars as pl
-
-from f1spec.reading.columns.keys import SAMPLE, first_number, hashed, key_text
+from f1spec.reading.columns.keys import SAMPLE, first_number, hashed, key_text, together
 from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.names import COUNT, OF_SIDE, is_id_name, named, plain, title_of
-from f1spec.reading.pairing.pairs import blank_rows_as_cells, is_by_id, takes_blank_rows
+from f1spec.reading.pairing.pairs import blank_rows_as_cells, is_by_id, may_be_skipped
 from f1spec.reading.pairing.shared_keys import disagreeing_key, shared_keys
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.tables import ROW
@@ -26,8 +24,7 @@ _BY_CHANCE = 20  # so few rows may all be right
 def _blank_rows(read: WhatWasRead) -> Iterator[str]:
     """The files have blank rows in different places, so skipping them would shift the pairs."""
     sides = read.gold.loaded, read.predicted.loaded
-    frames = [] if takes_blank_rows(read.options) else blank_rows_as_cells(*sides)
-    if frames and len({frame["blank"].sum() for frame in frames}) == 1:
+    if (frames := blank_rows_as_cells(*sides)) and may_be_skipped(frames, read.options):
         first = (frames[0]["blank"] != frames[1]["blank"]).arg_max() or 0
         side = int(frames[1]["blank"][first])
         fault = "the row is blank, and the other file's blank rows are elsewhere."
@@ -58,7 +55,7 @@ def _repeated_ids(read: WhatWasRead) -> Iterator[str]:
     is_meant = read.options.has_sequences or read.options.cluster
     if any(_OF_A_ROW.fullmatch(key.name) for key in keys) and not is_meant:
         rows = read.pairs.height
-        distinct = pl.DataFrame({str(key.position): key.hashes for key in keys}).n_unique()
+        distinct = together(keys).hashes.n_unique()
         collisions = rows**2 // 2**31  # what hashes of 32 bits may give by chance
         if collisions + 3 * (rows > SAMPLE) < rows - distinct <= 0.9 * rows:
             titles = " and ".join(key.title for key in keys)

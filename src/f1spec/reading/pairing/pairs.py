@@ -128,11 +128,8 @@ def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
 
 def _by_position(gold: Loaded, predicted: Loaded, notes: list[str]) -> pl.DataFrame:
     cells = blank_rows_as_cells(gold, predicted)
-    is_even = cells and cells[0]["blank"].sum() == cells[1]["blank"].sum()
-    if cells and (takes_blank_rows(gold.table.options) or not is_even):
-        left, right = cells
-    else:
-        left, right = _settle_blank_lines(gold, predicted, notes)
+    is_settled = cells and not may_be_skipped(cells, gold.table.options)
+    left, right = cells if is_settled else _settle_blank_lines(gold, predicted, notes)
     if left.height != right.height:
         longer, frame = (gold, left) if left.height > right.height else (predicted, right)
         raise longer.table.problem(
@@ -154,9 +151,10 @@ def _likely_id(gold: Loaded, predicted: Loaded) -> str:
     return "--id"
 
 
-def takes_blank_rows(options: ReadingOptions) -> bool:
-    """Whether the options say that some rows have no labels."""
-    return bool(options.missing or options.drop_unlabelled)
+def may_be_skipped(cells: list[pl.DataFrame], options: ReadingOptions) -> bool:
+    """Whether both have as many blank rows, and no option says that some rows have no labels."""
+    is_even = cells[0]["blank"].sum() == cells[1]["blank"].sum()
+    return is_even and not (options.missing or options.drop_unlabelled)
 
 
 def blank_rows_as_cells(gold: Loaded, predicted: Loaded) -> list[pl.DataFrame]:
@@ -164,43 +162,33 @@ def blank_rows_as_cells(gold: Loaded, predicted: Loaded) -> list[pl.DataFrame]:
     files = gold, predicted
     if gold is predicted or is_by_id(*files) or not any(len(f.blank_rows) for f in files):
         return []
-    frames = [
-        pl.concat([f.frame, f.blank_rows.to_frame().with_columns(blank=True)], how="diagonal")
-        for f in files
-    ]
-    frames = [frame.sort(ROW) for frame in frames]
-    reach = _reach(*frames)
-    frames = [frame.head(reach) for frame in frames]
-    if min(f.height for f in frames) < reach or frames[0]["blank"].equals(frames[1]["blank"]):
+    parts = ([f.frame, f.blank_rows.to_frame().with_columns(blank=True)] for f in files)
+    cells = _as_cells([pl.concat(each, how="diagonal").sort(ROW) for each in parts])
+    if not cells or cells[0]["blank"].equals(cells[1]["blank"]):
         return []
     found = matches(gold.keys(gold.frame), predicted.keys(predicted.frame))
-    return [] if any(match.gold.is_telling and match.is_in_step for match in found) else frames
+    return [] if any(match.gold.is_telling and match.is_in_step for match in found) else cells
 
 
-def _reach(*frames: pl.DataFrame) -> int:
-    """As empty cells, blank lines reach as far as the last filled line of either file."""
-    return max(f.height - (f["blank"].reverse().arg_min() or 0) for f in frames)
+def _as_cells(frames: list[pl.DataFrame]) -> list[pl.DataFrame]:
+    """Both frames as far as the last filled line of either, if both reach so far."""
+    reach = max(f.height - (f["blank"].reverse().arg_min() or 0) for f in frames)
+    return [f.head(reach) for f in frames] if all(f.height >= reach for f in frames) else []
 
 
-def _settle_blank_lines(
-    gold: Loaded, predicted: Loaded, notes: list[str]
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _settle_blank_lines(gold: Loaded, predicted: Loaded, notes: list[str]) -> list[pl.DataFrame]:
     """In a file of one column, a blank line is either an empty cell or no row at all."""
-    frames = gold.frame, predicted.frame
+    frames = [gold.frame, predicted.frame]
     if not any(frame["blank"].any() for frame in frames):
         return frames
-    left, right = (frame.filter(~pl.col("blank")) for frame in frames)
-    reach = _reach(*frames)
-    fits_as_cells = min(frame.height for frame in frames) >= reach
-    if fits_as_cells and gold.table.options.separator:
-        reach = min(frame.height for frame in frames)
-        return gold.frame.head(reach), predicted.frame.head(reach)
-    as_cells = gold.frame.head(reach), predicted.frame.head(reach)
-    if fits_as_cells and not as_cells[0]["blank"].equals(as_cells[1]["blank"]):
-        return as_cells  # and the empty cells stop the run, unless an option settles them
-    if fits_as_cells and reach > left.height:
-        notes.append(f"Skipped {counted(reach - left.height, 'line')} that both files leave blank.")
-    return left, right
+    if cells := _as_cells(frames):
+        if gold.table.options.separator:
+            return [frame.head(min(map(len, frames))) for frame in frames]
+        if not cells[0]["blank"].equals(cells[1]["blank"]):
+            return cells  # and the empty cells stop the run, unless an option settles them
+        if skipped := int(cells[0]["blank"].sum()):
+            notes.append(f"Skipped {counted(skipped, 'line')} that both files leave blank.")
+    return [frame.filter(~pl.col("blank")) for frame in frames]
 
 
 def _without_gaps(

@@ -56,7 +56,7 @@ def _is_reordered(match: Match) -> bool:
     return not is_ranking and (a.is_telling or b.is_telling or a.variety > 10)
 
 
-def is_partly_displaced(match: Match) -> bool:
+def _is_partly_displaced(match: Match) -> bool:
     """Many values in common, and some of them at other rows."""
     if match.has_same_values or any(key.is_measure for key in match):
         return False
@@ -75,7 +75,7 @@ def is_partly_displaced(match: Match) -> bool:
     return match.shared > (0.5 if are_ids or are_words else 0.8) and match.displaced.any()
 
 
-def out_of_step(found: Sequence[Match]) -> list[Match]:
+def _out_of_step(found: Sequence[Match]) -> list[Match]:
     """The columns of a key that shows rows to be paired with the wrong ones, if there is one."""
     whole_keys = [match for match in found if match.has_same_values]
     for match in filter(_is_reordered, whole_keys):
@@ -89,12 +89,13 @@ def out_of_step(found: Sequence[Match]) -> list[Match]:
             is_key = all(key.hashes.n_unique() > 0.95 * len(key.hashes) for key in whole)
             if is_key and whole.shared > 0.5 and whole.displaced.any():
                 return parts
-    return next((completed(each, found) for each in found if is_partly_displaced(each)), [])
+    return next((completed(each, found) for each in found if _is_partly_displaced(each)), [])
 
 
 def disagreeing_key(read: WhatWasRead, found: Sequence[Match]) -> Rival | None:
-    parts = out_of_step(found) or _plainly_reordered(read, found)
-    if not parts:
+    is_joined = is_by_id(read.gold.loaded, read.predicted.loaded)
+    plain = None if is_joined else next(filter(_is_plainly_reordered, found), None)
+    if not (parts := _out_of_step(found) or (plain and completed(plain, found))):
         return None
     whole = combined(parts)
     rows = complete(read)[PREDICTED_ROW].filter(whole.gold.hashes != whole.predicted.hashes)
@@ -111,16 +112,12 @@ def disagreeing_key(read: WhatWasRead, found: Sequence[Match]) -> Rival | None:
             "predictions were made in the order of the gold rows, a join gives a wrong figure. "
             f"Only if both have the index of one data frame, pass {id_flags(parts)}."
         )
-    since = 1 if _plainly_reordered(read, found) else 2
+    since = 1 if plain else 2
     return Rival(theirs, evidence, advice, True, read.predicted.table.place(rows[0]), since)
 
 
-def _plainly_reordered(read: WhatWasRead, found: Sequence[Match]) -> list[Match]:
+def _is_plainly_reordered(match: Match) -> bool:
     """One of the first spare columns has the values of its namesake, or of an unnamed index."""
-    for match in () if is_by_id(read.gold.loaded, read.predicted.loaded) else found:
-        is_first = all(key.position < 4 and any(key.table.names) for key in match)
-        is_alike = match.is_named_alike or not all(key.name for key in match)
-        is_alike &= len({key.table.names[key.position] for key in match if key.name}) < 2
-        if is_first and is_alike and match.has_same_values and not match.is_in_step:
-            return completed(match, found)
-    return []
+    is_first = all(key.position < 4 and any(key.table.names) for key in match)
+    is_alike = len({key.table.names[key.position] for key in match if key.name}) < 2
+    return is_first and is_alike and match.has_same_values and not match.is_in_step

@@ -10,12 +10,7 @@ from f1spec.reading.labels.matching import Side
 from f1spec.reading.names import has_usual_name, title_of
 from f1spec.reading.options import ROLES
 from f1spec.reading.pairing.pairs import is_by_id
-from f1spec.reading.pairing.shared_keys import (
-    complete,
-    disagreeing_key,
-    is_partly_displaced,
-    shared_keys,
-)
+from f1spec.reading.pairing.shared_keys import complete, disagreeing_key, shared_keys
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.rows import PREDICTED_ROW
 from f1spec.reading.tables import ROW
@@ -53,7 +48,7 @@ def _others(read: WhatWasRead, is_joined: bool) -> Iterator[Rival | None]:
         key = match.gold
         if key.is_index or all(each.counts_from is not None for each in match):
             yield Rival("other rows", "The files number their rows differently.")
-        elif key.is_telling and not key.is_measure and not is_partly_displaced(match):
+        elif key.is_telling and not key.is_measure:
             yield Rival("other rows", f"The values of {key.title} differ between paired rows.")
 
 
