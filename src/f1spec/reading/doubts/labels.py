@@ -16,35 +16,30 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3})+")
 _MANY_ROWS = 20  # a model that predicts several labels hits a gold one somewhere in so many
 
 
-def _is_formatting(read: WhatWasRead, side: Side) -> bool:
-    """Whether integers were written partly as floats, in one style, with no code like 401.9."""
-    typed = [x for ways in side.collapsed.values() for x in ways if not INTEGER.fullmatch(x)]
-    styles = {"e" if "e" in x else x.lstrip("-0123456789") for x in typed}
-    labels = read.labels
-    has_codes = any(re.search("[0-9][.,][0-9]", label) for label in labels)
-    return len(styles) == 1 and styles.isdisjoint({",000", ".000"}) and not has_codes
-
-
-def _collapsed(read: WhatWasRead) -> Iterator[tuple[Side, str, str]]:
-    for side in (read.gold, read.predicted):
+def _collapsed(read: WhatWasRead, *, is_formatting: bool) -> Iterator[tuple[Side, str, str]]:
+    """Formatting is integers written partly as floats, in one style, with no code like 401.9."""
+    for side in () if read.options.spelling else (read.gold, read.predicted):
         for label, ways in list(side.collapsed.items())[:1]:
-            yield side, label, listed(ways)
+            typed = [x for way in side.collapsed.values() for x in way if not INTEGER.fullmatch(x)]
+            styles = {"e" if "e" in x else x.lstrip("-0123456789") for x in typed}
+            has_codes = any(re.search("[0-9][.,][0-9]", x) for x in read.labels)
+            is_one_style = len(styles) == 1 and styles.isdisjoint({",000", ".000"})
+            if is_formatting == (is_one_style and not has_codes):
+                yield side, label, listed(ways)
 
 
 @stop("merged-numbers", _SPELLING)
 def _merged_numbers(read: WhatWasRead) -> Iterator[str]:
     """One file spells a number in several ways, such as 250.0 and 250.00, which may be codes."""
-    for side, label, ways in () if read.options.spelling else _collapsed(read):
-        if not _is_formatting(read, side):
-            yield side.at_label(label, f"{ways} were all read as the label {quoted(label)}.")
+    for side, label, ways in _collapsed(read, is_formatting=False):
+        yield side.at_label(label, f"{ways} were all read as the label {quoted(label)}.")
 
 
 @note("integers-and-floats", "To keep the labels as they are written, pass --spelling distinct.")
 def _integers_and_floats(read: WhatWasRead) -> Iterator[str]:
     """One file writes an integer both as 1 and as 1.0, or has a label such as 1,000."""
-    for side, _, ways in () if read.options.spelling else _collapsed(read):
-        if _is_formatting(read, side):
-            yield f"{ways} were read as one label."
+    for _, _, ways in _collapsed(read, is_formatting=True):
+        yield f"{ways} were read as one label."
     for side in () if read.options.spelling else (read.gold, read.predicted):
         for typed, label in side.thousands.items():
             yield f"{quoted(typed)} was read as {quoted(label)}, and not as thousands."
@@ -56,15 +51,15 @@ def _are_compared(read: WhatWasRead) -> bool:
     return not (scores and (scores.width == 1 or read.gold.matrix))
 
 
+def _is_spelling_open(read: WhatWasRead) -> bool:
+    return _are_compared(read) and not read.options.spelling
+
+
 @stop("label-case", _SPELLING, since=1, in_matrix=_RENAME)
 def _label_case(read: WhatWasRead) -> Iterator[str]:
     """A label differs from one of the other side only by case or Unicode form."""
-    for side, other in read.sides[::-1] if _are_compared(read) else ():
-        spelled = (
-            {}
-            if read.options.spelling
-            else {loose(x): x for x in sorted(other.labels & read.alike)}
-        )
+    for side, other in read.sides[::-1] if _is_spelling_open(read) else ():
+        spelled = {loose(x): x for x in sorted(other.labels & read.alike)}
         for label in sorted(side.labels - other.labels):
             if twin := spelled.get(loose(label)):
                 yield side.at_label(
@@ -114,7 +109,7 @@ def _score_as_label(read: WhatWasRead) -> Iterator[str]:
 def _split_number(read: WhatWasRead) -> Iterator[str]:
     """A predicted label is another spelling of a gold one, such as +1, 01, 1e0 or true for 1."""
     unseen = sorted(read.predicted.labels - read.gold.labels)
-    if unseen and not read.options.spelling and _are_compared(read):
+    if unseen and _is_spelling_open(read):
         spelled = {read.forms[label]: label for label in sorted(read.gold.labels & read.alike)}
         twins = {x: spelled.get(read.forms[x], x) for x in unseen}
         if split := {x: twin for x, twin in twins.items() if loose(twin) != loose(x)}:
@@ -129,7 +124,7 @@ def _split_number(read: WhatWasRead) -> Iterator[str]:
 )
 def _similar_labels(read: WhatWasRead) -> Iterator[str]:
     """Labels that differ only in spelling, or by punctuation at the end, were kept apart."""
-    if not read.options.spelling and _are_compared(read) and read.alike:
+    if _is_spelling_open(read) and read.alike:
         yield f"{listed(sorted(read.alike))} differ only by case or form, and were kept apart."
     for label in sorted(x for x in read.labels if x[-1:] in ".!,;:"):
         if (bare := label.rstrip(".!,;:")) in read.labels:
