@@ -198,8 +198,8 @@ def test_a_part_that_never_agrees_gets_a_note():
     ("cell", "options", "message"),
     [
         ("[[0, 2, 'A']]", "--item-label 0", "counts from 1"),
-        ("[[0, 2, 'A']]", "--item-label 4", "numbered 1 to 3"),
-        ("[{'type': 'A'}]", "--item-label label", "keys are 'type'"),
+        ("[[0, 2, 'A']]", "--item-label 4", "parts are '1', '2', '3'"),
+        ("[{'type': 'A'}]", "--item-label label", "parts are 'type'"),
         ("['A']", "--item-label 1", "no parts"),
         ("[['a' 'b']]", "", "no list of items"),
         ("{'a': 1}", "", "no list of items"),
@@ -280,5 +280,5 @@ def test_items_that_are_listed_by_sentence_stop_the_run():
 def test_a_label_may_stand_alone_in_a_list():
     gold, predicted = [[{"start": 0, "labels": ["A"]}]], [[{"start": 0, "labels": "A"}]]
     assert audit.score(gold, predicted, cells="items", item_label="labels").labels["A"]["tp"] == 1
-    with pytest.raises(ValueError, match="is a list"):
+    with pytest.raises(ValueError, match="has no single label"):
         audit.score([[{"labels": ["A", "B"]}]], predicted, cells="items", item_label="labels")

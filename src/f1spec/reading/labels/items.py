@@ -51,26 +51,18 @@ class ItemCoder(LabelCoder):
         field = self.options.item_label
         if field is None:
             return ONE_LABEL, item
-        label = None
-        if isinstance(item, dict):
-            rest: object = {key: part for key, part in item.items() if key != field}
-            label, advice = item.get(field), f"Its keys are {listed(item)}."
-        elif isinstance(item, list):
-            numbers = [str(number) for number in range(1, len(item) + 1)]
-            parts = dict(zip(numbers, item, strict=True))
-            label, advice = parts.pop(field, None), f"Its parts are numbered 1 to {len(item)}."
-            rest = list(parts.values())
-        else:
-            advice = "It has no parts; for lists of labels, pass --cells lists."
-        if isinstance(label, list):  # as Label Studio writes it
-            advice = "That part is a list, and not of one label."
-            label = label[0] if len(label) == 1 else None
+        numbered = enumerate(item, 1) if isinstance(item, list) else ()
+        parts = item if isinstance(item, dict) else {str(n): part for n, part in numbered}
+        label, rest = parts.get(field), {key: part for key, part in parts.items() if key != field}
+        if isinstance(label, list) and len(label) == 1:  # as Label Studio writes it
+            label = label[0]
         if not isinstance(label, str | int | float) or not str(label).strip():
-            fault = (
-                f"the item {quoted(plain_json(item))} has no label at --item-label {quoted(field)}"
+            advice = "It has no parts; for lists of labels, pass --cells lists."
+            raise Problem(
+                f"the item {quoted(plain_json(item))} has no single label at --item-label "
+                f"{quoted(field)}. {f'Its parts are {listed(parts)}.' if parts else advice}"
             )
-            raise Problem(f"{fault}. {advice}")
-        return cell_of(label), rest
+        return cell_of(label), rest if isinstance(item, dict) else list(rest.values())
 
 
 def _normal(value: object, depth: int) -> object:
