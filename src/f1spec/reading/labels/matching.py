@@ -137,13 +137,13 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
     spelling = gold.table.options.spelling
     if spelling == "distinct":
         _keep_spellings(gold, predicted)
-    by_position = _match_positions(gold, predicted, notes)
+    _match_positions(gold, predicted, notes)
     _apply_map(gold, predicted, notes)
     _match_stems(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.width == 1:
         _name_one_score(gold, predicted, pos_label, notes)
     elif gold.matrix and predicted.matrix:
-        _match_columns(gold, predicted, by_position)
+        _match_columns(gold, predicted)
     else:
         _match_booleans(gold, predicted, notes)
         _match_numbers(gold, predicted)
@@ -195,15 +195,13 @@ def _apply_map(gold: Side, predicted: Side, notes: list[str]) -> None:
         side.rename(names)
 
 
-def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> bool:
-    """Whether the sides have as many columns, and one of them does not name its own."""
+def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> None:
+    """If the sides have as many columns, and one of them does not name its own."""
     named = [side.matrix.is_named for side in (gold, predicted) if side.matrix]
-    if len(named) < 2 or all(named) or not 1 < len(gold.columns) == len(predicted.columns):
-        return False
-    gold.rename(dict(zip(gold.columns, predicted.columns, strict=True)))
-    if any(named):
-        notes.append("One file does not name its columns, so they were matched by position.")
-    return True
+    if len(named) == 2 and not all(named) and 1 < len(gold.columns) == len(predicted.columns):
+        gold.rename(dict(zip(gold.columns, predicted.columns, strict=True)))
+        if any(named):
+            notes.append("One file does not name its columns, so they were matched by position.")
 
 
 def _match_stems(gold: Side, predicted: Side, notes: list[str]) -> None:
@@ -219,10 +217,9 @@ def _match_stems(gold: Side, predicted: Side, notes: list[str]) -> None:
             return
 
 
-def _match_columns(gold: Side, predicted: Side, by_position: bool) -> None:
-    if not by_position:
-        known = dict.fromkeys(gold.columns)
-        predicted.rename({name: find(name, known) or name for name in predicted.columns})
+def _match_columns(gold: Side, predicted: Side) -> None:
+    known = dict.fromkeys(gold.columns)
+    predicted.rename({name: find(name, known) or name for name in predicted.columns})
     may_repeat = gold.table.options.map and set(gold.columns) == set(predicted.columns)
     if sorted(gold.columns) != sorted(predicted.columns) and not may_repeat:
         unmatched = sorted(set(gold.columns) ^ set(predicted.columns))
@@ -252,11 +249,12 @@ def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
 def _match_numbers(gold: Side, predicted: Side) -> None:
     """The label 1,5 is the other side's 1.5, and the float32 0.10000000149011612 is its 0.1."""
     for side, other in ((predicted, gold), (gold, predicted)):
-        own, others = side.labels - other.labels, other.labels - side.labels
-        usual = {x: x.replace(",", ".") for x in own if NUMBER.fullmatch(x)}
-        if side.coder and (kind := side.table.floats.get(int(side.coder.column))):
+        own, others = side.labels, other.labels
+        usual = {x: x.replace(",", ".") for x in own - others if NUMBER.fullmatch(x)}
+        if kind := side.coder and side.table.floats.get(int(side.coder.column)):
             usual = {x: y if y in others else str(float(str(kind(y)))) for x, y in usual.items()}
-        side.rename({x: y for x, y in usual.items() if y in others})
+        # Beside its own 1.5, a side's 1,5 is something else.
+        side.rename({x: y for x, y in usual.items() if y in others and (kind or y not in own)})
 
 
 def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:
