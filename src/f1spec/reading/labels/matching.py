@@ -146,7 +146,8 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
         _match_columns(gold, predicted)
     else:
         _match_booleans(gold, predicted, notes)
-        _match_numbers(gold, predicted)
+        _match_decimal_marks(gold, predicted)
+        _match_narrow_floats(gold, predicted)
         if spelling == "same":
             _merge_spellings(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.ties:
@@ -246,15 +247,21 @@ def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
         predicted.rename({label: spelled.get(label.lower(), label) for label in predicted.labels})
 
 
-def _match_numbers(gold: Side, predicted: Side) -> None:
-    """The label 1,5 is the other side's 1.5, and the float32 0.10000000149011612 is its 0.1."""
+def _match_decimal_marks(gold: Side, predicted: Side) -> None:
+    """A label such as 1,5 is the other file's 1.5."""
     for side, other in ((predicted, gold), (gold, predicted)):
         own, others = side.labels, other.labels
-        usual = {x: x.replace(",", ".") for x in own - others if NUMBER.fullmatch(x)}
-        if kind := side.coder and side.table.floats.get(int(side.coder.column)):
-            usual = {x: y if y in others else str(float(str(kind(y)))) for x, y in usual.items()}
-        # Beside its own 1.5, a side's 1,5 is something else.
-        side.rename({x: y for x, y in usual.items() if y in others and (kind or y not in own)})
+        points = {x: x.replace(",", ".") for x in own - others if "," in x and NUMBER.fullmatch(x)}
+        side.rename({x: y for x, y in points.items() if y in others and y not in own})
+
+
+def _match_narrow_floats(gold: Side, predicted: Side) -> None:
+    """The float32 label 0.10000000149011612 is the other side's 0.1."""
+    for side, other in ((predicted, gold), (gold, predicted)):
+        if side.coder and (kind := side.table.floats.get(int(side.coder.column))):
+            numbers = filter(NUMBER.fullmatch, side.labels - other.labels)
+            short = {x: str(float(str(kind(x)))) for x in numbers}
+            side.rename({x: y for x, y in short.items() if y in other.labels})
 
 
 def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:
