@@ -27,10 +27,10 @@ _ENOUGH = 10  # sequences with entities; fewer may lack a prefix by chance
 def _one_tag_rows(read: WhatWasRead) -> Iterator[str]:
     """Every sequence is one tag long, so no entity can have two tokens."""
     gold = read.gold
+    if not read.options.has_sequences or len(gold.codes) < (_ENOUGH if gold.table.sentences else 2):
+        return
     needs_more = read.options.spans or any(re.search("[,;|].", label) for label in gold.labels)
-    is_chance = len(gold.codes) < (_ENOUGH if gold.table.sentences else 2)
-    has_one_each = read.options.has_sequences and not is_chance and max(gold.lengths) == 1
-    if has_one_each and needs_more and not sentence_columns(read):
+    if max(gold.lengths) == 1 and needs_more and not sentence_columns(read):
         yield f"{gold.table.place()}: each of its {len(gold.codes):,} sequences has one tag."
 
 

@@ -101,8 +101,9 @@ class Side:
     @cached_property
     def collapsed(self) -> dict[str, list[str]]:
         """The labels that this side spells in several ways, such as 250 and 250.0."""
-        spellings = defaultdict(list)
-        for typed, label in self.coder.spellings.items() if self.coder else ():
+        read_as = self.coder.spellings if self.coder else {}
+        spellings, has_any = defaultdict(list), len(set(read_as.values())) < len(read_as)
+        for typed, label in read_as.items() if has_any else ():
             spellings[label].append(typed)
         return {label: sorted(ways) for label, ways in spellings.items() if len(ways) > 1}
 

@@ -78,7 +78,8 @@ def _for_a_label(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[R
         if are_tags({x for each in words for x in each}) or are_tags({x[-1] for x in words}):
             yield _first(side, spaced, _TAGS_IN_ONE)
     if not read.gold.labeller.multilabel and not read.predicted.labeller.multilabel:
-        joined = (i for x, i in coder.codes.items() if _is_joined(x.strip(), coder, read))
+        with_marks = filter(_JOINT.search, coder.codes)
+        joined = (coder.codes[x] for x in with_marks if _is_joined(x.strip(), coder, read))
         yield _first(side, joined, _JOINED)
     if side.number == 0 and all(label.strip("01") == "" for label in read.labels):
         runs = [label for label in read.labels if label.count("1") > 1]
@@ -89,8 +90,6 @@ def _for_a_label(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[R
 
 def _is_joined(cell: str, coder: LabelCoder, read: WhatWasRead) -> bool:
     """1,0 may be a decimal, unless its own side also writes a plain 1."""
-    if not _JOINT.search(cell):
-        return False
     labels = coder.spellings if NUMBER.fullmatch(cell) else read.labels
     parts, words = re.split("[,;|]", cell), cell.split()
     return (len(parts) > 1 and any(part.strip() in labels for part in parts)) or (
