@@ -1,9 +1,10 @@
-"""The project's checks. `nox -l` lists them; `nox` alone runs the default ones."""
+"""The project's checks. `nox -l` shows the menu, and `nox` alone runs the starred entries."""
 
 import json
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import nox
@@ -17,6 +18,18 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 PROJECT = nox.project.load_toml("pyproject.toml")
 TORCH = "torch==2.13.0"
+SHOWS_MENU = sys.argv[1:] in (["-l"], ["--list"], ["--list-sessions"])
+
+
+def part(**options):
+    """A session that a menu entry runs. `nox -s NAME` runs it too, but `nox -l` hides it."""
+    return (lambda function: function) if SHOWS_MENU else nox.session(default=False, **options)
+
+
+def run_parts(session: nox.Session, *usual: str) -> None:
+    """Run the part that is named after `--`, with any further arguments, or else the usual ones."""
+    names, arguments = session.posargs[:1] or usual, session.posargs[1:]
+    session.run(sys.executable, "-m", "nox", "-s", *names, "--", *arguments)
 
 
 def group(*names: str) -> tuple[str, ...]:
@@ -29,28 +42,6 @@ def scikit_learn(version: str) -> list[str]:
     return [f"scikit-learn=={version}", "numpy<2" if old else "numpy"]
 
 
-# ---- The project
-
-
-@nox.session
-def lint(session: nox.Session) -> None:
-    """Ruff on all code, and the import contract."""
-    session.install("-e", ".", *group("lint"))
-    session.run("ruff", "check", ".")
-    session.run("ruff", "format", "--check", ".")
-    session.run(
-        "ruff", "format", "--check", "--isolated", *Path("src/f1spec").glob("reference*.py")
-    )
-    session.run("lint-imports")
-
-
-@nox.session
-def types(session: nox.Session) -> None:
-    """mypy --strict on the source."""
-    session.install("-e", ".[audit,dask]", *group("types"))
-    session.run("mypy", "--strict", "src")
-
-
 def run_tests(session: nox.Session, *pins: str) -> None:
     session.install("-e", ".[audit,dask]", *group("test"), *pins)
     session.run(
@@ -58,9 +49,12 @@ def run_tests(session: nox.Session, *pins: str) -> None:
     )
 
 
+# ---- The menu
+
+
 @nox.session
 def tests(session: nox.Session) -> None:
-    """The tests that need only Python, and full branch coverage of the oracle by its own."""
+    """Run the quick tests, and check that they cover every branch of the oracle."""
     run_tests(session)
     names = "test_reference", "test_refusals", "test_containers", "spec/test_examples"
     own = [f"tests/{name}.py" for name in names]
@@ -72,62 +66,14 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def slow_tests(session: nox.Session) -> None:
-    """The tests that take seconds each: the laws, fuzzing, and whole runs of the kit."""
+    """Run the slow tests: the laws, fuzzing, whole checks and the manual's examples."""
     session.install("-e", ".[audit,dask]", *group("test"))
     session.run("pytest", "-n", "auto", "-m", "slow", *session.posargs)
 
 
-@nox.session
-def javascript(session: nox.Session) -> None:
-    """The tests that check the JavaScript example. Needs Node.js 20 or later."""
-    session.install("-e", ".[audit,dask]", *group("test"))
-    session.run("pytest", "-m", "node", *session.posargs)
-
-
-@nox.session(python="3.11", default=False, reuse_venv=False, venv_backend="uv")
-def oldest(session: nox.Session) -> None:
-    """The tests on the oldest Python, and the lowest version of each dependency."""
-    pins = str(Path(session.create_tmp(), "pins.txt"))
-    lowest = "--resolution=lowest-direct", "--no-deps", "--extra=audit"
-    session.run_install("uv", "pip", "compile", "-q", *lowest, "pyproject.toml", "-o", pins)
-    run_tests(session, "-r", pins, "pyarrow<21")  # later ones need a newer NumPy
-
-
-@nox.session(python="3.13", default=False)
-def newest(session: nox.Session) -> None:
-    """The tests on Python 3.13."""
-    run_tests(session)
-
-
-@nox.session(python=["3.10", "3.11", "3.12", "3.13"], default=False)
-def vendored(session: nox.Session) -> None:
-    """The vendored oracle on the specification's examples, with the standard library alone."""
-    session.install(*group("types"), "ruff")
-    session.run("python", "tools/vendored.py", session.create_tmp())
-
-
-@nox.session(reuse_venv=False, venv_backend="venv")
-def package(session: nox.Session) -> None:
-    """Build the wheel from the sdist and use it outside the checkout; install in two other ways."""
-    session.install("build")
-    session.run("python", "tools/package.py")
-
-
-@nox.session
-def docs(session: nox.Session) -> None:
-    """Build the site into site/. A broken link or formula fails it."""
-    session.install("-e", ".", *group("docs"))
-    shutil.rmtree("site", ignore_errors=True)
-    trees = ["-E", "-d", session.create_tmp()]
-    session.run("sphinx-build", "-q", "-W", "-n", *trees, "-c", "tools/site", ".", "site")
-
-
-# ---- Conformance and published figures
-
-
 @nox.session(reuse_venv=False)
 def conformance(session: nox.Session) -> None:
-    """The core suite on scikit-learn. After `--`: a release, or `FILE.py:NAME` and options."""
+    """Check scikit-learn. Or `-- 1.3.0` for one release, `-- FILE.py:NAME` for your code."""
     is_release = bool(session.posargs and re.fullmatch(r"[0-9][\w.]*", session.posargs[0]))
     session.install(
         "-e", ".", *scikit_learn(session.posargs[0]) if is_release else ["scikit-learn"]
@@ -137,14 +83,161 @@ def conformance(session: nox.Session) -> None:
         session.run("f1spec", "check", *own or ["sklearn", "--clauses"])
 
 
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff, the import contracts and mypy."""
+    session.install("-e", ".", *group("lint"))
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run(
+        "ruff", "format", "--check", "--isolated", *Path("src/f1spec").glob("reference*.py")
+    )
+    session.run("lint-imports")
+    session.notify("types")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the manual into site/, and fail on a broken link or formula."""
+    session.install("-e", ".", *group("docs"))
+    shutil.rmtree("site", ignore_errors=True)
+    trees = ["-E", "-d", session.create_tmp()]
+    session.run("sphinx-build", "-q", "-W", "-n", *trees, "-c", "tools/site", ".", "site")
+
+
+@nox.session(reuse_venv=False, venv_backend="venv")
+def package(session: nox.Session) -> None:
+    """Install from a wheel and from git, and run every job outside the checkout."""
+    session.install("build")
+    session.run("python", "tools/package.py")
+
+
+@nox.session(python=False)
+def evidence(session: nox.Session) -> None:
+    """Verify the oracle. Or `-- properties`, `mutation`, `upstream`, `calibration`, `published`."""
+    run_parts(session, "exhaustive", "proofs", "javascript")
+
+
+@nox.session(python=False, default=False)
+def libraries(session: nox.Session) -> None:
+    """Check other libraries and write their page. Or `-- peers`, `tensors`."""
+    run_parts(session, "sklearn", "library", "libraries_page")
+
+
+@nox.session(python=False, default=False)
+def compatibility(session: nox.Session) -> None:
+    """Test on other versions of Python and of the dependencies."""
+    run_parts(session, "oldest", "newest", "vendored")
+
+
 @nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Benchmark arrays. Or `-- files`, `check`, `spans`, `compare`, `crosscheck`, `dask`."""
+    if session.posargs and session.posargs[0] in BENCHMARKS:
+        run_benchmark(session, session.posargs[0], session.posargs[1:])
+    else:
+        run_benchmark(session, "arrays", session.posargs)
+
+
+# ---- Parts of `lint` and `compatibility`
+
+
+@part()
+def types(session: nox.Session) -> None:
+    """mypy --strict on the source."""
+    session.install("-e", ".[audit,dask]", *group("types"))
+    session.run("mypy", "--strict", "src")
+
+
+@part(python="3.11", reuse_venv=False, venv_backend="uv")
+def oldest(session: nox.Session) -> None:
+    """The tests on the oldest Python, and the lowest version of each dependency."""
+    pins = str(Path(session.create_tmp(), "pins.txt"))
+    lowest = "--resolution=lowest-direct", "--no-deps", "--extra=audit"
+    session.run_install("uv", "pip", "compile", "-q", *lowest, "pyproject.toml", "-o", pins)
+    run_tests(session, "-r", pins, "pyarrow<21")  # later ones need a newer NumPy
+
+
+@part(python="3.13")
+def newest(session: nox.Session) -> None:
+    """The tests on Python 3.13."""
+    run_tests(session)
+
+
+@part(python=["3.10", "3.11", "3.12", "3.13"])
+def vendored(session: nox.Session) -> None:
+    """The vendored oracle on the specification's examples, with the standard library alone."""
+    session.install(*group("types"), "ruff")
+    session.run("python", "tools/vendored.py", session.create_tmp())
+
+
+# ---- Parts of `evidence`
+
+
+@part()
+def exhaustive(session: nox.Session) -> None:
+    """Compare the oracle with an independent implementation on every small input."""
+    session.install("-e", ".")
+    session.run("python", "-m", "tests.evidence.exhaustive", *session.posargs)
+
+
+@part()
+def proofs(session: nox.Session) -> None:
+    """Z3 on the oracle's own formulas and loops."""
+    session.install("-e", ".", "z3-solver")
+    session.run("python", "-m", "tests.evidence.proofs")
+
+
+@part()
+def javascript(session: nox.Session) -> None:
+    """The tests that check the JavaScript example. Needs Node.js 20 or later."""
+    session.install("-e", ".[audit,dask]", *group("test"))
+    session.run("pytest", "-m", "node", *session.posargs)
+
+
+@part()
+def properties(session: nox.Session) -> None:
+    """The properties and the laws on many fresh examples, which it counts. About 25 minutes."""
+    session.install("-e", ".[audit]", *group("test"))
+    tests = ["tests/properties", "tests/conformance/test_laws.py::test_the_law_holds"]
+    options = ["-n", "auto", "--hypothesis-profile=properties", "--hypothesis-show-statistics"]
+    output = str(session.run("pytest", *tests, *options, *session.posargs, silent=True))
+    examples = sum(map(int, re.findall(r"(\d+) passing", output)))
+    if not examples:
+        session.error("Hypothesis reported no examples")
+    session.log(output.splitlines()[-1].strip("= "))
+    session.log(f"{examples:,} examples ran, and none failed")
+
+
+@part()
+def mutation(session: nox.Session) -> None:
+    """mutmut on the oracle, the counting and the spans, or on one, as in `-- --only spans`."""
+    session.install("-e", ".[audit]", *group("test"), "mutmut==3.10.0")
+    session.run("python", "-m", "tests.evidence.mutation", session.create_tmp(), *session.posargs)
+
+
+@part()
+def upstream(session: nox.Session) -> None:
+    """scikit-learn's own tests of the six functions, run against ours."""
+    session.install("-e", ".", "scikit-learn==1.9.1", "pytest", "pandas", "polars", "pyarrow")
+    session.run("python", "-m", "tests.evidence.upstream")
+
+
+@part()
+def calibration(session: nox.Session) -> None:
+    """Simulate the intervals' coverage and the paired test's false alarms. About 15 minutes."""
+    session.install("-e", ".")
+    session.run("python", "-m", "tests.evidence.calibration", *session.posargs)
+
+
+@part()
 def published(session: nox.Session) -> None:
     """Reproduce published figures from their data: `nox -s published -- FOLDER`."""
     session.install("-e", ".[audit]")
     session.run("python", "tools/published.py", *session.posargs)
 
 
-# ---- Other libraries
+# ---- Parts of `libraries`
 
 SKLEARN = ["1.2.2", "1.3.0", "1.3.2", "1.4.2", "1.5.2", "1.6.1", "1.7.2", "1.8.0", "1.9.1"]
 SKLEARN += ["1.10.0"]
@@ -188,7 +281,7 @@ def check_library(session: nox.Session, name: str, run: str, *, clean_core: bool
             session.error(f"{run} has findings or stale deviations; see {path}")
 
 
-@nox.session(default=False)
+@part()
 @nox.parametrize(
     ("python", "version"), [("3.12" if v == "1.10.0" else "3.11", v) for v in SKLEARN], ids=SKLEARN
 )
@@ -199,13 +292,14 @@ def sklearn(session: nox.Session, version: str) -> None:
     check_library(session, "sklearn", f"sklearn-{version}", clean_core=not old)
     if old:
         report = session.run("f1spec", "check", "sklearn", success_codes=[0, 1], silent=True)
-        verdict = str(report).splitlines()[-1]
-        session.log(verdict)
-        if not verdict.startswith("sklearn deviates"):
+        if "\nsklearn deviates" not in str(report):
             session.error("without its known deviations, this release must fail core")
+        shown = re.findall(r"```text\n(.*?)```", Path("README.md").read_text("utf-8"), re.DOTALL)
+        if version == "1.3.0" and shown[0] not in str(report):
+            session.error("the README quotes a finding that this release does not get")
 
 
-@nox.session(default=False, venv_backend="venv")  # pip, which may be set up to find a CPU torch
+@part(venv_backend="venv")  # pip, which may be set up to find a CPU torch
 @nox.parametrize("name", list(LIBRARIES), ids=list(LIBRARIES))
 def library(session: nox.Session, name: str) -> None:
     """Every suite on another library, with its known deviations. Spark needs Java 17."""
@@ -213,15 +307,16 @@ def library(session: nox.Session, name: str) -> None:
     check_library(session, name, name)
 
 
-@nox.session(default=False, venv_backend="venv")
-def tensors(session: nox.Session) -> None:
-    """`f1spec check` on functions and classes that take torch tensors."""
-    session.install("-e", ".", "pytest", TORCH)
-    tests = "tests/conformance/calls/test_tensors.py", "tests/conformance/cases/test_containers.py"
-    session.run("pytest", "-m", "torch", *tests, *session.posargs)
+@part()
+def libraries_page(session: nox.Session) -> None:
+    """Write the page on libraries from the reports of the sessions sklearn and library."""
+    session.install("-e", ".")
+    runs = [*(f"sklearn-{version}" for version in SKLEARN), *LIBRARIES]
+    reports = [report_file(session, run, part) for run in runs for part in ("core", "rest")]
+    session.run("python", "tools/libraries.py", "docs/reference/libraries.md", *reports)
 
 
-@nox.session(default=False)
+@part()
 def peers(session: nox.Session) -> None:
     """Five more libraries, each through a short wrapper: every known fault is its own finding."""
     pins = "mlxtend==0.25.0 rapidstats==0.4.2 polars-ds==0.13.0 pycm==4.6 nltk==3.10.4"
@@ -229,115 +324,38 @@ def peers(session: nox.Session) -> None:
     session.run("python", "tools/peers.py")
 
 
-@nox.session(default=False)
-def libraries_page(session: nox.Session) -> None:
-    """Write docs/libraries.md from the reports that the sessions sklearn and library left."""
-    session.install("-e", ".")
-    runs = [*(f"sklearn-{version}" for version in SKLEARN), *LIBRARIES]
-    reports = [report_file(session, run, part) for run in runs for part in ("core", "rest")]
-    session.run("python", "tools/libraries.py", "docs/libraries.md", *reports)
+@part(venv_backend="venv")
+def tensors(session: nox.Session) -> None:
+    """`f1spec check` on functions and classes that take torch tensors."""
+    session.install("-e", ".", "pytest", TORCH)
+    tests = "tests/conformance/calls/test_tensors.py", "tests/conformance/cases/test_containers.py"
+    session.run("pytest", "-m", "torch", *tests, *session.posargs)
 
 
-# ---- Evidence
+# ---- Benchmarks
+
+# Each one's module in tests/benchmark/, and the packages that it needs.
+BENCHMARKS = {
+    "arrays": ("arrays", "scikit-learn==1.9.1 exacta==0.0.1a5 pandas>=3 pyarrow"),
+    "files": ("files", "duckdb==2.0.1"),
+    "check": ("checking", "scikit-learn==1.9.1"),
+    "spans": ("spans", "seqeval==1.2.2"),
+    "compare": ("comparing", "scikit-learn==1.9.1 scipy==1.17.1"),
+    "crosscheck": ("crosschecking", "mlscorecheck==1.0.3"),
+    "dask": ("cluster", "distributed"),
+}
 
 
-@nox.session
-def exhaustive(session: nox.Session) -> None:
-    """A second, naive model against the oracle on every small input."""
-    session.install("-e", ".")
-    session.run("python", "-m", "tests.evidence.exhaustive", *session.posargs)
+def run_benchmark(session: nox.Session, name: str, arguments: list[str]) -> None:
+    module, packages = BENCHMARKS[name]
+    session.install("-e", ".[dask]" if name == "dask" else ".[audit]", *packages.split())
+    session.run("python", "-m", f"tests.benchmark.{module}", *arguments)
 
 
-@nox.session
-def proofs(session: nox.Session) -> None:
-    """Z3 on the oracle's own formulas and loops."""
-    session.install("-e", ".", "z3-solver")
-    session.run("python", "-m", "tests.evidence.proofs")
+def one_benchmark(session: nox.Session) -> None:
+    """The same as `nox -s bench -- NAME`."""
+    run_benchmark(session, session.name.removeprefix("bench_"), session.posargs)
 
 
-@nox.session(default=False)
-def properties(session: nox.Session) -> None:
-    """The properties and the laws on many fresh examples, which it counts. About 25 minutes."""
-    session.install("-e", ".[audit]", *group("test"))
-    tests = ["tests/properties", "tests/conformance/test_laws.py::test_the_law_holds"]
-    options = ["-n", "auto", "--hypothesis-profile=properties", "--hypothesis-show-statistics"]
-    output = str(session.run("pytest", *tests, *options, *session.posargs, silent=True))
-    examples = sum(map(int, re.findall(r"(\d+) passing", output)))
-    if not examples:
-        session.error("Hypothesis reported no examples")
-    session.log(output.splitlines()[-1].strip("= "))
-    session.log(f"{examples:,} examples ran, and none failed")
-
-
-@nox.session(default=False)
-def mutation(session: nox.Session) -> None:
-    """mutmut on the oracle, the counting and the spans, or on one, as in `-- --only spans`."""
-    session.install("-e", ".[audit]", *group("test"), "mutmut==3.10.0")
-    session.run("python", "-m", "tests.evidence.mutation", session.create_tmp(), *session.posargs)
-
-
-@nox.session(default=False)
-def upstream(session: nox.Session) -> None:
-    """scikit-learn's own tests of the six functions, run against ours."""
-    session.install("-e", ".", "scikit-learn==1.9.1", "pytest", "pandas", "polars", "pyarrow")
-    session.run("python", "-m", "tests.evidence.upstream")
-
-
-@nox.session(default=False)
-def calibration(session: nox.Session) -> None:
-    """Simulate the intervals' coverage and the paired test's false alarms. About 15 minutes."""
-    session.install("-e", ".")
-    session.run("python", "-m", "tests.evidence.calibration", *session.posargs)
-
-
-# ---- Speed and size
-
-
-@nox.session(default=False)
-def bench(session: nox.Session) -> None:
-    """Arrays and columns beside Polars, exacta and scikit-learn."""
-    peers = "scikit-learn==1.9.1", "exacta==0.0.1a5", "pandas>=3", "polars", "pyarrow"
-    session.install("-e", ".", *peers)
-    session.run("python", "-m", "tests.benchmark.arrays", *session.posargs)
-
-
-@nox.session(default=False)
-def bench_check(session: nox.Session) -> None:
-    """`f1spec check` on Python functions and on scikit-learn, beside release 1.1. Needs git."""
-    session.install("-e", ".", "scikit-learn==1.9.1")
-    session.run("python", "-m", "tests.benchmark.checking")
-
-
-@nox.session(default=False)
-def bench_files(session: nox.Session) -> None:
-    """`f1spec score` on large CSV files, beside DuckDB."""
-    session.install("-e", ".[audit]", "duckdb==2.0.1")
-    session.run("python", "-m", "tests.benchmark.files", *session.posargs)
-
-
-@nox.session(default=False)
-def bench_spans(session: nox.Session) -> None:
-    """Entity-level F1 of 10^6 tokens beside seqeval, and how the time grows."""
-    session.install("-e", ".", "seqeval==1.2.2")
-    session.run("python", "-m", "tests.benchmark.spans")
-
-
-@nox.session(default=False)
-def bench_compare(session: nox.Session) -> None:
-    """`compare` on 10^6 rows beside SciPy's bootstrap, and on up to 10,000 labels."""
-    session.install("-e", ".[audit]", "scikit-learn==1.9.1", "scipy==1.17.1")
-    session.run("python", "-m", "tests.benchmark.comparing")
-
-
-@nox.session(default=False)
-def bench_crosscheck(session: nox.Session) -> None:
-    """`f1spec.crosscheck` on up to 10^9 rows and 100 classes, beside mlscorecheck."""
-    session.install("-e", ".", "mlscorecheck==1.0.3")
-    session.run("python", "-m", "tests.benchmark.crosschecking")
-
-
-@nox.session(default=False)
-def dask(session: nox.Session) -> None:
-    """10^8 rows on a local cluster of two worker processes, partitioned in several ways."""
-    session.install("-e", ".[dask]", "distributed")
-    session.run("python", "-m", "tests.benchmark.cluster", *session.posargs)
+for alias in ("files", "check", "spans", "compare", "crosscheck", "dask"):
+    part(name=alias if alias == "dask" else f"bench_{alias}")(one_benchmark)

@@ -58,7 +58,7 @@ def test_the_dict_and_the_text_are_those_of_scikit_learn(call):
     assert list(ours) == list(theirs)
     for name, line in ours.items():
         assert line == pytest.approx(theirs[name], abs=1e-14, nan_ok=True)
-    # The differences that docs/api.md lists.
+    # The differences that docs/reference/api.md lists.
     if options["sample_weight"] is None:
         their_text = re.sub(r"(\d+)\.0$", r"  \1", their_text, flags=re.MULTILINE)
     elif data[0].ndim == 2 and all(type(each) is int for each in options["sample_weight"]):

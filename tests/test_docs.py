@@ -18,8 +18,8 @@ from tools import pages
 
 BLOCK = re.compile(r"^```(console|pycon|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-MANUAL = sorted((ROOT / "docs").glob("*.md"))
-BLOCKS = {p.name: BLOCK.findall(p.read_text("utf-8")) for p in [ROOT / "README.md", *MANUAL]}
+MANUAL = sorted(page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md"))
+BLOCKS = {page: BLOCK.findall((ROOT / page).read_text("utf-8")) for page in ["README.md", *MANUAL]}
 
 
 def matches(shown, printed):
@@ -71,14 +71,14 @@ def test_generated_pages_are_current(path):
     assert written == pages.PAGES[path](), "run `python -m tools.pages`"
 
 
-def test_the_page_of_wrappers_quotes_the_files_that_run():
-    files = "".join((ROOT / "docs/examples" / n).read_text() for n in ("wrappers.py", "serve.py"))
-    quoted = re.findall(r"^```py\n(.*?)^```$", (ROOT / "docs/wrappers.md").read_text(), re.M | re.S)
-    assert [block in files for block in quoted] == [True] * 3
+def test_the_guide_quotes_the_function_that_it_checks():
+    guide = (ROOT / "docs/guide/check.md").read_text("utf-8")
+    (quoted,) = re.findall(r"^```py\n(.*?)^```$", guide, re.M | re.S)
+    assert quoted in (ROOT / "docs/examples/training.py").read_text("utf-8")
 
 
 def test_the_readme_lists_every_page():
-    assert set(re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", README, re.M)) == {p.name for p in MANUAL}
+    assert set(re.findall(r"\]\((docs/.*?\.md)\)", README)) == set(MANUAL)
 
 
 def test_ci_runs_the_commands_of_the_readme():
@@ -91,7 +91,7 @@ def test_ci_runs_the_commands_of_the_readme():
     "module", [f1spec, f1spec.audit, f1spec.reference, f1spec.conformance, f1spec.dask]
 )
 def test_every_public_name_is_documented(module):
-    words = re.findall(r"\w+", (ROOT / "docs/api.md").read_text(encoding="utf-8"))
+    words = re.findall(r"\w+", (ROOT / "docs/reference/api.md").read_text(encoding="utf-8"))
     assert set(module.__all__) <= set(words)
 
 

@@ -21,7 +21,7 @@ def test_the_readme_shows_a_real_property():
 
 
 def test_the_session_passes_and_then_catches_a_fault(tmp_path):
-    test, noxfile = python_blocks("docs/vendor.md")
+    test, noxfile = python_blocks("docs/guide/vendor.md")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "capture_output": True}
     subprocess.run(["f1spec", "vendor", "f1_oracle.py"], check=True, **options)
@@ -33,5 +33,5 @@ def test_the_session_passes_and_then_catches_a_fault(tmp_path):
 
     right = session(test)
     assert (right.returncode, b"1 passed" in right.stdout) == (0, True), right.stderr
-    wrong = session(test.replace("else if_empty", "else 0.0"))
+    wrong = session(test.replace("else 0.0", "else 1.0"))
     assert (wrong.returncode, b"The value is wrong." in wrong.stdout) == (1, True)

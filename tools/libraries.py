@@ -26,17 +26,17 @@ from f1spec.notation import write_value
 OPENING = """\
 # Libraries
 
-What differs for a user with ordinary input:
+How each library behaves on ordinary input:
 
 | Library | Macro runs over | 0/0 gives | Watch for |
 |---|---|---|---|
-| scikit-learn from 1.4.2 | labels that are true or predicted | `zero_division` | only the edges listed below |
+| scikit-learn from 1.4.2 | labels that are true or predicted | `zero_division` | only the edge cases below |
 | scikit-learn 1.2 and 1.3 | the same | `zero_division` | under `zero_division=1` a wholly wrong class scores 1 |
 | torchmetrics | labels that are true or predicted; every column of a matrix | `zero_division`, 0 or 1 | float32 results |
 | torcheval | labels that are true or predicted | 0 | an unused class breaks averaged recall; multiclass F1 counts stop at 2^24 |
 | Keras | every declared class | 0 | 1e-7 in each denominator; counts are float32, so they drift past 2^24 |
 | ignite | every declared class | 0 | 1e-15 in the denominator of F |
-| river | labels that are true or predicted | 0 | only the positive label 1 or `True` is scored rightly |
+| river | labels that are true or predicted | 0 | only the positive label 1 or `True` is scored correctly |
 | Spark | (it has no macro) | nan or an error | a class that is never true raises an error |
 
 Three of them also take a model's scores:
@@ -49,19 +49,15 @@ Three of them also take a model's scores:
 
 ## What was run
 
-Each library was run through its adapter on every [suite](suites.md), with seed 0, and differs from the
-specification only by the [known deviations](deviations.md) on this page. These commands run them again
-and write the page:
-
-```sh
-nox -s sklearn library libraries_page
-```
+Each library was run through its adapter on every [suite](checks.md#suites), with seed 0. It differs from the
+specification only by the [deviations](deviations.md) on this page. `nox -s libraries` runs them again and
+writes this page.
 """
 REACH = """\
-A library is judged only on what its adapter reaches; the rest is not tested. Invalid input,
-containers and warnings are checked only for scikit-learn, whose interface needs no translation.
+Invalid input, containers and warnings are checked only for scikit-learn, since the other adapters convert the
+input.
 
-| Adapter | Never reaches |
+| Adapter | Not tested |
 |---|---|
 | scikit-learn | label sets, which it does not take; `classification_report` |
 | torchmetrics | `top_k`, `ignore_index`, `multidim_average`, syncing across processes |
@@ -73,8 +69,8 @@ containers and warnings are checked only for scikit-learn, whose interface needs
 
 ## Libraries without an adapter
 
-`nox -s peers` checks these through the [wrappers](wrappers.md) in `tools/peer_wrappers.py`, and fails unless
-each row is a finding of its own.
+`nox -s peers` checks these through the [wrappers](calls.md#wrappers) in `tools/peer_wrappers.py`, and fails unless
+each row is a separate finding.
 
 | Library | `y_true`, `y_pred` | Gives | Specification |
 |---|---|---|---|
@@ -87,9 +83,8 @@ each row is a finding of its own.
 """
 LEGEND = """\
 A cell that says *defect* or *convention* links to the deviation. *Follows* marks a law that breaks
-only because of one. Each deviation stands under one clause, so *pass* means that the cases of that
-clause agree, but for those of deviations in other rows. A dash means that no case could be put to
-the library.
+only because of one. Each deviation is listed under one clause, so *pass* ignores the cases that a
+deviation in another row explains. A dash means that no case could be run.
 """
 
 recorded = cache(shipped)
@@ -168,7 +163,7 @@ def runs_table(releases: list[Release]) -> str:
 
 
 def clause_link(clause: str) -> str:
-    return f"[{clause}](../spec/{spec.clauses()[clause].page}#{clause.lower()})"
+    return f"[{clause}](../../spec/{spec.clauses()[clause].page}#{clause.lower()})"
 
 
 def clauses_table(releases: list[Release], titles: list[str]) -> str:
@@ -235,4 +230,4 @@ if __name__ == "__main__":
     try:
         write_atomically(target, page(read_releases(reports)).encode())
     except (OSError, ValueError) as error:
-        sys.exit(f"{error}; run `nox -s sklearn library` first")
+        sys.exit(f"{error}; run `nox -s libraries`")

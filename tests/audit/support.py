@@ -25,7 +25,7 @@ VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 EXAMPLES = ROOT / "docs/examples"
 COMMAND = typer.main.get_command(app)  # once, since building it takes longer than most runs
 DEFAULTS = json.loads(json.dumps(asdict(AuditOptions())))
-# As docs/records.md says.
+# As docs/reference/records.md says.
 NOT_COMPARED = {"notes", "doubts", "reading", "detail", "clause", "clauses", "chance", "warning"}
 
 GOLD = ["cat", "dog", "cat", "bird", "dog", "cat"]

@@ -146,7 +146,7 @@ def test_the_table_beside_a_score_leaves_out_the_unlikely_conventions():
 
 
 def test_the_manual_lists_every_convention():
-    manual = "".join((ROOT / f"docs/{x}.md").read_text("utf-8") for x in ("audit", "entities"))
+    manual = (ROOT / "docs/reference/conventions.md").read_text("utf-8").replace(":NUMBER", "")
     assert [name for name in CONVENTIONS if f"`{name}`" not in manual] == []
 
 

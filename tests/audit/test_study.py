@@ -296,7 +296,7 @@ def test_the_samples_of_version_1_keep_working():
 
 
 def test_the_manual_quotes_the_study_that_runs():
-    manual = (ROOT / "docs/studies.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/studies.md").read_text(encoding="utf-8")
     assert (EXAMPLES / "study.toml").read_text(encoding="utf-8") in manual
 
 

@@ -1,6 +1,6 @@
 """How often the 95% intervals miss the true figure, and the test at 5% raises a false alarm.
 
-Prints the tables of docs/calibration.md. Exits 1 if any figure of any design has over 8% of such
+Prints the tables of docs/reference/calibration.md. Exits 1 if any figure of any design has over 8% of such
 errors that the report does not warn of. A case near that limit is run on five times the data sets.
 """
 

@@ -42,7 +42,7 @@ def test_the_index_links_every_page():
 
 
 def test_every_citation_names_a_clause():
-    prose = [ROOT / "README.md", *ROOT.glob("spec/*.md"), *ROOT.glob("docs/*.md")]
+    prose = [ROOT / "README.md", *ROOT.glob("spec/*.md"), *ROOT.glob("docs/**/*.md")]
     data = [*ROOT.glob("src/**/*.toml"), *ROOT.glob("src/**/*.json"), *ROOT.glob("docs/**/*.mjs")]
     cited = IN_CODE | IN_TESTS | trace.citations([*prose, *data, *trace.python_files("tools")])
     assert {name: places for name, places in cited.items() if name not in CLAUSES} == {}

@@ -12,7 +12,7 @@ project = "f1spec"
 release = installed("f1spec")
 extensions = ["myst_parser"]
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "spec/*.md"]
+include_patterns = ["README.md", "docs/**.md", "spec/*.md"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 myst_dmath_double_inline = True
@@ -58,7 +58,7 @@ def mathml(display):
 
 
 def add_contents(app, name, source):
-    """The sidebar follows the groups of pages in the README, and the specification's index."""
+    """The sidebar lists the pages in the order of the README and of the specification's index."""
 
     def contents(caption, pages):
         listed = "\n".join(dict.fromkeys(pages))
@@ -66,9 +66,9 @@ def add_contents(app, name, source):
 
     if name == "README":
         index = (app.srcdir / "spec/README.md").read_text(encoding="utf-8")
-        for group in source[0].partition("\n## Manual\n")[2].split("\n### ")[1:]:
-            pages = re.findall(r"^\| \[.*?\]\((docs/[\w-]+)\.md\)", group, re.MULTILINE)
-            source[0] += contents(group.partition("\n")[0], pages)
+        pages = re.findall(r"\]\((docs/[\w/-]+)\.md\)", source[0])
+        source[0] += contents("Guide", [page for page in pages if "/guide/" in page])
+        source[0] += contents("Reference", [page for page in pages if "/guide/" not in page])
         spec = [f"spec/{page}" for page in ["README", *re.findall(r"\]\(([\w-]+)\.md\)", index)]]
         source[0] += contents("Specification", spec)
 

@@ -149,7 +149,7 @@ def test_a_damaged_file_is_read_or_refused_clearly(tmp_path):
 
 @pytest.mark.parametrize("name", ADAPTERS)
 def test_shipped_witnesses_break_the_specification_as_their_rules_say(name):
-    page = (ROOT / "docs" / "libraries.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/libraries.md").read_text(encoding="utf-8")
     deviations = shipped(name)
     assert {each.library for each in deviations} == {ADAPTERS[name]}
     precision = 24 if name in ("torchmetrics", "torcheval", "keras") else 53
@@ -172,7 +172,10 @@ def test_nothing_is_shipped_for_other_subjects():
 
 
 def test_the_manual_lists_every_rule_and_condition():
-    page = (ROOT / "docs" / "deviations.md").read_text(encoding="utf-8")
+    page = "".join(
+        (ROOT / f"docs/reference/{name}.md").read_text("utf-8")
+        for name in ("deviations", "conventions")
+    )
     assert {rules.AS_WITNESS, *in_scope(Scope.CODE, Scope.LIBRARY), *CONDITIONS} <= set(
         re.findall(r"`([^`:\n]+)(?::\w+)?`", page)
     )

@@ -16,7 +16,7 @@ from f1spec.reported.claim import read_claim
 from f1spec.text import listed, printable, quoted
 
 FORMAT = 1
-_MOST_BYTES = 10_000_000
+MAX_BYTES = 10_000_000
 _STUDY_KEYS = ("format", "title", "source", "gold", "options", "run")
 _RUN_KEYS = ("name", "gold", "predictions", "options", "claims")
 Table = Mapping[str, object]
@@ -50,8 +50,8 @@ class _Decimal(str):
 def read_study(path: Path) -> Study:
     check_file(path)
     with at(str(path)):
-        if path.stat().st_size > _MOST_BYTES:
-            raise Problem(f"it is over the limit of {_MOST_BYTES:,} bytes for a study.")
+        if path.stat().st_size > MAX_BYTES:
+            raise Problem(f"it is over the limit of {MAX_BYTES:,} bytes for a study.")
         try:
             text = path.read_bytes().decode("utf-8-sig")
             table = tomllib.loads(text, parse_float=lambda x: _Decimal(x.replace("_", "")))

@@ -1,4 +1,4 @@
-"""Reading deviation files. `docs/deviations.md` describes the format."""
+"""Reading deviation files. `docs/reference/deviations.md` describes the format."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ from f1spec.conventions import Scores
 FORMATS = (1, 2)  # 2 adds a witness's `scores` and `style`
 KINDS = ("convention", "defect")
 _SHIPPED = Path(__file__).parent / "known"
-_MAX_BYTES = 2**23
+MAX_BYTES = 2**23
 _MAX_ROWS = 2**28
 _NOUNS = {str: "a string", int: "an integer", list: "a list", dict: "a table"}
 _REQUIRED: Any = object()
@@ -70,9 +70,9 @@ def shipped(name: str) -> list[Deviation]:
 def load(path: Path | str) -> list[Deviation]:
     try:
         with open(path, "rb") as file:
-            content = file.read(_MAX_BYTES + 1)
-        if len(content) > _MAX_BYTES:
-            raise ValueError(f"it is larger than {_MAX_BYTES} bytes")
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"it is larger than {MAX_BYTES} bytes")
         return _read(tomllib.loads(content.decode("utf-8-sig")))
     except OSError as error:
         raise DeviationError(f"cannot read {path}: {error.strerror}") from None
@@ -142,9 +142,11 @@ def _deviation(table: _Section, library: str) -> Deviation:
         SpecifierSet(versions)
     except ValueError:
         raise table.error("versions", 'write it as in ">=1.3,<1.4" or "==1.9.1"') from None
-    table.check("rule", not rule or is_rule(rule), "docs/deviations.md lists the rules")
+    table.check("rule", not rule or is_rule(rule), "docs/reference/conventions.md lists the rules")
     when = tuple(table.get("when", list, []))
-    table.check("when", all(map(is_condition, when)), "docs/deviations.md lists the conditions")
+    table.check(
+        "when", all(map(is_condition, when)), "docs/reference/conventions.md lists the conditions"
+    )
     table.check("when", rule or not when, "only a rule has conditions")
     table.check("when", when or rule != AS_WITNESS, "say which cases fail as the witness does")
     cases = table.get("cases", list, [])
