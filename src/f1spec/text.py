@@ -1,12 +1,12 @@
 """Users' text, made safe to show or easy to compare."""
 
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 
 
 def printable(text: str, most: int | None = None) -> str:
-    """One line, cut after `most` characters, with control and invisible characters spelled out."""
+    """One line, cut after `most` characters, with control and invisible characters escaped."""
     shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text[:most])
     return shown + "..." * (most is not None and len(text) > most)
 
@@ -22,6 +22,13 @@ def listed(texts: Collection[str], most: int = 8, each: Callable[[str], str] = q
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def error_text(fault: str, advice: str = "", place: str = "", notes: Sequence[str] = ()) -> str:
+    """An error message: what is wrong, where, and what to type, each on its own line."""
+    parts = [("Where", place), ("Fix", advice), *(("Note", note) for note in notes)]
+    lines = [fault, *(f"{name}: {text}" for name, text in parts if text)]
+    return "\n  ".join(printable(line, 3000) for line in lines)
 
 
 def loose(text: str) -> str:

@@ -1,7 +1,7 @@
 """How often the 95% intervals miss the true figure, and the test at 5% raises a false alarm.
 
-Prints the tables of docs/reference/calibration.md. Exits 1 if any figure of any design has over 8% of such
-errors that the report does not warn of. A case near that limit is run on five times the data sets.
+Prints the tables of docs/reference/calibration.md. Exits 1 if any figure of any design has over 8%
+of such errors without a warning. A case near that limit is run on five times the data sets.
 """
 
 import argparse

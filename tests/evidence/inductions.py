@@ -1,7 +1,8 @@
 """The laws about any number of rows and labels, each by induction over the oracle's own loops.
 
 Z3 proves where each loop starts, and each step: the loop is resumed from any state that meets the
-invariant, and is run for one more row or label. docs/reference/evidence.md lists what is argued on paper.
+invariant, and is run for one more row or label.
+docs/reference/evidence.md lists what is argued on paper.
 """
 
 import math

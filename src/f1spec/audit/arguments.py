@@ -106,11 +106,11 @@ def options_from(
 
 @contextmanager
 def at(place: str) -> Iterator[None]:
-    """Begin the message of any problem with its place, if it has one."""
+    """Add this place to any problem that is raised inside."""
     try:
         yield
     except Problem as error:
-        raise Problem(f"{place}: {error}" if place else str(error)) from None
+        raise error.at(place) from None
 
 
 def _value(option: Field[Value], value: object, keeps_labels: bool) -> Value:

@@ -5,6 +5,8 @@ from typing import NoReturn
 
 import typer
 
+from f1spec.text import error_text
+
 
 class Format(StrEnum):
     TEXT = "text"
@@ -13,7 +15,11 @@ class Format(StrEnum):
     HTML = "html"
 
 
-def could_not_run(message: str) -> NoReturn:
-    """Stop with the message on standard error and exit status 2."""
+def could_not_run(fault: str, advice: str = "", place: str = "") -> NoReturn:
+    stop_with(error_text(fault, advice, place))
+
+
+def stop_with(message: str) -> NoReturn:
+    """Print a message from `error_text` on standard error, and exit with status 2."""
     typer.echo(f"f1spec: {message}", err=True)
     raise typer.Exit(2)

@@ -20,7 +20,7 @@ from f1spec.audit.api import PROGRESS, DoubtWarning, MissingExtra
 from f1spec.audit.comparison.options import DRAWING
 from f1spec.audit.options import OPTIONS
 from f1spec.audit.reports import Comparison, Report, StudyReport
-from f1spec.cli.common import Format, could_not_run
+from f1spec.cli.common import Format, could_not_run, stop_with
 from f1spec.reading.options import key
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import format_named
@@ -154,7 +154,7 @@ def running() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore", category=DoubtWarning):
             yield
     except (Problem, MissingExtra) as error:
-        could_not_run(printable(str(error), 3000))
+        stop_with(str(error))
     except OSError as error:
         could_not_run(printable(f"{error.filename or 'a file'}: {error.strerror or error}."))
     except MemoryError:

@@ -1,4 +1,4 @@
-"""The catalogue: what a convention is, and how to apply one by name."""
+"""The catalogue of conventions, and applying one by name."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from f1spec.conventions.question import Question
 
-# Each is a detail, such as which label, and the changed question. There are none where the
-# convention does not apply.
+# Each variant is a detail, such as which label, and the changed question. A convention that does
+# not apply has none.
 Variants = Iterator[tuple[str, Question]]
 Sized = Callable[[Question, Fraction], Question]
 
@@ -29,7 +29,7 @@ class Scope(Enum):
 @dataclass(frozen=True)
 class Convention:
     name: str
-    clause: str  # the clause that says otherwise
+    clause: str  # the clause that it differs from
     meaning: str
     variants: Callable[[Question], Variants]
     scope: Scope = Scope.GENERAL
@@ -43,7 +43,7 @@ class Convention:
 
     @property
     def has_constant(self) -> bool:
-        """Whether the detail is a number in the formula, for which a check can solve."""
+        """Whether the detail is a number in the formula, which a check can solve for."""
         return self.sized is not None and self.clause == "DEF-F"
 
     def applied_to(self, question: Question) -> Iterator[tuple["Variant", Question]]:
@@ -101,7 +101,7 @@ class Variant(NamedTuple):
 
     @staticmethod
     def read(rule: str) -> "Variant | None":
-        """None if the text is no rule that an implementation could follow."""
+        """Parse a rule. Returns None unless it names a convention that applies to code."""
         name, colon, detail = rule.partition(":")
         found = CATALOGUE.get(name)
         if found is None or found.scope is Scope.AUDIT:
@@ -121,7 +121,7 @@ class Variant(NamedTuple):
 
 
 def under(variants: Iterable[Variant], question: Question) -> Question:
-    """The question that an implementation which follows these variants answers instead."""
+    """The question that an implementation with these variants actually answers."""
     for variant in variants:
         found = CATALOGUE[variant.convention]
         if found.sized:

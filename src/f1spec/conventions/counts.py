@@ -30,7 +30,7 @@ def _has_both(counts: Counts[Exact]) -> bool:
     return not any(map(oracle.is_undefined, ratios))
 
 
-@convention("other-average", "INPUT-OPTIONS", "another average was taken")
+@convention("other-average", "INPUT-OPTIONS", "a different average was used")
 def other_average(q: Question) -> Variants:
     labels = list(q.counts) if q.average == "binary" else q.labels
     averages: list[Average] = ["micro", "macro", "weighted"]
@@ -42,7 +42,7 @@ def other_average(q: Question) -> Variants:
             yield f"binary, positive label {label}", replace(q, average="binary", labels=[label])
 
 
-@convention("other-metric", "DEF-FUNCTIONS", "another metric was reported")
+@convention("other-metric", "DEF-FUNCTIONS", "a different metric was reported")
 def other_metric(q: Question) -> Variants:
     for metric in reference.METRICS:
         if metric != q.metric:
@@ -50,7 +50,7 @@ def other_metric(q: Question) -> Variants:
 
 
 @convention(
-    "other-positive-label", "AVG-BINARY", "the other label was taken as positive", varies=True
+    "other-positive-label", "AVG-BINARY", "the other label was treated as positive", varies=True
 )
 def other_positive_label(q: Question) -> Variants:
     if q.average == "binary" and len(q.counts) <= 2:
@@ -59,7 +59,7 @@ def other_positive_label(q: Question) -> Variants:
                 yield str(label), replace(q, labels=[label])
 
 
-@convention("other-zero-division", "ZERO-DIVISION", "0/0 was given another value")
+@convention("other-zero-division", "ZERO-DIVISION", "0/0 was given a different value")
 def other_zero_division(q: Question) -> Variants:
     # Code that chooses a value for 0/0 tests for it first, before any epsilon could hide it.
     has_test = any(isinstance(each, _UndefinedIf) for each in q.overrides)
@@ -90,7 +90,10 @@ def all_labels_present(q: Question) -> Variants:
 
 
 @convention(
-    "all-declared-classes", "LABELS-DEFAULT", "macro runs over all declared classes", varies=True
+    "all-declared-classes",
+    "LABELS-DEFAULT",
+    "macro averages over every class number, even unused ones",
+    varies=True,
 )
 def all_declared_classes(q: Question) -> Variants:
     # Classes are declared by their number, so they are taken to run from 0 to the highest seen.
@@ -100,7 +103,7 @@ def all_declared_classes(q: Question) -> Variants:
 
 
 def _label_set(name: str, which: str, keep: Callable[[Counts[Exact]], bool]) -> None:
-    @convention(name, "LABELS-DEFAULT", f"the average runs only over labels {which}")
+    @convention(name, "LABELS-DEFAULT", f"the average covers only labels {which}")
     def variants(q: Question) -> Variants:
         kept = [label for label in q.labels if keep(q.of(label))]
         if q.pools_labels and len(kept) < len(q.labels):
@@ -131,14 +134,20 @@ def background_left_out(q: Question) -> Variants:
         yield "", replace(q, labels=[label for label in q.labels if label != 0])
 
 
-@convention("arguments-swapped", "INPUT-PAIRING", "truth and prediction were swapped")
+@convention(
+    "arguments-swapped", "INPUT-PAIRING", "the gold labels and the predictions were swapped"
+)
 def arguments_swapped(q: Question) -> Variants:
     counts = {label: Counts(c.tp, c.fn, c.fp) for label, c in q.counts.items()}
     rows = None if q.rows is None else [(Counts(c.tp, c.fn, c.fp), w) for c, w in q.rows]
     yield "", replace(q, counts=counts, rows=rows)
 
 
-@convention("flattened-matrices", "INPUT-MATRIX", "cells were scored as rows of classes 0 and 1")
+@convention(
+    "flattened-matrices",
+    "INPUT-MATRIX",
+    "the 0/1 matrices were flattened and scored as two classes",
+)
 def flattened_matrices(q: Question) -> Variants:
     if q.rows is not None and q.pools_labels:
         ones = oracle.pool([q.of(label) for label in q.labels])
@@ -147,13 +156,15 @@ def flattened_matrices(q: Question) -> Variants:
         yield "", replace(q, counts=counts, labels=[0, 1], total=cells, rows=None)
 
 
-@convention("undefined-without-hits", "ZERO-DIVISION", "F counts as undefined whenever TP is 0")
+@convention("undefined-without-hits", "ZERO-DIVISION", "F is treated as 0/0 whenever TP is 0")
 def undefined_without_hits(q: Question) -> Variants:
     if q.metric == "f-score":
         yield "", q.overridden(_UndefinedIf(lambda c, q: q.metric == "f-score" and c.tp == 0))
 
 
-@convention("undefined-with-p-or-r", "ZERO-UNDEFINED", "F counts as undefined if P or R is")
+@convention(
+    "undefined-with-p-or-r", "ZERO-UNDEFINED", "F is treated as 0/0 if precision or recall is"
+)
 def undefined_with_p_or_r(q: Question) -> Variants:
     if q.metric == "f-score":
         yield (
@@ -177,7 +188,7 @@ class _NoHits(Override):
 @convention(
     "no-hits-fixed",
     "ZERO-UNDEFINED",
-    "F is given another value where it is a defined 0, with errors and no true positive",
+    "F should be 0 when there are errors and no true positive, but gets a different value",
     Scope.CODE,
 )
 def no_hits_fixed(q: Question) -> Variants:
@@ -208,7 +219,11 @@ class NoSupport(Override):
         return None if any(weights) else self.value
 
 
-@convention("no-support-fixed", "AVG-NO-SUPPORT", "weighted has a fixed value if no label is true")
+@convention(
+    "no-support-fixed",
+    "AVG-NO-SUPPORT",
+    "the weighted average is a constant if no label has support",
+)
 def no_support_fixed(q: Question) -> Variants:
     if q.average == "weighted":
         for value in (Fraction(0), math.nan):

@@ -23,13 +23,13 @@ def _padded(ratio: Ratio[Exact], above: Exact, below: Exact, fill: Score) -> Sco
 
 
 def _scale(q: Question) -> int:
-    """The oracle multiplies both lines of F by this, to make beta squared a whole number."""
+    """The oracle scales both parts of F by this, to make beta squared a whole number."""
     return (q.metric == "f-score" and q.beta_squared.denominator) or 1
 
 
 @dataclass(frozen=True)
 class Padded(Formula):
-    """Each score is one division of counts, with constants added above and below the line."""
+    """Each score is one division of counts, with constants added to its two parts."""
 
     above: Exact
     below: Exact
@@ -40,7 +40,7 @@ class Padded(Formula):
 
 @dataclass(frozen=True)
 class FromPAndR(Formula):
-    """F is 2PR / (P + R), and each of the three divisions may have a constant below the line."""
+    """F is 2PR / (P + R), and each of the three divisions may add a constant to its denominator."""
 
     below_p: Exact = 0
     below_r: Exact = 0
@@ -72,14 +72,14 @@ def _usual_epsilons(q: Question) -> Variants:
 CATALOGUE["epsilon-in-denominator"] = Convention(
     "epsilon-in-denominator",
     "DEF-F",
-    "a small number is added to each denominator",
+    "an epsilon is added to each denominator, such as 2TP + FP + FN",
     _usual_epsilons,
     sized=lambda q, epsilon: replace(q, formula=Padded(0, epsilon)),
 )
 
 
 def _constant(name: str, meaning: str, formula: Callable[[Fraction], Formula], *usual: str) -> None:
-    """An audit tries the `usual` constants. Without any, only checks know the convention."""
+    """An audit tries the `usual` constants. If there are none, only checks use it."""
 
     @with_number(name, "DEF-F", meaning, Scope.UNLISTED if usual else Scope.CODE, usual)
     def sized(q: Question, constant: Fraction) -> Question:
@@ -88,29 +88,29 @@ def _constant(name: str, meaning: str, formula: Callable[[Fraction], Formula], *
 
 _constant(
     "epsilon-in-p-r-and-f",
-    "a small number is added to the denominators of P, R and F",
+    "an epsilon is added to the denominators of P, R and F",
     lambda epsilon: FromPAndR(epsilon, epsilon, epsilon),
     *("1e-5", "1e-6", "1e-7", "1e-8", "1e-10"),
 )
 _constant(
     "epsilon-in-p-and-r",
-    "a small number is added to the denominators of P and R",
+    "an epsilon is added to the denominators of P and R",
     lambda epsilon: FromPAndR(epsilon, epsilon),
     *("1e-6", "1e-7", "1e-8"),
 )
 _constant(
     "epsilon-in-p",
-    "a small number is added to the denominator of P",
+    "an epsilon is added to the denominator of P",
     lambda epsilon: FromPAndR(below_p=epsilon),
 )
 _constant(
     "epsilon-in-r",
-    "a small number is added to the denominator of R",
+    "an epsilon is added to the denominator of R",
     lambda epsilon: FromPAndR(below_r=epsilon),
 )
 _constant(
     "epsilon-in-harmonic-mean",
-    "a small number is added to P + R",
+    "an epsilon is added to P + R in 2PR / (P + R)",
     lambda epsilon: FromPAndR(below_f=epsilon),
     *("1e-6", "1e-7", "1e-8"),
 )
@@ -133,7 +133,7 @@ _constant(
 )
 _constant(
     "floor-under-p-plus-r",
-    "P + R is raised to a floor, which lowers F where both are small",
+    "P + R is clamped to a minimum, which lowers F when both are small",
     lambda floor: FromPAndR(floor=floor),
 )
 
@@ -144,7 +144,7 @@ def iou(q: Question) -> Variants:
         yield "", replace(q, metric=IOU)
 
 
-@convention("beta-not-squared", "DEF-F", "beta is used where beta squared belongs", Scope.UNLISTED)
+@convention("beta-not-squared", "DEF-F", "beta is used in place of beta squared", Scope.UNLISTED)
 def beta_not_squared(q: Question) -> Variants:
     if _has_beta(q):
         a, b = q.beta_squared.numerator, q.beta_squared.denominator

@@ -110,7 +110,7 @@ def positive_label_among_booleans(q: Question) -> Variants:
 @with_number(
     "undefined-near-zero",
     "DEF-F",
-    "F counts as undefined when its denominator is close to 0",
+    "F is treated as 0/0 when its denominator is close to 0",
     Scope.LIBRARY,
 )
 def undefined_near_zero(q: Question, bound: Fraction) -> Question:
@@ -120,14 +120,16 @@ def undefined_near_zero(q: Question, bound: Fraction) -> Question:
 @with_number(
     "epsilon-in-every-division",
     "DEF-F",
-    "a small number is added to the denominators of P, R, F and the weighted mean",
+    "an epsilon is added to the denominators of P, R, F and the weighted mean",
     Scope.CODE,
 )
 def epsilon_in_every_division(q: Question, epsilon: Fraction) -> Question:
     return _of_f(q, _EveryDivision(epsilon, epsilon, epsilon))
 
 
-@_library("last-class-ties", "DECIDE-ARGMAX", "the last class, which ties, is predicted as well")
+@_library(
+    "last-class-ties", "DECIDE-ARGMAX", "every class that ties for the highest score is predicted"
+)
 def last_class_ties(q: Question) -> Variants:
     """In a case with tied maxima, the last class shares the highest score of every row."""
     if q.origin.scores and q.origin.scores.threshold is None:

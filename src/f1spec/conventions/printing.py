@@ -35,7 +35,7 @@ CATALOGUE[ROUNDING] = Convention(
 )
 
 
-@convention("truncation", "ROUND-PRINTED", "digits were cut off, not rounded", Scope.AUDIT)
+@convention("truncation", "ROUND-PRINTED", "the figure was truncated, not rounded", Scope.AUDIT)
 def truncation(q: Question) -> Variants:
     if (decimals := q.origin.decimals) is not None and isinstance(abridged(q), Fraction):
         yield (
@@ -44,7 +44,7 @@ def truncation(q: Question) -> Variants:
         )
 
 
-@convention("float-error", "ROUND-ONCE", "the last digits are the error of floats", Scope.AUDIT)
+@convention("float-error", "ROUND-ONCE", "the last digits are floating-point error", Scope.AUDIT)
 def float_error(q: Question) -> Variants:
     for kind, error in FLOAT_ERROR.items():
         can_show = q.origin.decimals is not None and error * 10**q.origin.decimals > Fraction(1, 2)

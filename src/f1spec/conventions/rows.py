@@ -42,7 +42,7 @@ def _mean_over(q: Question, parts: Sequence[Question]) -> Variants:
                 yield "each over the labels that it holds", over_seen
 
 
-@of_rows("other-label", "AVG-NONE", "the figure is that of another label")
+@of_rows("other-label", "AVG-NONE", "the figure is a different label's score")
 def other_label(q: Question, _: RowSource) -> Variants:
     if q.average == "binary" and 2 < len(q.counts) <= 100:
         yield from ((str(x), replace(q, labels=[x])) for x in q.counts if x not in q.labels)
@@ -57,12 +57,12 @@ def catch_all_label_left_out(q: Question, _: RowSource) -> Variants:
                 yield str(label), replace(q, labels=[x for x in q.labels if x != label])
 
 
-@of_rows("rows-dropped", "LABELS-GIVEN", "the rows of the labels left out were dropped too")
+@of_rows("rows-dropped", "LABELS-GIVEN", "the rows of the excluded labels were dropped too")
 def rows_dropped(q: Question, rows: RowSource) -> Variants:
     return recounted(q, rows.without_unscored())
 
 
-@of_rows("rows-kept", "LABELS-GIVEN", "the rows to be dropped were kept")
+@of_rows("rows-kept", "LABELS-GIVEN", "the rows that --drop-rows-of removes were kept")
 def rows_kept(q: Question, rows: RowSource) -> Variants:
     yield from recounted(q, kept := rows.with_dropped())
     if kept and q.average != "binary":
@@ -75,17 +75,19 @@ def missing_dropped(q: Question, rows: RowSource) -> Variants:
     return recounted(q, rows.without_missing())
 
 
-@of_rows("weights-ignored", "COUNT-LABEL", "every row counted once")
+@of_rows("weights-ignored", "COUNT-LABEL", "the weights were ignored")
 def weights_ignored(q: Question, rows: RowSource) -> Variants:
     return recounted(q, rows.without_weights())
 
 
-@of_rows("mean-over-folds", "COUNT-LABEL", "the folds' scores were averaged")
+@of_rows("mean-over-folds", "COUNT-LABEL", "the scores of the folds in --fold-column were averaged")
 def mean_over_folds(q: Question, rows: RowSource) -> Variants:
     return _mean_over(q, rows.ask_each_fold(q))
 
 
-@of_rows("mean-over-batches", "COUNT-LABEL", "the batches' scores were averaged")
+@of_rows(
+    "mean-over-batches", "COUNT-LABEL", "the scores of batches of --batch-size rows were averaged"
+)
 def mean_over_batches(q: Question, rows: RowSource) -> Variants:
     return _mean_over(q, rows.ask_each_batch(q))
 
@@ -137,7 +139,7 @@ def none_class_added(q: Question, rows: RowSource) -> Variants:
 @of_rows(
     "best-threshold",
     "DECIDE-THRESHOLD",
-    "the threshold with the best F on these rows was used",
+    "the threshold was tuned on these same rows",
     varies=True,
 )
 def best_threshold(q: Question, rows: RowSource) -> Variants:
@@ -147,7 +149,7 @@ def best_threshold(q: Question, rows: RowSource) -> Variants:
 @of_rows(
     "best-threshold-per-label",
     "DECIDE-THRESHOLD",
-    "each label got the threshold with its best F on these rows",
+    "each label's threshold was tuned on these same rows",
 )
 def best_threshold_per_label(q: Question, rows: RowSource) -> Variants:
     if q.average != "binary" and (decided := rows.at_best_thresholds(q)):
@@ -157,7 +159,7 @@ def best_threshold_per_label(q: Question, rows: RowSource) -> Variants:
 @of_rows(
     "threshold-from-prevalence",
     "DECIDE-THRESHOLD",
-    "the threshold predicts as many positives as the gold labels have",
+    "the threshold was set to predict as many positives as the gold labels have",
 )
 def threshold_from_prevalence(q: Question, rows: RowSource) -> Variants:
     if decided := rows.at_prevalence():
@@ -165,14 +167,20 @@ def threshold_from_prevalence(q: Question, rows: RowSource) -> Variants:
 
 
 @of_rows(
-    "top-k-from-gold", "DECIDE-THRESHOLD", "each row predicts as many labels as its gold row has"
+    "top-k-from-gold",
+    "DECIDE-THRESHOLD",
+    "each row predicted its top k labels, with k taken from the gold row",
 )
 def top_k_from_gold(q: Question, rows: RowSource) -> Variants:
     if decided := rows.with_top_labels():
         yield "", decided.ask(q)
 
 
-@of_rows("whole-segments-credited", "COUNT-LABEL", "one hit counted for a whole run of positives")
+@of_rows(
+    "whole-segments-credited",
+    "COUNT-LABEL",
+    "one true positive counted for a whole run of positive rows",
+)
 def whole_segments_credited(q: Question, rows: RowSource) -> Variants:
     if q.average == "binary" and len(q.counts) <= 2:
         yield from recounted(q, rows.with_segments_credited(str(q.labels[0])))

@@ -54,7 +54,9 @@ def _logit(p: float) -> float:
     return math.log(p / (1 - p)) if 0 < p < 1 else math.copysign(math.inf, p - 0.5)
 
 
-@convention("soft-f1", _CLAUSE, "scores are summed with no threshold: a soft F1", Scope.UNLISTED)
+@convention(
+    "soft-f1", _CLAUSE, "probabilities are summed with no threshold (soft F1)", Scope.UNLISTED
+)
 def soft_f1(q: Question) -> Variants:
     if q.origin.source and (summed := q.origin.source.ask_of_summed_scores(q)):
         yield "", summed
@@ -103,7 +105,7 @@ _CUTS = ("0.5", "0.1", "0.2", "0.3", "0.4", "0.6", "0.7", "0.8", "0.9", "0.25", 
 @with_number(
     "fixed-threshold",
     _CLAUSE,
-    "the threshold is ignored, and the scores are cut at a fixed probability",
+    "the threshold argument is ignored, and a fixed one is used",
     Scope.CODE,
     _CUTS,
 )

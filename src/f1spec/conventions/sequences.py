@@ -31,19 +31,23 @@ def by_entity(q: Question, rows: RowSource) -> Variants:
             yield scheme, asked
 
 
-@of_rows("other-strictness", "SPAN-SCHEME", "ill-formed entities were treated the other way")
+@of_rows(
+    "other-strictness",
+    "SPAN-SCHEME",
+    "entities were read strictly instead of leniently, or the reverse",
+)
 def other_strictness(q: Question, rows: RowSource) -> Variants:
     for scheme, entities in rows.with_other_strictness():
         yield from ((scheme, asked) for _, asked in recounted(q, entities))
 
 
-@of_rows("types-ignored", "SPAN-MATCH", "an entity or an item could have the wrong type")
+@of_rows("types-ignored", "SPAN-MATCH", "the types of entities or items were ignored")
 def types_ignored(q: Question, rows: RowSource) -> Variants:
     if q.average != "binary" and len(q.counts) > 1 and (untyped := rows.without_types()):
         yield "", _over_all(q, untyped)
 
 
-@of_rows("sentence-ends-ignored", "SPAN-MATCH", "an entity could run on into the next sentence")
+@of_rows("sentence-ends-ignored", "SPAN-MATCH", "all sentences were joined into one sequence")
 def sentence_ends_ignored(q: Question, rows: RowSource) -> Variants:
     return recounted(q, rows.as_one_sequence())
 

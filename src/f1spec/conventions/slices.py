@@ -11,14 +11,22 @@ from f1spec.reference import Score
 
 
 @convention(
-    "labels-of-all-slices", "MEAN-SLICE", "a slice scored labels that it lacks", Scope.AUDIT
+    "labels-of-all-slices",
+    "MEAN-SLICE",
+    "the average included labels that only other slices have",
+    Scope.AUDIT,
 )
 def labels_of_all_slices(q: Question) -> Variants:
     if q.average == "macro" and q.origin.all_labels and len(q.labels) < len(q.origin.all_labels):
         yield "", replace(q, labels=q.origin.all_labels)
 
 
-@convention("counts-pooled", "MEAN-EXACT", "the counts were added up and scored once", Scope.AUDIT)
+@convention(
+    "counts-pooled",
+    "MEAN-EXACT",
+    "the counts were pooled instead of averaging the scores",
+    Scope.AUDIT,
+)
 def counts_pooled(q: Question) -> Variants:
     if parts := q.parts:
         present = dict.fromkeys(label for part in parts for label in part.counts)
@@ -39,7 +47,9 @@ class _BySize(Override):
         return mean([mean_of_terms(x, mean) for x in parts], [x.total for x in parts])
 
 
-@convention("mean-by-size", "MEAN-EXACT", "each slice counted by its number of rows", Scope.AUDIT)
+@convention(
+    "mean-by-size", "MEAN-EXACT", "the mean was weighted by each part's number of rows", Scope.AUDIT
+)
 def mean_by_size(q: Question) -> Variants:
     if len({part.total for part in q.parts or ()}) > 1:
         yield "", q.overridden(_BySize())

@@ -132,7 +132,7 @@ def _counts(table: CellTable, row: int, texts: list[str], width: int) -> list[Ex
             raise Problem(f"the row has {len(texts)} counts, not {width}.")
         return [amount_of(table, text, is_float=bool(table.floats)) for text in texts]
     except Problem as error:
-        raise table.problem(row, error) from None
+        raise error.at(table.place(row)) from None
 
 
 def _ends_in_sums(matrix: NDArray[np.object_]) -> bool:

@@ -1,5 +1,9 @@
 """Why a run stops, and the limits on input."""
 
+from collections.abc import Sequence
+
+from f1spec.text import error_text
+
 MAX_LABELS = 100_000
 MAX_LABEL_LENGTH = 1_000
 MAX_COLUMNS = 20_000
@@ -26,4 +30,18 @@ def most_sheet_cells(filled: int) -> int:
 
 
 class Problem(ValueError):
-    """Bad or ambiguous input. The message says where it is and what to do."""
+    """Bad or ambiguous input: what is wrong, what to type to fix it, and where it is."""
+
+    def __init__(
+        self, fault: str, advice: str = "", place: str = "", notes: Sequence[str] = ()
+    ) -> None:
+        super().__init__(fault, advice, place, notes)
+        self.fault, self.advice, self.place, self.notes = fault, advice, place, notes
+
+    def at(self, place: str) -> "Problem":
+        """The same problem inside this place, such as a file."""
+        both = ", ".join(filter(None, [place, self.place]))
+        return type(self)(self.fault, self.advice, both, self.notes)
+
+    def __str__(self) -> str:
+        return error_text(self.fault, self.advice, self.place, self.notes)

@@ -106,8 +106,8 @@ class CellTable:
     def place(self, row: int | None = None) -> str:
         return f"{self.source.path}" + ("" if row is None else f", {self.unit} {row}")
 
-    def problem(self, row: int | None, message: object) -> Problem:
-        return Problem(f"{self.place(row)}: {message}")
+    def problem(self, row: int | None, fault: str, advice: str = "") -> Problem:
+        return Problem(fault, advice, self.place(row))
 
 
 def check_width(source: InputFile, width: int) -> None:

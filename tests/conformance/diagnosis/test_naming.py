@@ -99,7 +99,7 @@ def test_a_formula_is_named_and_can_be_accepted(rules, tmp_path):
     [
         (
             "epsilon-in-p-r-and-f:1e-7",
-            "A small number is added to the denominators of P, R and F (1e-7). "
+            "An epsilon is added to the denominators of P, R and F (1e-7). "
             "It moved no score by more than 1.5e-07",
         ),
         ("rounding:4", "The result is rounded to 4 decimals. It moved no score by more than"),

@@ -43,7 +43,7 @@ class Coder(Generic[T]):
             try:
                 self.meanings.append(self.read(cell))
             except Problem as error:
-                raise self.table.problem(batch[ROW].filter(cells == cell)[0], error) from None
+                raise error.at(self.table.place(batch[ROW].filter(cells == cell)[0])) from None
             self.codes[cell] = len(self.codes)
         found = others.replace_strict(distinct, [self.codes[cell] for cell in distinct])
         return codes.scatter(codes.is_null().arg_true(), found).to_numpy()
