@@ -1,4 +1,4 @@
-"""Holding a route to the oracle."""
+"""Compare a fast path with the oracle."""
 
 import contextlib
 from unittest import mock
@@ -7,7 +7,7 @@ import numpy as np
 
 import f1spec
 from f1spec import reference
-from f1spec.counting import codes, columns, dense, entries, single, weights
+from f1spec.counting import codes, columns, dense, entries, single, text_pairs, weights
 from tests.support import comparable, observe, rounded
 
 BLOCK = weights.BLOCK
@@ -31,6 +31,7 @@ def blocks_of(rows):
         mock.patch.object(codes, "_HASH_BITS", 2 if small else codes._HASH_BITS),
         mock.patch.object(columns, "_FEW_ROWS", 0 if small else columns._FEW_ROWS),
         mock.patch.object(columns, "_SAMPLE", 2 if small else columns._SAMPLE),
+        mock.patch.object(text_pairs, "_SLICE", 6 if small else text_pairs._SLICE),
         mock.patch.object(dense, "_CELLS", 7 if small else dense._CELLS),
         mock.patch.object(single, "_PAIRED_LABELS", 3 if small else single._PAIRED_LABELS),
         mock.patch.object(single, "_FEW_ROWS", 4 if small else single._FEW_ROWS),

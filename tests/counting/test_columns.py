@@ -10,12 +10,12 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import f1spec
 from f1spec import counting, oracle, reference
-from f1spec.counting import columns
+from f1spec.counting import columns, text_pairs
 from tests.counting import inputs
 from tests.counting.support import agree, blocks_of
 
@@ -107,6 +107,29 @@ def calls(draw, labels, stores, others):
 def test_coded_columns_equal_the_oracle(strategy, data):
     with blocks_of(3):
         agree(**data.draw(strategy))
+
+
+LIBRARY_TEXT = ["pandas text", "pandas Arrow", "Arrow text", "Arrow chunks", "polars text"]
+
+
+@pytest.mark.parametrize("name", LIBRARY_TEXT)
+@given(data=st.data())
+@settings(max_examples=30)
+def test_two_text_columns_of_one_library_equal_the_oracle(name, data):
+    store = {name: (TEXT | POLARS)[name]}
+    with blocks_of(3):
+        agree(**data.draw(calls(WORDS, store, store)) | {"sample_weight": None})
+
+
+@pytest.mark.parametrize("name", LIBRARY_TEXT)
+def test_long_text_columns_are_counted_as_pairs(name):
+    """The label c first occurs in the last row, and the supports stay integers."""
+    rows, store = text_pairs._SLICE + 2, (TEXT | POLARS)[name]
+    y_true, y_pred = store(["a", "b"] * rows + ["c"], "a"), store(["a"] * (2 * rows + 1), "a")
+    assert sum(text_pairs.distinct_pairs(y_true, y_pred).times) == 2 * rows + 1
+    found = f1spec.multilabel_confusion_matrix(y_true, y_pred)
+    assert found.dtype == np.int64
+    assert found[:, 1].tolist() == [[0, rows], [rows, 0], [1, 0]]
 
 
 @pytest.mark.parametrize("name", [x for x in CATEGORIES | TEXT | POLARS if "big-endian" not in x])

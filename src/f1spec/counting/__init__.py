@@ -1,12 +1,13 @@
-"""From users' input to exact counts, quickly. No formula and no rule of input stands here.
+"""Fast, exact counting of users' input. The formulas and input rules are all in the oracle.
 
-There is one route for each way that input is stored: `single`, `dense` and `entries`. A route takes
-only what it can prove valid. All else goes to the oracle, which either refuses it in its own words
-or returns it as plain Python values that a route does take.
+There is a fast path, or "route", for each way that input is stored: `single`, `dense` and
+`entries`. A route accepts only what it can prove valid. Anything else goes to the oracle, which
+either refuses it or returns it as plain Python values that a route accepts.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ from f1spec.counting.entries import Entries, from_sets, from_sparse
 from f1spec.counting.integers import Array, roomy, to_array
 from f1spec.counting.single import Column, count_single
 from f1spec.counting.tables import LabelTable, RowTable, each, group, join, merge_rows
+from f1spec.counting.text_pairs import distinct_pairs
 from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts, Form
 
@@ -48,10 +50,14 @@ class Input:
     sample_weight: object
 
     def by_label(self) -> LabelTable:
+        if self.sample_weight is None and (pairs := distinct_pairs(self.y_true, self.y_pred)):
+            with suppress(Unproven):  # the error must name a row of the original input
+                route, rows = _route(pairs.truth, pairs.predicted)
+                return replace(route.by_label(RowWeights(pairs.times, rows)), weighted=False)
         return self._count(lambda route, weights: route.by_label(weights))
 
     def by_row(self, labels: object, *, whole: bool = True) -> RowTable:
-        """The kinds of row, over `labels`. Unless `whole`, the rows are a batch. [LAW-SPLIT]"""
+        """Group the rows by their counts over `labels`. A batch is not `whole`. [LAW-SPLIT]"""
 
         def count(route: _Route, weights: RowWeights) -> RowTable:
             oracle.check_average("samples", None, route.form)
@@ -97,7 +103,7 @@ class Input:
 
 
 def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
-    """The route for two inputs that pair up, and their number of rows. [INPUT-PAIRING]"""
+    """Choose the route for two inputs, and count their rows. [INPUT-PAIRING]"""
     truth, predicted = (
         y if is_sparse(y) else coded(y) or as_column(unwrap(y)) for y in (y_true, y_pred)
     )
@@ -124,7 +130,7 @@ def _shape(side: Column) -> tuple[int, ...]:
 def _row_counts(
     route: _Route, weights: RowWeights, labels: object, whole: bool
 ) -> tuple[Iterator[Counts[Array]], int]:
-    """The rows' counts, a block at a time, and the number of labels that they are taken over."""
+    """The rows' counts, a block at a time, and the number of labels that they cover."""
     assert not isinstance(route, _Single)
     if whole:
         oracle.check_total_weight(weights.total)

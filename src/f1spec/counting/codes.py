@@ -44,7 +44,7 @@ class Coded:
 
 
 def whole(values: Array) -> Array:
-    """Numbers as int64, if they are labels and that holds them all. [INPUT-LABEL]"""
+    """Numbers as int64, if they are valid labels and all fit. [INPUT-LABEL]"""
     if values.dtype.kind == "f":
         if not float(np.abs(values).max()) < FLOAT64 or (np.floor(values) != values).any():
             raise Unproven
@@ -54,7 +54,7 @@ def whole(values: Array) -> Array:
 
 
 def number_codes(truth: Array, predicted: Array) -> Iterator[Code]:
-    """Codes to try in turn. The last suits all rows, and has only the labels that occur.
+    """Codes to try in turn. The last one fits all rows, and has only the labels that occur.
 
     The first block usually shows the range of the labels, and a guess from it saves a whole pass
     over the input.
@@ -79,7 +79,7 @@ def _whole_blocks(*sides: Array) -> Iterator[Array]:
 
 
 def _offset(low: int, high: int) -> Code:
-    """Labels close together: each is its own code, less the lowest."""
+    """Labels close together: the code is the label minus the lowest one."""
     if low == 1:
         low = 0  # one unused code is cheaper than a subtraction
     labels = np.arange(low, high + 1, dtype=np.int64)

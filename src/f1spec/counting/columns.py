@@ -1,7 +1,7 @@
-"""Columns of text or categories as codes, made by the library that holds them.
+"""Turn a column of text or categories into integer codes, using the column's own library.
 
 A library is only looked up among those already imported, since its column cannot exist otherwise.
-What each code stands for is read by the oracle, once.
+The oracle validates each distinct label once.
 """
 
 import random
@@ -17,15 +17,40 @@ from f1spec.counting.containers import Unproven
 from f1spec.counting.integers import Array
 from f1spec.counting.weights import blocks
 
-_FEW_ROWS = 500  # up to here, a list of the values is quicker
-_SAMPLE = 2000  # rows, which usually hold every label
+_FEW_ROWS = 500  # up to here, a list of the values is faster
+_SAMPLE = 2000  # rows, which usually contain every label
 _CHARACTERS = 2**16  # at a time, to stay in the cache
 
 
+def as_arrow(column: Any) -> Any:
+    """The Arrow array inside a pandas column, if it has one. Anything else is returned as it is."""
+    if not (pd := sys.modules.get("pandas")):
+        return column
+    array = column.array if type(column) in (pd.Series, pd.Index) else column
+    is_arrow = getattr(pd.arrays, "ArrowExtensionArray", None) in type(array).__mro__
+    return array.__arrow_array__() if is_arrow else column
+
+
+def is_arrow_text(column: Any) -> bool:
+    pa = sys.modules.get("pyarrow")
+    if not pa or not isinstance(column, pa.Array | pa.ChunkedArray):
+        return False
+    return column.type in (pa.string(), pa.large_string())
+
+
+def in_one_chunk(column: Any) -> Any:
+    return column.combine_chunks() if hasattr(column, "chunks") else column
+
+
+def is_polars(column: Any) -> bool:
+    pl = sys.modules.get("polars")
+    return bool(pl and type(column) is pl.Series and not pl.__version__.startswith("0."))
+
+
 def coded(column: Any) -> Coded | None:
-    """None, if it is no such column."""
+    """Code a long column of text or categories. Returns None for any other input."""
     pd, pl, pa = map(sys.modules.get, ("pandas", "polars", "pyarrow"))
-    kind: Any = type(column)
+    kind: Any = type(column := as_arrow(column))
     code: Callable[[Any], Coded | None] | None = None
     if kind is np.ndarray and column.ndim == 1 and column.itemsize:
         code = {"U": _numpy, "O": _objects}.get(column.dtype.kind)
@@ -33,13 +58,11 @@ def coded(column: Any) -> Coded | None:
         return coded(column.array)
     elif pd and kind is pd.Categorical:
         code = _categorical
-    elif pd and getattr(pd.arrays, "ArrowExtensionArray", None) in kind.__mro__:
-        return coded(column.__arrow_array__())
     elif pd and isinstance(column, pd.api.extensions.ExtensionArray):
-        # Not `factorize`, which is no quicker than a list, and takes "a\0" for "a".
+        # Not `factorize`, which is no faster than a list, and confuses "a\0" with "a".
         holds_objects = column.dtype.name in ("object", "str", "string")
         return coded(np.asarray(column)) if holds_objects else None
-    elif pl and kind is pl.Series and not pl.__version__.startswith("0."):
+    elif pl and is_polars(column):
         code = _polars if column.dtype in (pl.String, pl.Categorical, pl.Enum) else None
     elif pa and isinstance(column, pa.Array | pa.ChunkedArray):
         code = _arrow
@@ -47,7 +70,7 @@ def coded(column: Any) -> Coded | None:
 
 
 def _read(codes: Array, values: Iterable[object]) -> Coded | None:
-    """None if a value is no label, since it may be that of a category that no row has."""
+    """Returns None if a value is not a valid label, since it may be an unused category."""
     try:
         return Coded(codes, [oracle.read_label(value, "") for value in values])
     except reference.Refusal:
@@ -67,7 +90,7 @@ def _polars(column: Any) -> Coded | None:
     if column.null_count():
         raise Unproven
     if column.dtype != pl.Enum or len(column.dtype.categories) > len(column):
-        # The codes of a Categorical are shared with other columns, so they are made anew too.
+        # The codes of a Categorical are shared with other columns, so they are rebuilt too.
         column = column.cast(pl.String)
         values = column.gather_every(1 + len(column) // _SAMPLE).unique()
         known = column.cast(pl.Enum(values), strict=False)
@@ -81,13 +104,12 @@ def _polars(column: Any) -> Coded | None:
 def _arrow(column: Any) -> Coded | None:
     pa = sys.modules["pyarrow"]
     is_coded = pa.types.is_dictionary(column.type)
-    if not is_coded and column.type not in (pa.string(), pa.large_string()):
+    if not is_coded and not is_arrow_text(column):
         return None
     if column.null_count:
         raise Unproven
     try:
-        column = column if is_coded else column.dictionary_encode()
-        whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+        whole = in_one_chunk(column if is_coded else column.dictionary_encode())
     except pa.ArrowException:  # such as chunks with more values in all than their codes can number
         return None
     return _read(whole.indices.to_numpy(), whole.dictionary.to_pylist())
@@ -98,9 +120,9 @@ def _numpy(strings: Array) -> Coded | None:
 
 
 def _objects(strings: Array) -> Coded | None:
-    """Python's strings, if rows share them, as they do from `read_csv` or from a table of names.
+    """Code Python strings by address, if rows share string objects, as they do after `read_csv`.
 
-    The array's bytes are addresses, and two rows with one address hold one string.
+    The array's bytes are addresses, and two rows with the same address have the same string.
     """
     head = strings[:_SAMPLE].tolist()
     if set(map(type, head)) != {str} or len(set(map(id, head))) > 2 * len(set(head)):
@@ -109,7 +131,7 @@ def _objects(strings: Array) -> Coded | None:
 
 
 def _by_bytes(strings: Array, content: Array) -> Coded | None:
-    """A hash finds an earlier row that may be the same. Rows that are not become Python strings."""
+    """Find an equal earlier row by a hash of the bytes. Only new values become Python strings."""
     characters = content.reshape(len(strings), -1)
     width, bits = characters.shape[1], min(len(strings).bit_length(), 20)
     factors = np.frombuffer(random.Random(0).randbytes(4 * width), np.uint32)

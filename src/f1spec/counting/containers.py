@@ -1,4 +1,4 @@
-"""Users' containers as NumPy arrays or Python lists, where that provably alters no value."""
+"""Convert containers to NumPy arrays or lists, if that provably changes no value."""
 
 import re
 from itertools import chain
@@ -11,7 +11,7 @@ from f1spec.counting.integers import FLOAT64, Array
 
 
 class Unproven(Exception):
-    """A route cannot prove its input valid. The oracle then reads it, or words the refusal."""
+    """A fast path cannot prove its input valid, so the oracle must read or refuse it."""
 
 
 _INTEGERS = {bool, int, np.bool_, np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16}

@@ -1,4 +1,4 @@
-"""The route for dense matrices: narrow a block of rows to bytes, then sum those. [INPUT-MATRIX]"""
+"""The fast path for dense matrices: narrow a block of rows to bytes, and sum. [INPUT-MATRIX]"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -61,7 +61,7 @@ class Dense:
             yield from_totals(*totals)
 
     def _blocks(self, rows: slice) -> Iterator[tuple[slice, tuple[Array, Array, Array]]]:
-        """Parts of these rows: the cells on both sides, in the truth and in the prediction."""
+        """For each block of these rows: the true positives, the gold and the predicted cells."""
         truth, predicted = self._truth[rows], self._predicted[rows]
         # Stored by column, as frames are, a block must be taller to use what each read fetches.
         by_column = abs(truth.strides[0]) < abs(truth.strides[1])

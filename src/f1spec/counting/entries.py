@@ -1,4 +1,4 @@
-"""The route for sparse matrices and label sets: count the labels that rows list, never the rest."""
+"""The fast path for sparse matrices and label sets, which counts only the stored entries."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -43,18 +43,20 @@ class Entries:
 
     def by_label(self, weights: RowWeights) -> LabelTable:
         sums = [Sums(len(self.labels), weights) for _ in self.sides]
-        for block in blocks(weights.rows, merged=1 if weights.given else 8):
-            for power, limb in weights.limbs(block):
-                for table, side in zip(sums, self.sides, strict=True):
-                    part = side.rows(block)
+        for table, side in zip(sums, self.sides, strict=True):  # so that one table stays in cache
+            for block in blocks(weights.rows):
+                part = side.rows(block)
+                for power, limb in weights.limbs(block):
                     spread = None if limb is None else limb.repeat(np.diff(part.starts))
                     table.add(part.codes, power, spread)
+        sizes = weights.total, weights.scale, weights.given, self.width
+        if len(self.labels) <= _JOINED_LABELS or not weights.given:
+            counts = from_totals(*(table.exact() for table in sums))
+            return LabelTable(self.form, self.labels, counts, *sizes)
+        # With very many labels, joining the limbs would take longer than all the counting.
         limbs = [table.limbs() for table in sums]
         counts = from_totals(*(np.stack(list(side.values())).T for side in limbs))
-        sizes = weights.total, weights.scale, weights.given, self.width
-        found = LabelTable(self.form, self.labels, counts, *sizes, tuple(limbs[0]))
-        # With very many labels, joining the limbs would take longer than all the counting.
-        return found if len(self.labels) > _JOINED_LABELS and weights.given else found.joined()
+        return LabelTable(self.form, self.labels, counts, *sizes, tuple(limbs[0]))
 
     def by_row(self, labels: Array | None) -> Iterator[Counts[Array]]:
         scored = None if labels is None else locate(self.labels, np.sort(labels)) < len(labels)
@@ -101,7 +103,7 @@ def _ones(matrix: Any, csr: Any) -> Any:
 
 
 def from_sets(truth: list[Any], predicted: list[Any], width: int = 0) -> Entries:
-    """Label sets, or with `width` the columns of a matrix that hold a 1. [INPUT-SETS]"""
+    """Read label sets. With `width`, they are the columns of a matrix that are 1. [INPUT-SETS]"""
     if not set(map(type, chain(truth, predicted))) <= {set, frozenset}:
         raise Unproven
     labels, codes = _codes([list(chain.from_iterable(side)) for side in (truth, predicted)])
@@ -121,7 +123,7 @@ def _codes(listed: list[list[Any]]) -> tuple[Array, list[Array]]:
 
 
 def _on_both(sides: list[_Side], size: int) -> _Side:
-    """With a number for each row and code, what both sides list stands twice once sorted."""
+    """The entries on both sides. Each (row, code) is one number, so they sort as duplicates."""
     lengths, codes = [np.zeros(1, dtype=np.int64)], []
     for block in blocks(len(sides[0].starts) - 1):
         firsts = np.arange(block.stop - block.start, dtype=np.int64) * size

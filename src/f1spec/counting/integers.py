@@ -1,4 +1,4 @@
-"""Arrays of exact integers: int64 while that cannot overflow, and Python's own after."""
+"""Arrays of exact integers: int64 while that cannot overflow, and Python integers otherwise."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -51,7 +51,7 @@ def with_zero(values: Array) -> Array:
 
 
 def to_array(values: Sequence[Any]) -> Array:
-    """Python integers, or strings, as an array that alters none of them."""
+    """Python integers, or strings, as an array that changes none of them."""
     if len(values) and (
         isinstance(values[0], str) or not -INT64 <= min(values) <= max(values) < INT64
     ):

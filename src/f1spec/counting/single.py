@@ -1,4 +1,4 @@
-"""The route for 1-D input: code the labels, then count codes a block at a time. [INPUT-1D]"""
+"""The fast path for 1-D input: code the labels, then count a block at a time. [INPUT-1D]"""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ Column = Array | list[Any] | Coded
 
 
 class _Uncoded(Exception):
-    """A block holds a label that the guessed code lacks."""
+    """A block has a label that the guessed code does not cover."""
 
 
 def count_single(truth: Column, predicted: Column, weights: RowWeights) -> LabelTable:
@@ -83,7 +83,7 @@ def _encoded(values: Array, code: Code) -> Array:
 
 
 def _bytes(values: Array, code: Code) -> Array:
-    """As `_encoded`, for few labels. The quickest pass there is shows that narrowing is safe."""
+    """Like `_encoded`, but as bytes. A bitwise OR is the fastest check that they fit."""
     codes = code.encode(values)
     all_bits, narrow = int(np.bitwise_or.reduce(codes)), codes.astype(np.uint8)
     if not 0 <= all_bits < 256 or narrow.max() >= len(code.labels):
@@ -92,7 +92,7 @@ def _bytes(values: Array, code: Code) -> Array:
 
 
 def _count_two(truth: Array, predicted: Array, code: Code) -> Counts[Array]:
-    """Two labels: counting the ones among bytes is several times quicker than any table."""
+    """Two labels: counting the ones among bytes is several times faster than any table."""
     true = guessed = both = 0
     for block in blocks(len(truth), merged=4):
         t, p = _bytes(truth[block], code), _bytes(predicted[block], code)
@@ -136,7 +136,7 @@ def _from_pairs(table: Array) -> Counts[Array]:
 
 
 def _count_many(truth: Array, predicted: Array, code: Code, weights: RowWeights) -> Counts[Array]:
-    """Many labels: each true label has a cell for misses and one for hits."""
+    """Many labels: each true label has a cell for FN and one for TP."""
     size = len(code.labels)
     outcomes, guesses = Sums(2 * size, weights), Sums(size, weights)
     for block in blocks(len(truth)):

@@ -1,4 +1,4 @@
-"""What counting ends in: exact counts by label, and by kind of row."""
+"""The results of counting: exact counts by label, and by kind of row."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -19,7 +19,7 @@ def each(counts: Counts[Array], change: Callable[[Array], Array]) -> Counts[Arra
 
 
 def from_totals(both: Array, true: Array, predicted: Array) -> Counts[Array]:
-    """Counts from how much is on both sides, in the truth, and in the prediction."""
+    """TP, FP and FN from the true positives, the gold total and the predicted total."""
     return Counts(both, predicted - both, true - both)
 
 
@@ -78,7 +78,7 @@ class LabelTable:
 
 
 def locate(wanted: Array, ascending: Array) -> Array:
-    """Where each wanted label stands among the ascending ones; past their end if nowhere."""
+    """The index of each wanted label in `ascending`, or its length if the label is absent."""
     if len(ascending) == 0:
         return np.zeros(len(wanted), dtype=np.intp)
     places = np.searchsorted(ascending, wanted)
@@ -113,7 +113,7 @@ def join(parts: Sequence[Counts[Array]]) -> Counts[Array]:
 
 
 def merge_rows(tables: Sequence[RowTable]) -> RowTable:
-    """One table for the rows of all, whose weights have one scale and room for their sum."""
+    """Merge tables whose weights have the same scale, and a type that can hold their sum."""
     counts, kinds = group(join([table.counts for table in tables]))
     weights = np.concatenate([table.weights for table in tables])
     sums = np.zeros(len(counts.tp), dtype=weights.dtype)

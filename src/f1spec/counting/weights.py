@@ -1,8 +1,8 @@
 """Exact sums of weights, at the speed of float sums. [ROUND-EXACT]
 
-Each weight is cut into limbs: whole numbers of a few dozen bits, each standing for itself times a
-power of two. Limbs are so short that float64 sums a block of them without rounding, and int64 sums
-all the blocks. Only the final sums are put together as long integers.
+Each weight is split into limbs: integers of a few dozen bits, each multiplied by a power of two.
+Limbs are short enough that float64 sums a block of them without rounding, and int64 sums all the
+blocks. Only the final sums are combined into big integers.
 """
 
 import math
@@ -16,11 +16,11 @@ from f1spec.counting.integers import Array, from_limbs, in_whole_numbers
 
 BLOCK = 2**15  # rows at a time: two int64 blocks and their temporaries stay in the cache
 
-Limb = tuple[int, Array | None]  # the power of two, and the limbs; None stands for all ones
+Limb = tuple[int, Array | None]  # the power of two, and the limbs; None means all ones
 
 
 def blocks(rows: int, size: int = 0, *, merged: int = 1) -> Iterator[slice]:
-    """Runs of at most `size` rows. Without weights, several blocks may be `merged` into one."""
+    """Slices of at most `size` rows. Without weights, several blocks may be `merged` into one."""
     step = min(size or BLOCK, BLOCK) * merged
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
@@ -107,13 +107,13 @@ class Sums:
     def add(self, cells: Array, power: int, limb: Array | None) -> None:
         """Add each row's limb to its cell. No cell may get more than a block of them."""
         sums = self.at(power)
-        if self._size <= 4 * len(cells):
+        if self._size <= len(cells):
             sums += np.bincount(cells, limb, self._size).astype(np.int64, copy=False)
-        else:  # `bincount` would make a whole new table for a few rows
+        else:  # `bincount` would allocate a whole new table for a few rows
             np.add.at(sums, cells, 1 if limb is None else limb.astype(np.int64))
 
     def limbs(self) -> dict[int, Array]:
-        """The sums of the limbs, by how far each is shifted in the sums themselves."""
+        """The sums of the limbs, keyed by the number of bits that each must be shifted."""
         found = {power - self._weights.lowest: sums for power, sums in self._limbs.items()}
         return found or {0: np.zeros(self._size, dtype=np.int64)}
 
