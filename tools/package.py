@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+F1SPEC = Path(sys.executable).with_name("f1spec")
+AUDIT = "audit", "gold.csv", "predictions.csv", "--claim", "macro-f1=68.6%"
 IMPORTS = """
 import sys, f1spec
 assert f1spec.f1_score([1, 1, 0], [1, 0, 0]) == 2 / 3
@@ -25,30 +27,43 @@ def run(*command: object, status: int = 0, says: str = "") -> None:
         sys.exit(f"{done.stdout}{done.stderr}\nExpected status {status} and the text {says!r}.")
 
 
+def run_jobs_without_extra() -> None:
+    run(F1SPEC, "spec", "AVG-MACRO", says="clause AVG-MACRO")
+    run(F1SPEC, "vendor", "oracle.py")
+    run(F1SPEC, "vendor", "oracle.py", "--check", says="intact and current")
+    run(F1SPEC, "check", "my_metrics:f1", status=1, says="ZERO-DIVISION")
+    run(F1SPEC, "vectors", says='"vectors"')
+    run(F1SPEC, "crosscheck", "precision=0.10", "f1=0.90", status=1, says="IMPOSSIBLE")
+
+
+def run_jobs_on_files() -> None:
+    run(F1SPEC, *AUDIT, "--format", "html", "--record", "record.json", says="</html>")
+    run(F1SPEC, "verify", "record.json")
+    systems = "predictions.csv", "seed1.csv"
+    run(F1SPEC, "compare", "gold.csv", *systems, "--metric", "macro-f1", says="not significant")
+
+
 def main() -> None:
     shutil.copytree(ROOT / "docs/examples", ".", dirs_exist_ok=True)
     run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)  # the sdist, and the wheel from it
     (wheel,) = Path("dist").glob("*.whl")
-    pip, f1spec = [sys.executable, "-m", "pip"], Path(sys.executable).with_name("f1spec")
-    claim = ["audit", "gold.csv", "predictions.csv", "--claim", "macro-f1=68.6%"]
+    install = sys.executable, "-m", "pip", "install"
 
-    run(*pip, "install", wheel)
+    run(*install, wheel)
     run(sys.executable, "-c", IMPORTS)
-    run(f1spec, "spec", "AVG-MACRO", says="clause AVG-MACRO")
-    run(f1spec, "vendor", "oracle.py")
-    run(f1spec, "vendor", "oracle.py", "--check", says="intact and current")
-    run(f1spec, "check", "my_metrics:f1", status=1, says="ZERO-DIVISION")
-    run(f1spec, "vectors", says='"vectors"')
-    run(f1spec, "crosscheck", "precision=0.10", "f1=0.90", status=1, says="IMPOSSIBLE")
-    run(f1spec, *claim, status=2, says="[audit]")
-    run(*pip, "install", f"{wheel}[audit]")
-    run(f1spec, *claim, "--format", "html", "--record", "record.json", says="</html>")
-    run(f1spec, "verify", "record.json")
+    run_jobs_without_extra()
+    run(F1SPEC, *AUDIT, status=2, says="[audit]")
+    run(*install, f"{wheel}[audit]")
+    run_jobs_on_files()
 
-    for source in (["--editable", ROOT], [f"git+{ROOT.as_uri()}"]):
-        run(*pip, "install", "--force-reinstall", "--no-deps", *source)
-        run(f1spec, "spec", "AVG-MACRO", says="clause AVG-MACRO")
-        run(f1spec, "vendor", "oracle.py", "--force")
+    run(*install, "--force-reinstall", "--no-deps", "--editable", ROOT)
+    run(F1SPEC, "spec", "AVG-MACRO", says="clause AVG-MACRO")
+    run(F1SPEC, "vendor", "oracle.py", "--force")
+
+    run(*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+    os.remove("oracle.py")  # it came from the working tree, and this is the last commit
+    run_jobs_without_extra()
+    run_jobs_on_files()
 
 
 if __name__ == "__main__":
