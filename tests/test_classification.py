@@ -1,4 +1,4 @@
-"""`classification_report`, held to scikit-learn's."""
+"""`classification_report`, compared with scikit-learn's."""
 
 import inspect
 import math

@@ -132,7 +132,9 @@ def test_sparse_dask_blocks_in_one_call(gives):  # noqa: F811
     ids=lambda dates: type(dates).__name__,
 )
 def test_dates_are_named(module, dates):
-    with pytest.raises(f1spec.Refusal, match=r"y_true\[0\].*dates.*into strings.*INPUT-LABEL"):
+    with pytest.raises(
+        f1spec.Refusal, match=r"y_true\[0\].*dates.*convert them to strings.*INPUT-LABEL"
+    ):
         module.f1_score(dates, dates, average="macro")
 
 

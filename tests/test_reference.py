@@ -1,4 +1,4 @@
-"""The oracle on what the specification's examples cannot write down."""
+"""Tests of the oracle on input that the specification's examples cannot express."""
 
 import ast
 import enum

@@ -1,4 +1,4 @@
-"""Bad input: both paths refuse it in the same words, which name its place. [INPUT-REFUSAL]"""
+"""Bad input: both paths give the same message, which says where it is. [INPUT-REFUSAL]"""
 
 # ruff: noqa: E501 (one case a line)
 import math

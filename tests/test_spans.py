@@ -1,4 +1,4 @@
-"""`f1spec.spans`: its vectors, the input that it takes and refuses, and a tally of spans."""
+"""`f1spec.spans`: its vectors, the input that it accepts and refuses, and a tally of spans."""
 
 import json
 import math

@@ -29,7 +29,7 @@ def labels_in(y):
 
 
 def corners(y_true, y_pred):
-    """Each counts only on several rows, where chance alone would seldom give it."""
+    """The corner cases in a draw. Each needs several rows, so that it rarely occurs by chance."""
     if len(y_true) < 3:
         return {"one row": len(y_true) == 1}
     either = y_true | y_pred

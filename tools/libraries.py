@@ -1,7 +1,7 @@
 # ruff: noqa: E501 (the page's tables have long rows)
-"""Write the page of libraries against clauses: `libraries.py PAGE REPORT...`.
+"""Write the page that shows which libraries meet which clauses: `libraries.py PAGE REPORT...`.
 
-Each report is the JSON of a real run of `f1spec check NAME`, as the nox sessions leave them.
+Each report is the JSON of a real run of `f1spec check NAME`, as written by the nox sessions.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Five libraries' binary scores, as a maintainer would wrap it for `f1spec check`."""
+"""Five libraries' binary scores, as a maintainer would wrap them for `f1spec check`."""
 
 
 def mlxtend(y_true, y_pred):

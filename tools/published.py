@@ -1,6 +1,6 @@
 """Reproduce published figures from real predictions: `python tools/published.py DATA_FOLDER`.
 
-The folder holds other people's data, which this repository does not carry:
+The folder must contain this third-party data, which is not in the repository:
 
 ecg/          Ribeiro et al., "Automatic diagnosis of the 12-lead ECG using a deep neural network",
               Nature Communications 11, 1760 (2020); antonior92/automatic-ecg-diagnosis at 4039348.
@@ -11,7 +11,7 @@ wnut17/       WNUT-17 (Derczynski, Nichols, van Erp and Limsopatham), labelled b
               workers; leondz/emerging_entities_17 at e52a2d2: emerging.test.annotated and the
               submissions in WNUT.
 
-Exits 1 if any figure is missed.
+Exits 1 if any figure is not reproduced.
 """
 
 import argparse
@@ -56,11 +56,11 @@ WNUT = {  # micro F1, lenient and strict; the first two lenient figures were pub
 }
 LIBRARIES = {"oracle": (reference, list), "NumPy path": (f1spec, np.array)}
 
-Check = tuple[str, int, list[bool]]  # what is shown, of how many figures, and each one's outcome
+Check = tuple[str, int, list[bool]]  # a description, the number of figures, and their outcomes
 
 
 def reproduces(printed: str, value: Any) -> bool:
-    """Judged here, apart from the code that `f1spec audit` uses. [ROUND-PRINTED]"""
+    """Whether `value` rounds to `printed`, judged without `f1spec audit`'s code. [ROUND-PRINTED]"""
     scale, digits = 100 if printed.endswith("%") else 1, printed.rstrip("%")
     half = Fraction(1, 2 * 10 ** len(digits.partition(".")[2]))
     return abs(Fraction(digits) - Fraction(value) * scale) <= half
@@ -83,7 +83,7 @@ def audit(gold: Path, predictions: Path, claims: dict[str, str], *options: str) 
 
 
 def study(name: str, folder: Path, gold: str, runs: list[dict[str, Any]]) -> Iterator[Check]:
-    """One command on a copy of the folder, whose record is verified after the copy has moved."""
+    """Audit a copy of the folder in one command, then move the copy and verify its record."""
     lines = ["format = 1", f"title = {json.dumps(name)}", f"gold = {json.dumps(gold)}"]
     for run in runs:
         lines += ["[[run]]", *(f"{key} = {json.dumps(value)}" for key, value in run.items())]

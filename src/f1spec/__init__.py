@@ -37,11 +37,11 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """These load on first use, to keep `import f1spec` quick."""
+        """Load `audit`, `crosscheck` and `__version__` on first use, to keep the import fast."""
         import importlib.metadata
 
         if name == "__version__":
-            return importlib.metadata.version("f1spec")  # the number stands in pyproject.toml
+            return importlib.metadata.version("f1spec")  # the version is set in pyproject.toml
         if name in ("audit", "crosscheck"):
             return importlib.import_module(f"f1spec.{name}")
         raise AttributeError(f"module 'f1spec' has no attribute {name!r}")

@@ -30,7 +30,7 @@ class _Line(NamedTuple):
 
 @dataclass(frozen=True)
 class _Counted:
-    """Input whose labels are counted once, for all the averages."""
+    """Input with its label counts cached, so that every average can reuse them."""
 
     source: Input
     table: LabelTable
@@ -42,7 +42,7 @@ class _Counted:
         return self.source.by_row(labels)
 
 
-# The dict's values are `Any`, since "accuracy" holds a float and every other key a dict.
+# The dict's values are `Any`, since "accuracy" maps to a float and every other key to a dict.
 # fmt: off
 @overload
 def classification_report(y_true: Rows, y_pred: Rows, *, output_dict: Literal[False] = ...,
@@ -68,11 +68,15 @@ def classification_report(
     output_dict: bool = False,
     zero_division: Fill = "warn",
 ) -> object:
-    """Precision, recall, F1 and support for each label and average, as text or as a dict.
+    """Return a table of precision, recall, F1 and support for each label and each average.
 
-    `target_names` has a name for each label that is scored, and `digits` is the number of decimals
-    in the text. The micro average is called accuracy where it is that: each row has one label, and
-    none is left out. The other arguments are those of `f1_score`.
+    Args:
+        target_names: The names to show, one for each scored label, in the same order.
+        digits: The number of decimals in the text. The dict is not affected.
+        output_dict: If true, return a dict with one key for each line of the table, not text.
+
+    The micro average is shown as "accuracy" when the input has one label per row and `labels`
+    leaves none out. See `f1_score` for the other arguments.
     """
     if not isinstance(digits, Integral) or digits < 0:
         raise oracle.refuse("INPUT-OPTIONS", "digits", digits, "pass a whole number, 0 or more")
@@ -111,7 +115,7 @@ def _given_names(target_names: Iterable[str], count: int) -> list[str]:
 
 
 def _spelled(labels: Sequence[Label], *inputs: object) -> list[str]:
-    """The label 1 is called True or 1.0 where the input has it so."""
+    """The labels' names, written as in the input: the label 1 may be shown as True or 1.0."""
     is_text = isinstance(labels[0], str)
     kinds = set() if is_text else {np.asarray(each).dtype.kind for each in inputs}
     if kinds == {"b"}:
@@ -123,7 +127,7 @@ def _as_dict(by_label: list[tuple[str, _Line]], averages: list[tuple[str, _Line]
     report: dict[str, object] = {}
     for name, line in [*by_label, *averages]:
         if name in report:
-            advice = "two lines would have this key; pass target_names that differ"
+            advice = "the dict would have this key twice; pass distinct target_names"
             raise oracle.refuse("INPUT-OPTIONS", "a label's name", name, advice)
         report[name] = dict(zip(_HEADINGS, map(float, line), strict=True))
     if micro := dict(averages).get(_ACCURACY):

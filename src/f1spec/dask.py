@@ -1,4 +1,4 @@
-"""Tally Dask collections where their parts lie. Needs the extra `dask`. [LAW-SPLIT]"""
+"""Tally Dask collections without gathering their rows. Needs the extra `dask`. [LAW-SPLIT]"""
 
 import re
 from bisect import bisect_right
@@ -26,10 +26,20 @@ _PRINTED_LIST = re.compile(r"\[\]|\[ *(['\"\d-]|np\.|True|False).*\]|\(['\"].*\)
 
 
 def tally(y_true: Any, y_pred: Any, *, labels: Labels = None, sample_weight: Any = None) -> Tally:
-    """Count each part of Dask arrays, series or data frames, and add the tallies up in a tree.
+    """Count Dask arrays, series or data frames partition by partition, and return one `Tally`.
 
-    Rows pair by position, and the arguments may be partitioned differently. The work runs on the
-    current Dask scheduler, and only counts travel back. `labels` is as in `Tally.from_data`.
+    The work runs immediately on the current Dask scheduler, and only the counts are sent back.
+    Rows are paired by position, and the arguments may be partitioned differently.
+
+    Args:
+        y_true: The gold labels, as a Dask collection in any form that `f1_score` accepts.
+        y_pred: The predictions, in the same form.
+        labels: The labels to score by default, as in `Tally.from_data`.
+        sample_weight: A Dask collection with one weight per row.
+
+    Raises:
+        Refusal: The input is invalid, or the arguments went through different shuffles, so that
+            their rows may no longer line up.
     """
     given = {"y_true": y_true, "y_pred": y_pred}
     if sample_weight is not None:
@@ -42,7 +52,7 @@ def tally(y_true: Any, y_pred: Any, *, labels: Labels = None, sample_weight: Any
     sizes = _sizes(given, parts)
     rows = {name: sum(each) for name, each in sizes.items()}
     if len(set(rows.values())) > 1:
-        raise refuse("INPUT-PAIRING", "the number of rows", rows, "give all the same number")
+        raise refuse("INPUT-PAIRING", "the number of rows", rows, "pass inputs of equal length")
     ends = sorted({end for each in sizes.values() for end in accumulate(each)} - {0})
     pieces = {name: _cut(parts[name], sizes[name], ends) for name in given}
     level = [
@@ -55,9 +65,9 @@ def tally(y_true: Any, y_pred: Any, *, labels: Labels = None, sample_weight: Any
 
 
 def _parts(given: Mapping[str, Any]) -> tuple[dict[str, list[Delayed]], bool]:
-    """Each argument's runs of whole rows, and whether only their index can show that they pair.
+    """Each argument's partitions, and whether their indexes must be compared to pair the rows.
 
-    All come from one graph, in which what the arguments have in common is computed once.
+    All partitions come from one graph, so work that the arguments share is computed once.
     """
     ready = {name: _prepared(value) for name, value in given.items()}
     graphs = [dict(value.__dask_graph__()) for value in ready.values()]
@@ -74,10 +84,10 @@ def _parts(given: Mapping[str, Any]) -> tuple[dict[str, list[Delayed]], bool]:
 
 
 def _prepared(collection: Any) -> Any:
-    """An array in whole rows, or a frame whose tasks it shares with others of the same origin.
+    """Rechunk an array into whole rows, or lower a frame so that its columns share their tasks.
 
-    Dask optimises each column alone, and so gives each a shuffle of its own. That is safe only for
-    columns taken straight from storage, where it spares reading the others.
+    Dask optimises each column separately, which gives each its own shuffle. That is safe only for
+    columns read directly from storage, where it avoids reading the other columns.
     """
     if isinstance(collection, Array):
         return collection.rechunk({1: -1}) if collection.ndim == 2 else collection
@@ -97,7 +107,7 @@ def _untrusted() -> Refusal:
 
 
 def _sizes(given: Mapping[str, Any], parts: dict[str, list[Delayed]]) -> dict[str, list[int]]:
-    """The rows in each part. Unless an array states them, finding them costs one more pass."""
+    """The number of rows in each partition. Unless the chunk sizes are known, this costs a pass."""
     sizes: dict[str, Any] = {}
     for name, value in given.items():
         known = isinstance(value, Array) and all(size == size for size in value.chunks[0])
@@ -106,7 +116,7 @@ def _sizes(given: Mapping[str, Any], parts: dict[str, list[Delayed]]) -> dict[st
 
 
 def _cut(parts: list[Delayed], sizes: list[int], ends: list[int]) -> list[Delayed]:
-    """The parts, cut further so that the pieces stop at `ends`."""
+    """Split the partitions further, so that the pieces end at the row numbers in `ends`."""
     starts = [0, *accumulate(sizes)]
     pieces = []
     for start, stop in pairwise([0, *ends]):
@@ -117,8 +127,8 @@ def _cut(parts: list[Delayed], sizes: list[int], ends: list[int]) -> list[Delaye
 
 def _rows(part: Any, size: int, start: int, stop: int) -> Any:
     if part.shape[0] != size:
-        advice = f"it had {size} when it was first computed; persist the collection first"
-        raise refuse("INPUT-PAIRING", "a part's number of rows", part.shape[0], advice)
+        advice = f"it was {size} when it was first computed; persist the collection first"
+        raise refuse("INPUT-PAIRING", "a partition's length", part.shape[0], advice)
     if hasattr(type(part), "tocsr"):  # other sparse formats, such as COO, cannot be sliced
         part = part.tocsr()
     return getattr(part, "iloc", part)[start:stop]
@@ -135,7 +145,7 @@ def _count(batch: dict[str, Any], labels: Labels, by_index: bool) -> Tally:
 
 
 def _check_text(name: str, piece: Any) -> None:
-    """By default Dask turns a column of objects into text, in which a set would be one label."""
+    """Refuse sets or lists that Dask has turned into text, as each would count as one label."""
     column = piece.squeeze(axis=1) if hasattr(piece, "columns") else piece
     if getattr(getattr(column, "dtype", None), "name", "") in ("string", "str"):
         texts = list(column.dropna().unique())

@@ -1,4 +1,4 @@
-"""Writing a file without ever leaving half of one."""
+"""Atomic file writes, so that a failure never leaves a partial file."""
 
 import os
 import secrets
@@ -7,11 +7,11 @@ from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace the file whole, or leave it as it was. A link is followed and a mode is kept."""
+    """Replace the file completely or not at all. Follows symlinks and keeps the permissions."""
     path = path.resolve()
     if path.exists() and not path.is_file():
         raise OSError(f"{path} is not a regular file")
-    # Not from `tempfile`, whose files and folders only their owner may read.
+    # `tempfile` is not used, because it creates files that only their owner can read.
     draft = path.with_name(f".f1spec-{secrets.token_hex(8)}")
     try:
         with draft.open("xb") as file:

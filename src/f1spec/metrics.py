@@ -24,15 +24,31 @@ def f1_score(
     y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
     average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
 ) -> object:
-    """F1: 2 TP / (2 TP + FP + FN). A float, or with `average=None` an array of one per label.
+    """Return F1 = 2 TP / (2 TP + FP + FN), computed exactly and rounded once.
 
-    `y_true` and `y_pred` are 1-D labels, 0/1 matrices (dense or sparse), or rows that are sets.
-    `labels` selects and orders the labels to score, and never drops rows. `average` is "binary"
-    (the score of `pos_label`), None, "micro", "macro", "weighted" or "samples". `sample_weight`
-    gives each row a weight. A score of 0/0 becomes `zero_division`: 0, 1, nan (which
-    leaves it out of a mean), or "warn" for 0 with an `UndefinedMetricWarning`.
+    Args:
+        y_true: The gold labels: one label per row (strings or whole numbers), a 0/1 matrix with
+            one column per label (dense or sparse), or one set of labels per row.
+        y_pred: The predictions, in the same form. Rows are paired by position.
+        labels: The labels to score, in order. The default is every column of a matrix, or every
+            label in either input, sorted. It never drops rows, and "binary" ignores it.
+        pos_label: The label that "binary" scores.
+        average: How to combine the scores:
+            "binary": the score of `pos_label`, for 1-D input with at most two labels.
+            "micro": the score of the counts summed over the labels.
+            "macro": the mean of the labels' scores.
+            "weighted": that mean, weighted by each label's support (TP + FN).
+            "samples": the mean of the rows' scores, for multilabel input.
+            None: no average; return each label's score.
+        sample_weight: One finite, non-negative weight per row. At least one must be positive.
+        zero_division: The value of a score that is 0/0: 0, 1, nan (which is left out of means),
+            or "warn", which uses 0 and issues an `UndefinedMetricWarning`.
 
-    Input that the specification rules out raises a `ValueError` that names the clause.
+    Returns:
+        A float, or with `average=None` a float64 array with one score per label.
+
+    Raises:
+        Refusal: The input is invalid. This is a `ValueError` that names the clause it breaks.
     """
     options = read_options(["f-score"], average, 1, zero_division, METRICS)
     return scores.score(Input(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
@@ -50,7 +66,11 @@ def fbeta_score(
     y_true: Rows, y_pred: Rows, *, beta: Number, labels: Labels = None, pos_label: PosLabel = 1,
     average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
 ) -> object:
-    """F with recall counting `beta` times as much as precision. Otherwise as `f1_score`."""
+    """Return F-beta = (1 + beta**2) TP / ((1 + beta**2) TP + beta**2 FN + FP).
+
+    `beta` is any number from 0 (precision) to infinity (recall); 1 gives F1.
+    See `f1_score` for the other arguments and the return value.
+    """
     options = read_options(["f-score"], average, beta, zero_division, METRICS)
     return scores.score(Input(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
@@ -67,7 +87,7 @@ def precision_score(
     y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
     average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
 ) -> object:
-    """Precision: TP / (TP + FP). The arguments are those of `f1_score`."""
+    """Return precision = TP / (TP + FP). See `f1_score` for the arguments and the return value."""
     options = read_options(["precision"], average, 1, zero_division, METRICS)
     return scores.score(Input(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
@@ -84,7 +104,7 @@ def recall_score(
     y_true: Rows, y_pred: Rows, *, labels: Labels = None, pos_label: PosLabel = 1,
     average: Average | None = "binary", sample_weight: Weights = None, zero_division: Fill = "warn",
 ) -> object:
-    """Recall: TP / (TP + FN). The arguments are those of `f1_score`."""
+    """Return recall = TP / (TP + FN). See `f1_score` for the arguments and the return value."""
     options = read_options(["recall"], average, 1, zero_division, METRICS)
     return scores.score(Input(y_true, y_pred, sample_weight), labels, pos_label, options)[0]
 
@@ -102,9 +122,14 @@ def precision_recall_fscore_support(
     pos_label: PosLabel = 1, average: Average | None = None, warn_for: Collection[Metric] = METRICS,
     sample_weight: Weights = None, zero_division: Fill = "warn",
 ) -> object:
-    """Precision, recall, F-beta, and the supports or, under an average, None.
+    """Return the tuple (precision, recall, F-beta, support).
 
-    `warn_for` names the metrics that may warn. Supports are int64, or float64 with weights.
+    With `average=None`, the default here, each is an array with one entry per label. The support,
+    TP + FN, is int64, or float64 with weights. With an average, the three scores are floats and
+    the support is None.
+
+    `warn_for` lists the metrics that may warn about 0/0: "precision", "recall" and "f-score".
+    See `fbeta_score` for `beta`, and `f1_score` for the other arguments.
     """
     options = read_options(METRICS, average, beta, zero_division, warn_for)
     return tuple(scores.score(Input(y_true, y_pred, sample_weight), labels, pos_label, options))
@@ -114,7 +139,11 @@ def multilabel_confusion_matrix(
     y_true: Rows, y_pred: Rows, *, sample_weight: Weights = None, labels: Labels = None,
     samplewise: bool = False,
 ) -> Amounts:
-    """[[TN, FP], [FN, TP]] for each label, or for each row: int64, or float64 with weights."""
+    """Return the matrix [[TN, FP], [FN, TP]] of each label, in an array of shape (n, 2, 2).
+
+    With `samplewise=True`, return one matrix per row instead; this needs multilabel input.
+    The counts are int64, or float64 with weights. See `f1_score` for the other arguments.
+    """
     check_samplewise(samplewise, "matrix")
     source = Input(y_true, y_pred, sample_weight)
     if not samplewise:

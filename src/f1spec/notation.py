@@ -25,7 +25,7 @@ class Call(NamedTuple):
 
 
 def write_fraction(number: int | Fraction | Decimal) -> str:
-    """`7/2`, or `3` for a whole number. Decimal is used since `str` limits an integer's digits."""
+    """Write `7/2`, or `3` for a whole number. Uses Decimal, as `str` limits an integer's digits."""
     top, bottom = map(Decimal, number.as_integer_ratio())
     return f"{top}" if bottom == 1 else f"{top}/{bottom}"
 
@@ -39,7 +39,7 @@ def read_fraction(text: str) -> Fraction:
 
 
 def write_value(value: object) -> str:
-    """Hashes in users' deviation files are taken of this text, so it must not change."""
+    """Write a value as text. Users' deviation files contain hashes of it, so it must not change."""
     if isinstance(value, list):
         return f"[{', '.join(map(write_value, value))}]"
     if isinstance(value, tuple):
@@ -70,14 +70,14 @@ def read_call(text: str) -> Call:
             if len(options) < len(keywords):
                 raise ValueError("pass each keyword once, by its name")
             return Call(function, _value(y_true), _value(y_pred), options)
-    raise ValueError("write one of the six functions with two inputs, as in f1_score([1], [0])")
+    raise ValueError("expected a call with two positional arguments, as in f1_score([1], [0])")
 
 
 def _parse(text: str) -> ast.expr:
     try:
         return ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, RecursionError, MemoryError) as error:
-        raise ValueError(f"it is not in the notation of the examples: {error}") from None
+        raise ValueError(f"expected Python syntax, with a/b for a fraction: {error}") from None
 
 
 def _value(node: ast.expr) -> Any:

@@ -1,6 +1,6 @@
-"""The oracle's private parts, under the names by which the rest of the package uses them.
+"""Aliases for the oracle's private functions, for use by the rest of the package.
 
-In `reference.py` they are private, so that a vendored copy shows only what is meant to last.
+In `reference.py` they are private, so that a vendored copy exposes only the stable API.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -44,9 +44,9 @@ Term = tuple[Counts[Exact], Exact]  # counts, and the weight of their score in a
 def terms(
     average: Average | None, labels: Collection[Counts[Exact]], rows: Iterable[Term] = ()
 ) -> list[Term]:
-    """Every average as one weighted mean, for code that alters or vectorises its scores.
+    """Express any average as the terms of one weighted mean, so scores can be altered or batched.
 
-    A property holds the `mean` of these to the oracle's own function for each average.
+    A property test checks that the `mean` of these equals the oracle's result for each average.
     """
     if average == "samples":
         return [(counts, weight) for counts, weight in rows if weight > 0]
@@ -58,7 +58,7 @@ def terms(
 
 
 def shares(scores: Sequence[Score], weights: Sequence[Exact]) -> list[Exact]:
-    """What each score really weighs: nan nothing, and the rest alike if they have no weight."""
+    """The effective weights: 0 for a nan score, and equal weights if the rest would all be 0."""
     counts_for: list[Exact] = [int(isinstance(score, Fraction)) for score in scores]
     kept = [weight * n for weight, n in zip(weights, counts_for, strict=True)]
     return kept if any(kept) else counts_for

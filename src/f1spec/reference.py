@@ -20,7 +20,7 @@ The second part reads what a caller passes, and the third is what a caller sees:
 10. The six functions
 
 The clauses on padding and on a stated number of classes say how to get rows and
-labels from a model's output, so they are the caller's to apply.
+labels from a model's output, so the caller must apply them.
 """
 
 from __future__ import annotations
@@ -60,7 +60,7 @@ __all__ = [
 
 SPEC_VERSION = "1.2"
 
-# A count is an integer or a fraction here, but the formulas serve arrays as well.
+# A count is an integer or a fraction here, but the formulas also work on arrays.
 N_co = TypeVar("N_co", bound=Any, covariant=True)
 
 
@@ -219,7 +219,7 @@ class UndefinedMetricWarning(UserWarning):
 
 
 def _warn_undefined(metric: str, options: Options) -> None:
-    """One warning for a requested metric that met an undefined score. [ZERO-WARNING]"""
+    """Warn that a requested metric had an undefined score. [ZERO-WARNING]"""
     if metric in options.warn_for:
         message = (
             f"Undefined {metric} (0/0) is taken as 0; "
@@ -284,7 +284,7 @@ def _samples(score: ScoreOf, rows: Iterable[tuple[Counts[Exact], Exact]]) -> Sco
 
 
 class _MetricScore:
-    """The `score` of one metric. It remembers whether it met an undefined score."""
+    """The `score` of one metric. It remembers whether any score was undefined."""
 
     def __init__(self, metric: str, options: Options) -> None:
         self.metric = metric
@@ -357,7 +357,7 @@ def _labels_present(rows: Iterable[set[Label]], columns: int) -> Sequence[Label]
 def _scored_labels(
     labels: object, form: Form, present: Sequence[Label]
 ) -> Sequence[Label]:
-    """Those given, in their order, or else those present. [LABELS-GIVEN]"""
+    """The labels given, in order, or else the labels present. [LABELS-GIVEN]"""
     if labels is not None:
         return _valid_labels(labels, form, present)
     if len(present) == 0:
@@ -389,7 +389,7 @@ def _valid_labels(labels: object, form: Form, present: Sequence[Label]) -> list[
 
 
 def _positive_label(pos_label: object, form: Form, present: Sequence[Label]) -> Label:
-    """The label that `binary` scores, in 1-D input of at most two. [AVG-BINARY]"""
+    """The label that `binary` scores. Needs 1-D input, up to 2 labels. [AVG-BINARY]"""
     if form != "1-D" or len(present) > 2:
         found = f"{len(present)} labels" if form == "1-D" else "multilabel input"
         advice = f"choose another average for {found}"
@@ -477,10 +477,10 @@ def _read_zero_division(zero_division: object) -> Score:
 def _check_average(average: Average | None, pos_label: object, form: Form) -> None:
     """`samples` needs multilabel input. [AVG-SAMPLES]
 
-    Only `binary` uses `pos_label`, so any other average warns of it. [AVG-POS-LABEL]
+    Only `binary` uses `pos_label`, so other averages warn if it is set. [AVG-POS-LABEL]
     """
     if average == "samples" and form == "1-D":
-        advice = "it needs matrices or label sets, not 1-D"
+        advice = "it needs matrices or label sets; choose another average for 1-D input"
         raise _refuse("AVG-SAMPLES", "average", average, advice)
     if average != "binary" and pos_label is not None and _read_number(pos_label) != 1:
         message = (
@@ -495,7 +495,7 @@ def _check_samplewise(samplewise: object, form: Form) -> None:
     if not isinstance(_to_python(samplewise), bool):
         raise _refuse("INPUT-OPTIONS", "samplewise", samplewise, "pass True or False")
     if samplewise and form == "1-D":
-        advice = "it needs matrices or label sets"
+        advice = "it needs matrices or label sets; leave it out for 1-D input"
         raise _refuse("COUNT-MATRIX", "samplewise", samplewise, advice)
 
 
@@ -503,7 +503,7 @@ def _check_samplewise(samplewise: object, form: Form) -> None:
 
 
 class Refusal(ValueError):
-    """Input that is ruled out: `Refusal(clause, message)`. [INPUT-REFUSAL]"""
+    """The error for invalid input. `clause` is the rule it breaks. [INPUT-REFUSAL]"""
 
     @property
     def clause(self) -> str:
@@ -547,15 +547,15 @@ def _read_data(y_true: object, y_pred: object, sample_weight: object) -> Data:
 def _read_label(value: object, name: str, *position: int) -> Label:
     """A label is a string, or a number whose value is whole. [INPUT-LABEL]"""
     if isinstance(value, str):
-        return str.__str__(value)  # the bare text, even of an enumeration's member
+        return str.__str__(value)  # a plain str, even for an enum member
     number = _read_number(value)
     if isinstance(number, int):
         return number
-    advice = "a label is a string or a whole number, and is never missing"
+    advice = "a label is a string or a whole number, and cannot be missing"
     if isinstance(number, Fraction):
         advice = "that looks like a score; apply a threshold or an argmax to get labels"
     elif _is_date(value):
-        advice = "dates, times and durations are no labels; turn them into strings"
+        advice = "dates, times and durations are not labels; convert them to strings"
     where = name + "".join(f"[{i}]" for i in position)
     raise _refuse("INPUT-LABEL", where, value, advice)
 
@@ -579,7 +579,7 @@ def _check_one_kind(truth: _Side, predicted: _Side) -> None:
 
 
 def _read_side(value: Any, name: str) -> _Side:
-    """The first row decides the form."""
+    """Read `y_true` or `y_pred`. Its first row decides the form."""
     if hasattr(type(value), "tocoo") and len(value.shape) == 2 and value.shape[1] > 1:
         return _read_sparse(value, name)
     items = _read_sequence(value, name, "INPUT-PAIRING")
@@ -601,7 +601,7 @@ def _read_matrix(rows: Sequence[Any], name: str) -> _Side:
     columns = len(rows[0])
     for i, row in enumerate(rows):
         if not isinstance(row, list | tuple) or not 0 < len(row) == columns:
-            advice = "matrix rows have one length, above 0; pass label lists as sets"
+            advice = "use non-empty rows of equal length, or pass label lists as sets"
             raise _refuse("INPUT-MATRIX", f"{name}[{i}]", row, advice)
     if columns == 1:  # a single column is 1-D input [INPUT-COLUMN]
         return _read_1d([row[0] for row in rows], name)
@@ -616,8 +616,8 @@ def _is_one(cell: object, name: str, i: int, j: int) -> bool:
     number = _read_number(cell)
     if number not in (0, 1):
         advice = (
-            "a matrix holds only 0 and 1; threshold scores, "
-            "and pass label lists as sets"
+            "a matrix may contain only 0 and 1; apply a threshold to scores, "
+            "or pass label lists as sets"
         )
         raise _refuse("INPUT-MATRIX", f"{name}[{i}][{j}]", cell, advice)
     return number == 1
@@ -639,14 +639,14 @@ def _read_sets(rows: Sequence[Any], name: str) -> _Side:
     """Each row is a set of labels, which may be empty. [INPUT-SETS]"""
     for i, row in enumerate(rows):
         if not isinstance(row, set | frozenset):
-            advice = "make it a set, as row 0 is"
+            advice = "row 0 is a set, so make every row a set"
             raise _refuse("INPUT-PAIRING", f"{name}[{i}]", row, advice)
     sets = [{_read_label(each, name, i) for each in row} for i, row in enumerate(rows)]
     return _Side(sets, "label sets", 0)
 
 
 def _check_pairing(truth: _Side, predicted: _Side) -> None:
-    """Rows pair by position, so both sides have one form and shape. [INPUT-PAIRING]"""
+    """Rows pair by position, so the forms and shapes must match. [INPUT-PAIRING]"""
     for what, ours, theirs in (
         ("number of rows", len(truth.rows), len(predicted.rows)),
         ("form", truth.form, predicted.form),
@@ -684,13 +684,13 @@ def _read_counts(counts: object, average: Average | None) -> list[Counts[Exact]]
 def _score_counts(
     counts: object, row_weights: object, options: Options
 ) -> Sequence[object]:
-    """From counts to results. Under `samples` they are those of the rows."""
+    """From counts to results. Under `samples`, each `Counts` describes one row."""
     exact = _read_counts(counts, options.average)
     weights: list[Exact] = [1] * len(exact)
     if row_weights is not None:
         weights = _read_weights(row_weights, "row_weights")
         if len(weights) != len(exact) or options.average != "samples":
-            advice = "pass one per row, for 'samples' only"
+            advice = "pass one weight per row, and only with average='samples'"
             raise _refuse("WEIGHT-VALID", "row_weights", weights, advice)
     _check_total_weight(sum(weights))
     return _results(exact, list(zip(exact, weights, strict=True)), options)
@@ -698,8 +698,8 @@ def _score_counts(
 
 # ---- 8. Containers and numbers
 #
-# This file imports no library, so it knows each container by its methods. It asks the
-# type for them, since the attributes of a data frame itself may be its columns.
+# This file imports no library, so it recognises each container by its methods. It looks
+# them up on the type, because a data frame also exposes its columns as attributes.
 
 
 def _read_sequence(value: object, where: str, clause: str) -> Sequence[object]:
@@ -719,7 +719,7 @@ def _convert(value: object, where: str, clause: str) -> Any:
 
 
 def _read_number(value: object) -> Exact | float | None:
-    """A number at its exact value, or None if it is no number. [ROUND-EXACT]
+    """A number at its exact value, or None for a non-number. [ROUND-EXACT]
 
     Only nan and the infinities come back as floats.
     """
@@ -740,14 +740,14 @@ def _read_number(value: object) -> Exact | float | None:
 
 
 def _to_python(value: Any) -> Any:
-    """Python's own lists and numbers from an array, series, frame, tensor or scalar."""
+    """Convert an array, series, frame, tensor or scalar to plain lists and numbers."""
     kind = type(value)
     if kind in (int, float, str, list):
         return value
     if hasattr(kind, "__dask_graph__"):  # Dask's `__array__` would drop a mask
         value = value.compute()
         kind = type(value)
-    if _is_date(value):  # `tolist` could pass these off as integers
+    if _is_date(value):  # `tolist` could turn these into integers
         return list(value) if getattr(value, "ndim", 0) else value
     if columns := _columns(value):
         # Each column is converted alone, since together they might share a float type.
@@ -765,7 +765,7 @@ def _to_python(value: Any) -> Any:
 
 
 def _from_array_api(array: Any) -> Any:
-    """An array that has only the methods of the Python array API standard."""
+    """Convert an array that has only the methods of the Python array API standard."""
     if array.ndim:
         return [_from_array_api(array[i, ...]) for i in range(array.shape[0])]
     library = array.__array_namespace__()
@@ -776,7 +776,7 @@ def _from_array_api(array: Any) -> Any:
 
 
 def _columns(frame: Any) -> list[object]:
-    """Those of a data frame or an Arrow table. Anything else has none."""
+    """The columns of a data frame or an Arrow table, or [] for anything else."""
     kind = type(frame)
     if hasattr(kind, "get_columns"):  # Polars
         return list(frame.get_columns())
@@ -819,7 +819,7 @@ Averaged = tuple[Score, Score, Score, None]
 
 
 class Listed(Protocol[N_co]):
-    """A list, a tuple or a range. A string is none: its `in` takes only strings."""
+    """A list, a tuple or a range. Excludes `str`, whose `in` accepts only strings."""
 
     def __getitem__(self, part: slice, /) -> Sequence[N_co]: ...
     def __contains__(self, value: object, /) -> bool: ...
@@ -1025,7 +1025,7 @@ def precision_recall_fscore_support(
     sample_weight: Weights = None,
     zero_division: Fill = "warn",
 ) -> object:
-    """Exact precision, recall and F-beta, then the supports (None under an average)."""
+    """Exact (precision, recall, F-beta, support). With an average, support is None."""
     options = _read_options(METRICS, average, beta, zero_division, warn_for)
     data = _read_data(y_true, y_pred, sample_weight)
     return _score_rows(data, labels, pos_label, options)
@@ -1080,9 +1080,9 @@ def score_counts(
     row_weights: Weights = None,
     zero_division: Fill = "warn",
 ) -> object:
-    """As `precision_recall_fscore_support`, from the counts of each label.
+    """Like `precision_recall_fscore_support`, but from one `Counts` per label.
 
-    Under `samples`, they are the counts of each row.
+    With `average="samples"`, pass one `Counts` per row instead.
     """
     options = _read_options(METRICS, average, beta, zero_division, METRICS)
     return _score_counts(counts, row_weights, options)

@@ -1,4 +1,4 @@
-"""Entity-level scores, read straight off the clauses on spans.
+"""Entity-level scores: the specification's clauses on spans, as code.
 
 `f1spec vendor --spans` adds this to the oracle, so it needs only that file and the
 standard library of Python 3.10. `f1spec.spans` gives the same results faster.
@@ -48,7 +48,7 @@ SCHEMES = MappingProxyType(
 
 
 def _tag_fault(tag: object, scheme: str) -> str | None:
-    """A tag is O, or a prefix and a type. If this is none, say why. [SPAN-TAG]"""
+    """Why a tag is invalid, or None if it is O or a prefix and a type. [SPAN-TAG]"""
     if not isinstance(tag, str):
         return (
             "a tag is a string such as 'B-PER'; "
@@ -62,13 +62,13 @@ def _tag_fault(tag: object, scheme: str) -> str | None:
     if tag != "O" and tag[0] not in SCHEMES[scheme]:
         return (
             f"the scheme {scheme} has no prefix {tag[0]}; "
-            "choose the scheme of these tags"
+            "pass the scheme that these tags use"
         )
     return None
 
 
 def _type_of(tag: str) -> str | None:
-    """O has none, and a bare prefix has the empty string."""
+    """The entity type of a tag: None for O, and "" for a prefix with no type."""
     return None if tag == "O" else tag[2:]
 
 
@@ -91,7 +91,7 @@ def _spans(tags: Sequence[str], scheme: str) -> set[Span]:
 def _check_lengths(
     truth: Sequence[Sequence[object]], predicted: Sequence[Sequence[object]]
 ) -> None:
-    """Paired sequences have one length. [SPAN-LENGTH]"""
+    """Paired sequences have the same length. [SPAN-LENGTH]"""
     if len(truth) != len(predicted):
         advice = f"pass one sequence for each of the {len(truth)} in y_true"
         raise _refuse("SPAN-LENGTH", "len(y_pred)", len(predicted), advice)
@@ -138,7 +138,7 @@ def _score_types(
 
 # ---- Spans: input
 
-Span = tuple[str, int, int]  # the type, the first token, and past the last
+Span = tuple[str, int, int]  # the type, the first token, and one past the last
 Tags = Iterable[str] | ArrayLike
 Sequences = Iterable[Tags] | ArrayLike
 
@@ -168,7 +168,7 @@ def _read_sequences(value: object, name: str) -> list[Sequence[object]]:
 def _read_pairs(
     y_true: object, y_pred: object, scheme: str
 ) -> tuple[list[Sequence[object]], list[Sequence[object]]]:
-    """Both sides as lists of sequences, whose tags are not yet checked."""
+    """Read both inputs as lists of sequences. The tags are not checked yet."""
     _check_scheme(scheme)
     truth = _read_sequences(y_true, "y_true")
     predicted = _read_sequences(y_pred, "y_pred")
@@ -198,9 +198,11 @@ def _read_all_tags(
 
 
 def decode(tags: Tags, *, scheme: str = "lenient") -> set[Span]:
-    """The spans of one sequence, as (type, start, stop).
+    """Return the spans in one list of tags, as a set of (type, start, stop).
 
-    Every scheme reads well-formed tags alike. [LAW-SPAN-STRICT] [LAW-SPAN-CONVERT]
+    `stop` is exclusive: ["B-PER", "I-PER", "O"] gives {("PER", 0, 2)}. `scheme` is
+    "lenient", "iob2", "iobes" or "bilou". Well-formed tags give the same spans in
+    every scheme. [LAW-SPAN-STRICT] [LAW-SPAN-CONVERT]
     """
     _check_scheme(scheme)
     listed = _read_list(tags, "tags", "pass a list of tags")
@@ -210,7 +212,7 @@ def decode(tags: Tags, *, scheme: str = "lenient") -> set[Span]:
 def count_spans(
     y_true: Sequences, y_pred: Sequences, *, scheme: str = "lenient"
 ) -> dict[str, Counts[Exact]]:
-    """The counts of each type that has a span on either side, in ascending order.
+    """The counts of each entity type found in either input, sorted by type.
 
     The order of the sequences does not matter. [LAW-SPAN-ORDER]
     """
@@ -250,7 +252,7 @@ def score_spans(
     labels: Labels = None,
     zero_division: Fill = "warn",
 ) -> object:
-    """Exact precision, recall and F-beta, then the supports (None under an average)."""
+    """Exact (precision, recall, F-beta, support). With an average, support is None."""
     options = _read_options(METRICS, average, beta, zero_division, METRICS)
     truth, predicted = _read_pairs(y_true, y_pred, scheme)
     counts = _match(*_read_all_tags(truth, predicted, scheme), scheme)

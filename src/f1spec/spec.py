@@ -45,7 +45,7 @@ class Clause:
 
     @property
     def digest(self) -> str:
-        """The hash of the words, so that wrapping lines anew does not alter it."""
+        """A hash of the clause's words, which rewrapping the lines does not change."""
         return hashlib.sha256(" ".join(self.text.split()).encode()).hexdigest()
 
     @property
@@ -54,7 +54,7 @@ class Clause:
 
 
 def shipped(name: str, in_checkout: str) -> Path:
-    """A file that a wheel carries inside the package, and a checkout keeps at its root."""
+    """The path of a data file: inside the package in a wheel, or at the root of a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).exists() else package.parents[1] / in_checkout
 
@@ -87,13 +87,13 @@ def examples() -> list[Example]:
 
 
 def worked(page: str) -> list[dict[str, str]]:
-    """The fields of a page's examples that are no calls of the six functions."""
+    """The fields of a page's `worked` examples, which are not calls of the six functions."""
     texts = [clause.text for clause in clauses().values() if clause.page == page]
     return [dict(_FIELD.findall(block)) for text in texts for block in _WORKED.findall(text)]
 
 
 def read_example(clause: str, fields: Mapping[str, str]) -> Example:
-    """An example from its fields: `id`, `call`, `gives` and perhaps `warns`."""
+    """An example from its fields: `id`, `call`, `gives` and optionally `warns`."""
     function, y_true, y_pred, options = notation.read_call(fields["call"])
     arguments = {"y_true": y_true, "y_pred": y_pred, **options}
     refused = fields["gives"] == "refusal"

@@ -1,8 +1,10 @@
-"""Hypothesis strategies that draw `(y_true, y_pred)` as two NumPy arrays of int64.
+"""Hypothesis strategies that generate `(y_true, y_pred)` as two NumPy arrays of int64.
 
-Random input seldom lands where implementations differ, so about half the draws are steered into a
-corner: all negative, perfect, wholly wrong, an empty row or column, a label on one side only.
-Failures shrink towards few rows, few labels and zeros.
+Random input rarely reaches the cases where implementations differ, so about half the examples are
+corner cases: all negative, all correct, all wrong, an empty row or column, or a label that is never
+true or never predicted. Failing examples shrink towards fewer rows, fewer labels and zeros.
+
+All bounds are inclusive. Impossible bounds raise Hypothesis's `InvalidArgument`.
 """
 
 from collections.abc import Sequence
@@ -20,15 +22,19 @@ _Pair = tuple[_Array, _Array]
 # Hypothesis limits how much one example may draw. Cells past these come from a seeded generator.
 _DRAWN_ROWS, _DRAWN_COLUMNS = 20, 16
 _CORNERS = ["all negative", "perfect", "wholly wrong", "never true", "never predicted"]
-_MATRIX_CORNERS = [*_CORNERS, "empty row", "empty column", "all negative"]  # that one twice
+_MATRIX_CORNERS = [*_CORNERS, "empty row", "empty column", "all negative"]  # twice as likely
 
 
 def binary(
     *, min_rows: int = 1, max_rows: int | None = None, min_labels: int = 1, max_labels: int = 2
 ) -> st.SearchStrategy[_Pair]:
-    """Two 1-D arrays of 0 and 1. With `min_labels=2`, both labels occur in one array or the other.
+    """Generate `(y_true, y_pred)` as two 1-D arrays of 0 and 1.
 
-    `max_rows` is `min_rows + 19` unless it is given.
+    Args:
+        min_rows: The minimum length of the arrays.
+        max_rows: The maximum length. The default is `min_rows + 19`.
+        min_labels: Pass 2 to make both 0 and 1 occur, each in at least one of the arrays.
+        max_labels: Pass 1 to make both arrays all 0, or both all 1.
     """
     labels = _bounds("labels", min_labels, max_labels, least=1)
     if max_labels > 2:
@@ -44,9 +50,13 @@ def multiclass(
     min_labels: int = 1,
     max_labels: int | None = None,
 ) -> st.SearchStrategy[_Pair]:
-    """Two 1-D arrays of labels from `range(max_labels)`, with `min_labels` or more between them.
+    """Generate `(y_true, y_pred)` as two 1-D arrays of class numbers.
 
-    `max_rows` is `min_rows + 19`, and `max_labels` is `min_labels + 4`, unless they are given.
+    Args:
+        min_rows: The minimum length of the arrays.
+        max_rows: The maximum length. The default is `min_rows + 19`.
+        min_labels: The minimum number of distinct labels in the two arrays together.
+        max_labels: Labels come from `range(max_labels)`. The default is `min_labels + 4`.
     """
     rows = _bounds("rows", min_rows, max_rows)
     labels = _bounds("labels", min_labels, max_labels, spread=4)
@@ -63,10 +73,14 @@ def multilabel(
     min_labels: int = 2,
     max_labels: int | None = None,
 ) -> st.SearchStrategy[_Pair]:
-    """Two 0/1 matrices of one shape, with a column for each label.
+    """Generate `(y_true, y_pred)` as two 0/1 matrices of the same shape, one column per label.
 
-    One column would be read as 1-D input, so there are at least 2. [INPUT-COLUMN]
-    `max_rows` is `min_rows + 19`, and `max_labels` is `min_labels + 4`, unless they are given.
+    Args:
+        min_rows: The minimum number of rows.
+        max_rows: The maximum number of rows. The default is `min_rows + 19`.
+        min_labels: The minimum number of columns. It must be at least 2, because a single column
+            is read as 1-D input. [INPUT-COLUMN]
+        max_labels: The maximum number of columns. The default is `min_labels + 4`.
     """
     labels = _bounds("labels", min_labels, max_labels, least=2, spread=4)
     return _matrices(_bounds("rows", min_rows, max_rows), labels)
@@ -99,7 +113,7 @@ def _table(draw: st.DrawFn, rows: range, width: int, values: int) -> _Array:
     random, height = np.random.default_rng(seed), max(len(drawn), rows[0])
     table = random.integers(values if seed else 1, size=(height, width))
     table[: len(drawn), :_DRAWN_COLUMNS] = drawn
-    # Rows beyond the least that is allowed are repeats, so that a failure can shrink without them.
+    # Any further rows repeat earlier ones, so that a failing example can shrink without them.
     repeats = min(draw(st.just(0) | st.integers(0, rows[-1] - rows[0])), rows[-1] - height)
     return np.vstack([table, random.choice(table, repeats)])
 
@@ -121,7 +135,7 @@ def _one_label_a_row(draw: st.DrawFn, rows: range, labels: range) -> _Pair:
             y_true[y_true == count - 1] = 0
         case "never predicted":
             y_pred[y_pred == count - 1] = 0
-    # Where too few labels occur, new ones take the place of repeats.
+    # If too few distinct labels occur, replace repeated ones with new ones.
     present, firsts = np.unique(table, return_index=True)
     if (lacking := labels[0] - len(present)) > 0:
         repeats = np.delete(np.arange(table.size), firsts)[-lacking:]
@@ -133,7 +147,7 @@ def _one_label_a_row(draw: st.DrawFn, rows: range, labels: range) -> _Pair:
 def _matrices(draw: st.DrawFn, rows: range, labels: range) -> _Pair:
     corner = _corner(draw, _MATRIX_CORNERS)
     width = draw(st.integers(labels[0], labels[-1]))
-    # Spare columns are drawn and dropped, so that the width can shrink with the cells unchanged.
+    # Extra columns are drawn and dropped, so that the width can shrink with the cells unchanged.
     table = _table(draw, rows, max(width, min(labels[-1], _DRAWN_COLUMNS)), 4)[:, :width]
     y_true, y_pred = table % 2, table // 2
     i, j = (draw(st.integers(0, _DRAWN_ROWS)) % size for size in table.shape)

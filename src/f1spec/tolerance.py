@@ -1,4 +1,4 @@
-"""How far a score or a count may lie from its exact value. [ROUND-TOLERANCE]"""
+"""How far a score or a count may be from its exact value. [ROUND-TOLERANCE]"""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,7 +11,7 @@ _CAP = Fraction(1, 2**10)
 
 @dataclass(frozen=True)
 class Tolerance:
-    """The rule's terms for one call, under the specification's names."""
+    """The terms of the tolerance formula for one call, named as in the specification."""
 
     u: Fraction
     s: int
@@ -39,7 +39,7 @@ def tolerance_for(
     weight: Exact | None = None,
     are_whole: bool = True,
 ) -> Tolerance:
-    """For n rows and k labels. `weight` is the sum of the weights, if the rows have any."""
+    """The tolerance for n rows and k labels. `weight` is the total weight, if there is one."""
     m = {"macro": k, "weighted": k, "samples": n}.get(average or "", 1)
     s = n * k if average == "micro" and is_multilabel else n
     if weight is None or (are_whole and k * weight <= 2**precision):

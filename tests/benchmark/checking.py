@@ -1,7 +1,7 @@
-"""How long `f1spec check` takes on its default suite, start-up included, beside release 1.1.
+"""Time `f1spec check` on its default suite, including start-up, compared with release 1.1.
 
-Gives the best of three runs. Exits 1 if a guard is passed, or if a plain binary function is not
-checked twice as fast as by release 1.1; a goal is only shown. Needs git, and Linux or macOS.
+Reports the best of three runs. Exits 1 if a time limit is exceeded, or if a plain binary function
+is not checked twice as fast as in release 1.1. Goals are only shown. Needs git, and Linux or macOS.
 """
 
 import os
@@ -15,7 +15,7 @@ from tests.benchmark.tables import heading, row
 
 RELEASE_1_1 = "1060871"
 BINARY, LEAST_GAIN = "binary F1 in plain Python", 2
-# Each subject, with its goal and its guard in seconds.
+# Each implementation, with its goal and the limit at which the benchmark fails, in seconds.
 SUBJECTS = {
     BINARY: ("tests.benchmark.checking:binary_f1", 5, 15),
     "F1 in plain Python, with every keyword": ("tests.conformance.plain:f1_score", 5, 25),

@@ -1,6 +1,6 @@
 """Tally many rows on a local cluster of two worker processes, partitioned in several ways.
 
-Each row follows from its number, and the rows repeat with a period, so the oracle can work out the
+Each row depends on its index, and the rows repeat with a period, so the oracle can work out the
 expected scores from one period's rows, each weighted by how often it occurs. [LAW-SPLIT]
 """
 

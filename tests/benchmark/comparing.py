@@ -1,6 +1,6 @@
-"""`compare` beside SciPy's bootstrap with scikit-learn, and how it grows with the labels.
+"""Time `compare` against SciPy's bootstrap with scikit-learn, and as the labels increase.
 
-SciPy is timed on a few draws, and that time is scaled up. Exits 1 if a guard is passed.
+SciPy is timed on a few resamples, and that time is scaled up. Exits 1 if a limit is exceeded.
 """
 
 import math
@@ -16,7 +16,7 @@ from f1spec.audit import compare
 from tests.benchmark.tables import heading, row
 
 DRAWS, THEIR_DRAWS, FASTER, MEGABYTES = 10_000, 10, 1000, 400
-SLOWER = {10: 1, 100: 6, 1000: 6, 10_000: 60}  # the guard for each number of labels
+SLOWER = {10: 1, 100: 6, 1000: 6, 10_000: 60}  # the limit for each number of labels
 
 
 def classes(rows, labels):

@@ -1,4 +1,4 @@
-"""`f1spec.crosscheck` on binary figures beside mlscorecheck, and on reports of 100 classes."""
+"""Time `f1spec.crosscheck` on binary figures, compared with mlscorecheck, and on 100 classes."""
 
 import logging
 import statistics

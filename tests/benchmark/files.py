@@ -1,9 +1,9 @@
-"""`f1spec score` on long CSV files, beside DuckDB; and on many labels, beside itself on few.
+"""Time `f1spec score` on long CSV files compared with DuckDB, and on many labels compared with few.
 
-Each is a process of its own, start-up included, and the best of three at the first size. Ours gives
-its whole report; DuckDB only counts each pair of labels. Memory is the peak resident size. Exits 1
-if the counts differ or a guard is passed; a goal is only shown. Needs Linux or macOS, and at ten
-times the size 3 GB of disk and 10 GB of memory.
+Each run is a separate process, including start-up; the first size takes the best of three. f1spec
+writes its whole report, while DuckDB only counts each pair of labels. Memory is the peak resident
+size. Exits 1 if the counts differ or a limit is exceeded. Goals are only shown. Needs Linux or
+macOS, and at ten times the size 3 GB of disk and 10 GB of memory.
 """
 
 import argparse
@@ -66,7 +66,7 @@ class Work(NamedTuple):
     write: str
     ours: list
     theirs: list
-    time: tuple  # the goal and the guard, for ours over theirs
+    time: tuple  # the goal and the failure limit, as ratios of ours to theirs
     memory: tuple
 
 
@@ -77,7 +77,7 @@ CLAIM = ["audit" if word == "score" else word for word in WEIGH] + ["--claim=mac
 
 
 def growth(name, rows, labels, write, command, time):
-    """The command on many labels, beside the same command on few."""
+    """The command on many labels, compared with the same command on few."""
     on_few = ["few.csv" if word == "both.csv" else word for word in command]
     return Work(name, rows, labels, write, command, on_few, time, ("", 8))
 
@@ -122,7 +122,7 @@ def check_counts(report, pairs):
 
 
 def measure(work, multiple):
-    """Prints the table's row, and gives the guards that were passed."""
+    """Print one row of the table, and return the limits that were exceeded."""
     is_peer, rows, labels = "few.csv" not in work.theirs, work.rows * multiple, work.labels
     subprocess.run([sys.executable, "-c", MAKE + work.write, str(rows), str(labels)], check=True)
     ours, theirs = [], []

@@ -1,6 +1,6 @@
-"""Entity-level micro F1 beside seqeval, and how the time grows with the tokens.
+"""Time entity-level micro F1 compared with seqeval, and as the number of tokens grows.
 
-Times are CPU seconds, each the best of three calls. Exits 1 if a guard is passed.
+Times are CPU seconds, each the best of three calls. Exits 1 if a limit is exceeded.
 """
 
 import gc
@@ -32,7 +32,7 @@ def entities(tokens):
 
 
 def noise(tokens):
-    """Every tag at random, so that hardly a stretch repeats."""
+    """Uniformly random tags, so that almost no run of tags repeats."""
     draw = random.Random(0)
     return [[draw.choices(TAGS, k=LENGTH) for _ in range(tokens // LENGTH)] for _ in range(2)]
 
@@ -42,7 +42,7 @@ def unended(tokens):
 
 
 def timed(function, *arguments, **options):
-    """The seconds, with garbage collection on, and the result."""
+    """The time in seconds, with garbage collection on, and the result of the call."""
     results = []
 
     def call():

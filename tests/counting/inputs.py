@@ -1,4 +1,4 @@
-"""Valid input in every storage that has a route, with labels and weights at the types' limits."""
+"""Valid input in every container with a fast path, with labels and weights at the types' limits."""
 
 import math
 from decimal import Decimal

@@ -22,7 +22,7 @@ def agree(function="precision_recall_fscore_support", **arguments):
 
 @contextlib.contextmanager
 def blocks_of(rows):
-    """With small blocks, tiny input crosses every boundary that large input does."""
+    """Use small blocks, so that tiny input crosses every boundary that large input does."""
     small = rows < BLOCK
     with (
         mock.patch.object(weights, "BLOCK", rows),

@@ -1,4 +1,4 @@
-"""Columns that their own library codes give what the oracle gives. [INPUT-1D] [INPUT-LABEL]"""
+"""Columns encoded by their own library give the oracle's results. [INPUT-1D] [INPUT-LABEL]"""
 
 import subprocess
 import sys
@@ -74,7 +74,7 @@ NUMBERS = st.integers(-2, 3) | st.sampled_from([2**53 + 1, -(2**63), 10**15])
 
 @st.composite
 def calls(draw, labels, stores, others):
-    """The sides are stored in different ways, and each numbers its categories in its own."""
+    """Calls whose two inputs are stored differently, each with its own category codes."""
     n, pool = draw(st.integers(1, 14)), draw(st.lists(labels, min_size=1, max_size=6, unique=True))
     sides = []
     for choices in draw(st.permutations([stores, stores | others])):

@@ -1,4 +1,4 @@
-"""Every route gives the oracle's value, rounded once, bit for bit. [ROUND-ONCE]"""
+"""Every fast path gives the oracle's value, rounded once, bit for bit. [ROUND-ONCE]"""
 
 import tracemalloc
 from fractions import Fraction
@@ -114,7 +114,7 @@ def test_each_way_of_coding_labels_keeps_their_names(low, step, offset_span, row
 
 @pytest.mark.parametrize("weight", [1 - 2**-53, 2**63 - 1, 1.7e308])
 def test_full_blocks_of_the_fullest_limbs_are_summed_exactly(weight):
-    """[ROUND-EXACT] An inexact sum would leave TN, the total less the rest, above or below 0."""
+    """[ROUND-EXACT] An inexact sum would leave TN, the total minus the rest, above or below 0."""
     n = 3 * BLOCK - 1
     ones = np.ones((n, 2), dtype=np.int8)
     total = oracle.read_number(weight) * n

@@ -1,7 +1,7 @@
 """How often the 95% intervals miss the true figure, and the test at 5% raises a false alarm.
 
 Prints the tables of docs/reference/calibration.md. Exits 1 if any figure of any design has over 8%
-of such errors without a warning. A case near that limit is run on five times the data sets.
+of these errors without a warning. A case near that limit is run on five times the data sets.
 """
 
 import argparse
@@ -23,7 +23,7 @@ CHECKS = ("wilson", "delta", "difference", "test")
 
 
 def of_intervals(pool, figure, number):
-    """Each data set's outcomes: whether it erred, whether it was warned of, and the width."""
+    """Each data set's outcomes: whether the interval missed, any warning, and the width."""
     (truth,), stream, found = pool.truth(figure), np.random.RandomState(1), defaultdict(list)
     for _ in range(number):
         system = pool.system(*pool.units(*pool.population.draw(stream)), figure)
@@ -34,7 +34,7 @@ def of_intervals(pool, figure, number):
 
 
 def of_comparisons(pool, figure, number):
-    """As above. The test's outcomes have the difference in place of a width."""
+    """Like `of_intervals`, for comparisons. A test's outcome has the difference, not a width."""
     (a, b), stream, found = pool.truth(figure), np.random.RandomState(2), defaultdict(list)
     for seed in range(number):
         systems = [pool.system(x, figure) for x in pool.units(*pool.population.draw(stream))]

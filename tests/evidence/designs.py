@@ -22,12 +22,12 @@ class Design:
     rows: int
     tail: float = 0  # the classes' shares fall as rank ** -tail
     is_fixed: bool = False  # each data set has the same number of rows of each class
-    positives: float = 0  # their share, if the figures are binary
+    positives: float = 0  # the share of positives, if the figures are binary
     are_sets: bool = False
-    cluster: int = 1  # the mean number of rows in one
+    cluster: int = 1  # the mean number of rows in a cluster
     are_uneven: bool = False  # the clusters' sizes vary widely
-    errors: float = 0.25  # A's rate of misses
-    agreement: float = 0  # if so, B copies A on this share of the rows, and is otherwise like it
+    errors: float = 0.25  # system A's error rate
+    agreement: float = 0  # if set, B copies A on this share of the rows, and is similar elsewhere
 
     @property
     def figures(self):
@@ -76,7 +76,7 @@ DESIGNS = [
 
 
 class Population:
-    """A row's labels are a class's number or, for sets, a number with a bit for each label."""
+    """A pool of rows. A label is a class number; a set of labels is a bit mask."""
 
     def __init__(self, design):
         self.design, self.stream = design, np.random.RandomState(0)
@@ -102,14 +102,14 @@ class Population:
         return self.stream.rand(len(self.owner))
 
     def _classes(self, shares):
-        """Half the rows of a cluster have its own class."""
+        """Draw the classes. Half the rows of each cluster share one class."""
         own = self.stream.choice(len(shares), len(self.sizes), p=shares)[self.owner]
         return np.where(
             self._luck() < 0.5, own, self.stream.choice(len(shares), len(own), p=shares)
         )
 
     def _system(self, errors, is_unlike):
-        """Its predictions, for any factor on its rates of error. Clusters differ in hardness."""
+        """A system's predictions for any error factor. Clusters differ in difficulty."""
         design, gold, k = self.design, self.gold, self.design.classes
         hardness = self.stream.gamma(1, 1, len(self.sizes))[self.owner] if design.cluster > 1 else 1
         misses, alarms = (self._luck() / (errors * hardness) for _ in range(2))
@@ -175,7 +175,7 @@ class Pool:
         return [Units(self.profiles, np.arange(len(times)), x[firsts], *shared) for x in kinds]
 
     def system(self, units, figure):
-        """Over the labels that are present, as a report has it by default."""
+        """A system scored over the labels that are present, which is a report's default."""
         average, metric = figure
         q = Question(metric, "macro", {}, list(self.profiles.places), 0)
         totals = units.terms(q).totals

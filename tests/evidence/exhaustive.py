@@ -1,12 +1,12 @@
-"""Hold the naive model equal to the oracle on every call within stated bounds.
+"""Check that the naive model equals the oracle on every call within stated bounds.
 
     python -m tests.evidence.exhaustive [--full]
 
 Values, refusals and warnings are compared. The script prints a table of bounds and counts, or
 exits with status 1 at the first difference.
 
-Inputs are always taken up to the order of their rows. Lines marked * are also taken up to the names
-of the labels (the order of a matrix's columns): of the calls that differ only by such a renaming,
+Inputs that differ only in row order are tested once. On lines marked *, calls that differ only in
+the names of the labels (or the order of a matrix's columns) are also treated as equivalent, and
 at least one is made. --full makes them all, which is over 7 million calls.
 
 The columns "options" and "labels" name the functions below that list those arguments.
@@ -57,7 +57,7 @@ class Shape(NamedTuple):
         return range(2 if self.form == "matrix" and self.k == 1 else self.k)
 
     def inputs(self, weights):
-        """Give every multiset of n rows, each row being (true labels, predicted labels, weight)."""
+        """Yield every multiset of n rows. A row is (true labels, predicted labels, weight)."""
         sides = [[c] for c in self.labels] if self.flat else subsets(self.labels)
         return combinations_with_replacement(list(product(sides, sides, weights)), self.n)
 
@@ -78,7 +78,7 @@ class Shape(NamedTuple):
 
 
 def in_standard_order(shape, rows, labels):
-    """Tell if the labels ascend by a key that ignores their names. Some renaming always does."""
+    """Whether the labels are sorted by a key that ignores names. Some renaming always is."""
     keys = [
         (sorted((c in true, c in predicted, w) for true, predicted, w in rows), c in (labels or ()))
         for c in shape.labels
@@ -95,7 +95,7 @@ def grid(function, **choices):
 
 
 def averages(shape, labels, function=PRFS, zero_division=ZERO_DIVISIONS, **more):
-    """Cross every average that fits the form with the choices; try the other once.
+    """Combine each valid average with every option, and try the invalid average once.
 
     The binary average ignores `labels`, so here it is tried only without them.
     """
@@ -208,7 +208,7 @@ BOUNDS = [
 
 
 def plain(value):
-    """Make a result fit for ==, under which nan must equal nan and a float must equal nothing."""
+    """Normalise a result for ==, so that nan equals nan and any other float equals nothing."""
     if isinstance(value, (list, tuple)):
         return type(value)(map(plain, value))
     return repr(value) if isinstance(value, float) else value
@@ -233,7 +233,7 @@ def ask_oracle(oracle, function, arguments):
 
 
 def agree(expected, got, arguments):
-    """Tell if two outcomes are equal, but for one thing that INPUT-REFUSAL leaves open.
+    """Whether two outcomes are equal, ignoring one difference that INPUT-REFUSAL allows.
 
     A call that is refused may first have warned that `pos_label` is ignored (AVG-POS-LABEL).
     """
@@ -278,7 +278,7 @@ LINE = "{:<34}{:<16}{:<14}{:<9}{:>8}{:>10}{:>9}{:>9}"
 
 
 def run(bounds, oracle=None, mapper=map):
-    """Print the table and give the exit status. The oracle is f1spec.reference unless given."""
+    """Print the table and return the exit status. The oracle is f1spec.reference unless given."""
     head = ("form, rows x labels", "options", "labels", "weights")
     print(LINE.format(*head, "inputs", "calls", "refused", "warned"))
     table = []

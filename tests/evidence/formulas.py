@@ -1,8 +1,8 @@
 """The laws about one set of counts, for all real counts and every beta.
 
 The oracle's formulas have no branches, so calling them on symbols yields their meaning. Beta
-squared is a/b, with a and b not negative and not both 0: that takes in 0 and infinity. Scores are
-compared by cross-multiplying, so no proof depends on what Z3 makes of x/0.
+squared is a/b, with a and b not negative and not both 0: that includes 0 and infinity. Scores are
+compared by cross-multiplying, so no proof depends on how Z3 treats x/0.
 """
 
 import math
@@ -26,7 +26,7 @@ def defined(*ratios):
 
 
 def at_most(x, y):
-    """For defined scores; `bounds` proves their denominators positive."""
+    """Whether x <= y, for defined scores. `bounds` proves that their denominators are positive."""
     return x.numerator * y.denominator <= y.numerator * x.denominator
 
 
@@ -44,7 +44,7 @@ def scores():
 
 
 def no_error(metric):
-    """That no error counts against the metric."""
+    """The condition that there is no error of a kind that lowers the metric."""
     f = And(Or(A == 0, FN == 0), Or(B == 0, FP == 0))
     return {"precision": FP == 0, "recall": FN == 0, "f-score": f}[metric]
 
@@ -74,12 +74,12 @@ def limits():
 
 
 def undefined(metric):
-    """A score is undefined exactly when it has no hit and no error. [ZERO-UNDEFINED]"""
+    """A score is undefined exactly when it has no TP and no error. [ZERO-UNDEFINED]"""
     return reference._is_undefined(score(metric)) == And(TP == 0, no_error(metric))
 
 
 def bounds(metric):
-    """A score lies in [0, 1]; it is 0 without hits and 1 without errors. [LAW-BOUNDS]"""
+    """A score lies in [0, 1]; it is 0 without true positives and 1 without errors. [LAW-BOUNDS]"""
     s = score(metric)
     within = And(s.denominator > 0, s.numerator >= 0, s.numerator <= s.denominator)
     ends = And((s.numerator == 0) == (TP == 0), (s.numerator == s.denominator) == no_error(metric))
@@ -103,7 +103,7 @@ def between():
 
 
 def monotone(metric):
-    """More hits or fewer errors never lower a score. [LAW-MONOTONE]"""
+    """More true positives or fewer errors never lower a score. [LAW-MONOTONE]"""
     worse = score(metric, Counts(TP, FP + LESS_FP, FN + LESS_FN))
     better = score(metric, Counts(TP + MORE, FP, FN))
     return Implies(defined(worse, better), at_most(worse, better))

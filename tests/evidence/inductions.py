@@ -34,7 +34,7 @@ def parts(counts):
 
 
 def equal(ours, theirs):
-    """Of two sets of counts, or of two scores, which may be nan."""
+    """Whether two sets of counts, or two scores that may be nan, are equal."""
     if isinstance(ours, Counts):
         return And(*(real(x) == y for x, y in zip(parts(ours), parts(theirs), strict=True)))
     if ours is math.nan or theirs is math.nan:
@@ -83,7 +83,7 @@ def result(average, metric, fill, labels=(), rows=(), beta=BETA, **loops):
 
 
 def in_turn(*loops):
-    """For an average that takes several means."""
+    """Use each resumed loop in turn, for an average that computes several means."""
     remaining = iter(loops)
     return lambda *arguments: next(remaining)(*arguments)
 
@@ -184,7 +184,7 @@ def averages(metric):
 
 
 def every_item():
-    """Each average hands all its labels or rows to its loop. Here there are three, scored by TP."""
+    """Each average passes all its labels or rows to its loop. Uses three, scored by TP."""
     labels, weights = [any_counts(name) for name in "abc"], z3.Reals("w_a w_b w_c")
     supports, scores = [x.tp + x.fn for x in labels], [x.tp for x in labels]
     own = attrgetter("tp")

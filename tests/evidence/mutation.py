@@ -1,4 +1,4 @@
-"""Break the code in every small way that mutmut knows, and see the tests notice.
+"""Mutation testing: make every small change that mutmut can, and check that the tests fail.
 
 A mutant of the oracle or of the spans may survive only if it alters nothing but the words of a
 message, or if `equivalent.toml` says why it alters no result. Survivors in the counting are listed.
@@ -46,7 +46,7 @@ TARGETS = {
 UNINSTRUMENTED = "not (point_at_the_caller or imports_only or no_library or polars or dask_blocks)"
 POLARS_TESTS = ["tests/counting/test_columns.py", "-k", "polars", "--hypothesis-profile=unshrunk"]
 CAUGHT = {"killed"}  # not "timeout", which is what a survivor gets on a busy machine
-LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower route
+LEAST_CAUGHT = 0.85  # in the counting, where many a mutant only picks a slower path
 
 
 def mutants(folder, files, tests):
@@ -54,7 +54,7 @@ def mutants(folder, files, tests):
     shutil.rmtree(folder, ignore_errors=True)
     for name in ("src", "spec", "tests"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    # mutmut passes over decorated functions, and this decorator gives only a type.
+    # mutmut skips decorated functions, and this decorator gives only a type.
     oracle = (folder / ORACLE).read_text(encoding="utf-8").replace("@_typed_as_scorer\n", "")
     (folder / ORACLE).write_text(oracle, encoding="utf-8")
     (folder / "pyproject.toml").write_text(
@@ -87,7 +87,7 @@ def results(folder):
 
 
 def without_wording(function):
-    """The function's syntax, less the letters of the text that goes into messages."""
+    """The function's syntax tree, with the text of its messages removed."""
     tree = ast.parse(function)
     texts = []
     for node in ast.walk(tree):
@@ -109,7 +109,7 @@ def without_wording(function):
 
 
 def change(before, after):
-    """The function's name, and the lines that the mutant has in place of others."""
+    """The function's name, and the lines that the mutant changed."""
     lines = [line.strip() for line in after.split("\n") if line not in before.split("\n")]
     return f"{ast.parse(before).body[0].name}: {' '.join(lines)}"
 

@@ -4,7 +4,7 @@ The truth and the prediction are each a set of (row, label) pairs. Every count i
 intersection or a difference of such sets, and every score is a Fraction or nan. Inputs are plain
 Python values: lists of labels, of lists, or of sets.
 
-Each of the six functions returns (result, warnings), where warnings holds one class name for each
+Each of the six functions returns (result, warnings), where warnings has one class name for each
 warning that is due, or raises Refusal.
 """
 
@@ -56,7 +56,7 @@ def require_one_kind(labels):
 
 
 def read_side(rows):
-    """Give the form, the columns (of a matrix only) and the set of (row, label) pairs."""
+    """Return the form, the columns (of a matrix only) and the set of (row, label) pairs."""
     require(is_sequence(rows), "INPUT-PAIRING")
     require(len(rows) >= 1, "INPUT-EMPTY")
     if all(isinstance(row, (set, frozenset)) for row in rows):
@@ -95,7 +95,7 @@ class Data:
         require_one_kind(self.present)
 
     def scored(self, labels):
-        """Give the list L."""
+        """Return the scored labels, which the specification calls L."""
         if labels is None:
             require(self.columns or self.present, "LABELS-DEFAULT")
             return self.columns or sorted(self.present)
@@ -107,7 +107,7 @@ class Data:
         return labels
 
     def positive(self, pos_label):
-        """Give the one label that the binary average scores."""
+        """Return the one label that the binary average scores."""
         label = read_label(pos_label)
         require_one_kind(self.present | {label})
         require(self.form == "1-D" and len(self.present | {label}) <= 2, "AVG-BINARY")
@@ -128,7 +128,7 @@ class Data:
         )
 
 
-# Scores. None stands for an undefined score until zero_division replaces it.
+# Scores. None means an undefined score until zero_division replaces it.
 
 
 def ratio(numerator, denominator):

@@ -13,7 +13,7 @@ from f1spec import reference
 
 
 def on_every_path(claim):
-    """What must hold for `claim()` to hold whichever way each test of a symbol comes out."""
+    """The condition for `claim()` to hold on every branch that depends on a symbol."""
     cases, pending = [], [[]]
     while pending:
         outcomes, taken = pending.pop(), []
@@ -76,6 +76,6 @@ def _parsed(lines):
 
 @contextmanager
 def sizes_of(sizes):
-    """Within this block, each member of a set stands for a number of labels, which `sizes` has."""
+    """Within this block, each member of a set represents the number of labels given in `sizes`."""
     with mock.patch.dict(vars(reference), len=lambda members: real(sum(map(sizes.get, members)))):
         yield

@@ -1,4 +1,4 @@
-"""The naive model gives every worked example, and the exhaustive comparison can fail."""
+"""The naive model passes every worked example, and the exhaustive comparison can fail."""
 
 import warnings
 from types import SimpleNamespace

@@ -54,7 +54,7 @@ def test_breaking_the_oracle_breaks_a_proof(name, broken, law):
 
 
 def slipped(name, old, new, folder):
-    """Within this block, the oracle's function has this slip in its source."""
+    """Within this block, replace `old` with `new` in the source of one oracle function."""
     source = inspect.getsource(getattr(reference, name))
     assert source.count(old) == 1
     (path := folder / "slip.py").write_text(FUTURE + source.replace(old, new), encoding="utf-8")

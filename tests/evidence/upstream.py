@@ -1,4 +1,4 @@
-"""scikit-learn's own installed tests, with our six functions in the place of its own.
+"""scikit-learn's own installed tests, with our six functions in place of its own.
 
 Our messages are our own, so a test's `match=` is noted instead of enforced, and the rest of that
 test still runs. Any other failure must be listed in `upstream.toml` with its reason.
@@ -44,7 +44,7 @@ class Watcher:
         return watched
 
     def lenient(self, expect, messages):
-        """`pytest.raises` or `pytest.warns`, which still insists on the class."""
+        """`pytest.raises` or `pytest.warns`, checking the class but not the message."""
 
         @contextlib.contextmanager
         def noting(expected, match):

@@ -1,4 +1,4 @@
-"""What must hold of spans on any tags, and how they stand to seqeval 1.2.2."""
+"""What must hold of spans on any tags, and how they compare with seqeval 1.2.2."""
 
 import math
 import warnings
@@ -59,7 +59,7 @@ def counted(true, predicted):
 
 @given(tagged("BIESLU") | tagged("BI"), schemes, averages, st.sampled_from([None, ["B", "Z"]]))
 def test_the_package_equals_the_plain_code(pairs, scheme, average, labels):
-    """A tag that the scheme lacks is refused in the same words."""
+    """A tag that is not in the scheme is refused with the same message."""
 
     def outcome(module):
         options = {"scheme": scheme, "average": average, "labels": labels, "beta": 2}

@@ -161,7 +161,7 @@ def test_a_chart_fits_its_scale_to_the_claim_and_draws_no_nan():
     assert chart.axis == ["60%", "65%"]
     assert render([chart], "html").count('class="point"') == 1
     assert 'class="point" style="left: 50.00%"' in render([chart], "html")
-    rows = f"| a (gives the claim) | 62.5% | {'█' * 16} |\n| b | nan |  |\n"
+    rows = f"| a (matches the claim) | 62.5% | {'█' * 16} |\n| b | nan |  |\n"
     assert render([chart], "markdown").endswith(rows)
 
 

@@ -1,4 +1,4 @@
-"""The examples on spans and on decisions, which are no calls of the six functions."""
+"""The examples on spans and on decisions, which are not calls of the six functions."""
 
 import ast
 

@@ -39,7 +39,7 @@ def test_counts_past_pythons_limit_on_digits():
         ('"total": "5/6"', '"total": "1"', "rows"),
         ('"tp": ["1/2"', '"tp": ["1/4"', "rows"),
         ('"tp": ["1/2"', '"tp": ["-1"', "not a count"),
-        ('"width": 3, ', "", "lacks the field 'width'"),
+        ('"width": 3, ', "", "the field 'width' is missing"),
         ('"weighted": true', '"weighted": false', "weighted"),
         ("{", "[", "Cannot read"),
     ],

@@ -1,4 +1,4 @@
-"""What `mypy --strict` makes of users' calls, for the package and for a vendored oracle."""
+"""How `mypy --strict` types users' calls, for the package and for a vendored oracle."""
 
 import re
 import subprocess

@@ -1,8 +1,8 @@
-"""Other things that get called "F1", by name.
+"""Conventions: other ways to compute a figure that people call "F1", each with a name.
 
-A `Question` is all that a figure depends on. A `Convention` turns it into the question that
-somebody else would have answered, so conventions combine. The one catalogue names what a library
-does, explains an audited figure, and supplies the `rule` of a known deviation.
+A `Question` contains everything that a figure depends on. A `Convention` maps it to the question
+that another implementation would answer, so conventions can be combined. The same catalogue is used
+to describe a library's behaviour, to explain an audited figure, and for the `rule` of a deviation.
 """
 
 # Importing these fills the catalogue, in the order in which reports list conventions.

@@ -1,8 +1,8 @@
-"""The answer to a question: exactly, or as a shorter number that prints alike. [ROUND-ONCE]
+"""Compute a question's figure: exactly, or as a shorter number that prints the same. [ROUND-ONCE]
 
-With float weights each label's score has a denominator of its own, so their exact mean has some
-twenty digits for each label, and takes quadratic time. To print it or to judge a claim, it is
-enough to know on which side of each short fraction it lies, since every float, every printed figure
+With float weights, each label's score has a different denominator, so the exact mean has about
+twenty digits per label and takes quadratic time. To print it or to judge a claim, it is enough to
+know whether it is above or below each short fraction, because every float, every printed figure
 and every halfway point is a short fraction.
 """
 
@@ -19,8 +19,8 @@ from f1spec.reference import Counts, Exact, Score
 SHORT = 10**1000  # a fraction is short if its denominator is at most this
 _NEAR = 2 * SHORT.bit_length() + 64  # bits; a short fraction is hardly ever that near by chance
 _KEPT = 32  # further bits in an abridged figure
-_SPARE = 320  # and in a sum, since F of two means may multiply their error by beta squared, 10**60
-_FEW_BITS = 2**16  # in all the denominators of a mean; up to here, the exact sum is quick
+_SPARE = 320  # extra bits in a sum: F of two means may scale their error by beta squared, 10**60
+_FEW_BITS = 2**16  # the exact sum is fast if a mean's denominators total at most this many bits
 
 
 def answer(q: Question) -> Score | list[Score]:
@@ -34,7 +34,7 @@ def figure(q: Question) -> Score:
 
 
 def abridged(q: Question) -> Score:
-    """The figure, or a number so near that no short fraction equals either or lies between them."""
+    """The figure, or an approximation that compares the same way with every short fraction."""
     is_exact = True
 
     def mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
@@ -54,7 +54,7 @@ def abridged(q: Question) -> Score:
 
 
 def is_far_from_short(value: Fraction) -> bool:
-    """Whether every short fraction is further off than the error of an abridged figure."""
+    """Whether every short fraction is further from `value` than an abridged figure's error."""
     return value.denominator > SHORT and abs(value.limit_denominator(SHORT) - value) * 2**_NEAR > 1
 
 
@@ -92,7 +92,7 @@ def _exact_mean(scores: Sequence[Score], weights: Sequence[Exact]) -> Score:
 
 
 def _terms(scores: Sequence[Score], weights: Sequence[Exact]) -> tuple[list[tuple[int, int]], int]:
-    """Each denominator with its weighted numerators added up, and the weight of them all."""
+    """The (denominator, sum of weighted numerators) pairs, and the total weight."""
     shares, _ = in_whole_numbers(oracle.shares(scores, weights))
     tops: dict[int, int] = defaultdict(int)
     for score, share in zip(scores, shares, strict=True):
@@ -103,7 +103,7 @@ def _terms(scores: Sequence[Score], weights: Sequence[Exact]) -> tuple[list[tupl
 
 
 def _sum(terms: list[tuple[int, int]]) -> Fraction:
-    """By halves. Added one by one, many fractions would each be added to a very long one."""
+    """Sum the fractions pairwise. Adding them one by one would be slow once the sum is long."""
     if len(terms) <= 8:
         return sum((Fraction(top, bottom) for bottom, top in terms), Fraction(0))
     return _sum(terms[::2]) + _sum(terms[1::2])

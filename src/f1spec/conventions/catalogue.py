@@ -20,7 +20,7 @@ _CONSTANT = r"(?=[0.]*[1-9])[0-9]{1,7}(\.[0-9]{1,24})?(e-[0-9]{1,2}|e\+?0?[0-6])
 
 class Scope(Enum):
     GENERAL = auto()  # tried on libraries and on reported figures alike
-    UNLISTED = auto()  # the same, but too unlikely to list beside every score
+    UNLISTED = auto()  # the same, but too unlikely to list with every score
     CODE = auto()  # tried on libraries only: it would explain no reported figure
     AUDIT = auto()  # needs the rows of a file, or the figure as printed
     LIBRARY = auto()  # one library's own arithmetic, which a deviation may name as its rule
@@ -35,7 +35,7 @@ class Convention:
     scope: Scope = Scope.GENERAL
     detail_varies: bool = False  # the detail depends on the input, so a rule leaves it out
     sized: Sized | None = None  # if the detail is any number; `variants` then has the usual ones
-    pattern: str = _CONSTANT  # of that number
+    pattern: str = _CONSTANT  # the regular expression that the number must match
 
     @property
     def is_about_labels(self) -> bool:
@@ -63,7 +63,7 @@ CATALOGUE: dict[str, Convention] = {}
 def convention(
     name: str, clause: str, meaning: str, scope: Scope = Scope.GENERAL, *, varies: bool = False
 ) -> Callable[[Callable[[Question], Variants]], None]:
-    """Add the function that gives a convention's variants to the catalogue."""
+    """A decorator that adds a convention to the catalogue. The function yields its variants."""
 
     def register(variants: Callable[[Question], Variants]) -> None:
         CATALOGUE[name] = Convention(name, clause, meaning, variants, scope, varies)

@@ -23,13 +23,13 @@ def _padded(ratio: Ratio[Exact], above: Exact, below: Exact, fill: Score) -> Sco
 
 
 def _scale(q: Question) -> int:
-    """The oracle scales both parts of F by this, to make beta squared a whole number."""
+    """The oracle multiplies F's numerator and denominator by this, to keep them whole."""
     return (q.metric == "f-score" and q.beta_squared.denominator) or 1
 
 
 @dataclass(frozen=True)
 class Padded(Formula):
-    """Each score is one division of counts, with constants added to its two parts."""
+    """Each score is a ratio of counts, with constants added to its numerator and denominator."""
 
     above: Exact
     below: Exact
@@ -45,8 +45,8 @@ class FromPAndR(Formula):
     below_p: Exact = 0
     below_r: Exact = 0
     below_f: Exact = 0
-    above: Exact = 0  # in P and in R
-    floor: Exact = 0  # under P + R
+    above: Exact = 0  # added to the numerators of P and R
+    floor: Exact = 0  # the minimum of P + R
 
     def score(self, counts: Counts[Exact], q: Question) -> Score:
         p = _padded(oracle.precision(counts), self.above, self.below_p, q.fill)
@@ -64,7 +64,7 @@ class FromPAndR(Formula):
 
 
 def _usual_epsilons(q: Question) -> Variants:
-    """Stored records hold these figures, so with a fractional beta the epsilon stays unscaled."""
+    """The common epsilons. They are not scaled for a fractional beta, to match stored records."""
     for power in (7, 8, 10, 12, 15):
         yield f"1e-{power}", replace(q, formula=Padded(0, Fraction(1, 10**power * _scale(q))))
 
@@ -79,7 +79,7 @@ CATALOGUE["epsilon-in-denominator"] = Convention(
 
 
 def _constant(name: str, meaning: str, formula: Callable[[Fraction], Formula], *usual: str) -> None:
-    """An audit tries the `usual` constants. If there are none, only checks use it."""
+    """Add a formula with a constant. An audit tries only the `usual` constants, if any."""
 
     @with_number(name, "DEF-F", meaning, Scope.UNLISTED if usual else Scope.CODE, usual)
     def sized(q: Question, constant: Fraction) -> Question:

@@ -1,4 +1,4 @@
-"""Conventions that are one library's own arithmetic."""
+"""Conventions that model the arithmetic of one particular library."""
 
 import math
 from collections.abc import Callable
@@ -21,7 +21,7 @@ def _of_f(q: Question, formula: Formula) -> Question:
 
 
 def _scaled_groups(q: Question) -> list[Group]:
-    """Libraries scale a row's counts by its weight, which matters beside a constant."""
+    """The groups, with each row's counts times its weight. This matters if a constant is added."""
     if q.average != "samples":
         return q.groups()
     return [(scaled(counts, weight), weight, times) for counts, weight, times in q.groups()]
@@ -41,7 +41,7 @@ class _NearZero(Formula):
         if a and b:
             ratios = oracle.precision(counts), oracle.recall(counts)
             p, r = (oracle.divide(each, q.fill) for each in ratios)
-            # In floats, since weights such as 2e-9 often add up to the very bound.
+            # In floats, since weights such as 2e-9 often add up to exactly the bound.
             tp, fp, fn = (float(min(count, 1)) for count in (counts.tp, counts.fp, counts.fn))
             if not a * p + b * r > b * self.bound or (tp + fp) + (tp + fn) <= float(self.bound):
                 return q.fill

@@ -8,7 +8,7 @@ from f1spec.conventions.answers import abridged
 from f1spec.conventions.catalogue import CATALOGUE, Convention, Scope, Variants, convention
 from f1spec.conventions.question import Output, Question
 
-# A figure printed in full shows the error of its floats: sixteen roundings. [ROUND-TOLERANCE]
+# A figure printed in full shows floating-point error. Allow 16 roundings. [ROUND-TOLERANCE]
 FLOAT_ERROR = {"binary64": Fraction(16, 2**53), "binary32": Fraction(16, 2**24)}
 
 
@@ -28,7 +28,7 @@ CATALOGUE[ROUNDING] = Convention(
     ROUNDING,
     "ROUND-TOLERANCE",
     "the result is rounded to a number of decimals",
-    lambda q: iter(()),  # the results show how many
+    lambda q: iter(()),  # the number of decimals is inferred from the results
     Scope.CODE,
     sized=lambda q, decimals: replace(q, output=q.output._replace(decimals=int(decimals))),
     pattern="[0-9]|1[0-5]",

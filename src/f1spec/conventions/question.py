@@ -1,4 +1,4 @@
-"""A figure as a question about counts, and the steps of it that a convention may replace."""
+"""`Question`: the counts and options that define a figure, and the steps a convention can alter."""
 
 import math
 from collections import Counter
@@ -20,7 +20,7 @@ Mean = Callable[[Sequence[Score], Sequence[Exact]], Score]  # as `oracle.mean`
 
 
 class Scores(NamedTuple):
-    """The two probabilities that stand for a test case's predictions.
+    """The two probabilities that represent a test case's predictions.
 
     Each predicted label has `high`, and every other label has `low`. One of the two may equal the
     threshold. With `logits`, the code under test is given their logits.
@@ -44,7 +44,7 @@ class Formula:
         return q.groups()
 
     def score(self, counts: Counts[Exact], q: "Question") -> Score:
-        if q.total.denominator > 1:  # integers are quicker, and score the same [LAW-SCALE]
+        if q.total.denominator > 1:  # integers are faster, and score the same [LAW-SCALE]
             counts = Counts(*in_whole_numbers([counts.tp, counts.fp, counts.fn])[0])
         return oracle.divide(q.ratio(counts), q.fill)
 
@@ -56,7 +56,7 @@ class Formula:
 
 
 class Override:
-    """A convention's exception to the usual steps. A method gives None where it makes none."""
+    """A convention's replacement for some steps. A method returns None to keep the usual step."""
 
     def score(self, counts: Counts[Exact], q: "Question") -> Score | None:
         return None
@@ -87,7 +87,7 @@ class Output(NamedTuple):
         return score
 
     def undo(self, result: float, near: float) -> float:
-        """The score that gives this result. Rounding allows many, so take the nearest to `near`."""
+        """Recover the score from a result. If it was rounded, choose the one closest to `near`."""
         if self.decimals is not None:
             half = 10.0**-self.decimals / 2
             rounded, unrounded = round(result, self.decimals), self._replace(decimals=None).of(near)
@@ -99,9 +99,9 @@ class Origin(NamedTuple):
     """Where the counts came from. It changes no answer, but says which conventions may apply."""
 
     source: "RowSource | None" = None  # in an audit, the rows that were counted
-    decimals: int | None = None  # in an audit, how many the claim was printed with
-    all_labels: Sequence[Label] | None = None  # in a slice, those scored over all the slices
-    scores: Scores | None = None  # in a check, those that the predictions were passed as
+    decimals: int | None = None  # in an audit, the number of decimals in the claim
+    all_labels: Sequence[Label] | None = None  # in a slice, the labels of all the slices
+    scores: Scores | None = None  # in a check, the scores that represent the predictions
 
 
 @dataclass(frozen=True)
@@ -111,19 +111,19 @@ class Question:
     metric: str
     average: Average | None
     counts: Mapping[Label, Counts[Exact]]  # every label present, scored or not
-    labels: Sequence[Label]  # those scored; for `binary`, the positive label alone
+    labels: Sequence[Label]  # the scored labels; for `binary`, the positive label alone
     total: Exact  # the weight of all rows
     rows: Sequence[Term] | None = None  # of multilabel input: each row's counts and weight
     beta_squared: Ratio[int] = Ratio(1, 1)  # noqa: RUF009 (it is frozen)
     fill: Score = Fraction(0)  # the value of 0/0
-    parts: Sequence["Question"] | None = None  # if so, the figure is the mean of theirs
+    parts: Sequence["Question"] | None = None  # if set, the figure is the mean of their figures
     origin: Origin = Origin()  # noqa: RUF009 (it is frozen)
     formula: Formula = Formula()  # noqa: RUF009 (it has no state)
     overrides: tuple[Override, ...] = ()  # the first that applies is taken
     output: Output = Output()  # noqa: RUF009 (it is frozen)
 
     def overridden(self, new: Override, *, first: bool = False) -> "Question":
-        """It takes the place of any override of its class."""
+        """A copy with the override `new`, which replaces any override of the same class."""
         kept = [each for each in self.overrides if type(each) is not type(new)]
         return replace(self, overrides=(new, *kept) if first else (*kept, new))
 
@@ -135,7 +135,7 @@ class Question:
         return self.average in ("micro", "macro", "weighted")
 
     def majority_label(self) -> Label:
-        """The scored label that is most often true; of several, the first."""
+        """The scored label that is most often true. Ties go to the first."""
         return max(self.labels, key=lambda label: oracle.support(self.of(label)))
 
     def terms(self) -> list[Term]:
@@ -143,7 +143,7 @@ class Question:
         return oracle.terms(self.average, list(map(self.of, self.labels)), self.rows or ())
 
     def groups(self) -> list[Group]:
-        """The terms, with labels that share one `Counts` taken together, as most of many do."""
+        """The terms, grouping labels that share a `Counts` object, as most do if there are many."""
         if self.average == "samples":
             return [(*term, 1) for term in oracle.terms("samples", [], self.rows or ())]
         are_all = len(self.counts) == len(self.labels) and list(self.counts) == self.labels
@@ -165,10 +165,10 @@ class Question:
 
 
 class RowSource(Protocol):
-    """The rows behind a question. A `with` or `without` method gives None if it does not apply."""
+    """The rows behind a question. A `with` or `without` method returns None if not applicable."""
 
-    labels_are_listed: bool  # by the user, so that other rows do not change them
-    dropped_labels: Collection[str]  # those whose rows the user dropped
+    labels_are_listed: bool  # the user listed the labels, so they do not depend on the rows
+    dropped_labels: Collection[str]  # the labels whose rows the user dropped
 
     def ask(self, q: Question) -> Question: ...  # the same question, with these rows' counts
     def ask_each_fold(self, q: Question) -> list[Question]: ...
@@ -192,7 +192,7 @@ class RowSource(Protocol):
     def with_top_labels(self) -> "RowSource | None": ...
     def ask_of_summed_scores(self, q: Question) -> Question | None: ...
 
-    # For sequences of tags. Those that give several sources name each.
+    # For sequences of tags. Methods that return several sources give each a name.
     def by_token(self) -> Iterable[tuple[str, "RowSource"]]: ...
     def by_entity(self) -> Iterable[tuple[str, "RowSource"]]: ...
     def with_other_strictness(self) -> Iterable[tuple[str, "RowSource"]]: ...
@@ -202,7 +202,7 @@ class RowSource(Protocol):
 
 
 def mean_of(parts: Sequence[Question]) -> Question:
-    """[MEAN-EXACT]"""
+    """The question whose figure is the mean of the parts' figures. [MEAN-EXACT]"""
     return replace(parts[0], parts=parts, origin=Origin(), overrides=(), output=Output())
 
 

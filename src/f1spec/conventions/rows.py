@@ -1,4 +1,4 @@
-"""Conventions that are tried only on a file's rows, which a question reaches by its `source`."""
+"""Conventions that need a file's rows, which they get from the question's `origin.source`."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from f1spec.reference import Average, Counts, Exact, Label
 from f1spec.text import loose, quoted
 
 _CATCH_ALL = re.compile(r"0|o|others?|none|null|n/?a|neutral|negative|background|no.?relation")
-_NO_LABEL = "\0"  # which no file can hold as a label
+_NO_LABEL = "\0"  # cannot occur as a label in any file
 _OfRows = Callable[[Question, RowSource], Variants]
 
 
@@ -25,7 +25,7 @@ def of_rows(
 
 
 def recounted(q: Question, rows: RowSource | None) -> Variants:
-    """The question about other rows, if any. Unless labels were listed, they are those rows'."""
+    """The same question on `rows`, if any. It uses their labels, unless the user listed some."""
     if rows is not None:
         if q.average != "binary" and not rows.labels_are_listed:
             left_out = q.counts.keys() - q.labels

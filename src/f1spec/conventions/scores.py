@@ -1,6 +1,6 @@
 """Conventions in how scores become predictions.
 
-A test case has two scores, `low` and `high`. Whatever the code makes of those two, the counts
+A test case has two scores, `low` and `high`. However the code transforms them, the counts
 change linearly, so the rows are not needed.
 """
 
@@ -33,7 +33,7 @@ def _counted_as(q: Question, low: Exact, high: Exact) -> Question:
         and q.origin.scores.threshold is not None
         and set(labels) <= {0, 1}
     ):
-        # There is one score for each row, and it is that of the positive label.
+        # There is one score for each row, and it belongs to the positive label.
         positive = q.labels[0] if q.average == "binary" else 1
         its = changed(q.of(positive), q.total)
         counts = {x: its if x == positive else of_absence(its, q.total) for x in labels}
@@ -42,7 +42,7 @@ def _counted_as(q: Question, low: Exact, high: Exact) -> Question:
 
 
 def _cut(q: Question, scores: Scores, at: float, seen_as: Callable[[float], float]) -> Question:
-    """A score that equals the cut may fall on either side, so it keeps the case's decision."""
+    """Apply the threshold `at`. A score equal to it keeps the test case's own decision."""
     return _counted_as(q, int(seen_as(scores.low) > at), int(seen_as(scores.high) >= at))
 
 
@@ -87,18 +87,18 @@ def sigmoid_twice(q: Question) -> Variants:
     Scope.UNLISTED,
 )
 def sigmoid_left_out(q: Question) -> Variants:
-    """Whether a file holds logits or probabilities, that moves its threshold t to sigmoid(t)."""
+    """Leaving out the sigmoid moves a threshold t to sigmoid(t), for logits or probabilities."""
     for detail, moved in (("", _sigmoid), ("by this run, not by the claim", _logit)):
         if q.origin.source and (decided := q.origin.source.with_thresholds(moved)):
             yield (
                 detail,
                 decided.ask(replace(q, labels=list(map(str, q.labels)))),
-            )  # as files have them
+            )  # labels from files are strings
     if q.origin.scores and q.origin.scores.threshold is not None and q.origin.scores.logits:
         yield "", _cut(q, q.origin.scores, q.origin.scores.threshold, _logit)
 
 
-# The scores of the cases place a cut only roughly, so there is nothing to solve for.
+# The test cases locate a threshold only roughly, so try common values instead of solving for it.
 _CUTS = ("0.5", "0.1", "0.2", "0.3", "0.4", "0.6", "0.7", "0.8", "0.9", "0.25", "0.75")
 
 

@@ -8,7 +8,7 @@ from f1spec.conventions.rows import of_rows, recounted
 
 
 def _over_all(q: Question, rows: RowSource) -> Question:
-    """The question over the labels of other rows, which have other names."""
+    """The same question on `rows`, over their own labels, which are named differently."""
     return rows.ask(q if q.average == "binary" else replace(q, labels=list(rows.ask(q).counts)))
 
 

@@ -1,4 +1,4 @@
-"""A document of blocks as terminal text, Markdown or HTML. In each, users' text stays text."""
+"""Render a list of blocks as terminal text, Markdown or HTML, with users' text escaped."""
 
 from collections.abc import Iterable
 
@@ -40,7 +40,7 @@ __all__ = [
 
 
 def render(blocks: Iterable[Block], form: str = "text") -> str:
-    """The blocks in order, ending in a newline. `form` is text, markdown, html or fragment."""
+    """Render the blocks, with a final newline. `form` is text, markdown, html or fragment."""
     writer = {"text": as_text, "markdown": as_markdown, "html": as_html, "fragment": as_fragment}[
         form
     ]

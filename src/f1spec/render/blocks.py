@@ -8,7 +8,7 @@ from fractions import Fraction
 
 
 class Mark(StrEnum):
-    """How HTML sets off a cell, a row or a banner. The words must say the same without it."""
+    """How HTML highlights a cell, row or banner. The text must be clear without the highlight."""
 
     NONE = ""
     GOOD = "good"
@@ -18,7 +18,7 @@ class Mark(StrEnum):
 
 
 class Kind(StrEnum):
-    """What a column holds."""
+    """The kind of content in a column."""
 
     TEXT = "text"
     LABEL = "label"  # a user's text, which a terminal cuts short after 60 characters
@@ -29,7 +29,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Heading:
-    """The first heading is also the title of an HTML page."""
+    """A heading. The first one is also the title of an HTML page."""
 
     text: str
     level: int = 2
@@ -73,7 +73,7 @@ class Facts:
 class Cell:
     text: str
     mark: Mark = Mark.NONE
-    aside: str = ""  # follows the text; a page sets it smaller, on a line of its own
+    aside: str = ""  # follows the text; in HTML it is smaller and on its own line
 
     def __str__(self) -> str:
         return f"{self.text} {self.aside}" if self.aside else self.text
@@ -86,7 +86,7 @@ class Row:
 
 
 class Grid:
-    """A table. `columns` gives each heading its kind; only what is marked needs `Row` or `Cell`."""
+    """A table. `columns` maps headings to kinds. Use `Row` or `Cell` only to add a mark."""
 
     def __init__(
         self,
@@ -119,7 +119,7 @@ class Bar:
     value: Fraction | float  # nan draws nothing
     text: str
     is_exact: bool = False  # the figure as specified
-    is_match: bool = False  # a convention that gives the claim
+    is_match: bool = False  # a convention that matches the claim
     interval: tuple[float, float] | None = None  # drawn as an error bar, on a scale of 0 to 1
 
     @property

@@ -1,4 +1,4 @@
-"""The layout and the one escaper of each format."""
+"""The layout and escaping of each output format."""
 
 import re
 from collections.abc import Sequence
@@ -93,7 +93,7 @@ def _markdown(block: Block) -> str:
             columns = [(block.title, Kind.TEXT), ("Value", Kind.NUMBER), ("From 0 to 1", Kind.TEXT)]
             bars = [
                 [
-                    bar.name + " (gives the claim)" * bar.is_match,
+                    bar.name + " (matches the claim)" * bar.is_match,
                     bar.text,
                     "█" * round(bar.value * _BAR_WIDTH) if bar.is_drawn else "",
                 ]
@@ -103,8 +103,8 @@ def _markdown(block: Block) -> str:
 
 
 def as_html(blocks: Sequence[Block]) -> str:
-    """One page that loads nothing and runs nothing."""
-    import jinja2  # here, so that the other formats start sooner
+    """A self-contained HTML page, with no scripts or external resources."""
+    import jinja2  # here, so that the other formats start faster
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("f1spec.render", "."),
@@ -121,6 +121,6 @@ def as_html(blocks: Sequence[Block]) -> str:
 
 
 def as_fragment(blocks: Sequence[Block]) -> str:
-    """The page's body without its styles, so that a notebook's own apply and none can leak."""
+    """The HTML body without styles, so that it uses a notebook's styles and cannot alter them."""
     body = as_html(blocks).partition("<body>")[2].rpartition("</body>")[0]
-    return f'<div class="f1spec tex2jax_ignore mathjax_ignore">{body}</div>'  # $ is no formula
+    return f'<div class="f1spec tex2jax_ignore mathjax_ignore">{body}</div>'  # $ is not maths

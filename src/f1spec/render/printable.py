@@ -1,4 +1,4 @@
-"""What every result that a command prints can do in Python."""
+"""The base class of results that can be rendered as the command line prints them."""
 
 import json
 from abc import ABC, abstractmethod
@@ -12,13 +12,13 @@ class Printable(ABC):
     def _written(self, form: str) -> str: ...
 
     def render(self, format: str = "text") -> str:
-        """What the command prints under this `--format`."""
+        """Return what the command prints with this `--format`: text, json, markdown or html."""
         if format not in _FORMATS:
             raise ValueError(f"format is {format!r:.60}; choose {' or '.join(_FORMATS)}.")
         return self._written(format)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints, as `json.loads` gives it."""
+        """Return the output of `--format json` as a dict."""
         return dict(json.loads(self.render("json")))
 
     def __repr__(self) -> str:

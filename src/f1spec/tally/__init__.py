@@ -1,4 +1,4 @@
-"""Exact counts that add up, and are scored later. [LAW-SPLIT]"""
+"""Exact counts that can be added across batches and scored later. [LAW-SPLIT]"""
 
 from __future__ import annotations
 
@@ -39,10 +39,14 @@ Counted = Number | Listed[Number] | ArrayLike  # one label's count, or each labe
 
 
 class Tally:
-    """Exact counts. Add tallies with `+` or `sum`, and score the result under any average.
+    """Exact TP, FP and FN counts that can be added across batches and scored with any average.
 
-    However the rows are split and the parts are added, the scores are identical to those of one
-    call on all rows. A tally never changes. `Tally()` is the tally of no rows.
+        total = sum(Tally.from_data(y_true, y_pred) for y_true, y_pred in batches)
+        total.f1_score(average="macro")
+
+    The scores are identical to those of one call on all the rows, however the rows were split and
+    in whatever order the tallies were added. Tallies are immutable, and can be pickled or saved
+    with `to_json`. `Tally()` is the empty tally.
     """
 
     __slots__ = ("_state",)
@@ -60,13 +64,16 @@ class Tally:
     def from_data(
         cls, y_true: Rows, y_pred: Rows, *, labels: Labels = None, sample_weight: Weights = None
     ) -> Tally:
-        """Count a batch, which may have no rows, no weight or no positives.
+        """Count one batch. It may be empty, have a total weight of 0, or have no positives.
 
-        `labels` become the ones scored by default, and the only ones that `samples` can score.
+        `y_true`, `y_pred` and `sample_weight` are as in `f1spec.f1_score`. `labels` sets the
+        labels that are scored by default, and the only ones that `average="samples"` can score.
+        Pass the same `labels` for every batch.
         """
         if _is_empty(y_true) and _is_empty(y_pred):
             if sample_weight is not None and not _is_empty(sample_weight):
-                raise refuse("WEIGHT-VALID", "sample_weight", sample_weight, "there are no rows")
+                advice = "there are no rows, so pass no weights"
+                raise refuse("WEIGHT-VALID", "sample_weight", sample_weight, advice)
             return cls()
         source = Input(y_true, y_pred, sample_weight)
         table = source.by_label().joined()
@@ -80,16 +87,18 @@ class Tally:
 
     @classmethod
     def from_counts(cls, tp: Counted, fp: Counted, fn: Counted, *, labels: Labels = None) -> Tally:
-        """From three numbers, for the label 1, or from three lists, for the labels 0, 1, ...
+        """Build a tally from counts: three numbers for one label, or three lists for several.
 
-        `labels` names the labels otherwise. Such a tally knows neither TN nor the rows.
+        `labels` names the labels. The default is 1 for numbers, and 0, 1, ... for lists. The tally
+        has no TN and no per-row counts, so it cannot give confusion matrices or the "samples"
+        average.
         """
         single = oracle.read_number(tp) is not None
         given = {"tp": tp, "fp": fp, "fn": fn}
         columns = [oracle.read_weights([v] if single else v, k) for k, v in given.items()]
         if len({len(column) for column in columns}) != 1:
             lengths = tuple(map(len, columns))
-            raise refuse("COUNT-LABEL", "len of tp, fp, fn", lengths, "give each label all three")
+            raise refuse("COUNT-LABEL", "len of tp, fp, fn", lengths, "pass lists of equal length")
         names = _names([1] if single and labels is None else labels, len(columns[0]))
         counts = {name: Counts(*three) for name, *three in zip(names, *columns, strict=True)}
         weighted = any(isinstance(x, Fraction) for column in columns for x in column)
@@ -103,10 +112,11 @@ class Tally:
         rows: Literal["true", "predicted"],
         labels: Labels = None,
     ) -> Tally:
-        """From a square confusion matrix of 1-D input, for the labels 0, 1, ... or `labels`.
+        """Build a tally from a square confusion matrix of data with one label per row.
 
-        `rows` says which label a row stands for; in scikit-learn's it is the true one. Every label
-        counts as present, even one whose row and column are all 0.
+        Pass `rows="true"` if the matrix's rows are the gold labels, as in scikit-learn, or
+        `rows="predicted"` if they are the predictions. `labels` names the labels; the default is
+        0, 1, ... Every label counts as present, even if its row and column are all 0.
         """
         if rows not in ("true", "predicted"):
             raise refuse("INPUT-OPTIONS", "rows", rows, "pass 'true' or 'predicted'")
@@ -125,14 +135,15 @@ class Tally:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Tally:
-        """The tally that `to_json` wrote, in this release or any earlier one."""
+        """Load a tally that `to_json` saved, in this release or any earlier one."""
         return cls._of(storage.loads(text))
 
     def to_json(self) -> str:
+        """Return the tally as JSON text for `from_json`. Equal tallies give the same text."""
         return storage.dumps(self._state)
 
     def __reduce__(self) -> tuple[Callable[[str], Tally], tuple[str]]:
-        return _unpickle, (self.to_json(),)  # so that pickles last as long as the JSON does
+        return _unpickle, (self.to_json(),)  # so that old pickles load, as old JSON does
 
     def __add__(self, other: Tally) -> Tally:
         if not isinstance(other, Tally):
@@ -166,7 +177,7 @@ class Tally:
 
     @property
     def counts(self) -> dict[Label, Counts[Exact]]:
-        """The exact counts of `labels`. `reference.score_counts` scores them as fractions."""
+        """The exact counts of each of `labels`. Use `reference.score_counts` for exact scores."""
         if self._state is None:
             return {}
         table, labels = self._state.table, self.labels
@@ -174,7 +185,6 @@ class Tally:
         found = each(table.select(to_array(labels)), exact)
         return dict(zip(labels, map(Counts, found.tp, found.fp, found.fn), strict=True))
 
-    # The functions of the same names, less the data. Scores are floats, or arrays for no average.
     # fmt: off
 
     @overload
@@ -187,6 +197,7 @@ class Tally:
         self, *, labels: Labels = None, pos_label: PosLabel = 1,
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
+        """Return F1 as a float, or an array if `average` is None. See `f1spec.f1_score`."""
         options = read_options(["f-score"], average, 1, zero_division, METRICS)
         return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
@@ -200,6 +211,7 @@ class Tally:
         self, *, beta: Number, labels: Labels = None, pos_label: PosLabel = 1,
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
+        """Return F-beta as a float, or an array if `average` is None. See `f1spec.fbeta_score`."""
         options = read_options(["f-score"], average, beta, zero_division, METRICS)
         return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
@@ -213,6 +225,7 @@ class Tally:
         self, *, labels: Labels = None, pos_label: PosLabel = 1,
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
+        """Return precision as a float, or an array if `average` is None. See `f1spec.f1_score`."""
         options = read_options(["precision"], average, 1, zero_division, METRICS)
         return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
@@ -226,6 +239,7 @@ class Tally:
         self, *, labels: Labels = None, pos_label: PosLabel = 1,
         average: Average | None = "binary", zero_division: Fill = "warn",
     ) -> object:
+        """Return recall as a float, or an array if `average` is None. See `f1spec.f1_score`."""
         options = read_options(["recall"], average, 1, zero_division, METRICS)
         return scores.score(*self._over(labels, options.average), pos_label, options)[0]
 
@@ -242,18 +256,24 @@ class Tally:
         average: Average | None = None, warn_for: Collection[Metric] = METRICS,
         zero_division: Fill = "warn",
     ) -> object:
+        """Return (precision, recall, F-beta, support), like the `f1spec` function of this name."""
         options = read_options(METRICS, average, beta, zero_division, warn_for)
         return tuple(scores.score(*self._over(labels, options.average), pos_label, options))
 
     # fmt: on
 
     def multilabel_confusion_matrix(self, *, labels: Labels = None) -> Amounts:
+        """Return [[TN, FP], [FN, TP]] for each label, in an array of shape (n, 2, 2).
+
+        Refused if the tally includes spans or counts from `from_counts`, which have no TN.
+        """
         state, labels = self._over(labels)
         if state.spans:
-            raise refuse("SPAN-SCORE", "the tally", "of spans", "spans have no TN; read its counts")
+            advice = "spans have no TN; use Tally.counts for TP, FP and FN"
+            raise refuse("SPAN-SCORE", "the tally's form", "spans", advice)
         if state.bare:
             advice = "TN needs the total weight; use from_data or from_confusion_matrix"
-            raise refuse("COUNT-MATRIX", "the tally", "from bare counts", advice)
+            raise refuse("COUNT-MATRIX", "the tally's source", "from_counts", advice)
         return scores.confusion_by_label(state.table, labels)
 
     def _over(self, labels: Labels, average: Average | None = None) -> tuple[State, Labels]:
@@ -271,7 +291,7 @@ class Tally:
 
 
 def _unpickle(text: str) -> Tally:
-    """Stored pickles name this function, so it keeps its name and its module."""
+    """Load a pickled tally. Stored pickles refer to this function: do not rename or move it."""
     return Tally.from_json(text)
 
 
@@ -283,10 +303,10 @@ def _is_empty(rows: object) -> bool:
 
 
 def _names(labels: Labels, number: int) -> list[Label]:
-    """The labels of `number` given counts."""
+    """The labels for `number` sets of counts: `labels`, or by default 0, 1, ..."""
     if number == 0:
-        raise refuse("COUNT-LABEL", "the number of labels", 0, "give the counts of at least one")
+        raise refuse("COUNT-LABEL", "the number of labels", 0, "pass at least one label's counts")
     names = oracle.scored_labels(range(number) if labels is None else labels, "1-D", [])
     if len(names) != number:
-        raise refuse("LABELS-VALID", "labels", labels, f"name each of the {number} labels counted")
+        raise refuse("LABELS-VALID", "labels", labels, f"pass one label per count ({number})")
     return list(names)

@@ -1,4 +1,4 @@
-"""Scores of very many labels with long counts, without making a Python integer for each.
+"""Fast scores for many labels with very large counts, without a Python integer for each count.
 
 The oracle's formulas run on pairs of floats, which carry about 106 bits. A result is returned only
 if everything within its error bound rounds to the same float, so that it is the exact value rounded
@@ -17,7 +17,7 @@ import numpy as np
 from f1spec.counting.integers import Array
 from f1spec.reference import Ratio
 
-LIMIT = 2**250  # with counts and beta squared below this, nothing nears the ends of a float's range
+LIMIT = 2**250  # with counts and beta squared below this, nothing comes near a float's limits
 _ERROR = 2.0**-90
 
 
@@ -30,7 +30,7 @@ class Near:
 
     @staticmethod
     def of(limbs: Array, shifts: Sequence[int]) -> "Near":
-        """The integers that have a column of limbs for each shift."""
+        """Convert integers stored as limbs, with one column of `limbs` for each shift."""
         parts = []
         for column, shift in zip(limbs.T, shifts, strict=True):
             high = column.astype(np.float64)
@@ -63,7 +63,7 @@ class Near:
         return Near(np.where(where, value, self.high), np.where(where, 0, self.low))
 
     def total(self) -> "Near":
-        """The sum, taken in pairs."""
+        """The sum of all elements, by pairwise summation."""
         padding = (0, 2 ** (len(self.high) - 1).bit_length() - len(self.high))
         rest = Near(np.pad(self.high, padding), np.pad(self.low, padding))
         while half := len(rest.high) // 2:
@@ -95,7 +95,7 @@ def _halves(values: Array) -> tuple[Array, Array]:
 
 
 def score(ratios: Ratio[Near], undefined: Array, fill: float, weights: Near | None) -> Array | None:
-    """Each ratio or, with `weights`, their mean alone. [ZERO-DIVISION]"""
+    """Each ratio, or their mean if `weights` is given. None if unsure. [ZERO-DIVISION]"""
     with np.errstate(under="ignore"):  # only what is far below the error bound can underflow
         scores = ratios.numerator / ratios.denominator.put(undefined, 1)
         if weights is None:

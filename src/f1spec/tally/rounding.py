@@ -12,9 +12,9 @@ from f1spec import oracle
 from f1spec.counting.integers import FLOAT64, Array, exact_sum, largest, roomy
 from f1spec.reference import Ratio
 
-# Bits after the binary point. The second reaches far below the least denormal.
+# Bits after the binary point. The second reaches far below the smallest denormal.
 _PRECISIONS = (128, 1280)
-_OVERFLOW = 2**1024 - 2**970  # the least number that rounds to infinity
+_OVERFLOW = 2**1024 - 2**970  # the smallest number that rounds to infinity
 
 
 def quotients(ratios: Ratio[Array], fill: float) -> Array:
@@ -27,14 +27,14 @@ def quotients(ratios: Ratio[Array], fill: float) -> Array:
 
 
 def amounts(values: Array, scale: int) -> Array:
-    """Each count, given as an integer to be divided by `scale`."""
+    """Each count divided by `scale`, as a float."""
     values = roomy(values, max(int(values.max()), scale), FLOAT64)
     too_large = values >= _OVERFLOW * scale if values.dtype == object else False
     return np.where(too_large, math.inf, np.asarray(np.where(too_large, 0, values) / scale, float))
 
 
 def mean(ratios: Ratio[Array], fill: float, weights: Array, repeats: Array) -> float:
-    """The weighted mean of the ratios, of which each stands for `repeats` equal ones."""
+    """The weighted mean of the ratios. `repeats` says how many equal ratios each represents."""
     tops, bottoms = ratios.numerator, ratios.denominator
     undefined = oracle.is_undefined(ratios)
     if math.isnan(fill):  # [ZERO-NAN]
@@ -51,7 +51,7 @@ def mean(ratios: Ratio[Array], fill: float, weights: Array, repeats: Array) -> f
 
 
 def _terms(tops: Array, bottoms: Array) -> list[tuple[int, int]]:
-    """The fractions that are not 0, added up by denominator where few are shared by many."""
+    """The non-zero fractions. If they have few distinct denominators, sum those that share one."""
     if tops.dtype != object and bottoms.dtype != object and largest(bottoms) < len(bottoms):
         sums = np.zeros(largest(bottoms) + 1, dtype=np.int64)
         np.add.at(sums, bottoms, tops)
@@ -61,10 +61,10 @@ def _terms(tops: Array, bottoms: Array) -> list[tuple[int, int]]:
 
 
 def _sum_over(terms: list[tuple[int, int]], total: int) -> float:
-    """The sum of the fractions, over `total`.
+    """The sum of the fractions, divided by `total`.
 
     The exact sum of many fractions has a denominator of millions of digits. Summing in fixed point
-    traps it between two bounds instead, and if both round to one float then so does the sum.
+    gives a lower and an upper bound, and if both round to one float then so does the sum.
     """
     for bits in _PRECISIONS:
         low = sum((top << bits) // bottom for top, bottom in terms)

@@ -1,7 +1,6 @@
-"""From tables of counts to the results of the six functions, by the oracle's formulas.
+"""Compute the results of the six functions from tables of counts, with the oracle's formulas.
 
-The means are taken over whole arrays here, not by `reference.terms`, and properties hold the two
-equal.
+The means are computed on whole arrays here. Property tests check that they equal the oracle's.
 """
 
 from dataclasses import replace
@@ -31,7 +30,7 @@ class Countable(Protocol):
 
 
 def score(source: Countable, labels: object, pos_label: object, options: Options) -> list[object]:
-    """Each metric's result; with all three, the supports follow. [DEF-FUNCTIONS]"""
+    """The result of each metric, followed by the supports or None. [DEF-FUNCTIONS]"""
     if options.average == "samples":  # [AVG-SAMPLES]
         rows = source.by_row(labels)
         oracle.check_average(options.average, pos_label, "matrix")
@@ -50,7 +49,7 @@ def score(source: Countable, labels: object, pos_label: object, options: Options
     table = replace(table, labels=np.empty(0), counts=counts)  # which frees the unscored counts
     repeats = np.broadcast_to(np.int64(1), len(counts.tp))
     if options.average is not None and labels is None and table.width > len(repeats):
-        # One entry stands for all the empty columns that the table does not list.
+        # One entry represents all the empty columns that the table does not list.
         counts, repeats = each(counts, with_zero), np.append(repeats, table.width - len(repeats))
     supports = None
     if options.average is None and len(options.metrics) > 1:
@@ -61,7 +60,7 @@ def score(source: Countable, labels: object, pos_label: object, options: Options
 
 
 def _one(counts: Counts[Array], table: LabelTable, options: Options) -> list[object]:
-    """The results from the counts pooled. With no mean to take, the oracle's way is quick."""
+    """The results for the pooled counts. There is no mean, so the oracle is fast enough."""
     pooled = Counts(table.pool(counts.tp), table.pool(counts.fp), table.pool(counts.fn))
     results: list[object] = []
     for metric in options.metrics:
@@ -103,7 +102,7 @@ def _results(counts: Counts[Array], repeats: Array, options: Options) -> list[ob
 def _estimates(
     limbs: Counts[Array], table: LabelTable, repeats: Array, options: Options
 ) -> list[object]:
-    """As `_results`, for counts in limbs; or nothing, if pairs of floats cannot settle them all."""
+    """Like `_results`, for counts in limbs. Returns [] if float pairs are not precise enough."""
     squared = options.beta_squared
     if max(table.total, squared.numerator, squared.denominator) >= estimate.LIMIT:
         return []

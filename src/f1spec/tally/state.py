@@ -1,4 +1,4 @@
-"""What a tally holds, and how two add up. [LAW-SPLIT]"""
+"""The contents of a tally, and how two tallies are added. [LAW-SPLIT]"""
 
 import math
 from collections.abc import Sequence
@@ -15,11 +15,11 @@ from f1spec.reference import Counts, Exact, Form, Label
 
 @dataclass(frozen=True)
 class State:
-    """Bare counts say nothing of the rows, so `table.total` is then only a positive placeholder."""
+    """The contents of a tally. If `bare` is set, `table.total` is only a positive placeholder."""
 
     table: LabelTable
-    bare: bool = False  # some counts came without their rows: TN and the row kinds are unknown
-    formless: bool = False  # all did, so they may be added to any form
+    bare: bool = False  # some counts came without their rows: TN and per-row counts are unknown
+    formless: bool = False  # all counts are bare, so they can be added to a tally of any form
     rows: RowTable | None = None  # for multilabel input, over `chosen`, at the table's scale
     chosen: tuple[Label, ...] | None = None  # the `labels` given when counting
     columns: tuple[str, ...] = ()  # a data frame's column names
@@ -30,20 +30,20 @@ class State:
 
     def by_row(self, labels: object) -> RowTable:
         if self.bare:
-            advice = "it needs the rows, and this tally was made in part from bare counts"
+            advice = "it needs per-row counts, which from_counts does not have; use Tally.from_data"
             raise refuse("AVG-SAMPLES", "average", "samples", advice)
         table = self.table
         oracle.check_average("samples", None, table.form)
         oracle.check_total_weight(table.total)
         wanted = oracle.scored_labels(labels, table.form, table.present())
         if labels is not None and self._used(wanted) != self._used(self.chosen):
-            advice = "rows were counted over other labels; pass these to Tally.from_data instead"
+            advice = "the rows were counted with other labels; pass these labels to Tally.from_data"
             raise refuse("LAW-SPLIT", "labels", labels, advice)
         assert self.rows is not None
         return self.rows
 
     def _used(self, labels: Sequence[Label] | None) -> set[Label]:
-        """Those of the labels that any row's counts could depend on."""
+        """The subset of `labels` with a non-zero count. No other label affects a row's counts."""
         used = set(nonzero(self.table).labels.tolist())
         return used if labels is None else used.intersection(labels)
 
@@ -102,20 +102,20 @@ def add(first: State, second: State) -> State:
 def _check_addable(first: State, second: State) -> None:
     a, b = first.table, second.table
     if first.spans != second.spans and not second.formless:
-        raise refuse(
-            "SPAN-SCORE", "one tally", "of spans", "the other is of rows; score each alone"
-        )
+        advice = "the other tally counts rows, so they cannot be added; score them separately"
+        raise refuse("SPAN-SCORE", "one tally's form", "spans", advice)
     if second.formless and a.width:
         oracle.scored_labels(b.labels, "matrix", range(a.width))
     elif not second.formless and (a.form, a.width) != (b.form, b.width):
         ours, theirs = (f"{t.form}, {t.width} columns" if t.width else t.form for t in (a, b))
-        raise refuse("INPUT-PAIRING", "one tally's form", theirs, f"the other's is {ours!r}")
+        advice = f"the other's is {ours!r}; count every batch in the same form"
+        raise refuse("INPUT-PAIRING", "one tally's form", theirs, advice)
     if first.chosen != second.chosen:
-        advice = f"count every batch with the same labels; the other's are {first.chosen}"
-        raise refuse("LAW-SPLIT", "one tally's labels", second.chosen, advice)
+        advice = f"count every batch with the same labels; the other's list is {first.chosen}"
+        raise refuse("LAW-SPLIT", "one tally's list of labels", second.chosen, advice)
     if first.columns and second.columns and first.columns != second.columns:
-        advice = f"the other's are {first.columns}, and columns add up by position"
-        raise refuse("INPUT-FRAMES", "one tally's columns", second.columns, advice)
+        advice = f"columns are added by position, so make them match the other's: {first.columns}"
+        raise refuse("INPUT-FRAMES", "one tally's list of columns", second.columns, advice)
     samples = [*([""] if first.spans else a.labels[:1].tolist()), *b.labels[:1].tolist()]
     if samples:
         oracle.check_kind(samples[-1], samples[0], "one tally's label")

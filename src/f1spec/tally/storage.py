@@ -52,10 +52,10 @@ def loads(text: str | bytes) -> State | None:
         document = json.loads(text)
         _require(isinstance(document, dict) and document.get("format") == FORMAT, "its format")
         if type(document["version"]) is not int or document["version"] != VERSION:
-            raise ValueError(f"it has version {document['version']!r}, and this f1spec reads 1")
+            raise ValueError(f"it has version {document['version']!r}, but this f1spec reads 1")
         return None if document["tally"] is None else _state(document["tally"])
     except KeyError as error:
-        raise ValueError(f"Cannot read this tally: it lacks the field {error}.") from None
+        raise ValueError(f"Cannot read this tally: the field {error} is missing.") from None
     except (ValueError, TypeError, RecursionError) as error:
         raise ValueError(f"Cannot read this tally: {str(error).rstrip('.')}.") from None
 
@@ -110,7 +110,7 @@ def _is_size(value: object) -> bool:
 
 def _require(condition: bool, field: str) -> None:
     if not condition:
-        raise ValueError(f"{field} is not what Tally.to_json writes, or disagrees with the rest")
+        raise ValueError(f"{field} is invalid, or is inconsistent with the other fields")
 
 
 def _number(text: object) -> Exact:
