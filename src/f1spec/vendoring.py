@@ -1,4 +1,4 @@
-"""Write the oracle as one stamped file, and tell what has become of such a copy."""
+"""Write the oracle as one stamped file, and check whether a copy is intact and current."""
 
 import ast
 import hashlib
@@ -21,7 +21,7 @@ _WIDTH = 88  # ruff's default
 
 
 class Untouched(Exception):
-    """A file was not overwritten, since it holds something that this release would not write."""
+    """A file was not overwritten, because it is edited, unstamped or from a newer release."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -29,7 +29,7 @@ class Untouched(Exception):
 
 
 def write_copy(file: Path, *, spans: bool = False, force: bool = False) -> bool:
-    """Write or update a copy, and say whether it has spans. One that had them keeps them."""
+    """Write or update a copy, and return whether it has spans. An update keeps the spans."""
     if file.exists():
         old = file.read_bytes()
         if (state := state_of(old)) not in ("current", "outdated") and not force:
@@ -41,7 +41,7 @@ def write_copy(file: Path, *, spans: bool = False, force: bool = False) -> bool:
 
 
 def stamped_copy(*, spans: bool = False) -> bytes:
-    """The oracle, perhaps with the code for spans, under its versions, checksum and licence."""
+    """The oracle's source, optionally with spans, under its versions, checksum and licence."""
     licence = spec.shipped("LICENSE", "LICENSE").read_text(encoding="utf-8")
     head = (
         f"# The oracle of f1spec {version('f1spec')}, for specification {reference.SPEC_VERSION}.\n"
@@ -54,8 +54,8 @@ def stamped_copy(*, spans: bool = False) -> bytes:
 
 
 def state_of(copy: bytes) -> State:
-    """Whether a copy is as it was written and, if so, how it stands to this release's oracle."""
-    copy = copy.replace(b"\r\n", b"\n")  # a checkout on Windows is no edit
+    """Whether a copy is intact and, if so, how it compares with this release's oracle."""
+    copy = copy.replace(b"\r\n", b"\n")  # Windows line endings do not count as an edit
     stamp, release = _CHECKSUM.search(copy), _RELEASE.search(copy)
     if stamp is None or release is None:
         return "unstamped"
@@ -71,7 +71,7 @@ def has_spans(copy: bytes) -> bool:
 
 
 def _source(spans: bool) -> str:
-    """With spans, two modules become one, so that a copy works under any name, anywhere."""
+    """The source to copy. With spans, two modules are merged, so that any file name works."""
     oracle = Path(reference.__file__)
     if not spans:
         return oracle.read_text(encoding="utf-8")

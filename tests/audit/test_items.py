@@ -206,8 +206,8 @@ def test_a_part_that_never_agrees_gets_a_note():
         ("[None]", "", "missing item"),
         ("[" * 9 + "]" * 9, "", "nested more than"),
         ("[" * 5000, "", "no list of items"),
-        ("[]", "", "neither side has an item"),
-        ("[1]", "--pos-label 1", "items have no"),
+        ("[]", "", "Neither the gold labels nor the predictions have an item"),
+        ("[1]", "--pos-label 1", "--pos-label does not apply to items"),
         ("[1]", "--spans lenient", "do not go together"),
         ("[1]", "--separator ,", "do not go together"),
     ],
@@ -263,7 +263,7 @@ def test_a_page_speaks_of_rows_and_items_and_its_record_verifies(form):
     file = jsonl(gold=GOLD, pred=PREDICTED, part="xxyy")
     options = f"--by part --interval wilson --claim micro-f1=0.50 --record r.json --format {form}"
     page = run(f"audit {file} {BY_NUMBER} {options}").stdout
-    assert "4 rows of one file, with 4 gold and 4 predicted items" in page
+    assert "4 rows from one file, with 4 gold and 4 predicted items" in page
     assert "independent rows" in page
     assert "Tokens" not in page
     assert run("verify r.json").exit_code == 0

@@ -228,7 +228,7 @@ def test_nan_meets_no_bound_and_0_over_0_meets_one_weakly():
         ("f1>=0.5", "needs an average"),
         ("macro-f1>=nan", "takes one number"),
         ("mean-macro-f1>=0.5±0.1", "takes one number"),
-        ("mean-macro-f1=77.6(2)", "needs a figure"),
+        ("mean-macro-f1=77.6(2)", "has no figure"),
         ("macro-f1=>0.5", "unknown"),
     ],
 )
@@ -251,7 +251,7 @@ def test_signs_in_labels_and_slices_are_no_bounds():
 def test_a_spread_of_another_kind_is_named(spread, hint):
     y = [1] * 6, [1, 1, 0, 0, 0, 0]
     found = audit(*y, by=[0, 1, 1, 1, 1, 1], claims=f"mean-binary-f1=0.667±{spread}")
-    assert f"the spread is neither; it fits {hint}" in str(found)
+    assert f"the spread is neither; it matches {hint}" in str(found)
 
 
 def test_a_study_gates_on_a_mean(rows):

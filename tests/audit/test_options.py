@@ -97,7 +97,7 @@ def test_labels_do_not_depend_on_which_files_exist(line, strays):
 
 def test_a_label_may_look_like_a_file_once_both_files_are_named():
     assert list(counts("g.txt p.txt --labels cat g.txt")) == ["cat", "g.txt"]
-    assert "one file that holds both" in refusal("score g.txt p.txt g.txt")
+    assert "one file with both" in refusal("score g.txt p.txt g.txt")
 
 
 @pytest.mark.parametrize("line", ["{} --labels dog cat", "--labels dog cat {}"])

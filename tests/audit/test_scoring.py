@@ -125,7 +125,7 @@ def test_the_positive_label():
         ("--drop-rows-of fish", "--drop-rows-of"),
         ("--labels cat,dog", "spaces"),
         ("--labels cat cat", "[LABELS-VALID]"),
-        ("--labels cat --exclude-label cat", "no label is left"),
+        ("--labels cat --exclude-label cat", "No label is left"),
         ("--pos-label cat", "[AVG-BINARY]"),
         ("--beta -1", "[DEF-BETA]"),
         ("--zero-division warn", "0 or 1 or nan"),

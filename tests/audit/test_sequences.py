@@ -106,8 +106,14 @@ def test_files_give_the_counts_of_the_library(pairs, scheme):
         (lambda text: text.replace("Oslo\tB-LOC\n", ""), "gold, line 12: from here on, rows have"),
         (lambda text: text.replace("Ana\tB-PER\n", "").replace("\n\n", "\n.\tO\n\n", 1), "line 1"),
         (lambda text: text.replace("Red\t", ""), "line 8: the line has 1 column, where most have"),
-        (lambda text: text.replace("B-ORG", "ORG"), "pred, line 8: 'ORG' is no tag"),
-        (lambda text: text.replace("B-ORG", "S-ORG"), "line 8: the scheme iob2 has no prefix S"),
+        (
+            lambda text: text.replace("B-ORG", "ORG"),
+            "'ORG' is not a valid tag such as O or B-PER. [SPAN-TAG]\n  Where: pred, line 8",
+        ),
+        (
+            lambda text: text.replace("B-ORG", "S-ORG"),
+            "iob2 has no prefix S, as in 'S-ORG'. [SPAN-TAG]\n  Where: pred, line 8",
+        ),
         (lambda text: text.replace("-", "-x"), "the types 'LOC', 'ORG', 'PER', and the predicted"),
     ],
 )
@@ -199,7 +205,9 @@ def test_padding_goes_before_entities_are_read():
     line = "g.json p.json --spans iob2 --drop-rows-of=-100"
     assert counts(f"{line}") == {"A": (1, 0, 0)}
     assert ("padding-scored", "") in explained(line, "micro-f1=0.6667")
-    assert "gold tag 2: '-100' is no tag" in refusal("score g.json p.json --spans iob2")
+    message = refusal("score g.json p.json --spans iob2")
+    assert "'-100' is not a valid tag" in message
+    assert "Where: g.json, item 1, gold tag 2" in message
 
 
 def test_a_sequence_carries_its_weight_and_the_record_verifies():

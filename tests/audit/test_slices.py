@@ -57,14 +57,16 @@ def test_other_names_and_bare_percentages(binary, claim, value):
 
 def test_sensitivity_is_not_matched_by_an_average(binary):
     assert "other-average" in explanations(binary, "sensitivity=0.70")
-    assert "needs --pos-label" in refusal(f"audit {table(('x', 'a', 'b'))} --claim sensitivity=0")
+    assert "Name it with --pos-label" in refusal(
+        f"audit {table(('x', 'a', 'b'))} --claim sensitivity=0"
+    )
 
 
 def test_accuracy_takes_every_row_and_needs_one_label_in_each():
     line = table(("x", "a", "a"), ("x", "b", "c"), ("x", "c", "c"), ("x", "c", ""))
     judged(f"{line} --missing wrong --exclude-label a", "accuracy=0.500")
     assert "true negative" in refusal(f"audit {line} --missing wrong --claim specificity=1")
-    assert "one label in each row" in refusal(f"audit {line} --separator ';' --claim accuracy=1")
+    assert "one label per row" in refusal(f"audit {line} --separator ';' --claim accuracy=1")
 
 
 def test_a_claim_without_an_average_says_which_give_it(binary):

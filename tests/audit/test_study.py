@@ -107,44 +107,58 @@ def test_one_file_holds_both_sides_and_a_threshold_keeps_its_digits():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("text", "key", "message"),
     [
-        (A, "format: a study begins with"),
-        ("format = true\n" + A, "format: a study begins with"),
-        ("format = 2\nnew = 1\n", "format: the study has format 2"),
-        ("format = \n", "not valid TOML"),
-        (HEAD.encode("utf-16"), "not UTF-8"),
-        (HEAD, "run: a study needs at least one run"),
-        (HEAD + "[run]\nname = 'a'", "run: a study needs at least one run"),
-        (HEAD + "titel = 'x'\n" + A, "titel: there is no such key. Did you mean title?"),
-        (HEAD + WRONG + RUN + "claim = []", "run[2].claim: there is no such key. Did you mean cl"),
-        (HEAD + A + "spans = 'iob2'", "run[1].spans: there is no such key. It is an option"),
-        (HEAD + A + "title = 'x'", "above the first [[run]]"),
-        (HEAD + A + A, "run[2].name: 'a' is also the name of run[1]"),
-        (HEAD + "[[run]]\nname = 'a'", "run[1].predictions: it is missing"),
-        (HEAD + A.replace('"a.csv"', '"-"'), "run[1].predictions: a study cannot read standard"),
-        (HEAD + A.replace('"a.csv"', '"x\\test.csv"'), "run[1].predictions: 'x\\test.csv' holds"),
-        (HEAD + MEAN.replace("b.csv", "./a.csv"), "run[1].predictions: a file is named twice"),
-        (HEAD + WRONG + RUN + "claims = [0.780]", "run[2].claims: a claim must be text"),
-        (HEAD + RUN + "claims = ['micro-f1']", "run[1].claims: the claim 'micro-f1'"),
-        (HEAD + MEAN.replace("mean-", "").replace("±25", ""), "must be a mean- claim"),
-        (HEAD + A + "options = { span = 'x' }", "run[1].options.span: there is no such key. Did"),
-        (HEAD + A + "options = { spans = 'x' }", "run[1].options: --spans is 'x'"),
-        (HEAD + A + "options = { argmax = 'no' }", "run[1].options.argmax: it must be true or"),
-        (HEAD + A + "options = { beta = [1, 2] }", "run[1].options.beta: it takes one value"),
-        (HEAD + A + "options = { labels = [[1]] }", "run[1].options.labels: it takes LABEL"),
-        (HEAD + "options = { pos-label = 1, pos_label = 0 }\n" + A, "options.pos_label: it is giv"),
+        (A, "format", "Begin the file with the line format = 1"),
+        ("format = true\n" + A, "format", "Begin the file with the line format = 1"),
+        ("format = 2\nnew = 1\n", "format", "The study has format 2"),
+        ("format = \n", "", "not valid TOML"),
+        (HEAD.encode("utf-16"), "", "not UTF-8"),
+        (HEAD, "run", "A study needs at least one run"),
+        (HEAD + "[run]\nname = 'a'", "run", "A study needs at least one run"),
+        (HEAD + "titel = 'x'\n" + A, "titel", "Unknown key.\n  Fix: Did you mean title?"),
+        (HEAD + WRONG + RUN + "claim = []", "run[2].claim", "Unknown key.\n  Fix: Did you mean cl"),
+        (HEAD + A + "spans = 'iob2'", "run[1].spans", "Unknown key.\n  Fix: It is an option"),
+        (HEAD + A + "title = 'x'", "run[1].title", "above the first [[run]]"),
+        (HEAD + A + A, "run[2].name", "'a' is also the name of run[1]"),
+        (HEAD + "[[run]]\nname = 'a'", "run[1].predictions", "This key is missing"),
+        (HEAD + A.replace('"a.csv"', '"-"'), "run[1].predictions", "A study cannot read standard"),
+        (
+            HEAD + A.replace('"a.csv"', '"x\\test.csv"'),
+            "run[1].predictions",
+            "'x\\test.csv' contains",
+        ),
+        (HEAD + MEAN.replace("b.csv", "./a.csv"), "run[1].predictions", "A file is named twice"),
+        (HEAD + WRONG + RUN + "claims = [0.780]", "run[2].claims", "A claim must be text"),
+        (HEAD + RUN + "claims = ['micro-f1']", "run[1].claims", "The claim 'micro-f1'"),
+        (
+            HEAD + MEAN.replace("mean-", "").replace("±25", ""),
+            "run[1].claims",
+            "must be a mean- claim",
+        ),
+        (HEAD + A + "options = { span = 'x' }", "run[1].options.span", "Unknown key.\n  Fix: Did"),
+        (HEAD + A + "options = { spans = 'x' }", "run[1].options", "--spans is 'x'"),
+        (HEAD + A + "options = { argmax = 'no' }", "run[1].options.argmax", "must be true or"),
+        (HEAD + A + "options = { beta = [1, 2] }", "run[1].options.beta", "takes one value"),
+        (HEAD + A + "options = { labels = [[1]] }", "run[1].options.labels", "takes LABEL"),
+        (
+            HEAD + "options = { pos-label = 1, pos_label = 0 }\n" + A,
+            "options.pos_label",
+            "given twice",
+        ),
     ],
 )
-def test_a_fault_in_the_file_names_its_key(text, message):
+def test_a_fault_in_the_file_names_its_key(text, key, message):
     write("in/study.toml", text)
-    assert message in refusal(AUDIT)
+    before, where, after = refusal(AUDIT).partition(f"  Where: in/study.toml{key and ', '}{key}\n")
+    assert where
+    assert message in before + after
 
 
 @pytest.mark.parametrize("words", ["x.csv", "--claim f1=1", "--beta 2", "--argmax", "--title T"])
 def test_other_options_are_refused_beside_a_study(words):
     write("in/study.toml", HEAD + A)
-    assert f"put {words.split()[0]} in the study file" in refusal(f"{AUDIT} {words}")
+    assert f"Put {words.split()[0]} in the study file" in refusal(f"{AUDIT} {words}")
 
 
 def test_without_a_study_files_and_a_claim_are_needed():
@@ -206,7 +220,7 @@ def test_the_record_verifies_after_a_move_and_without_the_study_file():
     done = run("verify moved/record.json")
     assert (done.exit_code, "w: micro-f1=38.9%: not reproduced" in done.stdout) == (0, True)
     shutil.move("moved/record.json", "record.json")
-    assert "gold.csv is not there" in refusal("verify record.json")
+    assert "gold.csv was not found" in refusal("verify record.json")
     named = [f"moved/{name}" for name in ("gold.csv", "a.csv", "b.csv", "maps/pets.json")]
     assert run("verify record.json", *named).exit_code == 0
 
@@ -311,4 +325,4 @@ def test_a_mean_over_runs_of_one_slice():
     assert judged("mean-accuracy@x=0.750")
     assert not judged("mean-accuracy=0.750")
     assert "the slices are 'x', 'y'" in judged("mean-accuracy@z=0.750").errors["r"]
-    assert "with --by" in judged("mean-accuracy@x=0.750", "").errors["r"]
+    assert "Pass --by COLUMN" in judged("mean-accuracy@x=0.750", "").errors["r"]

@@ -28,7 +28,7 @@ def test_a_closed_pipe_is_status_2_and_one_line(line):
     os.close(reader)
     done = f1spec(line, stdout=writer, text=True)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (2, "f1spec: cannot write the output: Broken pipe.\n")
+    assert (done.returncode, done.stderr) == (2, "f1spec: Cannot write the output: Broken pipe.\n")
 
 
 @pytest.mark.parametrize("line", ["score g.txt g.txt", "score --help"])
@@ -50,7 +50,7 @@ def test_a_name_that_the_terminal_cannot_show():
 def test_a_record_does_not_replace_a_report():
     lines("g.txt", "a", "b")
     write("report.json", text := run("score g.txt g.txt --format json").stdout)
-    assert "is no record" in refusal("score g.txt g.txt --record report.json")
+    assert "is not a record" in refusal("score g.txt g.txt --record report.json")
     assert Path("report.json").read_text() == text
 
 

@@ -70,7 +70,7 @@ def test_an_edited_copy_is_told_and_never_overwritten_unasked(copy, old, new, ve
 def test_an_outdated_copy_in_stamp_format_1_is_told_and_updated(copy):
     shutil.copy(ROOT / "tests/samples/vendored-v1.txt", copy)
     status, text = check(copy)
-    assert (status, text[:11]) == (1, "is outdated")
+    assert (status, text[:22]) == (1, "is intact but outdated")
     assert run("vendor", str(copy)).exit_code == 0
     assert check(copy)[0] == 0
 
@@ -78,7 +78,7 @@ def test_an_outdated_copy_in_stamp_format_1_is_told_and_updated(copy):
 def test_a_copy_from_a_later_release_is_not_downgraded_unasked(copy):
     with mock.patch.multiple(vendoring, version=lambda _: "10.0.0", _source=lambda _: "pass\n"):
         copy.write_bytes(vendoring.stamped_copy())
-    assert "later f1spec" in check(copy)[1]
+    assert "newer f1spec" in check(copy)[1]
     assert run("vendor", str(copy)).exit_code == 2
 
 

@@ -51,7 +51,7 @@ def test_after_the_folder_has_moved(record, monkeypatch):
 
 def test_files_that_did_not_move_with_it_can_be_named(record):
     RECORD.rename("record.json")
-    assert "../g.txt is not there" in refusal("verify record.json")
+    assert "../g.txt was not found" in refusal("verify record.json")
     assert run("verify record.json work/g.txt work/p.txt").exit_code == 0
     assert run("verify record.json work/p.txt work/g.txt").exit_code == 1
 
@@ -148,7 +148,7 @@ def test_a_deleted_explanation_shows(record, also_tried):
         claim["tried"] = [each for each in claim["tried"] if each["convention"] != name]
     write(RECORD, json.dumps(record))
     done = run(f"verify {RECORD}")
-    assert (done.exit_code, f"the record lacks {name}" in done.stdout) == (1, True)
+    assert (done.exit_code, f"the record does not have {name}" in done.stdout) == (1, True)
 
 
 def test_no_doubt_stops_a_verification(monkeypatch):
@@ -228,7 +228,7 @@ def test_another_layout_of_the_same_json_is_no_edit(record):
     [
         ('"version": 2', '"version": 3', "version 3"),
         ('"version": 2', '"version": 2, "labels": []', "twice"),
-        ("f1spec-report", "other", "no f1spec record"),
+        ("f1spec-report", "other", "not an f1spec record"),
         ("request_sha256", "x", "--record"),
     ],
 )

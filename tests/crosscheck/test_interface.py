@@ -86,22 +86,25 @@ def test_a_label_stays_text():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("", "give figures"),
+        ("", "Pass figures"),
         ("f1", "needs a metric, then ="),
         ("auc=0.9", "unknown metric"),
         ("f1=101", "above 100%"),
-        ("f1=0.5 f1=0.6", "give each name once"),
+        ("f1=0.5 f1=0.6", "Give each name once"),
         ("fbeta=0.5", "needs a beta"),
-        ("f05=0.5", "as in f0.5"),
+        ("f05=0.5", "like f0.5"),
         ("f1@de=0.5", "names a slice"),
         ("macro-accuracy=0.5", "takes no average"),
         ("precision=95.0 recall=0.5 f1=1.0", "may be a percentage"),
-        ("f1=0.5 --rows 0", "rows must lie between 1"),
-        ("f1=0.5 --positives -1", "positives must lie between 0"),
+        ("f1=0.5 --rows 0", "rows must be between 1"),
+        ("f1=0.5 --positives -1", "positives must be between 0"),
         ("f1=0.5 --rows 5 --positives 6", "more than the 5 rows"),
-        (f"f1=0.5 --report {LOG}", "give it by itself"),
-        (f"--rows 5 --report {LOG}", "give it by itself"),
-        ("--report missing.txt", "missing.txt: cannot read it"),
+        (f"f1=0.5 --report {LOG}", "Pass the report by itself"),
+        (f"--rows 5 --report {LOG}", "Pass the report by itself"),
+        (
+            "--report missing.txt",
+            "Cannot read the report: No such file or directory.\n  Where: missing.txt",
+        ),
         (f"--report {ROOT / 'LICENSE'}", "Paste the whole report"),
     ],
 )
@@ -114,12 +117,15 @@ def test_bad_arguments_are_refused(arguments, message):
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
-        ({"figures": {"f1": 0.5}}, "figures holds 0.5"),
-        ({"figures": "f1=0.5", "rows": 10.5}, "give a whole number"),
+        ({"figures": {"f1": 0.5}}, "figures contains 0.5"),
+        ({"figures": "f1=0.5", "rows": 10.5}, "Pass a whole number"),
         ({"figures": ["f1=0.5"] * 25}, "over the limit"),
-        ({"report": {"accuracy": 0.5}}, "give a path"),
+        ({"report": {"accuracy": 0.5}}, "Pass a path"),
         ({"report": "precision recall f1-score support\n"}, "no class below"),
-        ({"report": "precision recall f1-score support\na 0.50 1.20 0.70 5"}, "line 2 has recall"),
+        (
+            {"report": "precision recall f1-score support\na 0.50 1.20 0.70 5"},
+            "recall=1.20 is a percentage.*\n  Where: the report, line 2",
+        ),
     ],
 )
 def test_bad_keywords_are_refused(keywords, message):

@@ -103,9 +103,12 @@ def test_slices_keep_the_clusters(frame):
 @pytest.mark.parametrize(
     ("options", "part"),
     [
-        ("--interval wilson --cluster site", "rows.csv, line 3: --cluster 'site' is empty"),
+        (
+            "--interval wilson --cluster site",
+            "--cluster 'site' is empty or a list (1 such row in total).\n  Where: rows.csv, line 3",
+        ),
         ("--interval wilson --cluster ward", "no file has a column 'ward'"),
-        ("--cluster site", "add --interval"),
+        ("--cluster site", "Add --interval"),
         ("--cluster site --confusion-matrix true-rows", "do not go together"),
         ("--signature f1spec=2,spec=1.1,interval=wilson,cluster=site", "newer than its version"),
     ],

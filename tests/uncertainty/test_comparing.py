@@ -194,7 +194,7 @@ def test_the_systems_may_be_columns_of_one_file(files, names):
 def test_a_threshold_must_not_flatten_the_other_system_s_labels(threshold):
     lines("g.txt", 1, 0, 1, 0), lines("a.txt", 60, -3, 70, 0.5), lines("b.txt", 1, 0, 0, 0)
     line = "compare g.txt a.txt b.txt --metric f1 --threshold"
-    assert "the predictions of B are 0/1 labels" in refusal(f"{line} {threshold}")
+    assert "The predictions of B are 0/1 labels" in refusal(f"{line} {threshold}")
     assert run(f"{line} 0.7").exit_code == 0
     lines("b.txt", 1, 0, 0.4, 0)
     assert run(f"{line} {threshold}").exit_code == 0
@@ -269,7 +269,7 @@ def test_the_three_files_are_paired_and_each_system_has_its_own_labels(files):
     assert "cannot be trusted" in result.stderr
     assert "Only B has 'c'" in result.stderr
     listed = run(f"{files} --metric macro-f1 --labels a b c")
-    assert ("0.6667" in listed.stdout, "A holds a 0/0" in listed.stderr) == (True, True)
+    assert ("0.6667" in listed.stdout, "A includes a 0/0" in listed.stderr) == (True, True)
     for form in ("text", "markdown", "html"):
         assert (
             "do not show which system" in run(f"{files} --metric accuracy --format {form}").stdout
@@ -291,11 +291,11 @@ def test_whole_sequences_are_swapped():
 @pytest.mark.parametrize(
     ("options", "part"),
     [
-        ("", "with --metric"),
+        ("", "Pass --metric"),
         ("--metric f1", "micro-f1 or macro-f1"),
         ("--metric auc", "unknown metric"),
         ("--metric mean-macro-f1", "cannot be compared"),
-        ("--metric macro-f1 --weight-column id", "weighted rows"),
+        ("--metric macro-f1 --weight-column id", "Weighted rows"),
         ("--metric macro-f1 --by id", "does not apply"),
         ("--metric macro-f1 --draws 5", "from 100"),
         ("--metric macro-f1 --seed -1", "from 0"),
@@ -308,8 +308,10 @@ def test_what_cannot_be_compared_is_refused(files, options, part):
 
 @pytest.mark.parametrize("names", ["- a.csv b.csv", "g.csv a.csv -"])
 def test_a_record_of_standard_input_is_refused(files, names):
-    assert "not a pipe" in refusal(f"compare {names} --metric accuracy --record r.json")
-    with pytest.raises(ValueError, match="not a pipe"):
+    assert "cannot be recorded from a pipe" in refusal(
+        f"compare {names} --metric accuracy --record r.json"
+    )
+    with pytest.raises(ValueError, match="cannot be recorded from a pipe"):
         compare(*map(Path, names.split()), metric="accuracy", record="r.json")
     assert not Path("r.json").exists()
 
@@ -321,7 +323,9 @@ def test_a_signature_repeats_a_comparison(files):
     assert run(files, "--signature", signature).stdout == first
     assert run(f"{files} --seed 7 --signature", signature).stdout == first
     assert "differs" in refusal(f"{files} --seed 0 --signature", signature)
-    assert "no comparison's" in refusal(f"{files} --signature", signature.partition(",metric")[0])
+    assert "not a comparison's" in refusal(
+        f"{files} --signature", signature.partition(",metric")[0]
+    )
     assert "does not know" in refusal("score g.csv a.csv --signature", signature)
 
 

@@ -1,4 +1,4 @@
-"""Exact scores of files, frames and arrays, verdicts on reported figures, and their records."""
+"""Score files, frames and arrays exactly, check reported figures, and verify records."""
 
 from f1spec.audit.api import DoubtWarning, audit, compare, score, study, verify
 from f1spec.audit.reports import Comparison, Report, StudyReport, Verification

@@ -22,19 +22,20 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, Source, being_hashed, sources_of
 from f1spec.reference import ArrayLike
 from f1spec.reported.given import Claims, claims_from
+from f1spec.text import error_text
 
 if TYPE_CHECKING:
     from f1spec.audit.result import Result
     from f1spec.audit.scores.counts import Scored
 
 Data = Location | Sequence[object] | ArrayLike
-# It is told a file and the rows read so far. Only the commands set it.
+# Called with a file and the number of rows read so far. Only the commands set it.
 PROGRESS = ContextVar[Callable[[Path, int], None]]("progress", default=lambda path, rows: None)
 _STAND_INS = {"by": "(values)", "cluster": "(clusters)"}
 
 
 class DoubtWarning(UserWarning):
-    """The data was scored, but may have been read or paired in a way that was not meant."""
+    """The data was scored, but may have been read or paired differently than you intended."""
 
 
 class MissingExtra(ImportError):
@@ -51,11 +52,20 @@ def score(
     source: str | None = None,
     **options: Unpack[Keywords],
 ) -> Report:
-    """Exact scores, as `f1spec score` gives them.
+    """Compute exact precision, recall and F1, like `f1spec score`.
 
-    `gold` and `predictions` are paths, pandas or Polars frames or series, arrays or lists. Without
-    `predictions`, `gold` holds both. The options are the command's, with _ for -, such as
-    `threshold=0.5` or `labels=[0, 1]`. Bad or ambiguous input raises `ValueError`.
+    Args:
+        gold: The true labels: a path, a pandas or Polars frame or series, an array or a list.
+        predictions: The predictions, in any of the same forms. Omit it if `gold` has both.
+        signature: The signature of an earlier report, to reuse its options.
+        record: A path at which to save a record for `verify`. The inputs must be files.
+        title: A title to show in the report.
+        source: Where the claims come from, to show in the report.
+        **options: The options in `f1spec score --help`, with _ for -, such as `threshold=0.5` or
+            `labels=[0, 1]`.
+
+    Returns a `Report`. Raises `ValueError` on bad or ambiguous input, and issues a `DoubtWarning`
+    if the data may have been misread.
     """
     return Report(_run(gold, predictions, [], signature, record, options), title, source)
 
@@ -71,9 +81,14 @@ def audit(
     source: str | None = None,
     **options: Unpack[Keywords],
 ) -> Report:
-    """As `score`, with a verdict on each claim, as `f1spec audit` gives it.
+    """Check reported figures against the predictions, like `f1spec audit`.
 
-    `claims` is "macro-f1=0.780", a list of such, or a mapping like {"macro-f1": "0.780"}.
+    `claims` is one figure exactly as it was printed, such as "macro-f1=0.780", a list of them, or a
+    mapping such as {"macro-f1": "0.780"}. A bound such as "macro-f1>=0.70" also works. The other
+    arguments, errors and warnings are the same as for `score`.
+
+    Returns a `Report`, which is true if every claim holds. Print it to see each verdict, and any
+    convention that explains a figure that was not reproduced.
     """
     result = _run(gold, predictions, claims_from(claims), signature, record, options)
     return Report(result, title, source)
@@ -93,10 +108,19 @@ def compare(
     title: str | None = None,
     **options: Unpack[Keywords],
 ) -> Comparison:
-    """Two systems on the same rows, as `f1spec compare` tests them.
+    """Test whether two systems differ by more than chance, like `f1spec compare`.
 
-    `metric` is named as in a claim, such as "macro-f1". If the systems are two columns of `gold` or
-    of `a`, name them in `pred_column`. The rest is as for `score`.
+    Args:
+        gold: The true labels, in any form that `score` accepts.
+        a, b: The predictions of systems A and B. If the systems are two columns of `gold` or of
+            `a`, name both columns in `pred_column` instead.
+        metric: The metric to compare, such as "macro-f1", "accuracy" or "f1[bug]". Required, unless
+            `signature` is given.
+        fail_if_worse: Make the result false if A is significantly worse than B.
+        draws: The number of random permutations, at least 100. The default is 10,000.
+        seed: The random seed for the permutations. The default is 0.
+
+    Returns a `Comparison`. The other arguments, errors and warnings are the same as for `score`.
     """
     own = ["metric", "fail_if_worse", "draws", "seed", "signature", "record", "title"]
     arguments.check_keywords(options, own)
@@ -106,7 +130,10 @@ def compare(
         parsed = signature_from(stated, signature, CompareOptions)
         paths = [Path(x) for x in (gold, a, b) if isinstance(x, str | os.PathLike)]
         if record is not None and STANDARD_INPUT in paths:
-            raise Problem("a comparison's record needs files, not a pipe.")
+            raise Problem(
+                "A comparison cannot be recorded from a pipe.",
+                "Save the input to a file, and pass its path.",
+            )
         sources, given = _sources(named, values, record)
         from f1spec.audit.comparison import running, views
         from f1spec.audit.records.record import write_record
@@ -121,9 +148,12 @@ def compare(
 
 
 def study(path: Location, *, record: Location | None = None) -> StudyReport:
-    """Every run of a study file, as `f1spec audit --study` judges them.
+    """Audit every run in a TOML study file, like `f1spec audit --study`.
 
-    A fault in the file raises `ValueError`. A run that cannot be read is in the result's `errors`.
+    `record` is a path at which to save a record for `verify`.
+
+    Returns a `StudyReport`. Raises `ValueError` if the study file is invalid. A run whose data
+    cannot be read does not raise: it is listed in the result's `errors`.
     """
     _check_extra()
     from f1spec.audit.records.record import check_destination, write_record
@@ -142,7 +172,14 @@ def study(path: Location, *, record: Location | None = None) -> StudyReport:
 
 
 def verify(record: Location, *files: Location) -> Verification:
-    """Compute a record again from its files. Name them if they did not move with it."""
+    """Recompute a saved record and compare every value, like `f1spec verify`.
+
+    `record` is the path of the record. Its data files are looked for relative to it. If they have
+    moved, pass their paths as `files`, in the original order.
+
+    Returns a `Verification`, which is true if nothing differs. Raises `ValueError` if the record is
+    invalid or a file cannot be found.
+    """
     _check_extra()
     from f1spec.audit.records import verification
 
@@ -152,8 +189,10 @@ def verify(record: Location, *files: Location) -> Verification:
 def _check_extra() -> None:
     if missing := [name for name in ("polars", "fastexcel") if find_spec(name) is None]:
         raise MissingExtra(
-            f"scoring files and frames needs {', '.join(missing)}. In a clone of f1spec, run: "
-            'pip install ".[audit]"'
+            error_text(
+                f"Scoring files and frames needs {', '.join(missing)}.",
+                'In a clone of f1spec, run: pip install ".[audit]"',
+            )
         )
 
 
@@ -169,14 +208,14 @@ def _explained() -> Iterator[None]:
 
 
 def _named(*data: Data | None) -> dict[str, object]:
-    """The inputs, by what messages call those that are in memory."""
+    """The inputs, keyed by the names that messages use for in-memory data."""
     given = [data[0], *(each for each in data[1:] if each is not None)]
     names = [["data"], ROLES, [ROLES[0], "a", "b"]][len(given) - 1]
     return dict(zip(names, given, strict=True))
 
 
 def _values_apart(options: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
-    """The options with a name in place of each column that is given as values, and those values."""
+    """Split off `by` and `cluster` if given as values, leaving placeholders in the options."""
     values = {name: options.get(name) for name in _STAND_INS}
     values = {k: x for k, x in values.items() if isinstance(x, Iterable) and not isinstance(x, str)}
     return {**options, **{name: _STAND_INS[name] for name in values}}, values
@@ -193,10 +232,11 @@ def _sources(
     if record is not None:
         from f1spec.audit.records.record import check_destination
 
-        if len(paths) < len(named):
+        if in_memory := [name for name in named if name not in paths]:
             raise Problem(
-                f"record needs files, but {' and '.join(x for x in named if x not in paths)} is in "
-                "memory, where nobody could verify it. Save the data, and pass the paths."
+                f"A record needs files, but {' and '.join(in_memory)} is in memory, where nobody "
+                "could verify it.",
+                "Save the data, and pass the paths.",
             )
         check_destination(Path(record), list(paths.values()))
     sources = sources_of([files.get(name) or InMemory(name, x) for name, x in data.items()])
@@ -229,7 +269,7 @@ def _run(
 
 
 def _doubts(scored: "Scored") -> list[str]:
-    """They are warnings too, since a program may take a figure and never print the report."""
+    """The doubts to issue as warnings, since a program may never print the report."""
     from f1spec.reading.formats.memory import InMemory
 
     rows = scored.rows
@@ -238,13 +278,13 @@ def _doubts(scored: "Scored") -> list[str]:
     if is_assumed and not rows.doubts:
         inputs = [file.origin for file in rows.files]
         indexes = [index for each in inputs if isinstance(each, InMemory) and (index := each.index)]
-        if len(indexes) == 1:  # a shuffled one may name the rows of the other side
+        if len(indexes) == 1:  # a shuffled index may refer to the rows of the other input
             numbers = list(map(str, range(len(indexes[0][0]))))
             indexes += [[numbers]] if set(numbers) == set(indexes[0][0]) else []
         if len(indexes) == 2 and indexes[0] != indexes[1]:
             return [
                 "Rows were paired by position, though a pandas index numbers them differently. "
-                "If they are in the right order, pass by_position=True; if one side was shuffled, "
+                "If they are in the right order, pass by_position=True; if one input was shuffled, "
                 "restore its order with sort_index()."
             ]
     return doubts

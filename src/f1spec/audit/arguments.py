@@ -1,4 +1,4 @@
-"""The one way from what a user gives, in Python, a command or a study, to `AuditOptions`."""
+"""Convert the options given in Python, on the command line or in a study to `AuditOptions`."""
 
 import json
 import os
@@ -19,6 +19,7 @@ from f1spec.reading.cells import label_of, number_of
 from f1spec.reading.options import Value, entries_of_map, is_written_map, key
 from f1spec.reading.problems import Problem
 from f1spec.reference import ArrayLike
+from f1spec.text import error_text
 
 Location = str | os.PathLike[str]
 _Word = str | float | Fraction | Decimal | np.generic
@@ -28,7 +29,7 @@ _Switch = bool | np.bool_ | None
 
 
 class Keywords(TypedDict, total=False):
-    """The fields of `AuditOptions` as Python takes them. A test holds the two equal."""
+    """The fields of `AuditOptions` as Python keywords. A test checks that the two match."""
 
     labels: _Words
     exclude_label: _Words
@@ -78,22 +79,22 @@ class Keywords(TypedDict, total=False):
 
 
 def check_keywords(given: Iterable[str], others: Iterable[str]) -> None:
-    """`others` are the function's own keywords, which a typo may have meant."""
+    """Reject unknown keywords. `others` are the function's own, which may also be suggested."""
     for name in given:
         if name not in OPTIONS:
             near = get_close_matches(name, [*OPTIONS, *others], n=1)
             advice = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(OPTIONS)}."
-            raise TypeError(f"there is no option {name!r}. {advice}")
+            raise TypeError(error_text(f"There is no option {name!r}.", advice))
 
 
 def options_from(
     given: Mapping[str, object], place: str = "", model: type[AuditOptions] = AuditOptions
 ) -> AuditOptions:
-    """Equal values get one spelling, so that they give one signature. None is no value.
+    """Build the options, normalising values so that equal ones give the same signature.
 
-    `place` is where a study file holds them.
+    None means not given. `place` is where the options are in a study file.
     """
-    # In these two cases 250.0 may be a label, or a type of entity, apart from 250.
+    # In these two cases, 250.0 and 250 may be different labels or entity types.
     keeps_labels = given.get("spelling") == "distinct" or bool(given.get("spans"))
     values: dict[str, Any] = {}
     for option in fields(model):
@@ -113,11 +114,19 @@ def at(place: str) -> Iterator[None]:
         raise error.at(place) from None
 
 
+def file_problem(error: OSError) -> Problem:
+    fault = f"Cannot read or write the file: {error.strerror or error}."
+    return Problem(fault, place=str(error.filename or ""))
+
+
 def _value(option: Field[Value], value: object, keeps_labels: bool) -> Value:
     name, default, takes = option.name, option.default, option.metadata["takes"]
     if default is False:
         if not isinstance(value, bool | np.bool_):
-            raise Problem("it must be true or false, without quotes (in Python, True or False).")
+            raise Problem(
+                "This option must be true or false.",
+                "Write true or false without quotes (in Python, True or False).",
+            )
         return bool(value)
     if name == "map" and isinstance(value, Mapping):
         return _written_map(
@@ -127,14 +136,14 @@ def _value(option: Field[Value], value: object, keeps_labels: bool) -> Value:
         return _written_map(entries_of_map(value))
     texts = [_respelled(text, takes, keeps_labels) for text in _texts(value, takes)]
     if not texts and name == "labels":
-        raise Problem("labels is empty; list at least one label, or pass None. [LABELS-VALID]")
+        raise Problem("labels is empty. [LABELS-VALID]", "List at least one label, or pass None.")
     if default != () and len(texts) != 1:
-        raise Problem("it takes one value, not a list.")
+        raise Problem("This option takes one value, not a list.")
     return tuple(texts) if default == () else texts[0]
 
 
 def _written_map(entries: Iterable[tuple[str, str]]) -> str:
-    """A repeated label stays, for the reader of maps to refuse."""
+    """The map as canonical JSON. Repeated labels are kept, so the map reader rejects them."""
     pairs = (":".join(json.dumps(x, ensure_ascii=False) for x in each) for each in sorted(entries))
     return f"{{{','.join(pairs)}}}"
 
@@ -145,7 +154,7 @@ def _texts(value: object, takes: str) -> list[str]:
     if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
         return [_text(value, takes)]
     if isinstance(value, Set) and not isinstance(value, type({}.keys())):
-        raise Problem("it is a set, which has no order; give a list.")
+        raise Problem("This option was given a set, which has no order.", "Pass a list.")
     return [_text(each, takes) for each in value]
 
 
@@ -158,7 +167,7 @@ def _text(value: object, takes: str) -> str:
         return str(int(value))
     if isinstance(value, Number):
         return label_of(str(value))  # the decimal that Python prints, and 1 for 1.0
-    raise Problem(f"it takes {takes}, as text or a number, not a {type(value).__name__}.")
+    raise Problem(f"This option takes {takes}, as text or a number, not a {type(value).__name__}.")
 
 
 def _respelled(text: str, takes: str, keeps_labels: bool) -> str:
@@ -171,14 +180,14 @@ def _respelled(text: str, takes: str, keeps_labels: bool) -> str:
 
 
 def _as_python_prints(text: str) -> str:
-    """2 for 2.0 and 0.5 for .50. Any other text stays, as does a number that no float prints."""
+    """Normalise a number: 2.0 to 2, .50 to 0.5. Other text and very long numbers are unchanged."""
     number = number_of(text)
     printed = str(float(text.replace(",", "."))) if number is not None else ""
     return label_of(printed) if printed and number_of(printed) == number else text
 
 
 def as_keywords(message: str) -> str:
-    """How to write the flags that a message names, or nothing if it names none."""
+    """A note on how to write a message's flags as Python keywords, or "" if it has none."""
     flags = re.findall(r"--([a-z][a-z-]*)", message)
     keywords = [
         f"--{key(name)} is {name}={'True' if option.default is False else '...'}"

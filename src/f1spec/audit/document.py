@@ -1,4 +1,4 @@
-"""A result as the JSON that `--format json` prints and a record holds."""
+"""A result as the JSON that `--format json` prints and a record contains."""
 
 import json
 from dataclasses import asdict
@@ -37,7 +37,7 @@ def _indented(value: object, depth: int) -> str:
 
 
 def _labels(entries: object) -> str:
-    """Python indents slowly, so the fields that labels with equal counts share are written once."""
+    """The labels as JSON. Indenting is slow, so labels with equal counts share their text."""
     shared: dict[int, str] = {}
     texts = []
     for entry in cast(list[Document], entries):
@@ -92,7 +92,7 @@ def document_of(result: Result) -> Document:
 
 
 def _rows(scored: Scored) -> Document:
-    """With sequences, the rows are their tokens."""
+    """The "rows" object. With sequences, it counts tokens."""
     rows: Document = {
         "scored": None if scored.options.confusion_matrix else scored.kept.frame.height,
         "weight": score_document(Fraction(scored.weight)),

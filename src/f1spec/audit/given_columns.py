@@ -1,4 +1,4 @@
-"""Slices and clusters that Python gives as values, one for each gold row, in place of a column."""
+"""Slices and clusters passed from Python as one value per gold row, instead of a column name."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,7 +21,7 @@ def _places(gold: InputFile) -> pl.DataFrame:
 
 
 def with_given(rows: PairedRows, given: Mapping[str, Source]) -> PairedRows:
-    """`given` has the values by the name that stands for them in the options."""
+    """Attach values to the rows. `given` is keyed by their placeholder names in the options."""
     return replace(rows, given={name: _cells(rows, each) for name, each in given.items()})
 
 
@@ -30,14 +30,15 @@ def _cells(rows: PairedRows, values: Source) -> pl.DataFrame:
     gold, columns = rows.files[0], [each for each in values.columns if not each.is_index]
     if len(columns) != 1:
         raise Problem(
-            f"{values.path} has {len(columns)} columns; give one value for each gold row."
+            f"{values.path} has {len(columns)} columns.", "Pass one value for each gold row."
         )
     index = gold.origin.index if isinstance(gold.origin, InMemory) else []
     if index != values.index and sorted(zip(*index, strict=True)) == sorted(
         zip(*values.index, strict=True)
     ):
         raise Problem(
-            f"{values.path} has gold's index in another order; pass {values.path}.loc[gold.index]."
+            f"{values.path} has the same index as gold, but in another order.",
+            f"Pass {values.path}.loc[gold.index].",
         )
     numbers = [int(x) for level in values.index for x in level if x.isdecimal() and not index]
     if len(values.index) == 1 and numbers != sorted(numbers):
@@ -50,6 +51,7 @@ def _cells(rows: PairedRows, values: Source) -> pl.DataFrame:
     if len(cells) != len(places):
         raise Problem(
             f"{values.path} has {counted(len(cells), 'value')}, but {gold.path} has "
-            f"{counted(len(places), 'row')}. Give one for each, or the name of a column."
+            f"{counted(len(places), 'row')}.",
+            "Pass one value per row, or the name of a column.",
         )
     return places.with_columns(cell=cells)

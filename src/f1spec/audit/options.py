@@ -11,13 +11,21 @@ from f1spec.text import quoted
 
 @dataclass(frozen=True)
 class _ScoringOptions:
-    labels: tuple[str, ...] = many("LABEL...", "Score these labels, in this order.")
-    exclude_label: tuple[str, ...] = many("LABEL", "Leave this label out, and keep its rows.")
-    drop_rows_of: tuple[str, ...] = many("LABEL", "Drop the rows whose gold label this is.")
+    labels: tuple[str, ...] = many(
+        "LABEL...", "Score only these labels, in this order, as in --labels cat dog."
+    )
+    exclude_label: tuple[str, ...] = many(
+        "LABEL", "Leave this label out of the averages, but keep its rows."
+    )
+    drop_rows_of: tuple[str, ...] = many("LABEL", "Drop the rows that have this gold label.")
     pos_label: str | None = one("LABEL", "The positive label of binary data (default: 1).")
-    zero_division: str = one("0|1|nan", "The value of 0/0.", default="0")
-    beta: str = one("NUMBER", "Also give F-beta for this beta.", default="1")
-    interval: str | None = one("wilson|delta", "Give each figure an interval; prefer wilson.")
+    zero_division: str = one(
+        "0|1|nan", "The score to use for 0/0, as when a label is never predicted.", default="0"
+    )
+    beta: str = one("NUMBER", "Also report F-beta with this beta, such as 2 for F2.", default="1")
+    interval: str | None = one(
+        "wilson|delta", "Add a confidence interval to each score. wilson is recommended."
+    )
     level: str = one("NUMBER", "The confidence level of intervals and tests.", default="0.95")
 
 
@@ -28,9 +36,15 @@ class AuditOptions(ReadingOptions, _ScoringOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not Fraction(1, 2) <= self.confidence <= Fraction(999_999, 1_000_000):
-            raise Problem(f"--level is {quoted(self.level)}; give a number from 0.5 to 0.999999.")
+            raise Problem(
+                f"--level is {quoted(self.level)}, which is not a valid confidence level.",
+                "Pass a number from 0.5 to 0.999999.",
+            )
         if self.interval and self.weight_column:
-            raise Problem("weighted rows have no --interval; keep one of them. [INTERVAL-SCOPE]")
+            raise Problem(
+                "Intervals are not available for weighted rows. [INTERVAL-SCOPE]",
+                "Remove --interval or --weight-column.",
+            )
 
     @property
     def confidence(self) -> Fraction:

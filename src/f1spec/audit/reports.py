@@ -19,7 +19,17 @@ _MOST_SHOWN = 40
 
 
 class Report(Printable):
-    """Exact scores, and the verdicts on any claims. It is false if one is not reproduced."""
+    """The result of `score` or `audit`. It is true unless a claim fails.
+
+    Print it to see the report, or use `render` and `to_dict`. The scores are in `averages`,
+    `labels` and `slices`.
+
+    Attributes:
+        claims: Whether each claim holds, keyed by its text.
+        is_reproduced: Whether every claim holds.
+        notes: The report's notes and warnings.
+        signature: The options as one line. Pass it as `signature` to repeat the run.
+    """
 
     def __init__(self, result: "Result", title: str | None, source: str | None) -> None:
         self._result, self._title, self._source = result, title, source
@@ -29,7 +39,7 @@ class Report(Printable):
 
     @property
     def averages(self) -> dict[str, dict[str, Score]]:
-        """Such as `averages["macro"]["f1"]`: a `Fraction`, or nan."""
+        """The scores by average and metric, as in `averages["macro"]["f1"]`: `Fraction` or nan."""
         return _values(self._result.scored.averages)
 
     @property
@@ -39,7 +49,7 @@ class Report(Printable):
 
     @property
     def labels(self) -> dict[str, Mapping[str, Score]]:
-        """Each label's tp, fp, fn, support and scores, by the label as text."""
+        """Each label's tp, fp, fn, support and scores, keyed by the label as a string."""
         return {name: {**x.amounts, **x.scores} for name, x in self._result.scored.labels.items()}
 
     def _written(self, form: str) -> str:
@@ -52,9 +62,19 @@ class Report(Printable):
 
 
 class Comparison(Printable):
-    """Two systems' exact figures, and whether they differ by more than chance.
+    """The result of `compare`. It is false only if `fail_if_worse` is set and A is worse.
 
-    It is false only under `fail_if_worse`, if A is significantly worse than B.
+    Print it to see the report, or use `render` and `to_dict`.
+
+    Attributes:
+        a, b: The exact score of each system, as a `Fraction`.
+        difference: `a - b`.
+        interval: The confidence interval of the difference, as (low, high).
+        p_value: The two-sided p-value of the paired test.
+        is_significant: Whether `p_value` is at most 1 - `level`, which is 0.05 by default.
+        is_a_worse: Whether A is significantly worse than B.
+        notes: The report's notes and warnings.
+        signature: The options as one line. Pass it as `signature` to repeat the run.
     """
 
     def __init__(
@@ -78,7 +98,16 @@ class Comparison(Printable):
 
 
 class StudyReport(Printable):
-    """A study's verdicts. It is false if a claim is not reproduced, or a run could not be read."""
+    """The result of `study`. It is false if a claim fails or a run could not be read.
+
+    Print it to see the report, or use `render` and `to_dict`.
+
+    Attributes:
+        claims: Whether each claim holds, as `claims[run name][claim text]`.
+        errors: A one-line message for each run that could not be read, keyed by its name.
+        is_reproduced: Whether every run was read and every claim holds.
+        notes: The notes and warnings of all runs.
+    """
 
     def __init__(self, result: "StudyResult") -> None:
         from f1spec.audit.studies.pages import notes_of
@@ -109,7 +138,13 @@ def _values(averages: "Averages") -> dict[str, dict[str, Score]]:
 
 @dataclass(frozen=True, repr=False)
 class Verification:
-    """How a record differs from what its files give. It is true if it does not."""
+    """The result of `verify`. It is true if the record matches its files.
+
+    Attributes:
+        record: The path of the record.
+        differences: A line for each file hash or value that differs.
+        is_verified: Whether there are no differences.
+    """
 
     record: Path
     differences: list[str]

@@ -36,7 +36,7 @@ class HashedFile(NamedTuple):
 def hashed(
     roles: Sequence[str], files: Sequence[Source], options: AuditOptions
 ) -> list[HashedFile]:
-    """The file of --map, if there is one, comes last."""
+    """The input files with their hashes. The --map file, if there is one, comes last."""
     named = dict(zip(roles, files, strict=True))
     if options.map_file:
         named["map"] = Source(options.map_file)
@@ -49,7 +49,7 @@ class Result:
     inputs: list[HashedFile]
     scored: Scored
     notes: list[str]
-    conventions: list[Convention]  # those on offer to explain a claim
+    conventions: list[Convention]  # the conventions that may explain a claim
     verdicts: list[Verdict]
     slices: Slices
 
@@ -83,7 +83,7 @@ class Result:
 
     @cached_property
     def headline(self) -> tuple[Figure, list[Alternative]]:
-        """The first claim's figure, or else the usual F, and what conventions make of it."""
+        """The first claim's figure, or else the usual F, and its value under each convention."""
         usual = self.scored.averages[self.scored.main_average][self.scored.metrics[-1]]
         main = self.verdicts[0].figure if self.verdicts else usual
         main = usual if main.question.parts else main
@@ -98,12 +98,12 @@ def run(
     only: Collection[str] | None = None,
     given: Mapping[str, Source] | None = None,
 ) -> Result:
-    """A record is run again with `only` the conventions that it names."""
+    """Read, score and judge. To verify a record, `only` lists the conventions that it names."""
     options = signature.options
     if options.level != AuditOptions.level and not options.interval:
-        raise Problem("--level needs --interval.")
+        raise Problem("--level needs --interval.", "Add --interval wilson, or remove --level.")
     if options.cluster and not options.interval:
-        raise Problem("--cluster changes only intervals and tests; add --interval wilson.")
+        raise Problem("--cluster changes only intervals and tests.", "Add --interval wilson.")
     parsed = claims_under(signature, claims)
     rows = read_rows(sources, options, progress, options.pos_label, signature.stops_of)
     (rows,) = with_clusters([with_given(rows, given or {})], options.cluster)
@@ -111,7 +111,7 @@ def run(
     inputs = hashed(ROLES if len(sources) == 2 else ["both"], sources, options)
     slices = slices_of(scored)
     offered = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
-    if signature.is_corrected:  # then floats may err in the verdict itself [FIGURE-FLOAT]
+    if signature.is_corrected:  # the verdict itself allows for float error [FIGURE-FLOAT]
         del offered["float-error"]
     conventions = [offered[n] for n in (offered if only is None else only) if n in offered]
     verdicts = [_judged(claim, scored, slices, conventions) for claim in parsed]
@@ -130,8 +130,9 @@ def claims_under(signature: Signature, texts: Sequence[str]) -> list[Claim]:
 def _judged(claim: Claim, scored: Scored, slices: Slices, conventions: list[Convention]) -> Verdict:
     if claim.is_mean and (claim.slice is not None or not slices):
         raise Problem(
-            f"{claim.where} is a mean. For one over all slices, pass --by COLUMN; for one over "
-            "runs, list their files in a --study; for one over labels, write macro- for mean-."
+            f"{claim.where} is a mean, but there is nothing to average over.",
+            "For a mean over all slices, pass --by COLUMN. For a mean over runs, list their "
+            "files in a --study. For a mean over labels, write macro- instead of mean-.",
         )
     if claim.is_mean:
         return judge_mean(claim, list(slices.values()), conventions)
@@ -143,5 +144,5 @@ def _notes(scored: Scored) -> list[str]:
     if scored.only_predicted:
         notes.append(f"Labels that occur only in the predictions: {listed(scored.only_predicted)}.")
     if absent := [str(label) for label in macro.labels if label not in macro.counts]:
-        notes.append(f"Listed labels that occur on neither side: {listed(absent)}.")
+        notes.append(f"Listed labels that do not occur in the data: {listed(absent)}.")
     return notes

@@ -14,7 +14,7 @@ from f1spec.reading.problems import Problem
 from f1spec.reference import SPEC_VERSION
 from f1spec.text import quoted
 
-# All versions have one form. Version 1 is older than most doubts, so it takes them as notes.
+# All versions have the same syntax. Version 1 predates most doubts, so it treats them as notes.
 VERSION = 3
 _STATED_ALWAYS = ("zero_division", "beta", "draws", "seed")  # so nobody need know their defaults
 _FORM = re.compile(r"f1spec=([0-9]{1,4}),spec=([0-9]{1,4})\.([0-9]{1,4})((?:,[^,]+)*)")
@@ -24,7 +24,7 @@ class Signature(NamedTuple):
     options: AuditOptions
     version: int = VERSION
     spec_version: str = SPEC_VERSION
-    is_of_a_record: bool = False  # then no doubt or choice stops the run, so it outlives new checks
+    is_of_a_record: bool = False  # if so, doubts never stop the run, so new checks cannot break it
 
     @property
     def is_corrected(self) -> bool:
@@ -38,7 +38,7 @@ class Signature(NamedTuple):
 
     @property
     def shown(self) -> AuditOptions:
-        """The options, with the name of the map and not the folder that it lies in."""
+        """The options, with only the file name of the map and not its folder."""
         path = self.options.map_file
         return replace(self.options, map=path.name) if path else self.options
 
@@ -60,16 +60,20 @@ class Signature(NamedTuple):
 
 
 def read_signature(text: str, model: type[AuditOptions] = AuditOptions) -> Signature:
-    """Values stay as they are written, since a record states them beside its signature."""
+    """Parse a signature. Values are not normalised, since a record repeats them as written."""
     form = _FORM.fullmatch("".join(text.split()))  # a page may have wrapped the line
     if form is None:
         example = Signature(AuditOptions())
-        raise Problem(f"{quoted(text)} is no signature; one begins like {example}")
+        raise Problem(
+            f"{quoted(text)} is not a valid signature.",
+            f"Copy the whole signature from a report. It looks like {example}",
+        )
     major, minor = map(int, SPEC_VERSION.split("."))
     if not 1 <= int(form[1]) <= VERSION or int(form[2]) != major or int(form[3]) > minor:
         raise Problem(
-            f"the signature has version {form[1]} and names specification {form[2]}.{form[3]}; "
-            f"this f1spec has {VERSION} and {SPEC_VERSION}. Install the f1spec that wrote it."
+            f"The signature has version {form[1]} and names specification {form[2]}.{form[3]}, "
+            f"but this f1spec has {VERSION} and {SPEC_VERSION}.",
+            "Install the f1spec that wrote it.",
         )
     known = {key(option.name): option for option in fields(model)}
     values: dict[str, Any] = {}
@@ -77,26 +81,31 @@ def read_signature(text: str, model: type[AuditOptions] = AuditOptions) -> Signa
         name, equals, escaped = part.partition("=")
         option = known.get(name)
         if option is None or bool(equals) == (option.default is False):
-            raise Problem(f"the signature holds {quoted(part)}, which this f1spec does not know.")
+            raise Problem(
+                f"The signature contains {quoted(part)}, which this f1spec does not know."
+            )
         value = unquote(escaped, errors="surrogateescape")  # for AuditOptions to refuse
         if option.default == ():
             values[option.name] = (*values.get(option.name, ()), value)
         elif option.name in values:
-            raise Problem(f"the signature states {name} twice.")
+            raise Problem(f"The signature states {name} twice.")
         else:
             values[option.name] = value if equals else True
     if "seed" in known and "seed" not in values:
-        raise Problem(f"{quoted(text)} is no comparison's signature; one ends in seed=NUMBER.")
+        raise Problem(
+            f"{quoted(text)} is not a comparison's signature.",
+            "Pass a signature from `f1spec compare`, which ends in seed=NUMBER.",
+        )
     signature = Signature(model(**values), int(form[1]), f"{form[2]}.{form[3]}")
     if "cluster" in values and not signature.is_corrected:
-        raise Problem("the signature holds cluster, which is newer than its version.")
+        raise Problem("The signature contains cluster, which is newer than its version.")
     return signature
 
 
 def signature_from(
     given: Mapping[str, object], text: str | None, model: type[AuditOptions] = AuditOptions
 ) -> Signature:
-    """The signature in `text`, which `given` must agree with; without one, that of `given`."""
+    """The signature in `text`, which `given` must agree with, or else one built from `given`."""
     if text is None:
         return Signature(options_from(given, model=model))
     signature = read_signature(text, model)
@@ -104,5 +113,8 @@ def signature_from(
     beside = {name: x for name, x in given.items() if x is not None and x is not False}
     both = options_from(stated | beside, model=model)
     if Signature(both).shown != Signature(options_from(stated, model=model)).shown:
-        raise Problem("--signature states every option, and another given here differs from it.")
+        raise Problem(
+            "--signature sets every option, and another option given here differs from it.",
+            "Remove the other option, or remove --signature.",
+        )
     return signature.with_map(both.map_file) if both.map_file else signature

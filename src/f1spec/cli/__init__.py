@@ -1,4 +1,4 @@
-"""The `f1spec` command. Exit status: 0 agrees, 1 a finding, 2 could not run."""
+"""The `f1spec` command. Exit status: 0 on success, 1 if a check fails, 2 if it cannot run."""
 
 import gc
 import io
@@ -20,13 +20,13 @@ from f1spec.reference import SPEC_VERSION
 
 @contextmanager
 def _output_may_fail() -> Iterator[None]:
-    """A full disk or a closed pipe is status 2, where the default of 1 would mean a finding."""
+    """Exit with 2 on a full disk or a closed pipe, since the default of 1 means a failed check."""
     try:
         yield
     except OSError as error:
         with suppress(OSError):
             cause = error.strerror or error
-            typer.echo(f"f1spec: cannot write the output: {cause}.", err=True)
+            typer.echo(f"f1spec: Cannot write the output: {cause}.", err=True)
         for stream in (sys.stdout, sys.stderr):  # or Python would try to flush them again at exit
             with suppress(OSError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -71,27 +71,29 @@ def _print_version(wanted: bool) -> None:
 def _root(
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Print versions."),
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
     ] = False,
 ) -> None:
-    """Exact precision, recall and F1, and the means to hold other results to them.
+    """Compute precision, recall and F1 exactly, and check code or reported figures against them.
 
-    Exit status: 0 agrees, 1 a finding, 2 could not run.
+    Exit status: 0 on success, 1 if a check fails, 2 if the command could not run.
     """
 
 
 def main() -> None:
     if sys.stdout is None:
-        typer.echo("f1spec: cannot write the output: standard output is closed.", err=True)
+        typer.echo("f1spec: Cannot write the output: standard output is closed.", err=True)
         sys.exit(2)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a terminal may lack a name's characters
+        if isinstance(stream, io.TextIOWrapper):  # a terminal may not support every character
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000)  # by default, a fifth of a run goes to looking for garbage
+    gc.set_threshold(100_000)  # by default, garbage collection takes a fifth of a run
     try:
         app(prog_name="f1spec")
-    except Exception:  # a fault of ours is no finding either
+    except Exception:  # a bug in f1spec must not look like a failed check
         traceback.print_exc()
         sys.exit(2)
     finally:
-        gc.freeze()  # or Python would look through every module again as it exits
+        gc.freeze()  # skip the garbage collection at exit

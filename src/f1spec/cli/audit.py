@@ -8,13 +8,16 @@ import typer
 from f1spec.audit import api
 from f1spec.audit.arguments import Keywords
 from f1spec.cli import scoring
-from f1spec.cli.common import Format, could_not_run
+from f1spec.cli.common import Format, could_not_run, stop_with
 from f1spec.reading.options import key
 from f1spec.text import printable
 
-_FILES = "Two files, or one that holds both. Not with --study."
-_CLAIM = "A figure as printed, such as macro-f1=77.12% or 'f1[AF]=0.870'; may be repeated."
-_STUDY = "A TOML file that lists many runs, with their files, options and claims."
+_FILES = "A gold file and a predictions file, or one file with both. Omit with --study."
+_CLAIM = (
+    "A figure to check, exactly as it was printed, such as macro-f1=77.12% or 'f1[AF]=0.870', or "
+    "a minimum such as 'macro-f1>=0.70'. Can be repeated."
+)
+_STUDY = "Audit many runs at once, from a TOML file that lists their files, options and claims."
 
 
 @scoring.with_options
@@ -31,25 +34,37 @@ def audit(
     signature: scoring.SignatureFlag = None,
     **flags: Unpack[Keywords],
 ) -> None:
-    """Say whether the files reproduce each reported figure, and if not, what would."""
+    """Check a reported figure against the predictions.
+
+    If a figure is not reproduced, f1spec tries other ways to compute it and shows any that match.
+
+    Exit status: 0 if every claim holds, 1 if one does not, 2 on bad input.
+    """
     if study is not None:
         beside = {**flags, "claim": claim, "title": title, "source": source, "signature": signature}
         given = [f"--{key(name)}" for name, x in beside.items() if x not in (None, False, [])]
         if given := [*map(printable, files or []), *given]:
             could_not_run(
-                f"--study goes only with --format and --record; put {', '.join(given)} in the "
-                "study file."
+                "--study can only be combined with --format and --record.",
+                f"Put {', '.join(given)} in the study file.",
             )
         with scoring.running():
             runs = api.study(study, record=record)
         scoring.show(runs, form)
         if runs.errors:
-            could_not_run("\n".join(f"{printable(name)}: {x}" for name, x in runs.errors.items()))
+            errors = (f"Run {printable(name)}: {error}" for name, error in runs.errors.items())
+            stop_with("\nf1spec: ".join(errors))
         raise typer.Exit(0 if runs else 1)
     if not files:
-        could_not_run("name the files GOLD [PREDICTIONS], or give --study FILE.")
+        could_not_run(
+            "No files were given.", "Name the files as GOLD [PREDICTIONS], or pass --study FILE."
+        )
     if not claim:
-        could_not_run("give each reported figure with --claim, such as --claim macro-f1=77.12%.")
+        could_not_run(
+            "There is no claim to check.",
+            "Pass each reported figure with --claim, such as --claim macro-f1=77.12%. To get "
+            "only the scores, run `f1spec score`.",
+        )
     paths = scoring.gold_and_predictions(files)
     with scoring.running():
         report = api.audit(

@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""Output formats and error reporting for all commands."""
 
 from enum import StrEnum
 from typing import NoReturn

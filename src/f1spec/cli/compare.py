@@ -10,11 +10,14 @@ from f1spec.audit.comparison.options import CompareOptions
 from f1spec.cli import scoring
 from f1spec.cli.common import Format, could_not_run
 
-_FILES = "The gold file, and each system's predictions. With --pred-column twice, fewer files."
-_METRIC = "The figure to compare, named as in a claim: macro-f1, accuracy, 'f1[AF]'."
-_FAIL = "Exit with 1 if A is significantly worse than B."
-_DRAWS = f"The swaps that the test draws; at least 100. (default: {CompareOptions.draws})"
-_SEED = f"Fixes the draws. (default: {CompareOptions.seed})"
+_FILES = (
+    "The gold file and the predictions of systems A and B. If both systems are columns of one "
+    "file, pass --pred-column twice instead."
+)
+_METRIC = "The metric to compare, such as macro-f1, accuracy or 'f1[AF]'. Required."
+_FAIL = "Exit with status 1 if A is significantly worse than B."
+_DRAWS = f"The number of random permutations, at least 100. (default: {CompareOptions.draws})"
+_SEED = f"The random seed for the permutations. (default: {CompareOptions.seed})"
 
 
 @scoring.with_options
@@ -32,9 +35,15 @@ def compare(
     signature: scoring.SignatureFlag = None,
     **flags: Unpack[Keywords],
 ) -> None:
-    """Say whether two systems differ by more than chance."""
+    """Test whether two systems differ by more than chance.
+
+    Runs a paired permutation test, and gives a confidence interval for the difference.
+    """
     if len(files) > 3:
-        could_not_run("give a gold file, and a file of predictions for each of two systems.")
+        could_not_run(
+            "Too many files were given.",
+            "Pass a gold file, and a predictions file for each of two systems.",
+        )
     with scoring.running():
         comparison = api.compare(
             *files,

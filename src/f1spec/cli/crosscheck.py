@@ -12,25 +12,37 @@ from f1spec.cli.scoring import running
 def crosscheck(
     figures: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=FIGURE]...", help="As printed, such as f1=0.780."),
+        typer.Argument(
+            metavar="[NAME=FIGURE]...", help="Figures exactly as printed, such as f1=0.780."
+        ),
     ] = None,
     rows: Annotated[
-        int | None, typer.Option(metavar="N", help="How many rows were scored.")
+        int | None, typer.Option(metavar="N", help="The number of rows in the test set.")
     ] = None,
     positives: Annotated[
-        int | None, typer.Option(metavar="N", help="How many of them are positive in the gold.")
+        int | None,
+        typer.Option(metavar="N", help="The number of rows whose gold label is positive."),
     ] = None,
     report: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A classification report; - is standard input."),
+        typer.Option(
+            metavar="FILE",
+            help=(
+                "Check a classification report from scikit-learn or seqeval. Use - for standard "
+                "input."
+            ),
+        ),
     ] = None,
-    format: Annotated[Format, typer.Option(help="How to print the result.")] = Format.TEXT,
+    format: Annotated[Format, typer.Option(help="The output format.")] = Format.TEXT,
 ) -> None:
-    """Say whether printed figures can be true together, without their files.
+    """Check whether reported figures can all be true.
 
-    Exit status: 1 if they are impossible under every reading, 2 on bad input, and otherwise 0.
+    No data is needed. Example: f1spec crosscheck precision=62.7 recall=84.4 f1=81.9
+
+    Exit status: 1 if the figures are impossible under every reading (as one table of counts, and as
+    a mean), 2 on bad input, and otherwise 0.
     """
-    from f1spec.crosscheck import api  # here, so that the other commands start sooner
+    from f1spec.crosscheck import api  # here, so that the other commands start faster
 
     with running():
         result = api.crosscheck(figures or None, rows=rows, positives=positives, report=report)

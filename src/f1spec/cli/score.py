@@ -9,7 +9,7 @@ from f1spec.audit.arguments import Keywords
 from f1spec.cli import scoring
 from f1spec.cli.common import Format
 
-_FILES = "Two files, or one that holds both."
+_FILES = "A gold file and a predictions file, or one file with both."
 
 
 @scoring.with_options
@@ -24,7 +24,7 @@ def score(
     signature: scoring.SignatureFlag = None,
     **flags: Unpack[Keywords],
 ) -> None:
-    """Score a file of predictions against gold labels, exactly."""
+    """Compute exact precision, recall and F1 from label files."""
     paths = scoring.gold_and_predictions(files)
     with scoring.running():
         report = api.score(

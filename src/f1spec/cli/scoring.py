@@ -1,4 +1,4 @@
-"""What `score`, `audit`, `compare` and `verify` share."""
+"""Options, progress and error handling shared by the commands that read files."""
 
 import inspect
 import math
@@ -17,6 +17,7 @@ import typer
 from typer.core import TyperCommand
 
 from f1spec.audit.api import PROGRESS, DoubtWarning, MissingExtra
+from f1spec.audit.arguments import file_problem
 from f1spec.audit.comparison.options import DRAWING
 from f1spec.audit.options import OPTIONS
 from f1spec.audit.reports import Comparison, Report, StudyReport
@@ -28,17 +29,24 @@ from f1spec.text import printable
 
 PROGRESS_EVERY = 2.0  # seconds
 
-FormatFlag = Annotated[Format, typer.Option("--format", help="The form of the report.")]
+FormatFlag = Annotated[Format, typer.Option("--format", help="The output format.")]
 Record = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write a record for `f1spec verify`.")
+    Path | None,
+    typer.Option(metavar="FILE", help="Save a record that `f1spec verify` can check later."),
 ]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the report.")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="A title to show in the report.")]
 SourceFlag = Annotated[
     str | None,
-    typer.Option(metavar="TEXT", help="Where the claims come from, to show in the report."),
+    typer.Option(
+        metavar="TEXT", help="Where the claims come from, such as a paper. Shown in the report."
+    ),
 ]
 SignatureFlag = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Take the options from a signature.")
+    str | None,
+    typer.Option(
+        metavar="TEXT",
+        help="Reuse the options of an earlier run: paste the signature that its report shows.",
+    ),
 ]
 
 
@@ -46,7 +54,7 @@ _USUAL = ("true_column", "pred_column", "id", "labels", "pos_label", "threshold"
 _GROUPS = {  # each begins at this field of `AuditOptions`
     "labels": "Labels and figures",
     "true_column": "Columns and rows",
-    "cells": "What the cells hold",
+    "cells": "What the cells contain",
     "missing": "Rows and labels that do not match",
     "header": "File formats",
 }
@@ -84,7 +92,7 @@ def _flag(option: Field[object], group: str | None) -> inspect.Parameter:
 
 
 class ScoringCommand(TyperCommand):
-    """It shows its options in groups, and takes several labels after one --labels."""
+    """A command that groups its options in --help, and accepts several labels after --labels."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         for heading, rows in self.help_groups(ctx).items():
@@ -108,7 +116,7 @@ class ScoringCommand(TyperCommand):
 
 
 def _further_labels(args: Sequence[str], with_value: Set[str], file_count: int | None) -> list[int]:
-    """The places of b and c in `--labels a b c`. Any files that are still needed end that list."""
+    """The positions of b and c in `--labels a b c`, without any trailing words that are files."""
     flags, files, listed = [""], list[int](), list[int]()
     words = enumerate(args)
     for i, word in words:
@@ -130,7 +138,7 @@ def _further_labels(args: Sequence[str], with_value: Set[str], file_count: int |
 
 
 def _likeness_to_a_file(word: str) -> int:
-    """2 for a.csv, which is hardly a label; 1 for data/a and a.out, which may be; 0 for a."""
+    """How much a word looks like a file: 2 for a.csv, 1 for data/a or a.out, and 0 for a."""
     if word == "-" or word.startswith(("/", "./", "../")) or format_named(Path(word)):
         return 2
     return int("/" in word or Path(word).suffix[1:].isalpha())
@@ -156,16 +164,19 @@ def running() -> Iterator[None]:
     except (Problem, MissingExtra) as error:
         stop_with(str(error))
     except OSError as error:
-        could_not_run(printable(f"{error.filename or 'a file'}: {error.strerror or error}."))
+        stop_with(str(file_problem(error)))
     except MemoryError:
-        could_not_run("there is not enough memory for these files.")
+        could_not_run("There is not enough memory for these files.")
     finally:
         PROGRESS.reset(token)
 
 
 def gold_and_predictions(files: Sequence[str]) -> tuple[str, str | None]:
     if len(files) > 2:
-        could_not_run("give a gold file and a file of predictions, or one file that holds both.")
+        could_not_run(
+            "Too many files were given.",
+            "Pass a gold file and a predictions file, or one file with both.",
+        )
     return files[0], files[1] if files[1:] else None
 
 

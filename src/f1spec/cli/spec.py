@@ -12,9 +12,11 @@ from f1spec.spec import clauses
 
 
 def spec(
-    clause: Annotated[str | None, typer.Argument(help="A clause id, such as AVG-MACRO.")] = None,
+    clause: Annotated[
+        str | None, typer.Argument(help="A clause id, such as AVG-MACRO. Omit it to list them all.")
+    ] = None,
 ) -> None:
-    """Print the index of clauses, or one clause with its citation."""
+    """List the rules of the specification, or print one."""
     known = clauses()
     if clause is None:
         typer.echo(f"f1spec specification {SPEC_VERSION}")
@@ -29,7 +31,9 @@ def spec(
             wanted, known
         )
         hint = f"Did you mean {' or '.join(near[:3])}? " if near else ""
-        could_not_run(f"there is no clause {clause!r}. {hint}`f1spec spec` lists them all.")
+        could_not_run(
+            f"There is no clause {clause!r}.", f"{hint}Run `f1spec spec` to list them all."
+        )
     found = known[wanted]
     typer.echo(f"{found.id}\n\n{found.text}\n")
     typer.echo(f"Cite as: {found.citation} (spec/{found.page}, text sha256 {found.digest[:12]}).")

@@ -10,19 +10,25 @@ from f1spec.cli.common import could_not_run
 
 
 def vectors(
-    suite: Annotated[Suite, typer.Option(help="Whose vectors to write.")] = Suite.ALL,
+    suite: Annotated[Suite, typer.Option(help="The suite of test cases to print.")] = Suite.ALL,
     schema: Annotated[
-        bool, typer.Option("--schema", help="Write their JSON Schema in their place.")
+        bool, typer.Option("--schema", help="Print the JSON Schema of the cases instead.")
     ] = False,
     spans: Annotated[
-        bool, typer.Option("--spans", help="Write the vectors on spans in their place.")
+        bool, typer.Option("--spans", help="Print the entity-level test cases instead.")
     ] = False,
 ) -> None:
-    """Write the kit's fixed cases, with exact results, as JSON for tests in any language."""
+    """Print test cases and their exact results as JSON.
+
+    Use them to test an implementation in any language.
+    """
     from f1spec.conformance.suites import vectors as kit
 
     if spans and (schema or suite != Suite.ALL):
-        could_not_run("the vectors on spans have no suites and no schema; pass --spans alone.")
+        could_not_run(
+            "The entity-level test cases have no suites and no schema.",
+            "Pass --spans without --suite or --schema.",
+        )
     if spans:
         typer.echo((kit.DATA / "spans.json").read_text(encoding="utf-8"), nl=False)
     elif schema:

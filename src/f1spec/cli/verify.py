@@ -10,12 +10,18 @@ from f1spec.cli.scoring import running
 
 
 def verify(
-    record: Annotated[Path, typer.Argument(help="A file that --record wrote.")],
+    record: Annotated[Path, typer.Argument(help="A record written by --record.")],
     files: Annotated[
-        list[Path] | None, typer.Argument(help="Its files, if they did not move with it.")
+        list[Path] | None,
+        typer.Argument(help="The data files in their original order, if they have moved."),
     ] = None,
 ) -> None:
-    """Recompute a record from its files, and say what differs."""
+    """Check that a saved record still matches its files.
+
+    Recomputes every value in the record, and lists any differences.
+
+    Exit status: 0 if it is verified, 1 if it is not, 2 on bad input.
+    """
     with running():
         verification = api.verify(record, *files or [])
     typer.echo(verification)

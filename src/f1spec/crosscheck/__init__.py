@@ -1,4 +1,8 @@
-"""Whether printed figures can be true together: counts that give them, or why there are none."""
+"""Check whether reported figures can all be true, without the data.
+
+Call this package like a function: `f1spec.crosscheck("precision=62.7", "recall=84.4", "f1=81.9")`.
+See `crosscheck` for the arguments.
+"""
 
 import sys
 from types import ModuleType

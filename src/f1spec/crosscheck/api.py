@@ -28,14 +28,25 @@ def crosscheck(
     positives: SupportsIndex | None = None,
     report: str | os.PathLike[str] | None = None,
 ) -> Crosscheck:
-    """Whether figures such as "f1=0.780", or those of a classification report, can all be true.
+    """Check whether reported figures can all be true, like `f1spec crosscheck`.
 
-    `report` is a path or the report's text. Bad input raises `ValueError`.
+    Args:
+        figures, *more: Figures exactly as printed, such as "f1=0.780". Each argument is a string, a
+            list of strings, or a mapping such as {"f1": "0.780"}.
+        rows: The number of rows in the test set, if known.
+        positives: The number of rows whose gold label is positive, if known.
+        report: A classification report from scikit-learn or seqeval, as a path or as text. Pass it
+            instead of the other arguments.
+
+    Returns a `Crosscheck`, which is false if the figures are impossible. Raises `ValueError` on bad
+    input.
     """
     given = [each for each in (figures, *more) if each is not None]
     if report is not None:
         if given or rows is not None or positives is not None:
-            raise Problem("a report has its own figures, rows and positives; give it by itself.")
+            raise Problem(
+                "A report has its own figures, rows and positives.", "Pass the report by itself."
+            )
         reports = {each.number: judge_report(each) for each in read_reports(*_text_of(report))}
         worst = min(
             reports.values(),
@@ -43,7 +54,10 @@ def crosscheck(
         )
         return Crosscheck(worst, reports)
     if not given:
-        raise Problem("give figures, such as precision=0.80 recall=0.67 f1=0.73, or a report.")
+        raise Problem(
+            "There are no figures to check.",
+            "Pass figures, such as precision=0.80 recall=0.67 f1=0.73, or a report with --report.",
+        )
     n, p = _whole("rows", rows, 1), _whole("positives", positives, 0)
     if n is not None and p is not None and p > n:
         raise Problem(f"positives is {p:,}, which is more than the {n:,} rows.")
@@ -55,25 +69,29 @@ def _whole(name: str, value: object, least: int) -> int | None:
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, Integral):
-        raise Problem(f"{name} is {value!r:.60}; give a whole number.")
+        raise Problem(f"{name} is {value!r:.60}.", "Pass a whole number.")
     if not least <= int(value) <= MAX_ROWS:
-        raise Problem(f"{name} must lie between {least} and 10^18.")
+        raise Problem(f"{name} must be between {least} and 10^18.")
     return int(value)
 
 
 def _text_of(report: object) -> tuple[str, str]:
-    """The text, and what messages call it."""
+    """The report's text, and its name for error messages."""
     if isinstance(report, str) and ("\n" in report or "f1-score " in report):
         return report, "the report"
     if not isinstance(report, str | os.PathLike):
-        raise Problem(f"report is {report!r:.60}; give a path, or the report as text.")
+        raise Problem(f"report is {report!r:.60}.", "Pass a path, or the report as text.")
     path = os.fspath(report)
     where = "standard input" if path == "-" else printable(path, 200)
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise Problem(f"{where}: cannot read it: {error.strerror}.") from None
+        raise Problem(f"Cannot read the report: {error.strerror}.", place=where) from None
     if len(content) > MAX_BYTES:
-        raise Problem(f"{where} is over the limit of {MAX_BYTES:,} bytes; cut out the report.")
+        raise Problem(
+            f"The input is over the limit of {MAX_BYTES:,} bytes.",
+            "Copy just the report into a smaller file.",
+            where,
+        )
     return content.decode(json.detect_encoding(content), errors="replace"), where

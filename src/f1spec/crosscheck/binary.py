@@ -59,7 +59,7 @@ def find_table(
 def _sizes_to_try(
     near: Table, rows: int | None, positives: int | None
 ) -> Iterator[tuple[int, int]]:
-    """Balanced accuracy is linear only once the rows and the positives are fixed."""
+    """Pairs of rows and positives to try. Balanced accuracy is linear only once both are fixed."""
     likely = [(sum(near) * 10**i, (near.tp + near.fn) * 10**i) for i in range(7)]
     every = (
         (n, p)

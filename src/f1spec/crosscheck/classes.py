@@ -52,7 +52,7 @@ class Class:
         return [row for figure, forms in pairs for row in figure.inequalities(*forms)]
 
     def narrowed(self, box: Box) -> Box | None:
-        """Without edges that the figures rule out."""
+        """The box without the edges that the figures rule out, or None if nothing is left."""
         (tp_low, fp_high), (tp_high, fp_low) = box
         for c, a, b in self.system * (1 if tp_low == tp_high else 2):
             spare = c + max(a * tp_low, a * tp_high) + max(b * fp_low, b * fp_high)
@@ -73,7 +73,7 @@ class Class:
         return Box((tp_low, fp_high), (tp_high, fp_low)) if fp_low <= fp_high else None
 
     def scores(self, point: Point) -> list[int]:
-        """Rounded down. A nan has no weight in a mean, so any number serves for it."""
+        """The scores at a point, rounded down. Any value works for a nan, which has no weight."""
         tp, fp = point
         filled = _ONE * (self.fill == 1)
         return [
@@ -106,7 +106,7 @@ class _Mean(NamedTuple):
 
 
 class Search:
-    """For counts that give a whole report, under one value of 0/0. [CROSS-REPORT]"""
+    """A search for counts that give a whole report, under one value of 0/0. [CROSS-REPORT]"""
 
     def __init__(
         self, classes: Sequence[Class], averages: Sequence[Condition], is_matrix: bool
@@ -129,7 +129,7 @@ class Search:
             yield _Mean(figure, column, weights, *_window(figure, sum(weights)), sum(weights))
 
     def run(self, start: Sequence[Point]) -> list[Point] | None:
-        """`start` gives each class its own figures. It may raise `OutOfSteps`."""
+        """Search from `start`, which satisfies each class's own figures. May raise `OutOfSteps`."""
         for splits, found in enumerate(self._split(Budget(STEPS))):
             if splits == _SPLITS_FIRST and not found:
                 found = self._descend(list(start))
@@ -196,7 +196,7 @@ class Search:
                 yield None
 
     def _descend(self, points: list[Point]) -> list[Point] | None:
-        """Moves one class at a time, and weighs more whatever stays unmet. It proves nothing."""
+        """Local search, one class at a time, favouring unmet conditions. It cannot refute."""
         draw = random.Random(0).random  # the one method whose numbers are the same in every Python
         scores = [each.scores(x) for each, x in zip(self.classes, points, strict=True)]
         sums = [dot(mean.weights, (x[mean.column] for x in scores)) for mean in self.means]

@@ -60,7 +60,7 @@ class Condition:
         return self.claim.is_met_by(value, self.slack)
 
     def inequalities(self, top: Vector, bottom: Vector) -> list[Inequality]:
-        """For the figure top / bottom, where both are linear. Without a bound, 0/0 meets them."""
+        """The inequalities for the linear ratio top / bottom. Without a bound, 0/0 meets them."""
         if self.is_nan:
             return [tuple(-x for x in bottom)]
         rows = []
@@ -72,12 +72,12 @@ class Condition:
 
     @cached_property
     def fills(self) -> list[Score]:
-        """The values of 0/0 that it allows."""
+        """The values of 0/0 that the figure allows."""
         return list(filter(self.allows, FILLS))
 
     @cached_property
     def forms(self) -> tuple[Vector, Vector]:
-        """Its numerator and denominator. Balanced accuracy has these only with one gold class."""
+        """The figure's numerator and denominator. For balanced accuracy, one gold class only."""
         if self.claim.metric in ACCURACIES:
             return (0, 1, 0, 0, 1), ROWS
         cells: list[Counts[Exact]] = [Counts(*cell[1:4]) for cell in CELLS]
@@ -87,7 +87,7 @@ class Condition:
         return (0, *(x.numerator for x in ratios)), (0, *(x.denominator for x in ratios))
 
     def is_given_by(self, labels: Sequence[Counts[Exact]], fill: Score) -> bool:
-        """By the oracle's score of these labels. If there is no average, they are pooled."""
+        """Whether the oracle's score of these counts matches. With no average, they are pooled."""
         question = replace(
             self._formula,
             average=self.claim.average or "micro",

@@ -28,15 +28,20 @@ _TERMS = 100  # taken for the float error of a mean whose length is not known
 
 def judge_figures(texts: Sequence[str], rows: int | None, positives: int | None) -> Readings:
     if len(texts) > MAX_FIGURES:
-        raise Problem(f"{len(texts):,} figures are over the limit of {MAX_FIGURES} for one result.")
-    claims = [read_claim(text, f"the figure {quoted(text)}") for text in texts]
+        raise Problem(
+            f"There are {len(texts):,} figures, over the limit of {MAX_FIGURES} for one result.",
+            "Check each result by itself.",
+        )
+    claims = [read_claim(text, f"The figure {quoted(text)}") for text in texts]
     _check(claims)
     readings = _readings(claims, rows, positives)
     small = [x for x in claims if not x.is_percent and x.printed.units]
     if is_impossible(readings) and small and any(x.is_percent for x in claims):
         in_percent = [_as_percent(x) if x in small else x for x in claims]
         if not is_impossible(_readings(in_percent, rows, positives)):
-            raise Problem(f"{small[0].where} may be a percentage, as others are; if so, add %.")
+            raise Problem(
+                f"{small[0].where} may be a percentage, like the others.", "If it is, add %."
+            )
     return readings
 
 
@@ -48,20 +53,24 @@ def _check(claims: Sequence[Claim]) -> None:
     seen: dict[object, Claim] = {}
     for claim in claims:
         if claim.slice is not None:
-            raise Problem(f"{claim.where} names a slice. Check each slice by itself, without @.")
+            raise Problem(f"{claim.where} names a slice.", "Check each slice by itself, without @.")
         if claim.metric in ("fbeta", "f-beta") or re.fullmatch("0[0-9]*|0[.,]0*", claim.beta or ""):
-            raise Problem(f"{claim.where} needs a beta above 0 in its name, as in f0.5 or f2.")
+            raise Problem(
+                f"{claim.where} needs a beta above 0 in its name.", "Write it like f0.5 or f2."
+            )
         if len(claim.beta or "") > 20:
-            raise Problem(f"{claim.where} has a beta of over 20 digits; shorten it.")
+            raise Problem(f"{claim.where} has a beta of over 20 digits.", "Shorten it.")
         if claim.metric in ACCURACIES and (claim.average or claim.label is not None):
-            raise Problem(f"{claim.where} takes no average and no label; write {claim.metric}=.")
+            raise Problem(
+                f"{claim.where} takes no average and no label.", f"Write {claim.metric}=FIGURE."
+            )
         first = seen.setdefault((_scope(claim), claim.metric, claim.bound), claim)
         if first.printed != claim.printed:
-            raise Problem(f"{claim.where} repeats {quoted(first.text)}; give each name once.")
+            raise Problem(f"{claim.where} repeats {quoted(first.text)}.", "Give each name once.")
 
 
 def _scope(claim: Claim) -> tuple[bool, str | None, str | None]:
-    """Only figures of one scope come from the same counts."""
+    """The key that is shared by figures that come from the same counts."""
     return claim.is_mean, None if claim.average == "binary" else claim.average, claim.label
 
 
@@ -79,7 +88,7 @@ def _readings(claims: Sequence[Claim], rows: int | None, positives: int | None) 
             found.append(_as_table(group, rows, own, is_loose))
         if len(found) == 1:
             return found[0]
-        apart = "Figures of different averages or labels were checked apart. None was refuted."
+        apart = "Each average or label was checked separately, and none was refuted."
         return next((x for x in found if x.verdict == "impossible"), Judgement("undecided", apart))
 
     return {**table_readings(as_table), "mean": _as_mean(groups)}
@@ -92,9 +101,12 @@ def _as_mean(groups: Sequence[Sequence[Claim]]) -> Judgement:
     if strict := why(False):
         if why(True):
             return Judgement("impossible", strict)
-        return Judgement("not-refuted", f"But only if truncated or rounded twice. {strict}")
+        return Judgement(
+            "not-refuted", f"But only if the figures were truncated or rounded twice. {strict}"
+        )
     return Judgement(
-        "not-refuted", "Only the bounds that precision and recall put on F were tested."
+        "not-refuted",
+        "The only test was that F is within the range that precision and recall allow.",
     )
 
 
@@ -109,7 +121,9 @@ def _as_table(
     if is_mean or average not in (None, "micro"):
         if why := _against_mean(claims, is_loose):
             return Judgement("impossible", why)
-        return Judgement("undecided", "The figures are averages, so no counts were sought.")
+        return Judgement(
+            "undecided", "The figures are averages, so f1spec did not search for counts."
+        )
     if average == "micro":  # each row counts once for each label
         rows = positives = None
     figures = [Condition(x, is_loose=is_loose) for x in claims]
@@ -122,11 +136,11 @@ def _as_table(
     table, fill = found
     has_fill = any(not dot(each.forms[1], (1, *table)) for each in figures)
     reason = "These counts give every figure" + f", if 0/0 is {fill}" * has_fill
-    return Judgement("consistent", f"{reason}. Others may too.", table._asdict())
+    return Judgement("consistent", f"{reason}. Other counts may too.", table._asdict())
 
 
 def why_no_table(figures: Sequence[Condition], rows: int | None, positives: int | None) -> str:
-    """It names only the figures that the contradiction needs."""
+    """Explain why no table exists, naming only the figures that contradict each other."""
     if why := refutation(figures, is_mean=False):
         return why
     for figure in reversed(figures):

@@ -1,4 +1,4 @@
-"""What precision and recall allow of F, in one table and in any mean. [CROSS-MEAN]"""
+"""The range of F that precision and recall allow, in one table and in any mean. [CROSS-MEAN]"""
 
 import math
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def refutation(figures: Sequence[Condition], *, is_mean: bool = True) -> str | N
     for a, b in combinations(usable, 2):
         is_same = (a.claim.name.metric, a.beta_squared) == (b.claim.name.metric, b.beta_squared)
         if is_same and max(a.window[0], b.window[0]) > min(a.window[1], b.window[1]):
-            return f"{named([a, b])} are of the same score, and no value meets both."
+            return f"{named([a, b])} are the same score, and no value matches both."
     precisions, recalls, f_scores = (
         [each for each in usable if each.claim.name.metric == metric]
         for metric in ("precision", "recall", "f-score")

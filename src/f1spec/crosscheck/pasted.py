@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from f1spec.reading.problems import MAX_CLASSES, Problem
 from f1spec.reported.claim import Claim, read_claim
+from f1spec.text import quoted
 
 MAX_REPORTS = 1_000
-_LONGEST_LINE = 2_000  # a longer one is no part of a report
+_LONGEST_LINE = 2_000  # a longer line cannot be part of a report
 _METRICS = ("precision", "recall", "f1")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _HEADER = re.compile(r"precision(\W+)recall\W+f1?(?:[-_ ]?(?:score|measure))?\W+support\W*$", re.I)
@@ -38,7 +39,10 @@ class Line(NamedTuple):
         metrics = ["accuracy"] if self.average == "accuracy" else _METRICS
         head = "" if self.average in (None, "accuracy") else f"{self.average}-"
         pairs = zip(metrics, self.scores, strict=True)
-        return [read_claim(f"{head}{name}={x}", f"line {self.number}") for name, x in pairs]
+        try:
+            return [read_claim(f"{head}{name}={x}", f"The score {quoted(x)}") for name, x in pairs]
+        except Problem as error:
+            raise error.at(f"line {self.number}") from None
 
 
 class Report(NamedTuple):
@@ -52,7 +56,7 @@ class Report(NamedTuple):
 
 
 def is_total(line: Line, total: Fraction) -> bool:
-    """Whether its support is this sum, but for the error of adding weights as floats."""
+    """Whether a line's support equals this sum, allowing for float error in added weights."""
     error = 0 if line.support.isdigit() else total / 10**6
     return not line.support or abs(line.size - total) <= error
 
@@ -67,23 +71,39 @@ def read_reports(text: str, where: str) -> list[Report]:
                 continue
             if header := _HEADER.search(part):
                 if number in found:
-                    raise Problem(f"{where}: line {number} has two reports; give each its own.")
+                    raise Problem(
+                        "There are two reports on one line.",
+                        "Put each report on its own line.",
+                        f"{where}, line {number}",
+                    )
                 lines = found[number] = []
                 separators = r"""[\s|;&*"'\\│┃""" + "," * ("," in header[1]) + "]+"
             elif found and (row := _line(number, re.sub(separators, " ", part).strip())):
                 lines.append(row)
     if not found:
         raise Problem(
-            f"{where} has no line that ends in 'precision recall f1-score support'. "
-            "Paste the whole report, with that header."
+            "No line ends in 'precision recall f1-score support'.",
+            "Paste the whole report, including that header.",
+            where,
         )
     if len(found) > MAX_REPORTS:
-        raise Problem(f"{where} has over {MAX_REPORTS:,} reports, which is the limit; split it.")
-    reports = [_report(number, lines) for number, lines in found.items()]
+        raise Problem(
+            f"There are over {MAX_REPORTS:,} reports, which is the limit.", "Split the file.", where
+        )
+    try:
+        reports = [_report(number, lines) for number, lines in found.items()]
+    except Problem as error:
+        raise error.at(where) from None
     if not any(each.classes for each in reports):
-        raise Problem(f"{where} has no class below its header, such as 'cat 0.80 0.67 0.73 6'.")
+        raise Problem(
+            "The report has no class below its header.",
+            "Include the lines of the classes, such as 'cat 0.80 0.67 0.73 6'.",
+            where,
+        )
     if any(len(each.classes) > MAX_CLASSES for each in reports):
-        raise Problem(f"{where} has a report of over {MAX_CLASSES:,} classes, which is the limit.")
+        raise Problem(
+            f"A report has over {MAX_CLASSES:,} classes, which is the limit.", place=where
+        )
     return reports
 
 
@@ -99,13 +119,13 @@ def _line(number: int, text: str) -> Line | None:
 
 
 def _plain(support: str, scores: Sequence[str]) -> str:
-    """A comma sets off thousands, unless the scores have it for a decimal point."""
+    """Normalise a support. A comma separates thousands, unless the scores use decimal commas."""
     is_decimal = "," in "".join(scores) and support.count(",") == 1
     return support.replace(",", "." if is_decimal else "")
 
 
 def _report(number: int, lines: list[Line]) -> Report:
-    """A class may be named like an average, so the supports say where the classes end."""
+    """Split the lines into classes and averages by support, as a class may be named like either."""
     lines = [*map(_as_in_frame, lines, lines[1:]), *lines[-1:]]
     before = [Fraction(0), *accumulate(each.size for each in lines)]
     named = [i for i, each in enumerate(lines) if each.average]
@@ -123,7 +143,7 @@ def _report(number: int, lines: list[Line]) -> Report:
         steps = [b.number - a.number for a, b in pairwise(classes)]
         usual = min(steps, default=1)
         classes = classes[: 1 + len(list(takewhile(usual.__eq__, steps)))]
-    # Whatever stands before the name of an average is a log's prefix, and the classes have it too.
+    # Any text before the name of an average is a log's prefix, and the classes have it too.
     last = next(reversed(summaries.values()), None)
     prefix = len(re.sub("(?i)accuracy$", "", _AVERAGE.sub("", last.name)).split()) if last else 0
     classes = [x._replace(name=" ".join(x.name.split()[prefix:]) or x.name) for x in classes]
@@ -131,7 +151,7 @@ def _report(number: int, lines: list[Line]) -> Report:
 
 
 def _as_in_frame(line: Line, following: Line) -> Line:
-    """A data frame repeats the accuracy in every column, even that of the support."""
+    """Recognise a data frame's accuracy line, which repeats the accuracy in every column."""
     is_repeated = line.name.lower().endswith("accuracy") and line.scores == [line.scores[0]] * 3
     if is_repeated and following.average in ("macro", "weighted"):
         return line._replace(average="accuracy", scores=line.scores[:1], support="")
@@ -139,14 +159,19 @@ def _as_in_frame(line: Line, following: Line) -> Line:
 
 
 def _in_one_unit(report: Report) -> Report:
-    """Among percentages, 0.50 is one too. Among fractions, 1.20 is a fault."""
+    """Read 0.50 as a percentage among percentages, and reject 1.20 among fractions."""
     lines = [*report.classes, *report.summaries]
-    claims = [claim for line in lines for claim in line.claims() if claim.printed.units]
-    large = [claim for claim in claims if claim.is_percent]
+    claims = [(line, claim) for line in lines for claim in line.claims() if claim.printed.units]
+    large = [(line.number, claim.text) for line, claim in claims if claim.is_percent]
     if not large:
         return report
     if 2 * len(large) < len(claims):
-        raise Problem(f"{large[0].where} has {large[0].text}, but the other scores are fractions.")
+        number, text = large[0]
+        raise Problem(
+            f"{text} is a percentage, but the other scores are fractions.",
+            "Check it for a typo.",
+            f"line {number}",
+        )
     lines = [
         line._replace(scores=[re.sub("(?<=[0-9])$", "%", x) for x in line.scores]) for line in lines
     ]

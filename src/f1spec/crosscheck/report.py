@@ -19,7 +19,7 @@ from f1spec.reference import Counts, Exact
 from f1spec.text import quoted
 
 _ADDITIONS = 10**6  # taken for the float error of a sum of weights, since the rows are not known
-_PARTS = 10**12  # into which the least weighted support is cut, far finer than that error
+_PARTS = 10**12  # the smallest weighted support is split into this many parts
 _EARLY_SEQEVAL = (
     "The averages do not follow from the classes. But early seqeval printed this layout, with a "
     "weighted mean as its macro average, and no line for a class that was only predicted."
@@ -42,7 +42,7 @@ def judge_report(report: Report) -> Readings:
 
 
 def _other_layouts(report: Report) -> Iterator[tuple[Report, str]]:
-    """What else the same lines could be."""
+    """Other ways to read the same lines, each with its reason."""
     if [each.average for each in report.summaries] == ["micro", "macro"]:
         weighted = report.summaries[1]._replace(average="weighted")
         yield report._replace(summaries=[weighted]), _EARLY_SEQEVAL
@@ -78,7 +78,7 @@ def _judge(report: Report, is_loose: bool) -> Judgement:
         if not find_table(figures, None, support):
             is_last = not report.summaries and line is report.classes[-1]
             if is_last and find_table(figures, None, None):
-                return Judgement("undecided", f"Line {line.number} may be cut off in its support.")
+                return Judgement("undecided", f"Line {line.number} may have its support cut off.")
             why = why_no_table(figures, None, None if report.is_weighted else support)
             return Judgement("impossible", f"Line {line.number}, class {quoted(line.name)}: {why}")
     summaries = {line.average: _figures(line, report, is_loose) for line in report.summaries}
@@ -91,7 +91,9 @@ def _judge(report: Report, is_loose: bool) -> Judgement:
     averages = [figure for figures in summaries.values() for figure in figures]
     reading = _search(report, list(zip(supports, rows, strict=True)), averages, scale)
     if has_samples and reading.verdict == "consistent":
-        return Judgement("undecided", "Counts give all but the samples average. It is not refuted.")
+        return Judgement(
+            "undecided", "Counts exist for all but the samples average, which is not refuted."
+        )
     return reading
 
 
@@ -167,12 +169,14 @@ def _consistent(
     has_fill = any(not (x.tp + x.fp and x.tp + x.fn) for x in counts)
     averages = ", ".join(str(line.average) for line in report.summaries) or "none"
     reason = "These counts give each class's figures" + f", if 0/0 is {search.fill}" * has_fill
-    return Judgement("consistent", f"{reason}. Averages that they give too: {averages}.", witness)
+    return Judgement("consistent", f"{reason}. They also give these averages: {averages}.", witness)
 
 
 def _matrix(counts: Sequence[Counts[Exact]]) -> list[list[Exact]]:
-    """Lays the errors on a circle by gold class and by predicted class, and turns the second
-    until no class meets itself. [CROSS-MATRIX]
+    """Build a confusion matrix with these counts. [CROSS-MATRIX]
+
+    The errors are laid out on a circle by gold class and by predicted class, and the second layout
+    is rotated until no class overlaps itself.
     """
     gold: list[Exact] = [0, *accumulate(each.fn for each in counts)]
     predicted: list[Exact] = [0, *accumulate(each.fp for each in counts)]

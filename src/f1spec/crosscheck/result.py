@@ -16,7 +16,7 @@ _READINGS = {
 }
 _INNOCENT = [
     "The figures are medians of several runs, or the best of each column.",
-    "They are of different averages, classes, thresholds or sets of rows.",
+    "They come from different averages, classes, thresholds or sets of rows.",
     "The tool leaves a class out of the mean of F when only its precision is 0/0.",
     "A figure was mistyped, or two columns were swapped.",
 ]
@@ -33,7 +33,12 @@ _INNOCENT_OF_REPORT = [
 
 
 class Crosscheck(Printable):
-    """A verdict for each reading. It is false if the figures are impossible under all of them."""
+    """The result of `crosscheck`. It is false if the figures are impossible under every reading.
+
+    A reading is one way in which the figures may have been computed: from one table of counts, or
+    as a mean. Print the result to see the verdict for each, or use `render` and `to_dict`. A true
+    result means that the figures were not refuted, not that they are correct.
+    """
 
     def __init__(self, readings: Readings, reports: Mapping[int, Readings]) -> None:
         self._readings, self._reports = readings, reports  # the second by the line of each header
@@ -74,13 +79,13 @@ class Crosscheck(Printable):
         if innocent := self._innocent():
             yield Quotation("Innocent explanations", innocent)
         elif self._readings["one-table"].verdict == "consistent":
-            yield Paragraph("This shows that the figures can be true, not that they are.")
+            yield Paragraph("This shows that the figures could be true, not that they are correct.")
 
 
 def _banner(readings: Readings) -> Banner:
     verdicts = {name: each.verdict for name, each in readings.items()}
     if is_impossible(readings):
-        ways = "as one table, and as a mean" if "mean" in readings else "as one table"
+        ways = "as one table of counts" + ", and as a mean" * ("mean" in readings)
         return Banner(f"IMPOSSIBLE {ways}.", Mark.BAD)
     if verdicts["one-table"] == "consistent":
         return Banner("CONSISTENT: one table of counts gives these figures.", Mark.GOOD)

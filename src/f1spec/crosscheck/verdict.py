@@ -19,7 +19,7 @@ def is_impossible(readings: Readings) -> bool:
 
 
 def table_readings(judge: Callable[[bool], Judgement]) -> Readings:
-    """`judge` takes whether the figures may be off by one unit. [CROSS-TRUNCATED]"""
+    """Judge strictly and, if impossible, allow figures to be off by one unit. [CROSS-TRUNCATED]"""
     readings = {"one-table": judge(False)}
     if is_impossible(readings) and (loose := judge(True)).verdict != "impossible":
         readings["truncated"] = loose

@@ -28,7 +28,7 @@ _NAMES = [
 ]
 # A label may hold any character, and so may a slice.
 _PARTS = re.compile(r"([^[@]*)(?:\[(.*)\])?\s*(?:@(.*))?", re.DOTALL)
-# The sign is the last one, but the > that closes a slice such as <unk> is none.
+# The sign is the last one, not counting the > that closes a slice such as <unk>.
 _SIDES = re.compile(
     r"(?P<left>(?>@<\w+>(?==)|.)*?)(?P<sign>[<>]=?|[=≥≤])(?P<figure>(?:[^<>=≥≤(]|\((?:[^()]|\([^()]*\))*\))*)",
     re.DOTALL,
@@ -50,7 +50,7 @@ class Claim:
     printed: Printed
     spread: Printed | None
     is_percent: bool
-    where: str  # what messages call it
+    where: str  # how an error message begins, such as "The claim 'f1=0.5'"
 
     @property
     def name(self) -> Name:
@@ -58,23 +58,25 @@ class Claim:
         return OTHER_NAMES.get(self.metric, Name(usual, ""))
 
     def is_met_by(self, value: Score, slack: Fraction = Fraction(0)) -> bool:
-        """A bound allows no slack, and nan meets none. [FIGURE-BOUND]"""
+        """Whether a value meets the claim. Bounds allow no slack and reject nan. [FIGURE-BOUND]"""
         if self.bound:
             return _BOUNDS[self.bound](value, self.printed.value)
         return self.printed.is_met_by(value, slack)
 
     def without_float_error(self) -> "Claim":
-        """As the rules before [FIGURE-FLOAT] have it."""
+        """The claim under the rules before [FIGURE-FLOAT], which allow no float error."""
         spread = self.spread and replace(self.spread, precision=None)
         return replace(self, printed=replace(self.printed, precision=None), spread=spread)
 
 
 def read_claim(text: str, where: str = "") -> Claim:
-    where = where or f"the claim {quoted(text)}"
+    where = where or f"The claim {quoted(text)}"
     sides = _SIDES.fullmatch(text)
     parts = sides and _PARTS.fullmatch(sides["left"].strip())
     if not sides or not parts or not parts[1].strip():
-        raise Problem(f"{where} needs a metric, then = and a figure, such as {_EXAMPLES}.")
+        raise Problem(
+            f"{where} needs a metric, then = and a figure.", f"Write it like {_EXAMPLES}."
+        )
     head, label, part = " ".join(parts[1].split()), parts[2], parts[3]
     for name, others in SPELLINGS.items():
         head = re.sub(
@@ -82,16 +84,18 @@ def read_claim(text: str, where: str = "") -> Claim:
         )
     found = next(filter(None, (name.fullmatch(head) for name in _NAMES)), None)
     if found is None:
-        raise Problem(_unknown(where, head))
+        raise _unknown(where, head)
     average = found.groupdict().get("average")
     if average and label is not None:
-        raise Problem(f"{where} has both an average and a label; keep one, as in {_EXAMPLES}.")
+        raise Problem(f"{where} has both an average and a label.", f"Keep one, as in {_EXAMPLES}.")
     printed, spread, is_percent = read_figures(sides["figure"], where)
     bound = {"=": None, "≥": ">=", "≤": "<="}.get(sides["sign"], sides["sign"])
     if bound and (spread or printed.units is None):
-        raise Problem(f"{where} is a bound, so it takes one number, as in macro-f1>=0.70.")
+        raise Problem(
+            f"{where} is a bound, so it takes one number.", "Write it like macro-f1>=0.70."
+        )
     if spread and not found["mean"]:
-        raise Problem(f"{where} has a spread, so it is a mean: begin it with mean-.")
+        raise Problem(f"{where} has a spread, so it is a mean.", "Begin it with mean-.")
     return Claim(
         text=text,
         metric=found["metric"].lower(),
@@ -108,15 +112,17 @@ def read_claim(text: str, where: str = "") -> Claim:
     )
 
 
-def _unknown(where: str, head: str) -> str:
+def _unknown(where: str, head: str) -> Problem:
     usual = {"mean", "score", "avg", "average", "averaged", *get_args(Average)}
     words = [word for word in re.split("[-_ ]", head) if word.lower() not in usual]
     odd = [word for word in words if not re.fullmatch(_METRIC, word, _FLAGS)]
     if not odd:
-        return f"{where} needs one metric and at most one average, such as {_EXAMPLES}."
+        return Problem(
+            f"{where} needs one metric and at most one average.", f"Write it like {_EXAMPLES}."
+        )
     near = get_close_matches(odd[0].lower(), [*_KNOWN, *get_args(Average)], 1, 0.75)
-    return (
-        f"{where} has the unknown {'metric' if odd == words else 'word'} {quoted('-'.join(odd))}. "
-        + f"Did you mean {''.join(near)}? " * bool(near)
-        + f"The metrics are {', '.join(_KNOWN)}, and the averages {', '.join(get_args(Average))}."
+    return Problem(
+        f"{where} has the unknown {'metric' if odd == words else 'word'} {quoted('-'.join(odd))}.",
+        f"Did you mean {''.join(near)}? " * bool(near)
+        + f"The metrics are {', '.join(_KNOWN)}, and the averages {', '.join(get_args(Average))}.",
     )

@@ -1,4 +1,4 @@
-"""Claims as Python takes them: one text, several, or a mapping."""
+"""Claims as passed from Python: one string, several, or a mapping."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -13,12 +13,13 @@ def claims_from(claims: Claims, name: str = "claims") -> list[str]:
     given = [claims] if is_one else list(claims.values() if isinstance(claims, Mapping) else claims)
     if odd := [each for each in given if not isinstance(each, str)]:
         raise Problem(
-            f"{name} holds {odd[0]!r:.60}. Give each as text, such as 'macro-f1=0.780' or "
-            "{'macro-f1': '0.780'}: a float loses the trailing zeros that say how it was rounded."
+            f"{name} contains {odd[0]!r:.60}, which is not a string. A float loses the trailing "
+            "zeros that show how it was rounded.",
+            "Pass each as text, such as 'macro-f1=0.780' or {'macro-f1': '0.780'}.",
         )
     if not given:
         advice = ", or call score" if name == "claims" else ""
-        raise Problem(f"{name} is empty; give at least one{advice}.")
+        raise Problem(f"{name} is empty.", f"Pass at least one{advice}.")
     if isinstance(claims, Mapping):
         signs = ("" if re.match(r"\s*[<>≥≤]", figure) else "=" for figure in map(str, given))
         return [f"{key}{sign}{x}" for key, sign, x in zip(claims, signs, given, strict=True)]

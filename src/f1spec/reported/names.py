@@ -1,4 +1,4 @@
-"""The names that stand beside precision, recall and F in a table of results. [FIGURE-NAMES]"""
+"""Other metric names that appear in results tables, such as accuracy and IoU. [FIGURE-NAMES]"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A number as it was printed, and the values that it stands for. [ROUND-PRINTED] [FIGURE-FLOAT]"""
+"""A number as it was printed, and the values that round to it. [ROUND-PRINTED] [FIGURE-FLOAT]"""
 
 import math
 import re
@@ -60,9 +60,9 @@ class Printed:
 
 
 def read_figures(text: str, where: str) -> tuple[Printed, Printed | None, bool]:
-    """The figure, its spread, and whether it is a percentage, as any above 1 is.
+    """The figure, its spread, and whether it is a percentage (any figure above 1 is).
 
-    Such as 0.864, 8.64e-01, 86.4%, 86.4±1.2 or 86.4 (1.2). Messages begin with `where`.
+    Accepts 0.864, 8.64e-01, 86.4%, 86.4±1.2 or 86.4 (1.2). Messages begin with `where`.
     """
     text = _MARKUP.sub("", _WRAPPED.sub(r"\1", text.lower())).replace("\\%", "%")
     if (text := " ".join(text.split())) == "nan":
@@ -71,14 +71,20 @@ def read_figures(text: str, where: str) -> tuple[Printed, Printed | None, bool]:
     texts = [both[1], both[2] or both[3]] if both else [text]
     numbers = [found.groups("") for x in texts if (found := _NUMBER.fullmatch(x.strip()))]
     if len(numbers) < len(texts):
-        raise Problem(f"{where} needs a figure such as 0.864, 86.4%, 86.4±1.2% or 86.4 (1.2).")
+        raise Problem(
+            f"{where} has no figure that f1spec can read.",
+            "Write a figure such as 0.864, 86.4%, 86.4±1.2% or 86.4 (1.2).",
+        )
     first, *rest = (_as_written(*digits) for *digits, _ in numbers)
     signs = [bool(sign) for *_, sign in numbers]
     is_percent = first.value > 1 + Fraction(1, 10**6) or any(signs)  # floats may overshoot 1
     if first.value > 100 + Fraction(1, 10**4):
-        raise Problem(f"{where} is above 100%, which no score is.")
+        raise Problem(f"{where} is above 100%, which no score can be.")
     if signs == [False, True] and first.value <= 1:
-        raise Problem(f"{where} may mix a fraction and a percentage; give both with % or neither.")
+        raise Problem(
+            f"{where} may mix a fraction and a percentage.",
+            "Write % on both numbers or on neither.",
+        )
     figure, *spread = (
         Printed(x.units, x.decimals + 2 * is_percent, _precision(x, is_percent))
         for x in (first, *rest)
@@ -92,7 +98,7 @@ def _as_written(whole: str, fraction: str, exponent: str) -> Printed:
 
 
 def _precision(written: Printed, is_percent: bool) -> int:
-    """A percentage may have been a binary32 value before it was multiplied by 100, or after."""
+    """The float precision that a number suggests, before or after any multiplication by 100."""
     if len(str(written.units)) >= _FLOAT32_DIGITS and written.value < 1000:
         for scale in (1, 100) if is_percent else (1,):
             nearest = scale * Fraction(float(np.float32(float(written.value / scale))))

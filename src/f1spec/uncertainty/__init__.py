@@ -1,1 +1,1 @@
-"""How sure a figure is: intervals and paired tests, from the counts of each kind of row."""
+"""Confidence intervals and paired tests, computed from the counts of each kind of row."""

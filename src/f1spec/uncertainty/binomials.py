@@ -18,10 +18,10 @@ _HIT, _RIGHT_ROW, _ALARM = (1, 0, -1), (1, -1, -1), (0, 1, 0)
 def exact_p(
     steps: Mapping[Step, int], a: Step, b: Step, q: Question, observed: Score
 ) -> float | None:
-    """`steps` counts the units by A's counts less B's. None if they are of any other kind."""
+    """The exact p-value, or None. `steps` counts the units by A's counts minus B's."""
 
     def score(counts: Sequence[int]) -> Score:
-        """With the sign under which a hit raises it."""
+        """The score, signed so that a true positive raises it."""
         value = oracle.divide(q.ratio(Counts(*counts)), q.fill)
         return 0 - value if q.metric == MISS_RATE else value
 
@@ -35,7 +35,7 @@ def exact_p(
         return None
 
     def difference(i: int, j: int) -> Score:
-        """If A had i of the gains and j of the false alarms."""
+        """The difference if A had i of the gains and j of the false positives."""
         moved = [
             (i - own_gains) * x + (j - own_alarms) * y for x, y in zip(gain, _ALARM, strict=True)
         ]
@@ -63,7 +63,7 @@ def exact_p(
 
 
 def _chances(n: int) -> dict[int, float]:
-    """Of each number of heads in n tosses, as far as a float can tell it from 0."""
+    """The probability of each number of heads in n tosses, omitting those that underflow."""
     if n <= 1000:
         return {k: math.comb(n, k) / 2**n for k in range(n + 1)}
     weights, k = {n // 2: 1.0}, n // 2

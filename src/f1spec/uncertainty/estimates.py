@@ -72,7 +72,7 @@ class Estimate:
 
     @property
     def effective_clusters(self) -> float:
-        """How many units are at stake in effect: fewer than there are, if their sizes differ."""
+        """The effective number of units, which is lower if their sizes differ."""
         times, stakes = self.terms.times, self.stakes
         return round(float(times @ stakes) ** 2 / max(float(times @ stakes**2), NO_ERROR), 6)
 
@@ -98,7 +98,7 @@ class Estimate:
 
 
 def effective_units(g: Floats, times: Floats) -> float:
-    """How many units carry the variance, were their influences all as large."""
+    """The effective number of units that carry the variance."""
     variance = float(times @ g**2)
     return variance**2 / float(times @ g**4) if variance > NO_ERROR else 0
 
@@ -113,5 +113,5 @@ def degrees_of(g: Floats, estimate: Estimate) -> int:
 
 
 def _over(top: Floats, bottom: Floats) -> Floats:
-    """0 where there is nothing to divide by."""
+    """Divide, giving 0 where the denominator is 0."""
     return np.divide(top, bottom, out=np.zeros(np.shape(top)), where=bottom > 0)

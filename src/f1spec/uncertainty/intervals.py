@@ -28,12 +28,12 @@ class Interval(NamedTuple):
 class Caution(StrEnum):
     """Why an interval or a test cannot be trusted. [INTERVAL-CAUTION]"""
 
-    FEW_CLUSTERS = f"there are too few clusters (under {FEWEST_CLUSTERS}, or a few hold most rows)"
-    FEW_EVENTS = "there are too few errors or too few hits"
+    FEW_CLUSTERS = f"there are too few clusters (under {FEWEST_CLUSTERS}, or a few have most rows)"
+    FEW_EVENTS = "there are too few errors or too few true positives"
     RARE_LABELS = f"labels with under {RARE} trials have too much weight (see --exclude-label)"
     LABEL_SET = (
-        "other data would give the average another set of labels (list them with --labels, and "
-        "take 0/0 as a number)"
+        "the set of labels in the average would change with other data (list them with "
+        "--labels, and set --zero-division to 0 or 1)"
     )
     DELTA = "delta is too narrow here (use --interval wilson)"
 
@@ -61,13 +61,13 @@ def has_few_clusters(estimate: Estimate) -> bool:
 
 
 def bias_allowance(biases: Floats) -> Floats:
-    """What to add to each end, so that it holds under any of these biases. [INTERVAL-BIAS]"""
+    """What to add to each end, so that it is valid under any of these biases. [INTERVAL-BIAS]"""
     return np.array([-MARGIN * biases.max(initial=0), -MARGIN * biases.min(initial=0)])
 
 
 @dataclass(frozen=True)
 class Intervals:
-    """Unless `is_corrected`, they are those of specification 1.1."""
+    """Computes intervals. Unless `is_corrected`, it uses the methods of specification 1.1."""
 
     units: Units
     method: str
@@ -76,7 +76,7 @@ class Intervals:
     labels_are_fixed: bool = False  # or else they are those that the rows happen to have
 
     def of(self, q: Question) -> tuple[Interval | None, Caution | None]:
-        """There is no interval if the figure is nan."""
+        """A figure's interval and any caution about it. A nan figure has no interval."""
         whole = self.estimate(q, is_alone=True)
         if math.isnan(value := whole.value):
             return None, None
@@ -89,7 +89,7 @@ class Intervals:
         return found, self._caution(q, whole, found) if self.is_corrected else None
 
     def estimate(self, q: Question, *, is_alone: bool = False) -> Estimate:
-        """If it `is_alone`, it need not number the units as another system does."""
+        """A figure's estimate. If `is_alone`, its units need not align with another system's."""
         if self.is_corrected and q.average == "weighted" and q.metric in ("recall", MISS_RATE):
             q = replace(q, average="micro")  # which is the same figure, and has no bias
         is_of_labels = q.average in ("macro", "weighted") and self.method == "wilson"
@@ -110,7 +110,7 @@ class Intervals:
         return quantile(self.level, degrees_of(estimate.g, estimate))
 
     def _by_delta(self, estimate: Estimate) -> Floats:
-        """[INTERVAL-DELTA]"""
+        """The ends of the interval by the delta method. [INTERVAL-DELTA]"""
         reach = self._z(estimate) * math.sqrt(estimate.variance)
         return np.array([estimate.value - reach, estimate.value + reach])
 
@@ -169,7 +169,7 @@ def _is_binomial(q: Question) -> bool:
 
 
 def _counted(estimate: Estimate) -> Floats:
-    """Each label's counts that its denominator holds, whichever units they come from."""
+    """The sum of the counts in each label's denominator, whichever units they come from."""
     totals, ratio = estimate.terms.totals, estimate.q.ratio
     fp, fn = (ratio(unit).denominator > 0 for unit in (Counts(0, 1, 0), Counts(0, 0, 1)))
     return np.asarray(totals.tp + fp * totals.fp + fn * totals.fn)

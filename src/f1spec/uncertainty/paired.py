@@ -30,7 +30,7 @@ _UNLIKE = 1.25  # two p-values within this factor are taken to agree [COMPARE-UN
 
 @dataclass(frozen=True)
 class Paired:
-    """If either figure is nan, so is the p-value, and there is no interval."""
+    """A paired test's result. If either figure is nan, so is the p-value, with no interval."""
 
     a: Score
     b: Score
@@ -61,7 +61,7 @@ def compared(
     level: float,
     progress: Callable[[int], None] = lambda drawn: None,
 ) -> Paired:
-    """[COMPARE-TEST]"""
+    """Test the difference between two systems, and compute its interval. [COMPARE-TEST]"""
     if not (isinstance(a.figure, Fraction) and isinstance(b.figure, Fraction)):
         return Paired(a.figure, b.figure, math.nan, False, None)
     observed, pair = a.figure - b.figure, _Pair(a, b)
@@ -79,7 +79,7 @@ def compared(
 
 
 def _p_by_error(a: System, b: System, pair: "_Pair") -> float:
-    """That of the difference over the standard error of its interval. [COMPARE-UNLIKE]"""
+    """The p-value of the difference divided by its standard error. [COMPARE-UNLIKE]"""
     is_a_sum = a.q.metric in ("recall", MISS_RATE) and pair.a.terms.size == 1
     if a.q.average == "samples":
         is_a_sum = isinstance(a.q.fill, Fraction)  # or else rows drop out of the mean
@@ -118,7 +118,7 @@ class _Pair:
         return np.asarray(np.sqrt(np.maximum(squares, 0) + z * z * unseen))
 
     def caution(self) -> Caution | None:
-        """[INTERVAL-CAUTION]"""
+        """Why the comparison cannot be trusted, if it cannot. [INTERVAL-CAUTION]"""
         both, times = (self.a, self.b), self.a.terms.times
         if self.are_clusters and any(map(has_few_clusters, both)):
             return Caution.FEW_CLUSTERS

@@ -11,7 +11,7 @@ MOST_DEGREES = 1000
 
 @cache
 def quantile(level: float, degrees: int | None = None) -> float:
-    """The bound that holds this share of the distribution around 0. None is the normal one."""
+    """The two-sided critical value of Student's t, or of the normal if `degrees` is None."""
     if degrees is None:
         return NormalDist().inv_cdf((1 + level) / 2)
     low, high = 0.0, math.pi / 2
@@ -22,7 +22,7 @@ def quantile(level: float, degrees: int | None = None) -> float:
 
 
 def _share_within(angle: float, degrees: int) -> float:
-    """Of t, within sqrt(degrees) * tan(angle) of 0: a finite series in the angle's cosine."""
+    """The probability that |t| < sqrt(degrees) * tan(angle), as a finite series."""
     sine, cosine = math.sin(angle), math.cos(angle)
     steps = np.arange(2 + degrees % 2, degrees - 1, 2)
     series = 1 + float(np.cumprod((steps - 1) / steps * cosine**2).sum())

@@ -21,7 +21,7 @@ _BATCH = 128  # draws at a time
 
 
 class Swaps:
-    """A step is what a unit adds to A's counts, less what it adds to B's."""
+    """The permutation test. A step is what a unit adds to A's counts minus what it adds to B's."""
 
     def __init__(self, a: Terms, b: Terms, fixed: Iterable[Collection[Label]]) -> None:
         self.q, self.size, self.times = a.q, a.size, a.times.astype(np.int64)
@@ -48,7 +48,7 @@ class Swaps:
     def sampled_p(
         self, observed: float, draws: int, seed: int, progress: Callable[[int], None]
     ) -> float:
-        """[COMPARE-DRAWS]"""
+        """The p-value from random swaps. [COMPARE-DRAWS]"""
         units, unit = np.unique(self.unit, return_inverse=True)
         entry, count = self.steps.nonzero()
         moves = _Sparse(count * self.size + self.term[entry], unit[entry], self.steps[entry, count])
@@ -59,12 +59,12 @@ class Swaps:
             moved = moves.dot(swapped, 3 * self.size).reshape(3, self.size, size)
             ours, theirs = self.a[..., None] - moved, self.b[..., None] + moved
             difference = self._figures(ours, self.strays[0]) - self._figures(theirs, self.strays[1])
-            hits += int((~(abs(difference) < observed - _TIE)).sum())  # nan counts as a hit
+            hits += int((~(abs(difference) < observed - _TIE)).sum())  # nan counts as extreme
             progress(start + size)
         return (1 + hits) / (1 + draws)
 
     def _figures(self, sums: Floats, strays: list[int]) -> Floats:
-        """A stray label, which no gold row has, counts only where a swap leaves it predicted."""
+        """The figure for each draw. A stray label (in no gold row) counts only where predicted."""
         counts = Counts(*sums)
         scores = scores_of(counts, self.q)
         is_kept = ~np.isnan(scores)

@@ -1,6 +1,6 @@
 """Rows as independent units: single rows, or clusters of them. [INTERVAL-CLUSTER]
 
-Equal units stand once, so the work grows with the kinds of unit and not with the rows.
+Equal units are stored once, so the work grows with the kinds of unit and not with the rows.
 """
 
 from collections.abc import Sequence, Set
@@ -55,14 +55,14 @@ class Terms:
     times: Floats  # how often each unit occurs
 
     def total(self, entries: Floats | Flags) -> Floats:
-        """For each term."""
+        """The sum of the entries for each term."""
         return np.bincount(self.term, self.times[self.unit] * entries, self.size).astype(np.float64)
 
     def by_unit(self, entries: Floats) -> Floats:
         return np.bincount(self.unit, entries, len(self.times)).astype(np.float64)
 
     def compact(self) -> "Terms":
-        """Without the units that add nothing, which for one label of many are nearly all."""
+        """Drop the units that add nothing, which for one label out of many is nearly all."""
         units, unit = np.unique(self.unit, return_inverse=True)
         return replace(self, unit=unit, times=self.times[units])
 
@@ -73,7 +73,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Units:
-    """One system's rows. Entry i says that `unit[i]` holds `rows[i]` rows of `kind[i]`."""
+    """One system's rows. Entry i says that `unit[i]` has `rows[i]` rows of `kind[i]`."""
 
     profiles: Profiles
     unit: Places
@@ -107,12 +107,12 @@ class Units:
         return Terms(q, 1, unit, term, counts, self.times)
 
     def _terms_of_labels(self, q: Question) -> Places:
-        """-1 for a label that is not scored."""
+        """The term of each label, or -1 for a label that is not scored."""
         terms = {label: term for term, label in enumerate(q.labels)}
         return np.array([terms.get(label, -1) for label in self.profiles.places], np.intp)
 
     def _of_rows(self, q: Question) -> Terms:
-        """A mean of rows' scores is a recall, if each row's score is its TP and the rest its FN."""
+        """The samples average as a recall: each row's score is its TP, and the rest is its FN."""
         profiles, kinds = self.profiles, len(self.profiles.sizes)
         kind = np.repeat(np.arange(kinds), profiles.sizes)
         is_scored = self._terms_of_labels(q)[profiles.label] >= 0

@@ -11,7 +11,7 @@ from tests.audit.support import EXAMPLES, GOLD, PREDICTED, lines, run
 def section(line, *words):
     result = run(f"score {line} --format markdown", *words)
     assert result.exit_code == 0, result.stderr
-    found = re.search(r"(?s)## (Confusion matrix|Commonest confusions).*?\n## ", result.stdout)
+    found = re.search(r"(?s)## (Confusion matrix|Most common confusions).*?\n## ", result.stdout)
     return found and found[0]
 
 
@@ -58,7 +58,7 @@ def test_many_labels_give_the_commonest_confusions():
     text = section(pairs([*labels, "c7", "c7", "c1"], [*labels[1:], "c0", "c8", "c8", "c1"]))
     _, *rows = table(text)
     assert (rows[0], len(rows)) == (["c7", "c8", "3", "9.4%"], 20)
-    assert "20 commonest of 30 kinds" in text
+    assert "20 most common of 30 kinds" in text
 
 
 @pytest.mark.parametrize("line", ["m.csv m.csv", f"{EXAMPLES / 'tagged.conll'} --spans lenient"])

@@ -1,4 +1,4 @@
-"""What a reader must know beside a verdict, so as not to make too much of it. [FIGURE-WEAK]"""
+"""Caveats to show beside a verdict, so that it is not over-interpreted. [FIGURE-WEAK]"""
 
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ def weaknesses(verdict: Verdict) -> list[str]:
     if not verdict.is_reproduced:
         return found
     if claim.printed.units is not None and not claim.printed.decimals and not claim.bound:
-        found.append("The claim has no decimals, so any figure within 0.5 of it would do.")
+        found.append("The claim has no decimals, so any figure within 0.5 of it would match.")
     has_one_label = not (verdict.of_entities or claim.name.of_absence)
     given_by = [verdict.candidates[average].question for average in verdict.given_by]
     if given_by and has_one_label and all(map(_is_accuracy, given_by)):
@@ -27,7 +27,7 @@ def weaknesses(verdict: Verdict) -> list[str]:
     q = verdict.figure.question
     terms = (counts for part in q.parts or [q] for counts, _, _ in part.groups())
     if claim.bound and any(oracle.is_undefined(q.ratio(counts)) for counts in terms):
-        found.append(f"The figure holds a 0/0, which was taken as {q.fill}.")
+        found.append(f"The figure includes a 0/0, which was counted as {q.fill}.")
     return found
 
 
@@ -46,6 +46,6 @@ def caveats(verdict: Verdict) -> list[str]:
     if is_near and claim.is_met_by(exact, verdict.slack.in_binary32):
         found.append(
             f"It is within {float(verdict.slack.in_binary32):.1e} of the figure, which float32 "
-            "arithmetic could explain, but it is not printed as a whole float32 value."
+            "arithmetic could explain, but it is not a float32 value printed in full."
         )
     return found

@@ -1,4 +1,4 @@
-"""How much it means that a convention gives a claim."""
+"""The chance that a convention matches a claim by accident."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -12,7 +12,7 @@ from f1spec.conventions.question import Origin, mean_of
 from f1spec.reading.problems import Problem
 from f1spec.reported.claim import Claim
 
-_MOST_RECOUNTED = 10  # of more parts, only their counts are put to the conventions
+_MOST_RECOUNTED = 10  # with more parts, conventions see only the counts and not the rows
 _MOST_TRIED = 20_000  # parts times labels
 
 
@@ -37,7 +37,7 @@ def judge_mean(
 def _variants(
     claim: Claim, mean: Question, convention: Convention
 ) -> Iterator[tuple[str, Question]]:
-    """The convention as every part would follow it, and as the mean itself would."""
+    """The convention's variants, applied to every part and then to the mean itself."""
     parts = mean.parts or ()
     changed = [dict(variants_of(part, convention)) for part in parts]
     if convention.detail_varies:  # such as a threshold, of which each part has its own

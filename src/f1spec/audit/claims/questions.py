@@ -1,4 +1,4 @@
-"""What a claim asks of the counts: one question, or one for each average if it names none."""
+"""Turn a claim into questions about the counts: one, or one per average if it names none."""
 
 from dataclasses import replace
 from itertools import islice
@@ -26,7 +26,10 @@ def rows_meant(claim: Claim, whole: Scored, slices: Slices) -> Scored:
     if claim.slice is None:
         return whole
     if not slices:
-        raise Problem(f"{claim.where} is about a slice; name the column of slices with --by.")
+        raise Problem(
+            f"{claim.where} is about a slice, but the rows are not sliced.",
+            "Pass --by COLUMN, with the column that defines the slices.",
+        )
     if (value := find(label_of(claim.slice), slices)) is None:
         known = listed(slices, 20)
         raise Problem(f"{claim.where} names {quoted(claim.slice)}, but the slices are {known}.")
@@ -54,10 +57,10 @@ def questions_of(claim: Claim, scored: Scored) -> dict[Average, Question]:
 
 
 def only_one(claim: Claim, asked: dict[Average, Question]) -> dict[Average, Question]:
-    """A bound or a test must not be tried on every average, since one would pass by chance."""
+    """Pick one average. A bound or test tried on every average could pass by chance."""
     if len(asked) > 1 and "binary" not in asked:
         names = " or ".join(f"{average}-{claim.metric}" for average in asked)
-        raise Problem(f"{claim.where} needs an average: choose {names}.")
+        raise Problem(f"{claim.where} needs an average.", f"Choose {names}.")
     return dict(islice(asked.items(), 1))
 
 
@@ -72,7 +75,7 @@ def _averages(claim: Claim, scored: Scored) -> list[Average]:
         if "binary" in scored.averages:
             return ["binary"]
         if len(scored.macro.origin.all_labels or scored.macro.counts) <= 2:
-            raise Problem(f"{claim.where} needs --pos-label, to name the positive label.")
+            raise Problem(f"{claim.where} needs a positive label.", "Name it with --pos-label.")
     usable = ("micro", "macro") if claim.name.of_absence else scored.averages
     return [average for average in scored.averages if average in usable]
 
@@ -80,14 +83,18 @@ def _averages(claim: Claim, scored: Scored) -> list[Average]:
 def _accuracy(claim: Claim, scored: Scored) -> dict[Average, Question]:
     if claim.average or claim.label is not None:
         raise Problem(
-            f"{claim.where}: {claim.metric} has no average and no label. Balanced accuracy is "
-            "macro-recall, and that of one class is recall[LABEL]. [FIGURE-NAMES]"
+            f"{claim.where} is not valid: {claim.metric} has no average and no label. "
+            "[FIGURE-NAMES]",
+            "Write macro-recall for balanced accuracy, or recall[LABEL] for the accuracy of one "
+            "class.",
         )
     if scored.options.has_items:
-        raise Problem(f"{claim.where}: items have no true negatives. [FIGURE-NAMES]")
+        raise Problem(
+            f"{claim.where} cannot be computed: items have no true negatives. [FIGURE-NAMES]"
+        )
     if scored.rows.multilabel or scored.entities:
-        advice = " For that of the tokens, pass --cells sequences." * bool(scored.entities)
-        raise Problem(f"{claim.where} needs one label in each row.{advice} [FIGURE-NAMES]")
+        advice = "For token accuracy, pass --cells sequences." * bool(scored.entities)
+        raise Problem(f"{claim.where} needs one label per row. [FIGURE-NAMES]", advice)
     counts = scored.macro.counts
     if claim.metric == "accuracy":
         return {"micro": replace(scored.question("recall", "micro"), labels=list(counts))}
@@ -96,15 +103,17 @@ def _accuracy(claim: Claim, scored: Scored) -> dict[Average, Question]:
 
 
 def _of_negatives(claim: Claim, scored: Scored, q: Question) -> Question:
-    """The same question, with each label's counts those of its absence."""
-    fault = None
+    """The same question, with each label's absence as the positive class."""
+    fault = advice = ""
     if scored.entities:
         fault = f"{'items' if scored.options.has_items else 'entities'} have no true negatives"
     elif q.average in ("weighted", "samples"):
-        fault = f"{claim.metric} has no {q.average} average; choose micro, macro or a label"
+        fault = f"{claim.metric} has no {q.average} average"
+        advice = "Choose micro, macro or a label."
     elif scored.rows.account.missing_counted_wrong:
-        fault = "a missing prediction would count as a true negative; pass --missing drop"
+        fault = "a missing prediction would count as a true negative"
+        advice = "Pass --missing drop."
     if fault:
-        raise Problem(f"{claim.where}: {fault}. [FIGURE-NAMES]")
+        raise Problem(f"{claim.where} cannot be computed: {fault}. [FIGURE-NAMES]", advice)
     counts = {label: of_absence(q.of(label), q.total) for label in [*q.counts, *q.labels]}
     return replace(q, counts=counts, rows=None, origin=Origin())

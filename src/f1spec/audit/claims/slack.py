@@ -16,10 +16,10 @@ from f1spec.tolerance import BINARY32, Tolerance, tolerance_for
 class Slack(NamedTuple):
     of_figure: Fraction = Fraction(0)
     of_spread: Fraction = Fraction(0)
-    in_binary32: Fraction = Fraction(0)  # that of the figure, were it a binary32 value
+    in_binary32: Fraction = Fraction(0)  # the figure's slack if it was computed in float32
 
     def under(self, other: Figure, exact: Figure) -> "Slack":
-        """That of a convention's figure. One that changes too little to show explains nothing."""
+        """The slack for a convention's figure, or none if it is too close to the exact one."""
         if (error := other.question.output.error) is not None:
             return Slack(error)
         if -self.of_figure <= other.shown - exact.shown <= self.of_figure:

@@ -12,7 +12,7 @@ from f1spec.reported.printed import Printed
 
 @dataclass(frozen=True)
 class Spread:
-    """Variances, so that all stays exact. Each is nan if there are too few figures for it."""
+    """The spread as variances, which stay exact. Each is nan if there are too few figures."""
 
     sample: Score
     population: Score
@@ -25,7 +25,7 @@ class Spread:
 
 
 def spread_of(mean: Figure, slack: Fraction) -> Spread:
-    """From the abridged figures, unless their error could show."""
+    """The spread, computed from the abridged figures unless their error could be visible."""
     shown = [part.shown for part in mean.parts]
     near = _spread(shown, slack)
     if all(x.denominator <= SHORT for x in shown if isinstance(x, Fraction)):
@@ -52,7 +52,7 @@ def has_root(variance: Score, printed: Printed, slack: Fraction) -> bool:
 
 
 def root(variance: Score, decimals: int) -> Score:
-    """For showing only: the square root, cut off far beyond these decimals."""
+    """The square root for display, truncated far beyond these decimals."""
     if not isinstance(variance, Fraction):
         return math.nan
     scale = 10 ** (decimals + 20)

@@ -77,7 +77,7 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
     if not scored.intervals:
         return verdict
     if claim.name.of_absence:
-        note = f"{claim.metric} has no interval; with two classes, see those of the negative one."
+        note = f"{claim.metric} has no interval. With two classes, see the negative class's."
         return replace(verdict, notes=[*verdict.notes, note])
     return replace(verdict, figure=figure_of(verdict.figure.question, scored.intervals))
 
@@ -85,10 +85,10 @@ def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> 
 def with_source(
     claim: Claim, scored: Scored, decimals: int | None = None
 ) -> dict[Average, Question]:
-    """The claim's questions, each with the rows that conventions may count again.
+    """The claim's questions, each with the rows that conventions may recount.
 
-    A figure such as specificity is asked of rearranged counts, which counting the rows again would
-    undo. So its questions get no rows.
+    Figures such as specificity use rearranged counts, which a recount would undo, so their
+    questions get no rows.
     """
     source = None if claim.name.of_absence else Recounter(scored, scored.rows)
     asked = questions_of(claim, scored).items()
@@ -103,7 +103,7 @@ def verdict_on(
     variants: _VariantsOf,
     advice: Sequence[str],
 ) -> Verdict:
-    """`asked` has a question for each average that the claim may mean, about these `parts`."""
+    """Judge a claim about `parts`. `asked` has a question for each average that it may mean."""
     figures = {average: Figure(q) for average, q in asked.items()}
     slacks = {average: slack_of(claim, each, parts) for average, each in figures.items()}
     given_by = [a for a, x in figures.items() if _gives(claim, x, slacks[a])]
@@ -139,7 +139,7 @@ def verdict_on(
 
 
 def _gives(claim: Claim, figure: Figure, slack: Slack) -> bool:
-    """A mean with a spread needs both. [MEAN-SPREAD]"""
+    """Whether the figure matches the claim, including any spread. [MEAN-SPREAD]"""
     if not claim.is_met_by(figure.shown, slack.of_figure):
         return False
     if claim.spread and figure.parts:
@@ -171,7 +171,7 @@ def variants_of(q: Question, convention: Convention) -> Iterable[tuple[str, Ques
 
 
 def alternatives(q: Question) -> list[Alternative]:
-    """What the usual conventions make of a figure."""
+    """The figure's value under each common convention."""
     q, usual = _with_integer_labels(q), in_scope(Scope.GENERAL).values()
     return [
         Alternative(each, x, abridged(other)) for each in usual for x, other in each.variants(q)
@@ -179,7 +179,7 @@ def alternatives(q: Question) -> list[Alternative]:
 
 
 def _with_integer_labels(q: Question) -> Question:
-    """A file's labels are text, but some conventions apply only to numbered classes."""
+    """Convert text labels to integers if possible, since some conventions need numbered classes."""
     if not all(INTEGER.fullmatch(str(label)) for label in [*q.counts, *q.labels]):
         return q
     counts: dict[Label, Counts[Exact]] = {int(label): c for label, c in q.counts.items()}

@@ -1,1 +1,1 @@
-"""Two systems on the same rows: `running` compares them, and the rest are its options and views."""
+"""Compare two systems on the same rows. `running` is the entry point."""

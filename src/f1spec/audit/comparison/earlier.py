@@ -13,7 +13,7 @@ from f1spec.uncertainty.units import Profile, profile_of
 
 
 def with_one_label_set(a: Scored, b: Scored) -> list[Scored]:
-    """That of the gold labels and both systems."""
+    """Score both systems on one label set: the gold labels and both systems' labels."""
     labels = list(dict.fromkeys(map(str, [*a.macro.labels, *b.macro.labels])))
     labels = labels if a.options.labels else in_order(labels)
     present = dict.fromkeys([*a.macro.counts, *b.macro.counts])
@@ -33,7 +33,7 @@ def pairs_of(a: PairedRows, b: PairedRows) -> Counter[tuple[Profile, Profile]]:
 
 
 def _profiles(rows: PairedRows) -> dict[int, Profile]:
-    """By the place in the gold file."""
+    """The profile of each row or sequence, keyed by its position in the gold file."""
     of_codes = cache(lambda i, j: profile_of(rows.truth[i], rows.predicted[j]))
     parts: dict[int, list[Profile]] = defaultdict(list)
     for place, gold, predicted in rows.frame.select(ROW, *ROLES).iter_rows():

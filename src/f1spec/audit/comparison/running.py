@@ -35,7 +35,7 @@ _MOST_MOVED = 10
 @dataclass(frozen=True)
 class ComparisonResult:
     signature: Signature
-    options: CompareOptions  # those of the signature
+    options: CompareOptions  # the signature's options
     inputs: list[HashedFile]
     systems: tuple[Scored, Scored]
     figures: tuple[Figure, Figure]
@@ -57,7 +57,7 @@ class ComparisonResult:
 
     @property
     def labels(self) -> list[Label]:
-        """Those that either system is scored on."""
+        """The labels that either system is scored on."""
         return list(dict.fromkeys(x for each in self.figures for x in each.question.labels))
 
     @property
@@ -101,7 +101,7 @@ def run(
         notes.append(EARLIER)
     if test.interval is None:
         name = "B" if isinstance(test.a, Fraction) else "A"
-        raise Problem(f"{claim.where} is nan for {name}; choose another --zero-division.")
+        raise Problem(f"{claim.where} is nan for {name}.", "Choose another --zero-division.")
     rare_of = (Intervals(x, "wilson", is_corrected=is_corrected).rare for x in units)
     rare = [str(x) for find, q in zip(rare_of, asked, strict=True) for x in find(q)]
     rare = list(dict.fromkeys(rare))
@@ -121,7 +121,7 @@ def run(
 
 
 def _knowing_all_labels(a: Scored, b: Scored) -> list[Scored]:
-    """Each keeps its own labels, but the metric may name a label that only the other has."""
+    """Let the metric name a label that only one system has. Each is scored on its own labels."""
     origin = Origin(all_labels=list(dict.fromkeys([*a.macro.counts, *b.macro.counts])))
     return [replace(each, macro=replace(each.macro, origin=origin)) for each in (a, b)]
 
@@ -133,16 +133,16 @@ def _notes(
         q, theirs = own.question, set(other.question.labels)
         if any(oracle.is_undefined(q.ratio(counts)) for counts, _, _ in q.groups()):
             fill = options.zero_division
-            yield f"The figure of {name} holds a 0/0, taken as {fill}; see --zero-division."
+            yield f"The figure of {name} includes a 0/0, counted as {fill}. See --zero-division."
         if q.average == "macro" and (strays := [str(x) for x in q.labels if x not in theirs]):
             yield (
-                f"Only {name} has {listed(strays)}, which no gold row has, and that "
-                "lowers only its own average. To score both on the same labels, pass --labels."
+                f"Only {name} has {listed(strays)}, which no gold row has. This lowers "
+                "only its own average. To score both on the same labels, pass --labels."
             )
         if own.caution:
             yield f"The interval of {name} cannot be trusted, because {own.caution}."
     if not test.is_exact and (1 - options.confidence) * (1 + int(options.draws)) < 1:
-        yield "With so few --draws, no result can be significant at this --level. Take more."
+        yield "With so few --draws, no result can be significant at this --level. Use more."
     if rare and figures[0].question.average in ("macro", "weighted"):
         yield f"Rare labels, with under {RARE} trials: {listed(rare)}."
     if test.caution:

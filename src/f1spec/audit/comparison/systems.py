@@ -30,8 +30,9 @@ def read_systems(
         requests = [([*sources], replace(options, pred_column=(x,))) for x in options.pred_column]
     else:
         raise Problem(
-            "give a gold file and a file of predictions for each of two systems; or, if the "
-            "systems are columns of one file, name each with --pred-column."
+            "A comparison needs the predictions of two systems.",
+            "Pass a gold file and a predictions file for each of two systems. If the systems are "
+            "columns of one file, name each with --pred-column.",
         )
     stops_of = signature.stops_of
     read = [read_rows(*each, progress, options.pos_label, stops_of) for each in requests]
@@ -44,8 +45,9 @@ def read_systems(
     a, b = _shared_rows(read[0], read[1], notes)
     if not a.sequences and list(a.truth) != list(b.truth):
         raise Problem(
-            "the two systems name the labels differently, so that the gold labels were read in two "
-            "ways. Give them the same names with --map or --column-label."
+            "The two systems name the labels differently, so the gold labels were read in two "
+            "ways.",
+            "Give them the same names with --map or --column-label.",
         )
     multilabel = a.multilabel or b.multilabel
     return with_clusters(
@@ -54,7 +56,7 @@ def read_systems(
 
 
 def _check_threshold(name: str, rows: PairedRows) -> None:
-    """One threshold serves both systems, though one may give scores and the other 0/1 labels."""
+    """Refuse a threshold that would turn one system's 0/1 labels into a single class."""
     if not rows.scores or (coder := rows.scores.coder).thresholds is None:
         return
     low, high = coder.decide(np.array([[0.0], [1.0]]))
@@ -62,14 +64,16 @@ def _check_threshold(name: str, rows: PairedRows) -> None:
         values = rows.scores.at(rows.frame[PREDICTED_ROW])
         if set(np.unique(values[~np.isnan(values)])) == {0, 1}:
             raise Problem(
-                f"{coder.table.place()}: the predictions of {name} are 0/1 labels, and --threshold "
-                "turns them all into one class. Apply the threshold to the other system's scores "
-                "first, and compare the labels without it."
+                f"The predictions of {name} are 0/1 labels, and --threshold turns them all into "
+                "one class.",
+                "Apply the threshold to the other system's scores first, and compare the labels "
+                "without it.",
+                coder.table.place(),
             )
 
 
 def _shared_rows(a: PairedRows, b: PairedRows, notes: list[str]) -> list[PairedRows]:
-    """Only --missing drop leaves the systems with different gold rows."""
+    """Keep the rows that both systems have. They can differ only under --missing drop."""
     if a.frame[ROW].equals(b.frame[ROW]):
         return [a, b]
     ours, theirs = (rows.frame[ROW].unique() for rows in (a, b))

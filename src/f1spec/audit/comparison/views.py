@@ -51,7 +51,7 @@ def comparison_document(result: ComparisonResult) -> Document:
 
 
 def _conclusion(result: ComparisonResult) -> str:
-    """`verify` compares it, so a new wording needs a new version, and the old one must stay."""
+    """The conclusion. `verify` compares it, so new wording needs a new format version."""
     test, sentences = result.test, [_finding(result)]
     if not (result.signature.is_corrected and test.interval):
         return sentences[0]
@@ -123,7 +123,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
     how = "exact" if test.is_exact else f"{int(options.draws):,} draws"
     unit = "sequence" if result.systems[0].kept.sequences else "row"
     if test.p_of_swaps not in (None, test.p_value):
-        how += f"; raised from {test.p_of_swaps:.3g} to fit the difference's standard error"
+        how += f"; raised from {test.p_of_swaps:.3g} to agree with the difference's standard error"
     clusters = f" in {counted(result.clusters, 'cluster')}" if result.clusters else ""
     ours, theirs = (each.question.labels for each in result.figures)
     labels = f"{len(ours):,} for A, and {len(theirs):,} for B"
@@ -133,7 +133,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
             ("A - B", difference),
             ("Test", f"{_p(result)}, by paired permutation, two-sided ({how})"),
             ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}{clusters}"),
-            ("Labels", f"{len(ours):,}, the same for both" if set(ours) == set(theirs) else labels),
+            ("Labels", f"{len(ours):,} scored for both" if set(ours) == set(theirs) else labels),
         ]
     )
     yield Paragraph(_conclusion(result))
@@ -142,9 +142,9 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
         columns = dict.fromkeys(["A", "B", "A - B"], Kind.NUMBER)
         yield Grid({"Label that moved most": Kind.LABEL} | columns, moved)
     yield Paragraph(
-        f"The null hypothesis is that both systems have the same {options.metric} on all data like "
-        f"these. The test assumes that the {result.systems[0].unit}s are independent, and says "
-        "nothing of other seeds or other kinds of data."
+        f"The null hypothesis is that both systems have the same {options.metric} on data "
+        f"like this. The test assumes that the {result.systems[0].unit}s are independent. It "
+        "says nothing about other seeds or other kinds of data."
     )
     for name, each in zip("AB", result.systems, strict=True):
         if fates := fates_of(each):

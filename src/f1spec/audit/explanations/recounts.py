@@ -29,7 +29,7 @@ def _check_size(size: int, most: int, things: str) -> None:
 
 
 class Recounter:
-    """The audit's `RowSource`, where the methods are described."""
+    """The audit's implementation of `RowSource`, which documents the methods."""
 
     def __init__(self, scored: Scored, rows: PairedRows) -> None:
         self.scored, self.rows = scored, rows
@@ -55,7 +55,7 @@ class Recounter:
         return self._ask_each(number // int(size), q) if size else []
 
     def ask_each_subset(self, q: Question) -> Iterator[tuple[str, list[Question]]]:
-        """A column is passed over if it sets each row apart, or divides them as another did."""
+        """Split by each column, except one that is unique per row or repeats an earlier split."""
         frame = self.rows.frame
         units = frame[SEQUENCE].n_unique() if self.rows.sequences else frame.height
         seen: list[pl.Series] = []
@@ -67,13 +67,13 @@ class Recounter:
                 yield name, self._ask_each(pl.lit(parts), q)
 
     def _columns(self) -> Iterator[tuple[str, pl.Series]]:
-        """That of --by, and the spare ones."""
+        """The --by column and the unused columns."""
         if by := self.scored.options.by:
             yield by, self.rows.column(by)
         size = sum(each.size for each in self.rows.spare if each)
-        _check_size(size, MAX_CELLS_REREAD, "cells in spare columns")
+        _check_size(size, MAX_CELLS_REREAD, "cells in unused columns")
         for spare, place in zip(self.rows.spare, (ROW, PREDICTED_ROW), strict=False):
-            _check_size(len(spare.positions) if spare else 0, MAX_SPARE_COLUMNS, "spare columns")
+            _check_size(len(spare.positions) if spare else 0, MAX_SPARE_COLUMNS, "unused columns")
             rows = self.rows.frame.select(pl.col(place).alias(ROW))
             for name, cells in spare.subsets.items() if spare else ():
                 yield name, rows.join(cells, ROW, "left", maintain_order="left")["cell"]
@@ -93,7 +93,7 @@ class Recounter:
         return Recounter(self.scored, self.rows.without(left_out)) if left_out else None
 
     def with_dropped(self) -> "Recounter | None":
-        applies = self.dropped_labels and not self.scored.kept.sequences  # theirs is padding
+        applies = self.dropped_labels and not self.scored.kept.sequences  # there it is padding
         return self._of(self.scored.all_rows, self._scheme) if applies else None
 
     def without_missing(self) -> "Recounter | None":
@@ -117,7 +117,7 @@ class Recounter:
         return Recounter(self.scored, replace(self.rows, frame=frame))
 
     def without_outside_answers(self) -> "Recounter | None":
-        """Those outside --labels, or else outside the gold labels. No answer is outside too."""
+        """Drop rows whose prediction is missing or outside --labels (default: the gold labels)."""
         rows, known = self.rows, set().union(*self.scored.all_rows.truth)
         if rows.multilabel or self.scored.entities:
             return None
@@ -131,7 +131,7 @@ class Recounter:
         return Recounter(self.scored, replace(rows, frame=frame))
 
     def without_empty_gold(self) -> "Recounter | None":
-        """With entities, those are the sequences that have no gold entity."""
+        """Drop rows without a gold label or, with entities, sequences without a gold entity."""
         has_gold = self.rows.is_true(set[str]().union(*self.rows.truth))
         has_gold = has_gold.any().over(SEQUENCE) if self.rows.sequences else has_gold
         frame = self.rows.frame.filter(has_gold)
@@ -146,7 +146,7 @@ class Recounter:
             pl.coalesce(f"{name}_right", name).alias(name) if name in ROLES else name
             for name in rows.frame.columns
         )
-        if not rows.multilabel:  # where an empty cell is no gold label
+        if not rows.multilabel:  # there, an empty cell means that the gold label is missing
             again = again.filter(pl.col("gold").is_in([i for i, x in enumerate(rows.truth) if x]))
         again = replace(rows, frame=again).without(self.dropped_labels).frame
         return Recounter(self.scored, replace(rows, frame=pl.concat([rows.frame, again])))
@@ -233,7 +233,7 @@ class Recounter:
         return self._of(replace(tokens, frame=frame), scheme)
 
     def with_padding(self) -> "Recounter | None":
-        """Among entities, padding counts as O."""
+        """Keep the padding tokens. When scoring entities, they count as O."""
         tokens, scheme = self.scored.all_rows, self.scored.options.spans
         if not (tokens.sequences and self.dropped_labels):
             return None

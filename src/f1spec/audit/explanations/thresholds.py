@@ -1,4 +1,4 @@
-"""Predictions made anew from the scores, with a look at the gold labels.
+"""Predictions recomputed from the scores, with thresholds tuned on the gold labels.
 
 Thresholds are searched in floats. The decisions that they give are then counted exactly.
 """
@@ -20,7 +20,7 @@ from f1spec.uncertainty.units import Flags, Floats
 
 
 class Decider:
-    """Its arrays have a line for each row, and a column for each label that has a score."""
+    """Turns scores into predictions. Its arrays are rows by labels that have a score."""
 
     def __init__(self, rows: PairedRows, columns: ScoreColumns) -> None:
         self.rows, self.low = rows, columns.low
@@ -37,7 +37,7 @@ class Decider:
             self.weights = np.array(rows.weights, np.float64)[rows.frame["weight"].to_numpy()]
 
     def top_labels(self) -> PairedRows:
-        """As many as each gold row has. Of equal scores, the first column's wins."""
+        """Predict as many top labels as each gold row has. Ties go to the first column."""
         wanted = np.array(list(map(len, self.rows.truth)))[self.gold]
         ranks = np.argsort(-self.scores, axis=1, kind="stable").argsort(axis=1)
         return self._decided(ranks < wanted[:, None])
@@ -55,7 +55,7 @@ class Decider:
         return replace(q, counts={x: soft.get(str(x), q.of(x)) for x in [*q.counts, *q.labels]})
 
     def by_prevalence(self) -> list[float]:
-        """For each label, the lowest of its highest scores: as many as it has gold rows."""
+        """For each label, the threshold that predicts it as often as it occurs in the gold."""
         ranked = -np.sort(-self.scores, axis=0)
         return [ranked[n - 1, j] if n else np.inf for j, n in enumerate(self.truth.sum(axis=0))]
 
@@ -81,7 +81,7 @@ class Decider:
         return [self.best(replace(q, average="binary", labels=[label])) for label in self.labels]
 
     def best(self, q: Question) -> float:
-        """The lowest score to predict for the highest F, under the question's average and labels.
+        """The threshold that gives the highest F, under the question's average and labels.
 
         The threshold falls from score to score, and each step changes one term of the average.
         `gains` is what the steps have added to the sum of the terms, and `divisors` the weight of
@@ -110,7 +110,7 @@ class Decider:
             gains, divisors = _steps(q, places, hits, weights, support, _shares(q, support))
         (ends,) = np.append(scores[1:] != scores[:-1], True).nonzero()
         means = np.divide(gains, divisors, out=np.zeros(len(gains)), where=divisors > 0)[ends]
-        tied = ends[np.isclose(means, means.max(), rtol=1e-12, atol=0)]  # but for rounding
+        tied = ends[np.isclose(means, means.max(), rtol=1e-12, atol=0)]  # up to rounding
         best = tied[gains[tied].argmax()]
         return float(scores[best]) if gains[best] > 0 else np.inf
 
@@ -159,7 +159,7 @@ def _steps(
     support: Floats,
     shares: Floats,
 ) -> tuple[Floats, Floats]:
-    """The gain and the divisor after each prediction. A term is of a group: a label or a row."""
+    """The gain and the divisor after each prediction. Each group (label or row) is one term."""
     steps = pl.DataFrame({"group": groups, "tp": weights * hits, "predicted": weights})
     after = steps.with_columns(pl.col("tp", "predicted").cum_sum().over("group"))
     before = after.with_columns(pl.col("tp", "predicted").shift(fill_value=0).over("group"))

@@ -1,1 +1,1 @@
-"""A result as a report for people. Pages only show what the result holds."""
+"""A result as a report for people. Pages only show what the result contains."""

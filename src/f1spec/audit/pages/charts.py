@@ -11,10 +11,10 @@ _MOST_BARS = 12
 def fitted_chart(
     title: str, bars: Sequence[Bar], claim: Bar | None, is_missed: bool = False
 ) -> Chart:
-    """The figure, the matches and what lies nearest. The others are named below the chart.
+    """Chart the figure, the matches and the nearest conventions, and name the rest below it.
 
-    The scale reaches past the figure and the claim by the distance between them, and by at least
-    5 points, or 2 if the claim is missed, so that the gap shows. With no claim it is 0 to 1.
+    The scale extends past the figure and the claim by the distance between them, and by at least 5
+    points, or 2 if the claim is missed, so that the gap is visible. With no claim it is 0 to 1.
     """
     anchors = [bar for bar in bars if bar.is_exact or bar.is_match] + ([claim] if claim else [])
     ends = [float(bar.value) for bar in anchors if bar.is_drawn]

@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$", re.DOTALL)
 _REQUIREMENT = re.compile(r"\b(MUST|SHOULD|MAY)\b")
 _KEY = (
     "Each rule is quoted from the specification, without its examples; f1spec spec CLAUSE prints "
-    "it whole. Row i has the true labels Tᵢ, the predicted labels Yᵢ and the weight wᵢ. L is the "
+    "all of it. Row i has the true labels Tᵢ, the predicted labels Yᵢ and the weight wᵢ. L is the "
     "list of the k labels that are scored. A condition in [ ] is 1 if it holds, and otherwise 0."
 )
 
@@ -44,14 +44,14 @@ def _parsed(text: str) -> SyntaxTreeNode:
 
 
 def _as_markdown(formula: re.Match[str]) -> str:
-    """One that stands alone becomes a quotation, which no clause has otherwise."""
+    """A formula as Markdown. A display formula becomes a block quote, which clauses never use."""
     lines = plain_formula(formula[1] or formula[2]).split("\n")
     escaped = [re.sub(r"[][*_<>|`&!.+-]", r"\\\g<0>", line) for line in lines]
     return "\n>\n".join(f"> {line}" for line in escaped) if formula[1] else " ".join(escaped)
 
 
 def _rule(parts: Sequence[SyntaxTreeNode]) -> Iterator[SyntaxTreeNode]:
-    """The paragraphs that open it, require or define something, with their formulas and tables."""
+    """A clause's opening, requirements and definitions, with their formulas and tables."""
     is_rule = True
     for number, part in enumerate(parts):
         if part.type == "fence":

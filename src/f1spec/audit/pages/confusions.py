@@ -1,4 +1,4 @@
-"""The confusion matrix or, where that would not fit a sheet of paper, the commonest confusions."""
+"""The confusion matrix or, if that would not fit on a page, the most common confusions."""
 
 import heapq
 from collections import Counter
@@ -23,7 +23,7 @@ _Weights = dict[tuple[str, str | None], Exact]  # by gold and predicted label; N
 
 
 def confusion_section(scored: Scored) -> Iterator[Block]:
-    """Nothing for label sets and entities, where an error does not pair one label with another."""
+    """The section on confusions. It is empty for multilabel data and entities."""
     if scored.rows.multilabel or scored.entities:
         return
     (pairs,), totals = grouped(scored.rows), Counter[tuple[str, str | None]]()
@@ -40,7 +40,7 @@ def confusion_section(scored: Scored) -> Iterator[Block]:
         )
         yield matrix
     else:
-        yield Heading("Commonest confusions")
+        yield Heading("Most common confusions")
         yield from _commonest(labels, weights, unit.title())
     if left_out := [label for label in labels if label in scored.left_out]:
         yield Paragraph(
@@ -86,7 +86,7 @@ def _commonest(labels: list[str], weights: _Weights, unit: str) -> Iterator[Bloc
         yield Paragraph(f"{text} No label is confused with another.")
         return
     if len(errors) > _MOST_PAIRS:
-        text += f" These are the {_MOST_PAIRS} commonest of {len(errors):,} kinds of error."
+        text += f" These are the {_MOST_PAIRS} most common of {len(errors):,} kinds of error."
     yield Paragraph(text)
     total = sum(weight for *_, weight in errors)
     rows = [

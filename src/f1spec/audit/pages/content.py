@@ -28,14 +28,14 @@ _FATES = {
     "unlabelled_dropped": "without a gold label dropped",
     "dropped_by_label": "dropped by --drop-rows-of",
 }
-_PAIRED = {"id": "joined on their ids", "position": "paired by position", "row": "of one file"}
+_PAIRED = {"id": "joined on their ids", "position": "paired by position", "row": "from one file"}
 _MOST_BARS = 30  # so that the chart is printed in one piece
 
 
 def report(
     result: Result, form: str, *, title: str | None = None, source: str | None = None
 ) -> str:
-    """`form` is "text", "json", "markdown" or "html". `source` says where the claims come from."""
+    """Render as "text", "json", "markdown" or "html". `source` is where the claims come from."""
     if form == "json":
         return as_json(document_of(result))
     if form in ("text", "fragment"):  # the second is HTML, for a notebook
@@ -84,7 +84,7 @@ def _sections(result: Result) -> Iterator[Block]:
     yield Heading("Data")
     yield files_grid(result.inputs)
     yield from rows_scored(scored)
-    yield Paragraph("To repeat the run, give this signature to --signature:")
+    yield Paragraph("To repeat the run, pass this signature to --signature:")
     yield Code(str(result.signature))
     for number, verdict in enumerate(verdicts, 1):
         yield Heading(f"Claim {number}: {verdict.claim.text}")
@@ -133,7 +133,7 @@ def rows_scored(scored: Scored) -> Iterator[Block]:
     text += f"; {counted(len(scored.macro.labels), noun)} scored"
     text += " by token" * bool(rows.sequences and not scored.entities)
     text += f" and {len(scored.left_out):,} left out" * bool(scored.left_out)
-    text += ", any number a row" * scored.rows.multilabel
+    text += ", any number per row" * scored.rows.multilabel
     yield Paragraph(f"{text}.{fates_of(scored)}")
     if scored.entities and not has_items:
         yield Paragraph(_entities(scored.entities))
@@ -154,10 +154,12 @@ def fates_of(scored: Scored) -> str:
 def _entities(found: Entities) -> str:
     text = f"Entities were read under the scheme {found.scheme}."
     if found.ill_formed is None:
-        return f"{text} The tags mix the prefixes of two schemes, so none is called ill-formed."
+        return (
+            f"{text} The tags mix the prefixes of two schemes, so none is reported as ill-formed."
+        )
     gold, predicted = found.ill_formed.values()
     text += f" Ill-formed under {found.strict_scheme}: {gold:,} gold and {predicted:,} predicted"
-    fate = "counted" if found.scheme == "lenient" else "not counted as they stand"
+    fate = "counted" if found.scheme == "lenient" else "not counted as written"
     return f"{text}, which were {fate}." if gold or predicted else f"{text}."
 
 
@@ -193,11 +195,11 @@ def _averages(scored: Scored, cite: bool) -> Iterator[Block]:
 def _undefined(scored: Scored) -> Iterator[Block]:
     options, rows = scored.options, []
     if not (undefined := undefined_in(scored.averages, scored.labels)):
-        yield Paragraph("No score was undefined, so --zero-division changes nothing.")
+        yield Paragraph("No score was undefined (0/0), so --zero-division changes nothing.")
         return
     yield Paragraph(
-        f"Undefined scores (0/0, marked *) were taken as {options.zero_division}. "
-        "Under each --zero-division:"
+        f"Undefined scores (0/0, marked *) were counted as {options.zero_division}. The "
+        "affected averages for each value of --zero-division:"
     )
     for each in undefined:
         noun = {"samples": "row", "micro": "pool"}.get(each.average, "label")

@@ -19,7 +19,7 @@ _GROUP = r"\{([^{}]*)\}"
 
 
 def plain_formula(tex: str) -> str:
-    """One equation a line. A command that is not known stays as it is, which a test forbids."""
+    """TeX as plain text, one equation per line. Unknown commands are kept; a test forbids them."""
     text = " ".join(tex.split())
     text = re.sub(r"\\begin\{(cases|pmatrix)\}(.*?)\\end\{\1\}", _on_one_line, text)
     text = re.sub(r"\\(begin|end)\{aligned\}|&(?=\S)", "", text).replace("&", "\n")

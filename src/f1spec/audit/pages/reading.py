@@ -1,8 +1,8 @@
-"""What a report says of how the files were read."""
+"""The part of a report that shows how the files were read."""
 
 from collections.abc import Sequence
 
-from f1spec.reading.choices import Kind
+from f1spec.reading.choices import Choice, Kind
 from f1spec.reading.rows import FileReading, Reading
 from f1spec.render import Facts
 from f1spec.text import counted, listed, printable
@@ -17,9 +17,13 @@ def how_read(reading: Reading) -> Facts:
     )
     facts.append(("Form", " against ".join(forms)))
     choices = [each for kind in Kind for each in reading.choices if each.kind is kind]
-    if chosen := dict.fromkeys(f"{x.what}: {x.taken} ({x.option})" for x in choices):
-        facts.append(("Chosen", "; ".join(chosen)))
+    facts += dict.fromkeys(map(_choice, choices))
     return Facts([*facts, ("First pairs", "; ".join(pairs))])
+
+
+def _choice(choice: Choice) -> tuple[str, str]:
+    name = choice.what.removeprefix("the ")
+    return name[:1].upper() + name[1:], f"{choice.taken} (change with {choice.option})"
 
 
 def _end_of(path: str) -> str:

@@ -1,4 +1,4 @@
-"""What a report says of the slices."""
+"""The table of scores for each slice."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from f1spec.text import counted, quoted
 
 
 def slice_table(result: Result, most: int) -> Iterator[Block]:
-    """Nothing, unless there are slices."""
+    """The table of slices, or nothing if there are none."""
     scored, slices = result.scored, result.slices
     if not slices:
         return

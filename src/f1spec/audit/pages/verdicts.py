@@ -18,7 +18,7 @@ from f1spec.text import counted, printable, quoted
 
 SUMMARY = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER}
 SUMMARY |= {"Verdict": Kind.TEXT, "Explanations": Kind.TEXT}
-_OF_ABSENCE = " Below, TP stands for true negatives, and FP and FN have changed places."
+_OF_ABSENCE = " Below, TP means true negatives, and FP and FN are swapped."
 
 
 def _printed(claim: Claim | None, value: Score, more: int = 0) -> str:
@@ -37,12 +37,13 @@ def _name(each: Alternative) -> str:
 def _caveat(verdict: Verdict) -> list[str]:
     tried = f"Tried {counted(len(verdict.tried), 'other way')} to compute it"
     if not verdict.explanations:
-        return [f"{tried}, and none gives the figure.", f"It may be {'; '.join(verdict.advice)}."]
+        causes = "; ".join(verdict.advice)
+        return [f"{tried}, and none gives the figure.", f"It may come from {causes}."]
     chance = float(verdict.chance or 0)
     share = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
     return [
         f"{tried}. A match is not proof:",
-        f"{share} of nearby wrong numbers with the same decimals match one by accident.",
+        f"{share} of nearby wrong numbers with as many decimals would also match, by accident.",
     ]
 
 
@@ -59,7 +60,7 @@ def _how(verdict: Verdict) -> str:
 
 
 def _shown(verdict: Verdict) -> str:
-    """With enough decimals that a figure which misses a bound does not look equal to it."""
+    """The figure, with enough decimals that it does not look equal to a bound that it misses."""
     claim, exact = verdict.claim, verdict.figure.shown
     if claim.bound:
         for more in range(2, 20):
@@ -82,7 +83,7 @@ def _with_spread(verdict: Verdict) -> str:
 
 def _found(verdict: Verdict, spread: str = "") -> Cell:
     found = _shown(verdict)
-    rest = (" at nearest" if verdict.candidates and not verdict.given_by else "") + spread
+    rest = (" (nearest average)" if verdict.candidates and not verdict.given_by else "") + spread
     if interval := verdict.figure.interval:
         low, high = (_printed(verdict.claim, Fraction(end), 1) for end in interval)
         return Cell(found, aside=f"[{low}, {high}]{rest}")
@@ -124,7 +125,7 @@ def _on_spread(verdict: Verdict) -> list[str]:
         for x in variances
         if has_root(by * x, claim.spread, spread.slack)
     )
-    hint = next((f"; it fits {name}" for name in fits), "")
+    hint = next((f"; it matches {name}" for name in fits), "")
     return [*lines, f"{fault} spread is neither{hint}."]
 
 
@@ -165,7 +166,7 @@ def claim_in_full(verdict: Verdict, positive: str | None) -> Iterator[Block]:
         rule = f"The exact figure must be {claim.bound} {_printed(claim, printed.value)}"
     elif isinstance(printed.value, Fraction):
         low, high = (_printed(claim, min(end, Fraction(1)), 1) for end in printed.ends())
-        rule = f"{_printed(claim, printed.value)} stands for {low} to {high}"
+        rule = f"{_printed(claim, printed.value)} means {low} to {high}"
         if verdict.needs_floats:
             rule += f", and floats may be off by {float(verdict.slack.of_figure):.1e}"
     outcome = f"{rule}. The figure is {_shown(verdict)}: {verdict.outcome}."

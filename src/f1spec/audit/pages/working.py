@@ -71,8 +71,8 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
         rows.append(("Counts", f"{whose}: TP = {tp}, FP = {fp}, FN = {fn}", "COUNT-LABEL"))
         working = _ratio(ratios[0])
     else:
-        by_row = "Rows with the same counts are taken together, times their number or weight."
-        by_label = "Those of each label give one term of the mean."
+        by_row = "Rows with the same counts form one term, weighted by their number or weight."
+        by_label = "Each label's counts give one term of the mean."
         source = (by_row, "COUNT-ROW") if average == "samples" else (by_label, "COUNT-LABEL")
         rows.append(("Counts", *source))
         shares = oracle.shares(scores, weights)
@@ -82,7 +82,7 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
     if not all(isinstance(score, Fraction) for score in scores):
         rows.append(("Undefined", "0/0 is nan, and a mean leaves it out.", "ZERO-NAN"))
     elif any(map(oracle.is_undefined, ratios)):
-        rows.append(("Undefined", f"0/0 is taken as {question.fill}.", "ZERO-DIVISION"))
+        rows.append(("Undefined", f"0/0 is counted as {question.fill}.", "ZERO-DIVISION"))
     shown, forms = decimal(exact, places), [working]
     if isinstance(exact, Fraction) and exact.denominator < 10**24:  # short enough to read
         forms.append(write_fraction(exact))
@@ -91,7 +91,7 @@ def steps(figure: Figure, positive: str | None, places: int = 6) -> list[tuple[s
 
 
 def _formula(question: Question) -> str:
-    """Each count's factor is found by giving the oracle's formula one of that count alone."""
+    """The formula as text. Each coefficient is found by evaluating the oracle on a single count."""
     units: list[Counts[Exact]] = [Counts(1, 0, 0), Counts(0, 0, 1), Counts(0, 1, 0)]
     factors = zip(("TP", "FN", "FP"), (question.ratio(u).denominator for u in units), strict=True)
     parts = [name if n == 1 else f"{n} {name}" for name, n in factors if n]

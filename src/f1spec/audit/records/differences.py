@@ -1,4 +1,4 @@
-"""What `verify` compares, so that a record outlives its release but no edit to a figure."""
+"""What `verify` compares: a record stays valid in later releases, but not after an edit."""
 
 import json
 import math
@@ -60,7 +60,7 @@ def _unmatched(stated: list[object], found: list[object], place: str) -> Iterato
             found.remove(twin)
     for entry in found if place.endswith(".explanations") else ():
         name = entry["convention"] if isinstance(entry, dict) else entry
-        yield f"{place}: the record lacks {name}, which recomputing gives"
+        yield f"{place}: the record does not have {name}, which recomputing gives"
 
 
 def _shown(value: object) -> str:

@@ -18,7 +18,9 @@ from f1spec.reading.sources import STANDARD_INPUT, Source, check_file
 
 STUDY, COMPARISON = study.FORMAT, comparison.FORMAT
 _VERSIONS = {FORMAT: VERSION, STUDY: study.VERSION, COMPARISON: comparison.VERSION}
-DAMAGED = "its runs, inputs, signature or claims are missing or damaged."
+DAMAGED = "The record's runs, inputs, signature or claims are missing or damaged."
+_NAME_FILES = "Name the files after the record, as in: f1spec verify RECORD GOLD PREDICTIONS"
+_OTHER_NAME = "Pass another name to --record."
 
 
 def write_record(path: Path, document: Document, sources: Sequence[Source] = ()) -> None:
@@ -35,33 +37,43 @@ def _name_in(path: Path, record: Path) -> str:
     whole = path.parent.resolve() / path.name
     try:
         return Path(os.path.relpath(whole, record.resolve().parent)).as_posix()
-    except ValueError:  # on Windows, there is no way from one drive to another
+    except ValueError:  # on Windows, there is no relative path between drives
         return whole.as_posix()
 
 
 def located(record: Path, name: str) -> Path:
     folder = record.resolve().parent
     if Path(name) == STANDARD_INPUT and not (folder / name).is_file():
-        raise Problem(f"{record}: it is of a pipe's content. Name the files after the record.")
+        raise Problem(
+            "The record was made from piped input, so it names no file.", _NAME_FILES, str(record)
+        )
     for candidate in (folder / name, folder / Path(name).name):
         if candidate.is_file() or candidate.is_dir():
             return candidate
-    raise Problem(f"{record}: its file {name} is not there. Name the files after the record.")
+    raise Problem(f"The record's file {name} was not found.", _NAME_FILES, str(record))
 
 
 def check_destination(path: Path, inputs: Sequence[Path]) -> None:
-    """A record replaces nothing but an earlier record, so that a typo cannot destroy data."""
+    """Allow a record to overwrite only an earlier record, so that a typo cannot destroy data."""
     if not path.parent.is_dir():
-        raise Problem(f"--record {path}: there is no folder {path.parent}.")
+        raise Problem(
+            f"There is no folder {path.parent} for the record.",
+            "Create it, or pass another path to --record.",
+            str(path),
+        )
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise Problem(f"--record {path} is one of the input files; choose another name.")
+        raise Problem("The record would overwrite one of the input files.", _OTHER_NAME, str(path))
     if any(each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in inputs):
-        raise Problem(f"--record {path} is inside an input folder; choose another place.")
+        raise Problem(
+            "The record would be inside an input folder.",
+            "Pass a path outside it to --record.",
+            str(path),
+        )
     if path.exists() and not (path.is_file() and path.stat().st_size == 0):
         with suppress(Problem):
             if path.is_file() and "request_sha256" in read_record(path):
                 return
-        raise Problem(f"--record {path} exists and is no record; choose another name.")
+        raise Problem("The file already exists and is not a record.", _OTHER_NAME, str(path))
 
 
 def read_record(path: Path) -> Document:
@@ -69,14 +81,18 @@ def read_record(path: Path) -> Document:
     try:
         record = json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
-        raise Problem(f"{path}: it is not valid JSON ({error}).") from None
+        raise Problem(f"The record is not valid JSON ({error}).", place=str(path)) from None
     if not isinstance(record, dict) or str(record.get("format")) not in _VERSIONS:
-        raise Problem(f"{path}: it is no f1spec record.")
+        raise Problem(
+            "The file is not an f1spec record.", "Pass a file written by --record.", str(path)
+        )
     newest = _VERSIONS[record["format"]]
     if type(version := record.get("version")) is not int or not 1 <= version <= newest:
         raise Problem(
-            f"{path}: the record has version {version!r:.40}, and this f1spec reads "
-            f"versions 1 to {newest}. Install the f1spec that wrote it."
+            f"The record has version {version!r:.40}, but this f1spec reads versions 1 to "
+            f"{newest}.",
+            "Install the f1spec that wrote it.",
+            str(path),
         )
     return record
 
@@ -89,7 +105,7 @@ def inputs_in(record: Document) -> list[Document]:
 
 
 def request_hash(record: Document) -> str:
-    """Of what cannot be recomputed. It shows an edit even if all else was made to agree with it."""
+    """Hash the parts that cannot be recomputed, to detect an edit even if the rest agrees."""
     if record["format"] == STUDY:
         request = [texts([record], name) if name in record else [] for name in ("title", "source")]
         for run in entries(record, "runs") or [{}]:

@@ -32,16 +32,17 @@ from f1spec.audit.reports import Verification
 from f1spec.audit.signature import Signature, read_signature
 from f1spec.audit.studies.document import study_document
 from f1spec.audit.studies.file import Run, Study
-from f1spec.audit.studies.running import run_study
+from f1spec.audit.studies.running import one_line, run_study
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, Source, sources_of
 from f1spec.reading.tables import Progress
 from f1spec.text import printable, quoted
 
 _MISREAD = (
-    "f1spec 1.0 misread some files, which may be the cause: those with spellings of a number such "
-    "as 250.0 and 250.00 under --spelling, tuples under --cells lists, blank rows, ids such as 1 "
-    "and 1.0, a Parquet index named id, or column numbers of a sheet whose column A is empty."
+    "f1spec 1.0 misread some files, which may be the cause. It misread numbers written in "
+    "two ways (250.0 and 250.00) under --spelling, tuples under --cells lists, blank rows, "
+    "ids such as 1 and 1.0, a Parquet index named id, and column numbers in a sheet whose "
+    "column A is empty."
 )
 _Recomputed = tuple[Document, list[str]]  # and a line for each verdict
 
@@ -49,7 +50,11 @@ _Recomputed = tuple[Document, list[str]]  # and a line for each verdict
 def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verification:
     record = read_record(path)
     if "request_sha256" not in record:
-        raise Problem(f"{path}: it is a report or was edited; a record is written by --record.")
+        raise Problem(
+            "The file is a report and not a record, or it was edited.",
+            "Pass a file written by --record.",
+            str(path),
+        )
     with at(str(path)):
         request_sha256 = request_hash(record)
     sources = _sources(path, record, files)
@@ -57,14 +62,14 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
     for file, source in zip(inputs_in(record), sources, strict=True):
         if file.get("sha256") != source.hashing.result():
             changed.append(f"{source.path}: its sha256 differs")
-            file["sha256"] = source.hashing.result()  # so that this is said once
+            file["sha256"] = source.hashing.result()  # so that this is reported only once
     recompute = {STUDY: _study, COMPARISON: _comparison}.get(str(record["format"]), _report)
     try:
         found, verdicts = recompute(record, iter(sources), progress)
     except Problem as error:
         if not changed:
             raise
-        causes = [*dict.fromkeys(changed), f"and the files cannot be scored: {error}"]
+        causes = [*dict.fromkeys(changed), f"and the files cannot be scored: {one_line(error)}"]
         return Verification(path, causes, [])
     faults = list(dict.fromkeys(changed))
     for run in entries(record, "runs") if record["format"] == STUDY else []:
@@ -77,7 +82,7 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
 
 
 def _sources(path: Path, record: Document, files: Sequence[Path]) -> list[Source]:
-    """One for each input. `files` stand for them in order, and may leave out a map at the end."""
+    """A source for each input. `files` replace them in order, and may omit a map at the end."""
     inputs = inputs_in(record)
     # A study may name a file many times, and `files` then has it once.
     keys = (
@@ -86,7 +91,11 @@ def _sources(path: Path, record: Document, files: Sequence[Path]) -> list[Source
     distinct = dict(zip(keys, inputs, strict=True))
     rest = list(distinct.values())[len(files) :]
     if len(files) > len(distinct) or (files and any(each.get("role") != "map" for each in rest)):
-        raise Problem(f"{path}: the record is of {len(distinct)} files, not {len(files)}.")
+        raise Problem(
+            f"The record has {len(distinct)} files, not {len(files)}.",
+            "Name all of its files in their original order, or none.",
+            str(path),
+        )
     paths = [*files, *(located(path, name) for name in texts(rest, "path"))]
     sources = dict(zip(distinct, sources_of(paths), strict=True))
     for key, source in sources.items():
@@ -108,7 +117,7 @@ def _request(
 
 
 def _as_recorded(found: Document, stated: Document, signature: str) -> Document:
-    """With the record's names of files, and its text of the signature, which the hash covers."""
+    """Copy the record's file names and signature text into `found`, as the hash covers them."""
     found["signature"] = signature
     for ours, theirs in zip(entries(found, "inputs"), entries(stated, "inputs"), strict=False):
         ours["path"] = theirs["path"]
@@ -150,8 +159,9 @@ def _study(record: Document, sources: Iterator[Source], progress: Progress) -> _
     runs = [_run(each, sources) for each in stated_runs if each["reports"]]
     about = (cast(str | None, record.get(name)) for name in ("title", "source"))
     outcome = run_study(Study(runs, *about), progress)
-    for each in outcome.failed:
-        raise Problem(f"run {quoted(each.run.name)}: {each.error}")
+    for each in outcome.runs:
+        if each.problem is not None:
+            raise each.problem.at(f"run {quoted(each.run.name)}")
     found = study_document(outcome)
     recomputed = iter(entries(found, "runs"))
     found["runs"] = [next(recomputed) if each["reports"] else each for each in stated_runs]

@@ -1,1 +1,1 @@
-"""Paired rows as counts, and the exact figures of those."""
+"""Count paired rows, and compute exact scores from the counts."""

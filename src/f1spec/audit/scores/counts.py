@@ -26,7 +26,7 @@ class Scored:
     all_rows: PairedRows  # before --drop-rows-of
     dropped_labels: list[str]
     kept: PairedRows
-    rows: PairedRows  # those that are counted: the kept ones, or else their entities or items
+    rows: PairedRows  # what is counted: the kept rows, or their entities or items
     entities: Entities | None
     only_predicted: list[str]  # labels that no gold row has
     macro: Question  # other questions are derived from it
@@ -56,7 +56,7 @@ class Scored:
 
     @property
     def unit(self) -> str:
-        """What intervals and tests take to be independent."""
+        """The unit that intervals and tests assume to be independent."""
         return "cluster" if self.options.cluster else "sequence" if self.kept.sequences else "row"
 
     @property
@@ -65,14 +65,14 @@ class Scored:
 
     @property
     def main_average(self) -> Average:
-        """The one that a page shows where it has room for only one."""
+        """The average to show where a page has room for only one."""
         if self.positive is not None:
             return "binary"
         return "micro" if self.entities else "macro"
 
     @property
     def weight(self) -> Exact:
-        """Of the rows that were kept."""
+        """The total weight of the rows that were kept."""
         return grouped(self.kept)[0].total if self.entities else self.macro.total
 
     @cached_property
@@ -94,7 +94,7 @@ class Scored:
         return counts | {"dropped_by_label": self.all_rows.frame.height - self.kept.frame.height}
 
     def question(self, metric: str, average: Average | None, label: str = "") -> Question:
-        """One label's score is asked for as the binary score of that label."""
+        """The question for a metric and average. For one label, pass "binary" and the label."""
         q = replace(self.macro, average=average)
         if metric == "fbeta":
             q = replace(q, beta_squared=beta_squared(self.options.beta, "--beta"))
@@ -108,21 +108,28 @@ def score(all_rows: PairedRows, options: AuditOptions, *, is_corrected: bool) ->
     dropped = [known_label(text, gold_labels, "--drop-rows-of") for text in options.drop_rows_of]
     kept = all_rows.without(dropped)
     if kept.frame.is_empty():
-        raise Problem("no rows are left to score. [INPUT-EMPTY]")
+        raise Problem("No rows are left to score. [INPUT-EMPTY]")
     scheme = ITEMS if options.has_items else options.spans
     entities = entities_in(kept, scheme) if scheme else None
     rows = entity_rows(kept, entities.scheme) if entities else kept
     (data,) = grouped(rows)
     if not data.total:
-        raise Problem("every weight is 0; give some row a positive weight. [WEIGHT-VALID]")
+        raise Problem(
+            "Every weight is 0. [WEIGHT-VALID]", "Give at least one row a positive weight."
+        )
     if options.interval and any(weight.denominator > 1 for weight in rows.weights):
-        raise Problem("--interval needs whole counts, and not a normalised matrix.")
+        raise Problem(
+            "--interval needs whole counts, not a normalised matrix.",
+            "Pass the raw counts, or remove --interval.",
+        )
     present = data.counts
     if len(present) > MAX_LABELS:
-        raise Problem(f"{len(present):,} distinct labels are over the limit of {MAX_LABELS:,}.")
+        raise Problem(
+            f"There are {len(present):,} distinct labels, over the limit of {MAX_LABELS:,}."
+        )
     if entities and not present and not options.labels:
         what = "an item" if options.has_items else f"an entity under --spans {scheme}"
-        raise Problem(f"neither side has {what}. [SPAN-SCORE]")
+        raise Problem(f"Neither the gold labels nor the predictions have {what}. [SPAN-SCORE]")
     labels = _labels(present, dropped, options)
     fill = FILLS[options.zero_division]
     macro = asked_of(data, Question("f-score", "macro", {}, labels, 0, fill=fill))
@@ -148,12 +155,15 @@ def score(all_rows: PairedRows, options: AuditOptions, *, is_corrected: bool) ->
 
 
 def beta_squared(text: str, where: str) -> Ratio[int]:
-    """Beta is the decimal as typed. [DEF-BETA]"""
+    """Beta squared, exactly, from the decimal as typed. [DEF-BETA]"""
     if text.strip().lower() in ("inf", "infinity"):
         return Ratio(1, 0)
     beta = number_of(text)
     if beta is None or beta < 0 or max(beta.numerator, beta.denominator) > 10**30:
-        raise Problem(f"{where} has {quoted(text)}; beta is a number from 0 to inf. [DEF-BETA]")
+        raise Problem(
+            f"{where} has the invalid beta {quoted(text)}. [DEF-BETA]",
+            "Use a number from 0 to inf.",
+        )
     return Ratio(beta.numerator**2, beta.denominator**2)
 
 
@@ -168,7 +178,7 @@ def _resolved(text: str, known: Collection[str]) -> str:
 
 
 def _in_any_spelling(text: str, known: Collection[str]) -> str:
-    """Also finds 1 for +1, if no other label is that number."""
+    """Look up a label, also matching +1 to 1 if no other label is that number."""
     label = _resolved(text, known)
     alike = [] if label in known else [x for x in known if form_of(x) == form_of(label)]
     return alike[0] if len(alike) == 1 else label
@@ -189,16 +199,16 @@ def _labels(present: Collection[str], dropped: list[str], options: AuditOptions)
         raise Problem(f"--labels has an empty or repeated label: {listed(chosen)}. [LABELS-VALID]")
     if chosen and present and not any(label in present for label in chosen):
         raise Problem(
-            f"none of --labels ({listed(chosen)}) is in the data, which has {listed(present)}. "
-            "Put spaces between labels, not commas."
+            f"None of --labels ({listed(chosen)}) is in the data, which has {listed(present)}.",
+            "Put spaces between labels, not commas.",
         )
     known = {*present, *chosen, *dropped}
     excluded = {known_label(text, known, "--exclude-label") for text in options.exclude_label}
-    if options.has_sequences:  # padding is no class, though predicting it is an error
+    if options.has_sequences:  # padding is not a class, but predicting it is an error
         excluded.update(dropped)
     labels = [label for label in chosen or present if label not in excluded]
     if not labels:
-        raise Problem("no label is left to score; list some with --labels. [LABELS-DEFAULT]")
+        raise Problem("No label is left to score. [LABELS-DEFAULT]", "List some with --labels.")
     return labels
 
 
@@ -206,15 +216,18 @@ def _positive(present: Collection[str], rows: PairedRows, options: AuditOptions)
     """The positive label, if there is one and the data is binary. [AVG-BINARY]"""
     things = "items" if options.has_items else "entities" if options.spans else None
     if things and options.pos_label:
-        raise Problem(f"{things} have no --pos-label; each type gets its score. [SPAN-SCORE]")
+        raise Problem(
+            f"--pos-label does not apply to {things}. [SPAN-SCORE]",
+            "Remove it: each type gets its own score.",
+        )
     is_binary = not things and not rows.multilabel and len(present) <= 2
     if options.pos_label is None:
         return default_positive(present) if is_binary else None
     if not is_binary:
         found = "is multilabel" if rows.multilabel else f"has {listed(present)}"
         raise Problem(
-            f"--pos-label needs two labels, one a row, but the data {found}. "
-            "Each label's score is given without it. [AVG-BINARY]"
+            f"--pos-label needs two labels, one per row, but the data {found}. [AVG-BINARY]",
+            "Remove it: each label gets its own score.",
         )
     if len(present) == 2:
         return known_label(options.pos_label, present, "--pos-label")

@@ -1,4 +1,4 @@
-"""Paired entities or items, which are then counted as any rows are. [SPAN-MATCH]"""
+"""Pair up entities or items, so that they can be counted like rows. [SPAN-MATCH]"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -59,10 +59,10 @@ def is_tag(tag: str, scheme: str) -> bool:
 
 
 def entity_rows(tokens: PairedRows, scheme: str, *, typed: bool = True) -> PairedRows:
-    """A row for each entity of either side, with the keys of its first token or of its row.
+    """A row for each gold or predicted entity, with the keys of its first token or of its row.
 
-    Its type is the label of the sides that have it. A sequence without entities gets one row
-    without labels, so that its fold or slice is not lost.
+    The entity's type is the row's gold label, predicted label or both. A sequence without entities
+    gets one row without labels, so that its fold or slice is not lost.
     """
     if scheme == ITEMS:  # each row is then a sequence
         frame = tokens.frame.with_row_index(SEQUENCE)
@@ -97,7 +97,7 @@ def _names(tokens: PairedRows, side: int) -> list[str]:
 
 
 def _spans(tokens: PairedRows, side: int, scheme: str) -> set[_Span]:
-    """Start and stop count the rows of the frame."""
+    """The gold (side 0) or predicted (side 1) entities. Start and stop are rows of the frame."""
     names, frame = _names(tokens, side), tokens.frame
     tags = [names[code] for code in frame[ROLES[side]].to_list()]
     firsts = frame[SEQUENCE].is_first_distinct().arg_true().to_list()
@@ -109,7 +109,7 @@ def _spans(tokens: PairedRows, side: int, scheme: str) -> set[_Span]:
 
 
 def _items(rows: PairedRows, side: int) -> set[_Span]:
-    """[SPAN-ITEMS]"""
+    """The gold (side 0) or predicted (side 1) items. [SPAN-ITEMS]"""
     codes = enumerate(rows.frame[ROLES[side]])
     return {(label, row, rest) for row, code in codes for label, rest in rows.items[side][code]}
 
@@ -126,10 +126,13 @@ def _check_tags(tokens: PairedRows, side: int, scheme: str) -> None:
         place = tokens.place_of(side, row[(ROW, PREDICTED_ROW)[side]], row[POSITION])
         if is_tag(tag, "lenient"):
             raise Problem(
-                f"{place}: the scheme {scheme} has no prefix {tag[0]}, as in {quoted(tag)}. "
-                f"Pass --spans {strict_scheme(tokens) or 'lenient'}. [SPAN-TAG]"
+                f"The scheme {scheme} has no prefix {tag[0]}, as in {quoted(tag)}. [SPAN-TAG]",
+                f"Pass --spans {strict_scheme(tokens) or 'lenient'}.",
+                place,
             )
-        advice = "If it is padding, pass --drop-rows-of; if a header, --header."
+        advice = "If it is padding, pass --drop-rows-of. If it is a header, pass --header."
         if tag.isdecimal():
             advice = "Name numbered tags with --map, or score them with --cells sequences."
-        raise Problem(f"{place}: {quoted(tag)} is no tag such as O or B-PER. {advice} [SPAN-TAG]")
+        raise Problem(
+            f"{quoted(tag)} is not a valid tag such as O or B-PER. [SPAN-TAG]", advice, place
+        )

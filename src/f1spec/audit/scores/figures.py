@@ -1,4 +1,4 @@
-"""The exact scores of a run: of each label, of each average, and of those that met 0/0."""
+"""The exact scores of a run: per label, per average, and where 0/0 occurs."""
 
 import math
 from collections import Counter
@@ -27,18 +27,18 @@ class Figure:
 
     @cached_property
     def shown(self) -> Score:
-        """It prints as `value` does, and is quicker to find. It is not for arithmetic."""
+        """A faster approximation that prints the same as `value`. Not for arithmetic."""
         return abridged(self.question)
 
     @cached_property
     def parts(self) -> list["Figure"]:
-        """Of a mean over runs or slices: the figure of each."""
+        """The figure of each run or slice, if this is a mean over them."""
         return list(map(Figure, self.question.parts or ()))
 
 
 @dataclass(frozen=True, eq=False)
 class LabelScores:
-    """Labels with the same counts share one of these. [AVG-NONE] [COUNT-SUPPORT]"""
+    """A label's scores, shared by labels with equal counts. [AVG-NONE] [COUNT-SUPPORT]"""
 
     amounts: dict[str, Exact]  # tp, fp, fn and support
     scores: dict[str, Score]  # by the metric's name
@@ -49,7 +49,7 @@ class LabelScores:
 
 @dataclass(frozen=True)
 class Undefined:
-    """An average that met 0/0. [ZERO-UNDEFINED] [ZERO-DIVISION] [ZERO-NAN]"""
+    """An average that includes a 0/0. [ZERO-UNDEFINED] [ZERO-DIVISION] [ZERO-NAN]"""
 
     average: Average
     metric: str
@@ -66,7 +66,7 @@ def figure_of(q: Question, intervals: Intervals | None) -> Figure:
 
 
 def label_scores(questions: Mapping[str, Question], intervals: Intervals | None) -> ScoresByLabel:
-    """`questions` has one for each metric."""
+    """The scores of each label. `questions` has a question for each metric."""
     f1 = questions["f1"]
 
     def scores_of(counts: Counts[Exact]) -> LabelScores:

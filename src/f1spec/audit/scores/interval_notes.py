@@ -18,8 +18,8 @@ def interval_notes(scored: Scored, slices: Slices, claims: Mapping[str, Figure])
     options = scored.options
     notes = [
         f"Intervals are {float(100 * options.confidence):g}% by the method {options.interval}. "
-        f"They assume independent {scored.unit}s and a fixed model, so they leave out how seeds "
-        "and training vary." + " A mean over slices has none." * bool(slices) + " [INTERVAL-SCOPE]"
+        f"They assume independent {scored.unit}s and a fixed model, so they ignore variation from "
+        "seeds and training." + " A mean over slices has none." * bool(slices) + " [INTERVAL-SCOPE]"
     ]
     effect = "widen the macro interval" if options.interval == "wilson" else "make delta too narrow"
     if rare := scored.rare:
@@ -27,7 +27,7 @@ def interval_notes(scored: Scored, slices: Slices, claims: Mapping[str, Figure])
             f"Rare labels, with under {RARE} trials for a score, {effect}: {listed(rare, 30)}."
         )
     if thin := [value for value, each in slices.items() if set(each.rare) - set(rare)]:
-        notes.append(f"Further labels are rare in the slices {listed(thin)}.")
+        notes.append(f"Other labels are rare in the slices {listed(thin)}.")
     names = defaultdict(list)
     for name, caution in _cautions(scored, slices, claims):
         names[caution].append(name)

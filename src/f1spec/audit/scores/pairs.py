@@ -44,7 +44,7 @@ class Pairs:
 
     @cached_property
     def counts(self) -> dict[str, Counts[Exact]]:
-        """Of each label present. Labels with equal counts share one `Counts`. [COUNT-LABEL]"""
+        """The counts of each label present. Equal counts share one `Counts`. [COUNT-LABEL]"""
         true, found, hits = self.gold_labels, self.predicted_labels, defaultdict[str, int](int)
         for truth, predicted, weight in self:
             for label in truth & predicted:

@@ -25,17 +25,23 @@ def slices_of(scored: Scored) -> Slices:
         return {}
     cells = scored.all_rows.column(column)
     if cells.has_nulls():
-        raise Problem(f"rows without a prediction have no {quoted(column)}. Pass --missing drop.")
+        raise Problem(
+            f"Rows without a prediction have no {quoted(column)}.", "Pass --missing drop."
+        )
     count = cells.n_unique()
     if count > MAX_SLICES or count * len(scored.macro.counts) > MAX_FOLD_SCORES:
         raise Problem(
-            f"--by {quoted(column)} gives {counted(count, 'slice')}. The limits are {MAX_SLICES:,} "
-            f"slices, and {MAX_FOLD_SCORES:,} slices times labels."
+            f"--by {quoted(column)} gives {counted(count, 'slice')}. The limits are "
+            f"{MAX_SLICES:,} slices, and {MAX_FOLD_SCORES:,} slices times labels.",
+            "Pass a column with fewer distinct values.",
         )
     try:
         names = {cell: label_of(cell) or EMPTY for cell in cells.unique()}
     except Problem:
-        raise Problem(f"--by {quoted(column)} holds nested values or free text.") from None
+        raise Problem(
+            f"--by {quoted(column)} contains nested values or free text.",
+            "Pass a column of short values, such as a language or a site.",
+        ) from None
     values = in_order(set(names.values()))
     numbers = {value: number for number, value in enumerate(values)}
     codes = cells.replace_strict({x: numbers[y] for x, y in names.items()}, return_dtype=pl.UInt32)
@@ -61,14 +67,14 @@ def slices_of(scored: Scored) -> Slices:
 
 
 def _with_own_labels(scored: Scored, data: Pairs) -> Question:
-    """A slice with none of the labels keeps them all, so that its scores are undefined."""
+    """Limit a slice to its own labels. If it has none, keep all, so its scores are undefined."""
     macro, present = scored.macro, data.counts
     own = macro.labels if scored.options.labels else [x for x in macro.labels if x in present]
     return replace(macro, labels=own or macro.labels, origin=Origin(all_labels=macro.labels))
 
 
 def means_over(slices: Slices) -> Averages:
-    """[MEAN-EXACT]"""
+    """The mean of each average over the slices. [MEAN-EXACT]"""
     each = [scored.averages for scored in slices.values()]
     return {
         average: {x: Figure(mean_of([one[average][x].question for one in each])) for x in figures}

@@ -1,4 +1,4 @@
-"""Paired rows as the independent units that intervals and tests take. [INTERVAL-CLUSTER]"""
+"""Paired rows as the independent units that intervals and tests use. [INTERVAL-CLUSTER]"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ _BITS = 32  # a kind of row and its number of rows are packed into one integer
 
 
 def with_clusters(systems: Sequence[PairedRows], column: str | None) -> list[PairedRows]:
-    """Each with the column CLUSTER, from the first of their files that has `column`."""
+    """Add the column CLUSTER to each system, from the first file that has `column`."""
     if column is None:
         return list(systems)
     rows = next((each for each in systems if each.side_with(column) is not None), systems[0])
@@ -28,18 +28,21 @@ def with_clusters(systems: Sequence[PairedRows], column: str | None) -> list[Pai
     if (empty := rows.frame.filter(cells.is_in(["", NESTED]))).height:
         side = rows.side_with(column) or 0
         raise Problem(
-            f"{rows.place_of(side, empty[(ROW, PREDICTED_ROW)[side]][0])}: --cluster "
-            f"{quoted(column)} is empty or a list ({counted(empty[ROW].n_unique(), 'such row')} in "
-            "all). Give every row a cluster; a row that stands alone needs a value of its own."
+            f"--cluster {quoted(column)} is empty or a list "
+            f"({counted(empty[ROW].n_unique(), 'such row')} in total).",
+            "Give every row a cluster. A row that belongs to no group needs a unique value.",
+            rows.place_of(side, empty[(ROW, PREDICTED_ROW)[side]][0]),
         )
     if cells.has_nulls():
-        raise Problem(f"rows without a prediction have no {quoted(column)}. Pass --missing drop.")
+        raise Problem(
+            f"Rows without a prediction have no {quoted(column)}.", "Pass --missing drop."
+        )
     lookup = rows.frame.select(ROW, cells.rank("dense").alias(CLUSTER)).unique(ROW)
     return [replace(x, frame=x.frame.join(lookup, ROW, maintain_order="left")) for x in systems]
 
 
 def units_of(*systems: PairedRows) -> list[Units]:
-    """The systems share their units, whose order does not depend on that of the rows."""
+    """Each system's units, in one shared order that does not depend on the order of the rows."""
     first, (profiles, kinds) = systems[0], _kinds(systems)
     key = CLUSTER if CLUSTER in first.frame else ROW if first.sequences else None
     names = [str(number) for number in range(len(systems))]
@@ -50,7 +53,7 @@ def units_of(*systems: PairedRows) -> list[Units]:
         }
     )
     times = pl.len()
-    if first.weights:  # of a confusion matrix, which are numbers of rows
+    if first.weights:  # the cells of a confusion matrix, which count rows
         table = table.with_columns(
             weight=pl.Series(map(float, first.weights)).gather(first.frame["weight"])
         )

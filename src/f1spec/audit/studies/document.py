@@ -1,4 +1,4 @@
-"""A study's result as the JSON that `--format json` prints and its record holds."""
+"""A study's result as the JSON that `--format json` prints and its record contains."""
 
 from dataclasses import replace
 

@@ -19,13 +19,14 @@ FORMAT = 1
 MAX_BYTES = 10_000_000
 _STUDY_KEYS = ("format", "title", "source", "gold", "options", "run")
 _RUN_KEYS = ("name", "gold", "predictions", "options", "claims")
+_ADD_RUN = "Write each run under a line [[run]]."
 Table = Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Run:
     name: str
-    files: list[list[Path]]  # for each file of predictions: the gold file, if any, and then it
+    files: list[list[Path]]  # for each predictions file: [gold, predictions], or just [predictions]
     signature: Signature
     claims: list[str]
     conventions: Sequence[str] | None = None  # a record is run again with only those that it names
@@ -51,24 +52,29 @@ def read_study(path: Path) -> Study:
     check_file(path)
     with at(str(path)):
         if path.stat().st_size > MAX_BYTES:
-            raise Problem(f"it is over the limit of {MAX_BYTES:,} bytes for a study.")
+            raise Problem(f"The study file is over the limit of {MAX_BYTES:,} bytes.")
         try:
             text = path.read_bytes().decode("utf-8-sig")
             table = tomllib.loads(text, parse_float=lambda x: _Decimal(x.replace("_", "")))
         except UnicodeDecodeError:
-            raise Problem("it is not UTF-8 text; save it as UTF-8.") from None
+            raise Problem("The study file is not UTF-8 text.", "Save it as UTF-8.") from None
         except (ValueError, RecursionError) as error:
-            raise Problem(f"it is not valid TOML: {error}.") from None
+            raise Problem(f"The study file is not valid TOML: {error}.") from None
         return _study(table, path.parent)
 
 
 def _study(table: Table, folder: Path) -> Study:
     if type(version := table.get("format")) is not int or version < 1:
-        raise Problem(f"format: a study begins with the line format = {FORMAT}.")
+        raise Problem(
+            "The study's format is missing or invalid.",
+            f"Begin the file with the line format = {FORMAT}.",
+            "format",
+        )
     if version > FORMAT:
         raise Problem(
-            f"format: the study has format {version}, and this f1spec reads format {FORMAT}. "
-            "Install a newer f1spec."
+            f"The study has format {version}, but this f1spec reads format {FORMAT}.",
+            "Install a newer f1spec.",
+            "format",
         )
     _check_keys(table, _STUDY_KEYS, "")
     title, source = (_text(table[k], k) if k in table else None for k in ("title", "source"))
@@ -76,14 +82,15 @@ def _study(table: Table, folder: Path) -> Study:
     options = _options(table.get("options", {}), "options", folder)
     entries = table.get("run")
     if not entries or not isinstance(entries, list):
-        raise Problem("run: a study needs at least one run, each under a line [[run]].")
+        raise Problem("A study needs at least one run.", _ADD_RUN, "run")
     runs: dict[str, Run] = {}
     for number, entry in enumerate(entries, 1):
         run = _run(entry, f"run[{number}]", folder, gold, options)
         if run.name in runs:
             raise Problem(
-                f"run[{number}].name: {quoted(run.name)} is also the name of "
-                f"run[{list(runs).index(run.name) + 1}]; give each run its own."
+                f"{quoted(run.name)} is also the name of run[{list(runs).index(run.name) + 1}].",
+                "Give each run its own name.",
+                f"run[{number}].name",
             )
         runs[run.name] = run
     return Study(list(runs.values()), title, source)
@@ -91,17 +98,25 @@ def _study(table: Table, folder: Path) -> Study:
 
 def _run(entry: object, place: str, folder: Path, gold: list[Path], shared: Table) -> Run:
     if not isinstance(entry, dict):
-        raise Problem(f"{place}: write each run under a line [[run]].")
+        raise Problem("The run is not a TOML table.", _ADD_RUN, place)
     _check_keys(entry, _RUN_KEYS, f"{place}.")
     for needed in ("name", "predictions"):
         if entry.get(needed, []) == []:
-            raise Problem(f"{place}.{needed}: it is missing, and each run needs it.")
+            raise Problem(
+                "This key is missing, and each run needs it.",
+                f'Add {needed} = "..." to the run.',
+                f"{place}.{needed}",
+            )
     name = _text(entry["name"], f"{place}.name")
     if "gold" in entry:
         gold = _gold(entry["gold"], f"{place}.gold", folder)
     paths = [_path(each, f"{place}.predictions", folder) for each in _list(entry["predictions"])]
     if len(set(paths)) < len(paths):
-        raise Problem(f"{place}.predictions: a file is named twice, and would count twice.")
+        raise Problem(
+            "A file is named twice, and would count twice.",
+            "List each file once.",
+            f"{place}.predictions",
+        )
     own = _options(entry.get("options", {}), f"{place}.options", folder)
     given = {option: value for option, value in {**shared, **own}.items() if value != []}
     signature = Signature(options_from(given, f"{place}.options" if own else "options"))
@@ -121,7 +136,7 @@ def _check_keys(table: Table, known: Collection[str], prefix: str) -> None:
                 advice = "Move it above the first [[run]]."
             elif not prefix.endswith("options.") and name.replace("-", "_") in OPTIONS:
                 advice = "It is an option; put it in options = { ... }."
-            raise Problem(f"{prefix}{printable(name, 60)}: there is no such key. {advice}")
+            raise Problem("Unknown key.", advice, f"{prefix}{printable(name, 60)}")
 
 
 def _list(value: object) -> list[object]:
@@ -130,16 +145,20 @@ def _list(value: object) -> list[object]:
 
 def _text(value: object, place: str) -> str:
     if type(value) is not str or not value.strip():
-        raise Problem(f"{place}: it must be text in quotes, and not empty.")
+        raise Problem("The value must be text in quotes, and not empty.", place=place)
     return value
 
 
 def _path(value: object, place: str, folder: Path) -> Path:
     text = _text(value, place)
     if any(each < " " for each in text):
-        raise Problem(f"{place}: {quoted(text)} holds a control character; write / for \\ in it.")
+        raise Problem(
+            f"The path {quoted(text)} contains a control character.",
+            "Write / instead of \\ in paths.",
+            place,
+        )
     if Path(text) == Path("-"):
-        raise Problem(f"{place}: a study cannot read standard input; name a file.")
+        raise Problem("A study cannot read standard input.", "Name a file.", place)
     return folder / text
 
 
@@ -150,26 +169,30 @@ def _gold(value: object, place: str, folder: Path) -> list[Path]:
 def _claim(value: object, files: int) -> str:
     if type(value) is not str:
         raise Problem(
-            'a claim must be text in quotes, such as "macro-f1=0.780", since a TOML number '
-            "loses its trailing zeros."
+            "A claim must be text in quotes, since a TOML number loses its trailing zeros.",
+            'Write it like "macro-f1=0.780".',
         )
     if not read_claim(value).is_mean and files > 1:
         raise Problem(
-            f"the run has {files} files of predictions, so {quoted(value)} must be a mean- claim, "
-            "such as mean-macro-f1=78.5±1.2%. To judge one file, give it a run of its own."
+            f"The run has {files} predictions files, so {quoted(value)} must be a mean- claim.",
+            "Write it like mean-macro-f1=78.5±1.2%. To judge one file, give it a run of its own.",
         )
     return value
 
 
 def _options(table: object, place: str, folder: Path) -> dict[str, object]:
     if not isinstance(table, dict):
-        raise Problem(f'{place}: it must be a table, such as {{ spans = "lenient" }}.')
+        raise Problem(
+            "The options must be a table.", 'Write them like { spans = "lenient" }.', place
+        )
     known, values = {key(name): name for name in OPTIONS}, dict[str, object]()
     for typed, value in table.items():
         if key(typed) not in known:
             _check_keys({typed: value}, known, f"{place}.")
         if (name := known[key(typed)]) in values:
-            raise Problem(f"{place}.{typed}: it is given twice, with - and with _.")
+            raise Problem(
+                "The option is given twice, with - and with _.", "Keep one.", f"{place}.{typed}"
+            )
         is_word = name == "pos_label" and isinstance(value, bool)
         values[name] = str(value).lower() if is_word else value
         if name == "map" and value != [] and not isinstance(value, dict):

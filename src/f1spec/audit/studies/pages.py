@@ -22,7 +22,7 @@ from f1spec.text import counted, listed, printable
 
 
 def report(result: StudyResult, form: str) -> str:
-    """`form` is "text", "json", "markdown" or "html"."""
+    """Render a study as "text", "json", "markdown" or "html"."""
     if form == "json":
         return as_json(study_document(result))
     if form in ("text", "fragment"):

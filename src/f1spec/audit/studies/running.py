@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from f1spec.audit import result
+from f1spec.audit.arguments import file_problem
 from f1spec.audit.claims.means import judge_mean
 from f1spec.audit.claims.questions import rows_meant
 from f1spec.audit.claims.verdicts import Verdict
@@ -14,7 +15,11 @@ from f1spec.audit.studies.file import Run, Study
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source, shared
 from f1spec.reading.tables import Progress
-from f1spec.text import printable
+
+
+def one_line(problem: Problem) -> str:
+    """An error message with its lines joined, for JSON and table cells."""
+    return " ".join(line.strip() for line in str(problem).splitlines())
 
 
 @dataclass(frozen=True)
@@ -22,11 +27,15 @@ class RunResult:
     run: Run
     results: list[Result] = field(default_factory=list)  # one for each file of predictions
     verdicts: list[Verdict] = field(default_factory=list)
-    error: str | None = None  # why it could not run; it then has no results
+    problem: Problem | None = None  # why it could not run; it then has no results
+
+    @property
+    def error(self) -> str | None:
+        return None if self.problem is None else one_line(self.problem)
 
     @property
     def notes(self) -> list[str]:
-        """A note that holds for only some files of predictions names its file."""
+        """The run's notes. One that applies to only some predictions files names its file."""
         notes = []
         for each, files in zip(self.results, self.run.files, strict=False):
             for note in each.notes:
@@ -59,10 +68,11 @@ def run_study(study: Study, progress: Progress) -> StudyResult:
         try:
             outcomes.append(_judged(run, source_of, progress))
         except Problem as error:
-            outcomes.append(RunResult(run, error=printable(str(error), 3000)))
+            outcomes.append(
+                RunResult(run, problem=error.at(""))
+            )  # a copy, which keeps no frames alive
         except OSError as error:
-            cause = f"{error.filename or 'a file'}: {error.strerror or error}."
-            outcomes.append(RunResult(run, error=printable(cause)))
+            outcomes.append(RunResult(run, problem=file_problem(error)))
     return StudyResult(study, outcomes)
 
 

@@ -27,7 +27,7 @@ def compared(
     level: float,
     progress: Callable[[int], None] = lambda drawn: None,
 ) -> Paired:
-    """`rows` counts each pair of profiles. `q` says how to score them."""
+    """Compare two systems. `rows` counts each pair of profiles, and `q` says how to score them."""
     systems = _Systems(rows, q)
     a, b = (systems.sums.exactly(each) for each in (systems.a, systems.b))
     if not (isinstance(a, Fraction) and isinstance(b, Fraction)):
@@ -88,7 +88,7 @@ class _Systems:
             moved = steps.times(stream.binomial(tosses, 0.5, (size, len(order))) - start)
             excess = abs(self._differences(a + moved, b - moved)) - float(observed)
             is_near = abs(excess) <= _NEAR
-            hits += int((~is_near & ~(excess < 0)).sum())  # nan counts as a hit
+            hits += int((~is_near & ~(excess < 0)).sum())  # nan counts as extreme
             hits += sum(is_hit(tuple(map(int, line))) for line in moved[is_near])
         return (1 + hits) / (1 + draws)
 

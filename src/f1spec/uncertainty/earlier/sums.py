@@ -1,4 +1,4 @@
-"""A figure as a function of sums over rows, so that it can be had for many draws at once."""
+"""A figure as a function of sums over rows, so that it can be computed for many draws at once."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, replace
@@ -19,7 +19,7 @@ def pooled(profile: Profile, labels: Collection[Label]) -> Counts[Exact]:
 
 
 class Sums:
-    """They are TP, FP and FN of each label or of the pool; or, for `samples`, numbers of rows."""
+    """Sums over rows: TP, FP and FN per label or pooled or, for `samples`, numbers of rows."""
 
     def __init__(self, q: Question, profiles: Iterable[Profile]) -> None:
         self.q, self._places = q, {label: j for j, label in enumerate(q.labels)}
