@@ -18,6 +18,7 @@ from f1spec.text import counted, printable, quoted
 
 SUMMARY = {"Claim": Kind.TEXT, "The files give": Kind.NUMBER}
 SUMMARY |= {"Verdict": Kind.TEXT, "Explanations": Kind.TEXT}
+_INTERVAL_DECIMALS = 5  # at most, however many a claim has
 _OF_ABSENCE = " Below, TP means true negatives, and FP and FN are swapped."
 
 
@@ -85,7 +86,8 @@ def _found(verdict: Verdict, spread: str = "") -> Cell:
     found = _shown(verdict)
     rest = (" (nearest average)" if verdict.candidates and not verdict.given_by else "") + spread
     if interval := verdict.figure.interval:
-        low, high = (_printed(verdict.claim, Fraction(end), 1) for end in interval)
+        more = min(1, _INTERVAL_DECIMALS - verdict.claim.printed.decimals)
+        low, high = (_printed(verdict.claim, Fraction(end), more) for end in interval)
         return Cell(found, aside=f"[{low}, {high}]{rest}")
     return Cell(found + rest)
 

@@ -67,10 +67,8 @@ def run_study(study: Study, progress: Progress) -> StudyResult:
     for run in study.runs:
         try:
             outcomes.append(_judged(run, source_of, progress))
-        except Problem as error:
-            outcomes.append(
-                RunResult(run, problem=error.at(""))
-            )  # a copy, which keeps no frames alive
+        except Problem as error:  # keep a copy, whose traceback does not hold the rows in memory
+            outcomes.append(RunResult(run, problem=error.at("")))
         except OSError as error:
             outcomes.append(RunResult(run, problem=file_problem(error)))
     return StudyResult(study, outcomes)
