@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from f1spec.cli import app
+from f1spec.conformance.subjects import capabilities as can
 from tests.conformance import mutants
 from tests.conformance.support import briefly
 
@@ -99,17 +101,44 @@ def test_a_subject_that_never_answers_is_soon_given_up(check, body, asked):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "name either a subject"),
-        (["mine", "--command", "x"], "name either a subject"),
+        ([], "Pass either a target"),
+        (["mine", "--command", "x"], "Pass either a target"),
         (["mine:f2"], "f2"),
         (["mine", "--averages", "marco"], "marco"),
         (["mine", "--float-bits", "16"], "32 or 64"),
         (["mine", "--known"], "shipped only for"),
-        (["mine", "--deviations", "none.toml"], "cannot read none.toml"),
-        (["mine", "--write-deviations", "mine.py"], "name a new file"),
+        (
+            ["mine", "--deviations", "none.toml"],
+            "Cannot read the deviation file: No such file or directory.\n  Where: none.toml\n",
+        ),
+        (["mine", "--write-deviations", "mine.py"], "a new file name"),
     ],
 )
 def test_what_cannot_run_is_status_2(check, arguments, message):
     result = check(mutants.PLAIN, *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["mine"],
+        ["a\x1b[2J\nb"],
+        ["--command", "a\x1b[2Jb"],
+        ["math:sqrt", "--deviations", "a\x1b[2J\nb"],
+        ["math:sqrt", "--write-deviations", "a\x1b[2J\nb/c"],
+    ],
+)
+def test_a_users_text_is_escaped_in_an_error(check, arguments):
+    result = check("raise RuntimeError('a\\x1b[2J\\nb')", *arguments)
+    first, *others = result.stderr.splitlines()
+    assert (result.exit_code, first[:8], r"a\x1b[2J" in result.stderr) == (2, "f1spec: ", True)
+    assert "\x1b" not in result.stderr
+    assert all(line.startswith(("  Where: ", "  Fix: ")) for line in others)
+
+
+def test_the_help_lists_the_values_of_each_declaration(check):
+    words = set(re.findall(r"[\w/-]+", check("", "--help").stdout))
+    values = [*can.FUNCTIONS, *can.KEYWORDS, *can.ZERO_DIVISION, *can.LABEL_TYPES]
+    assert {*values, *can.LABEL_VALUES, *filter(None, can.CHOICES["averages"])} <= words

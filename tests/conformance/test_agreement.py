@@ -123,8 +123,8 @@ def test_each_part_of_a_tuple_counts(got):
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"function": "score_counts"}, ValueError, "choose one of f1_score"),
-        ({"float_bits": 16}, ValueError, "must be 32 or 64"),
+        ({"function": "score_counts"}, ValueError, "Choose one of f1_score"),
+        ({"float_bits": 16}, ValueError, "Use 32 or 64"),
         ({"averge": "macro"}, TypeError, "averge"),
         ({"beta": 1}, TypeError, "beta"),
         ({"function": "fbeta_score"}, TypeError, "beta"),

@@ -140,7 +140,7 @@ def test_a_named_class_is_a_refusal(refusal):
 
 
 def test_not_every_exception_can_be_a_refusal():
-    with pytest.raises(ValueError, match="narrower"):
+    with pytest.raises(ValueError, match="more specific class"):
         declare(refusal=Exception)
 
 
@@ -168,5 +168,5 @@ def test_a_declared_default_overrides_a_handshake():
 
 
 def test_a_bad_return_on_some_inputs_is_a_finding_with_the_value():
-    with briefly(), pytest.raises(AssertionError, match="holds 'None'"):
+    with briefly(), pytest.raises(AssertionError, match="contains 'None'"):
         assert_conforms(lambda t, p: f1(t, p, "None"))

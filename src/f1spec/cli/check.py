@@ -8,8 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from f1spec.cli.common import could_not_run
-from f1spec.text import printable
+from f1spec.cli.common import stop_with
 
 T = TypeVar("T")
 
@@ -29,106 +28,188 @@ class Format(StrEnum):
     JUNIT = "junit"
 
 
-def _supported(flag: str, what: str) -> Any:
-    return typer.Option(flag, metavar="LIST", help=f"The only {what} that it supports.")
+def _supported(flag: str, what: str, values: str) -> Any:
+    return typer.Option(flag, metavar="LIST", help=f"Test only these {what}: {values}.")
 
 
 def check(
     target: Annotated[
         str | None,
         typer.Argument(
-            help="MODULE:FUNCTION, MODULE:CLASS, MODULE, or one of sklearn, torchmetrics, keras, "
-            "torcheval, ignite, river and spark."
+            help="What to check: a function or class, as FILE.py:NAME or MODULE:NAME; a MODULE "
+            "whose functions have scikit-learn's names; or an installed library (sklearn, "
+            "torchmetrics, keras, torcheval, ignite, river or spark)."
         ),
     ] = None,
     command: Annotated[
-        str | None, typer.Option(help="A program that speaks the protocol, in place of TARGET.")
+        str | None,
+        typer.Option(
+            help='Check a program instead of TARGET, as in "node f1.mjs". It must read and write '
+            "JSON lines: see `f1spec spec PROTOCOL-LINES`."
+        ),
     ] = None,
     call: Annotated[
         str | None,
         typer.Option(
             metavar="TEXT",
-            help='How to call it, as in "f(pred, gold, n_classes=K)[2]". It is never executed.',
+            help='How to call your code, as in "f(pred, gold, n_classes=K)[2]", where K is the '
+            "number of classes. The text is parsed, never executed. By default the call is "
+            "worked out from the parameter names.",
         ),
     ] = None,
     takes: Annotated[
         str | None,
         typer.Option(
             metavar="INPUT",
-            help="Its input: labels, probabilities, logits, class-scores, sets, tokens, text or "
-            "tags.",
+            help="What the predictions are: labels, probabilities, logits, class-scores, sets, "
+            "tokens, text or tags. Detected by default.",
         ),
     ] = None,
     container: Annotated[
-        str | None, typer.Option(metavar="list|numpy|torch", help="What holds its input.")
+        str | None,
+        typer.Option(
+            metavar="list|numpy|torch",
+            help="Pass the input as lists, NumPy arrays or tensors. Detected by default.",
+        ),
     ] = None,
     suite: Annotated[
-        list[Suite] | None, typer.Option(help="A suite to run; may be repeated. [default: core]")
+        list[Suite] | None,
+        typer.Option(
+            help="Which test cases to run: core (ordinary input), edge (unusual containers and "
+            "invalid input), scale (huge counts) or all. Can be repeated. [default: core]"
+        ),
     ] = None,
-    seed: Annotated[int, typer.Option(help="Chooses the random cases.")] = 0,
+    seed: Annotated[int, typer.Option(help="The seed for the random test cases.")] = 0,
     form: Annotated[
-        Format, typer.Option("--format", help="How to write the report.")
+        Format, typer.Option("--format", help="The format of the report.")
     ] = Format.TEXT,
     clauses: Annotated[
         bool, typer.Option("--clauses", help="Add a table with the result of every clause.")
     ] = False,
-    timeout: Annotated[float, typer.Option(help="Seconds allowed for one case.")] = 10.0,
+    timeout: Annotated[
+        float, typer.Option(help="The time limit for each test case, in seconds.")
+    ] = 10.0,
     known: Annotated[
-        bool, typer.Option("--known", help="Allow the deviations shipped for this library.")
+        bool,
+        typer.Option(
+            "--known", help="Allow the deviations that f1spec already knows for this library."
+        ),
     ] = False,
     deviations: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Allow the deviations in this file.")
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Allow the deviations in this file, from --write-deviations. Can be repeated.",
+        ),
     ] = None,
     convention: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME[:DETAIL]", help="Accept this convention; may be repeated."),
+        typer.Option(
+            metavar="NAME[:DETAIL]",
+            help="Accept a convention that a finding names, such as rounding:4. Can be repeated.",
+        ),
     ] = None,
     write_deviations: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Record the findings in this new file.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Save the findings to a new file, to allow them later with --deviations.",
+        ),
     ] = None,
-    functions: Annotated[list[str] | None, _supported("--functions", "functions")] = None,
-    averages: Annotated[list[str] | None, _supported("--averages", "averages")] = None,
-    forms: Annotated[list[str] | None, _supported("--forms", "forms (1-D, matrix, sets)")] = None,
-    keywords: Annotated[list[str] | None, _supported("--keywords", "keywords")] = None,
+    functions: Annotated[
+        list[str] | None,
+        _supported(
+            "--functions",
+            "functions",
+            "f1_score, fbeta_score, precision_score, recall_score, "
+            "precision_recall_fscore_support, multilabel_confusion_matrix",
+        ),
+    ] = None,
+    averages: Annotated[
+        list[str] | None,
+        _supported(
+            "--averages", "averages", "binary, none (per label), micro, macro, weighted, samples"
+        ),
+    ] = None,
+    forms: Annotated[
+        list[str] | None,
+        _supported(
+            "--forms",
+            "input forms",
+            "1-D (one label per row), matrix (multilabel 0/1), sets (of labels)",
+        ),
+    ] = None,
+    keywords: Annotated[
+        list[str] | None,
+        _supported(
+            "--keywords",
+            "keyword arguments",
+            "average, beta, labels, pos_label, sample_weight, samplewise, warn_for, "
+            "zero_division; or none",
+        ),
+    ] = None,
     zero_division: Annotated[
-        list[str] | None, _supported("--zero-division", "values of zero_division")
+        list[str] | None,
+        _supported("--zero-division", "values of zero_division", "warn, 0, 1, nan"),
     ] = None,
     label_types: Annotated[
-        list[str] | None, _supported("--label-types", "types of label (integer, string)")
+        list[str] | None, _supported("--label-types", "label types", "integer, string")
     ] = None,
     label_values: Annotated[
         str | None,
         typer.Option(
             metavar="0/1|indices|any",
-            help="The labels that it takes: 0 and 1, whole numbers from 0, or any.",
+            help="The labels that your code accepts: 0/1, indices (integers from 0) or any.",
         ),
     ] = None,
     float_bits: Annotated[
         int | None,
-        typer.Option(help="The width of its floats, 32 or 64; by default its own, or 64."),
+        typer.Option(
+            help="The float precision that your code computes in, 32 or 64, which sets the "
+            "tolerance. By default it is detected, or else 64."
+        ),
     ] = None,
     refusal: Annotated[
         list[str] | None,
-        typer.Option(metavar="CLASS", help="What it refuses input with, besides ValueError."),
+        typer.Option(
+            metavar="CLASS",
+            help="An exception that your code raises for invalid input, besides ValueError. "
+            "Subclasses count. Can be repeated.",
+        ),
     ] = None,
     warning: Annotated[
         str | None,
-        typer.Option(metavar="CLASS", help="Its warning about an undefined score, or none."),
+        typer.Option(
+            metavar="CLASS",
+            help="The warning that your code raises for a score of 0/0, or none. By default, "
+            "warnings are checked only if it raises UndefinedMetricWarning.",
+        ),
     ] = None,
-    max_rows: Annotated[int | None, typer.Option(help="The most rows that it takes.")] = None,
+    max_rows: Annotated[
+        int | None, typer.Option(help="Skip test cases with more rows than this.")
+    ] = None,
     max_label: Annotated[
-        int | None, typer.Option(help="Its highest label, if its classes are numbered from 0.")
+        int | None,
+        typer.Option(
+            help="The highest label, for code with a fixed number of classes: 4 for the "
+            "classes 0 to 4. Higher labels are not tested."
+        ),
     ] = None,
     schema: Annotated[
-        bool, typer.Option("--schema", help="Write the JSON Schema of the report, and stop.")
+        bool, typer.Option("--schema", help="Print the JSON Schema of the report and exit.")
     ] = False,
 ) -> None:
-    """Check an implementation against the specification. A LIST is separated by commas."""
+    """Check an F1 implementation against the specification.
+
+    Runs test cases against your code and compares each result with the exact one, as in
+    `f1spec check metrics.py:f1`. If your code supports only some input, say so with the options
+    from --functions on. A LIST is separated by commas.
+
+    Exit status: 0 if the code conforms, 1 if it deviates, 2 if the check could not run.
+    """
     from f1spec.conformance import command as kit
-    from f1spec.conformance.deviations import DeviationError
+    from f1spec.conformance.errors import CheckError
     from f1spec.conformance.report.views import render
-    from f1spec.conformance.subjects import SubjectError
-    from f1spec.conformance.subjects.base import Misfit
     from f1spec.conformance.subjects.calls.call import Hints
     from f1spec.conformance.suites.vectors import DATA
 
@@ -155,13 +236,11 @@ def check(
             conventions=convention or [],
             record_in=write_deviations,
             track=_with_progress,
-            # As bytes, since a terminal's own encoding may lack a subject's characters.
+            # As bytes, since the terminal's encoding may not cover every character.
             show=lambda report: typer.echo(render(report, form, clauses).encode(), nl=False),
         )
-    except Misfit as error:  # whose advice has a line of its own
-        could_not_run("\n".join(map(printable, str(error).split("\n"))))
-    except (SubjectError, DeviationError) as error:
-        could_not_run(printable(str(error)))
+    except CheckError as error:
+        stop_with(str(error))
     raise typer.Exit(0 if conforms else 1)
 
 

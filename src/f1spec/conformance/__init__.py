@@ -1,4 +1,4 @@
-"""Hold any implementation of precision, recall and F to the specification."""
+"""Check any implementation of precision, recall and F against the specification."""
 
 from f1spec.conformance.agreement import assert_agrees
 from f1spec.conformance.assertion import assert_conforms

@@ -1,4 +1,4 @@
-"""One value against the oracle, for a function of any signature."""
+"""Compare one value with the oracle, for a function of any signature."""
 
 import warnings
 from collections.abc import Collection, Mapping
@@ -40,14 +40,14 @@ def assert_agrees(
     float_bits: Literal[32, 64] = 64,
     **options: Unpack[Keywords],
 ) -> None:
-    """Raise `AssertionError` unless `got` is what the oracle's `function` gives for this call.
+    """Raise `AssertionError` unless `got` matches the oracle's `function` for this call.
 
-    It must have the result's shape and lie within the tolerance for floats of `float_bits` bits.
+    It must have the right shape and be within the tolerance for floats of `float_bits` bits.
     A call that the oracle refuses raises its `Refusal`. [ROUND-TOLERANCE]
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     if function not in METRICS:
-        raise ValueError(f"function is {function!r}; choose one of {', '.join(METRICS)}")
+        raise ValueError(f"Unknown function {function!r}. Choose one of {', '.join(METRICS)}.")
     standard = Standard(Capabilities(float_bits=float_bits).precision)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -72,13 +72,13 @@ def assert_agrees(
         replace(observation, standard=Standard(Capabilities(float_bits=32).precision)).symptom
         is None
     ):
-        fault = "is only as precise as a float32; if that is meant, pass float_bits=32"
+        fault = "is only as precise as a float32; if that is intended, pass float_bits=32"
     lines = (f"  {name:<9}  {printable(text, _LONGEST_LINE)}" for name, text in facts.items())
     raise AssertionError("\n".join([f"The value {fault}.", *lines]))
 
 
 def _case(function: str, y_true: object, y_pred: object, options: Mapping[str, object]) -> Case:
-    """The same call in plain lists, whatever held its input. A matrix becomes label sets."""
+    """The same call on plain lists, whatever the containers. A matrix becomes label sets."""
     weights = options.get("sample_weight")
     data = oracle.read_data(y_true, y_pred, weights)
     plain = {**options, "sample_weight": None if weights is None else data.weights}
@@ -99,7 +99,7 @@ def _plain(value: object) -> object:
 
 
 def _exact(value: object) -> object:
-    """A number at its exact value. A bool is no score, so it becomes text, which fails."""
+    """The exact value of a number. A bool is not a score, so it becomes text, which fails."""
     if isinstance(value, bool):
         return str(value)
     number = oracle.read_number(value)

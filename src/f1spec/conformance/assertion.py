@@ -1,10 +1,11 @@
-"""The kit as one assertion, for a user's own test suite."""
+"""The whole check as one assertion, for use in your own test suite."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
 from types import EllipsisType, ModuleType
 from typing import Literal, SupportsFloat, get_args
 
+from f1spec.conformance.errors import OptionError
 from f1spec.conformance.subjects import capabilities as can
 from f1spec.conformance.subjects import in_process
 from f1spec.conformance.subjects.calls.call import ContainerName, Hints, Takes
@@ -48,21 +49,21 @@ def assert_conforms(
 ) -> None:
     """Raise `AssertionError`, with the findings, unless the function or module conforms.
 
-    `call`, `takes` and `container` override the call that is found, as the command's options do.
+    `call`, `takes` and `container` override the detected call, like the options of `f1spec check`.
     `deviations` is a file of known deviations, and `convention` names conventions to accept. The
-    keywords after those say what the function supports, as lists or as the command spells them.
-    `refusal` is what it raises for bad input, besides `ValueError`. `warning` is the class of its
-    warning about an undefined score, or None; if it is left out, warnings are checked only if the
-    function raises an `UndefinedMetricWarning`.
+    remaining keywords declare what the function supports, as lists or as comma-separated text.
+    `refusal` is the exception that it raises for invalid input, besides `ValueError`. `warning` is
+    the class of its warning about an undefined score, or None. By default, warnings are checked
+    only if the function raises an `UndefinedMetricWarning`.
 
-    Raises `TypeError`, with the option to try, if no call of it gives a score.
-    It is called in this process, so only `f1spec check` can survive a hang or a crash.
+    Raises `TypeError`, naming an option to try, if no way of calling the function returns a score.
+    The function runs in this process. Use `f1spec check` if it may hang or crash.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     if suite not in (*SUITES, "all"):
-        raise ValueError(f"suite is {suite!r}; it must be all or one of {', '.join(SUITES)}")
+        raise OptionError(f"Unknown suite {suite!r}.", f"Use all, or one of {', '.join(SUITES)}.")
     if not callable(function) and not isinstance(function, ModuleType):
-        raise TypeError(f"pass the function or the module itself, not a {type(function).__name__}")
+        raise TypeError(f"Pass the function or the module itself, not a {type(function).__name__}.")
     # Every worker process imports this module, and needs none of these.
     from f1spec.conformance.deviations import load
     from f1spec.conformance.deviations.accepting import read_conventions

@@ -1,4 +1,4 @@
-"""Silent wrong answers to input that the code was not written for. They are no findings."""
+"""Cautions: silent wrong results on input that the code does not have to support."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ class Caution(NamedTuple):
 
 
 def beyond(subject: Subject, seen: Observation) -> str:
-    """How a case lies outside the input that the subject is held to; empty if it does not."""
+    """Why the code does not have to support this case, or "" if it does."""
     call = subject.calls.get(seen.case.function)
     if call is None or call.any_input:
         return ""
@@ -35,7 +35,7 @@ def beyond(subject: Subject, seen: Observation) -> str:
 
 
 def tried(subject: Subject) -> Iterator[Caution]:
-    """Its answers to the unusual input that callers pass most often."""
+    """Run the code on the unusual input that callers pass most often."""
     standard = Standard(subject.capabilities.precision)
     for call in list(subject.calls.values())[:1] if subject.called_as else ():
         function, average = next(iter(call.places))
@@ -55,7 +55,10 @@ def _unusual(
     if average in offered.averages and average != "binary":
         case = with_options(case, average=average)
     if call.takes == "sets" and not call.layout.startswith("sets") and average == "binary":
-        yield "repeated items, if each should count", replace(case, style=styles.REPEATS)
+        yield (
+            "repeated items (assuming that each should count)",
+            replace(case, style=styles.REPEATS),
+        )
     is_flat = not call.layout and call.takes in ("labels", "probabilities", "logits")
     if not (is_flat and "1-D" in offered.forms and subject.supports(subject.fitted(case))):
         return
@@ -68,20 +71,20 @@ def _unusual(
         return
     if call.is_bare:
         yield "NumPy arrays", replace(case, containers=_ARRAYS)
-    yield "sides of different lengths", replace(case, y_pred=_PREDICTED[:-1])
+    yield "gold and predictions of different lengths", replace(case, y_pred=_PREDICTED[:-1])
     if call.takes == "labels" and call.dtype != "bool" and not call.knows_classes:
         for words, (y_true, y_pred) in _OTHER_LABELS.items():
             yield words, replace(case, y_true=y_true, y_pred=y_pred)
         as_scores = replace(case, y_pred=[0.9, 0.8, 0.3, 0.6, 0.7])
         applies_threshold = subject.ask_anyway(as_scores) == subject.ask_anyway(case)
         if call.container != "torch" and not applies_threshold:
-            yield "probabilities", as_scores
+            yield "probabilities as predictions", as_scores
 
 
 def worth_saying(
     cautions: Iterable[Caution], conventions: Sequence[Variant], usual: Iterable[Observation]
 ) -> list[Caution]:
-    """The first silent wrong answer to each kind of input, unless usual input goes wrong alike."""
+    """The first silent wrong result for each kind of input, unless usual input fails too."""
     conventions = list(dict.fromkeys(conventions))
 
     def is_unexplained(seen: Observation) -> bool:

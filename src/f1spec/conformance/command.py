@@ -1,4 +1,4 @@
-"""What `f1spec check` does: run the kit on a subject in a process of its own."""
+"""The body of `f1spec check`: check an implementation in a separate process."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,11 +10,13 @@ from f1spec.conformance import deviations, runner
 from f1spec.conformance.deviations import DeviationError
 from f1spec.conformance.deviations.accepting import read_conventions
 from f1spec.conformance.report import Report
-from f1spec.conformance.subjects import ADAPTERS, Subject, SubjectError, open_subject
+from f1spec.conformance.subjects import ADAPTERS, Subject, open_subject
 from f1spec.conformance.subjects.calls.call import Hints
 from f1spec.conformance.subjects.calls.parsing import validate
 from f1spec.conformance.subjects.declaring import declare
 from f1spec.files import write_atomically
+
+_NEW_FILE = "Give --write-deviations a new file name, in an existing folder that you can write to."
 
 
 def check(
@@ -33,18 +35,16 @@ def check(
     track: runner.Track,
     show: Callable[[Report], object],
 ) -> bool:
-    """Show the report, and return whether the subject conforms.
+    """Show the report, and return whether the code conforms.
 
     `shipped` and `files` give the deviations to allow, and `record_in` is a new file for the
-    findings. Raises `SubjectError` or `DeviationError` if the check cannot run.
+    findings. Raises `CheckError` if the check cannot run.
     """
     if record_in and (record_in.exists() or not record_in.parent.is_dir()):
-        raise DeviationError(f"cannot write {record_in}: name a new file in a folder that exists.")
-    try:
-        start = partial(open_subject, target, command, declare(**declared), timeout)
-        validate(hints)
-    except ValueError as error:
-        raise SubjectError(error) from None
+        fault = "Cannot write the deviation file: it already exists, or its folder does not."
+        raise DeviationError(fault, _NEW_FILE, str(record_in))
+    start = partial(open_subject, target, command, declare(**declared), timeout)
+    validate(hints)
     accepted = read_conventions(conventions)
     allowed = deviations.shipped(target or "a command") if shipped else []
     allowed += [each for path in files for each in deviations.load(path)]
@@ -64,5 +64,6 @@ def check(
         if record_in:
             write_atomically(record_in, deviations.draft(report.findings).encode())
     except OSError as error:
-        raise DeviationError(f"cannot write {record_in}: {error.strerror or error}") from None
+        fault = f"Cannot write the deviation file: {error.strerror or error}."
+        raise DeviationError(fault, _NEW_FILE, str(record_in)) from None
     return report.conforms

@@ -28,12 +28,12 @@ _PRESENTED = {
     "ratios": "a precision and a recall",
     "matrix": "a confusion matrix",
 }
-_FEW_ROWS = 1000  # `core` has longer cases in every mode, so a subject that got none has a limit
+_FEW_ROWS = 1000  # `core` has longer cases in every mode, so code that answered none has a limit
 
 Kinds = dict[str, Callable[[Reading], bool]]
-_HITS: Kinds = {"a hit": lambda reading: any(counts.tp for counts in reading.scored)}
+_HITS: Kinds = {"a true positive": lambda reading: any(counts.tp for counts in reading.scored)}
 _ROWS: Kinds = {"3 rows or more": lambda reading: reading.size >= 3}
-_ERRORS: Kinds = {"an error": lambda reading: any(c.fp or c.fn for c in reading.scored)}
+_ERRORS: Kinds = {"a wrong prediction": lambda reading: any(c.fp or c.fn for c in reading.scored)}
 _EACH_ERROR: Kinds = {
     "a false positive": lambda reading: any(counts.fp for counts in reading.scored),
     "a false negative": lambda reading: any(counts.fn for counts in reading.scored),
@@ -41,7 +41,7 @@ _EACH_ERROR: Kinds = {
 
 
 class Floor(NamedTuple):
-    """The least that a run must check to conform."""
+    """The minimum that a run must check to conform."""
 
     inputs: int
     of_each_kind: int
@@ -64,7 +64,7 @@ def coverage(
 ) -> Coverage:
     scored = [each for each in observations if each.expected.kind == each.got.kind == "result"]
     if not scored:
-        return Coverage("", "no valid input got a result")
+        return Coverage("", "no valid input returned a result")
     is_core = "core" in suites
     longest = max(each.reading.size for each in scored)
     limit = f", up to {counted(longest, 'row')}" if is_core and longest < _FEW_ROWS else ""
@@ -79,7 +79,7 @@ def coverage(
 
 
 def _untested(scored: Sequence[Observation], takes: str, suites: Sequence[str]) -> Iterator[str]:
-    """What a user might expect of an F1 function, and no answered case had."""
+    """Features that a user might expect of an F1 function, but that no answered case had."""
     averages = {each.reading.options.average for each in scored}
     forms = {each.reading.data.form for each in scored}
     has = {feature for each in scored for feature in each.features}
@@ -94,7 +94,7 @@ def _untested(scored: Sequence[Observation], takes: str, suites: Sequence[str]) 
         lacks["string labels"] = "strings" not in has
         lacks["multilabel input"] = forms == {"1-D"}
         lacks["class labels"] = "1-D" not in forms
-    lacks["other containers and invalid input (--suite edge)"] = "edge" not in suites
+    lacks["other containers and invalid input (add --suite edge)"] = "edge" not in suites
     yield from (words for words, is_lacking in lacks.items() if is_lacking)
 
 
@@ -107,12 +107,13 @@ def _shortfall(scored: Sequence[Observation], floor: Floor) -> str:
             if len(inputs) < needed and has(each.reading):
                 inputs.add(repr((each.case.y_true, each.case.y_pred)))
         if len(inputs) < needed:
-            return f"{counted(len(inputs), 'input')}{kind} got a result, of the {needed} needed"
+            found = counted(len(inputs), "input")
+            return f"{found}{kind} returned a result, and the minimum is {needed}"
     return ""
 
 
 def _scores(scored: Sequence[Observation]) -> str:
-    """Functions that met the same averages are named together."""
+    """Describe the scores that were tested, grouping functions with the same averages."""
     met: dict[str, set[str | None]] = {name: set() for its in _FUNCTIONS.values() for name in its}
     for each in scored:
         for name in _FUNCTIONS[each.case.function]:

@@ -1,4 +1,4 @@
-"""What decides each clause's status: the cases that could have broken it, and how they went."""
+"""The status of each clause, from the cases that could have broken it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -14,11 +14,11 @@ from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.vectors import Vector
 
 Status = Literal["pass", "fail", "known", "unclear", "unchecked"]
-# An adapter that rewrites the input and picks the labels itself answers for these in its library's
-# place, as it does for every clause on the forms of input.
+# These clauses, and the INPUT ones, are not checked through an adapter that converts the input and
+# picks the labels itself.
 _THE_ADAPTERS_WORK = frozenset({"LABELS-GIVEN", "AVG-POS-LABEL", "LAW-LABEL-ORDER", "LAW-ONE-HOT"})
 # The clauses, by the start of their ids, that no call of the six functions can check. They are
-# listed only for a subject whose input reaches them.
+# listed only if the implementation's kind of input exercises them.
 _NOT_FOR_THE_KIT = (
     "COUNT-TOKENS",
     "LABELS-COUNT",
@@ -50,7 +50,7 @@ class Evidence:
     _doubted: set[str] = field(default_factory=set)
 
     def add_case(self, observation: Observation, vectors: Iterable[Vector] = ()) -> None:
-        """Count a case that no deviation excuses. A vector's word alone passes no valid case."""
+        """Count an unexcused case. A clause does not pass just because a vector lists it."""
         named = {clause for vector in vectors for clause in vector.clauses}
         if observation.expected.kind == "refusal":
             clauses = {observation.expected.detail, "INPUT-REFUSAL"}
@@ -69,7 +69,7 @@ class Evidence:
         return not (hidden and self.subject.reshapes_input)
 
     def results(self, failed: Collection[str], allowed: Collection[str]) -> Iterator[ClauseResult]:
-        """Every clause that the kit can check of any subject, and any other that was broken."""
+        """Results for every clause that always applies, and any other that was tested or broken."""
         for clause in spec.clauses():
             cases = self.cases[clause]
             elsewhere = clause.startswith(_NOT_FOR_THE_KIT)
@@ -84,7 +84,7 @@ class Evidence:
 
 
 def _as_presented(clauses: set[str], observation: Observation, subject: Subject) -> set[str]:
-    """Code that is given something other than the rows answers for the clauses on that."""
+    """Adjust the clauses for code that is given scores, tokens or tags instead of labels."""
     case = observation.case
     call = subject.calls.get(case.function)
     takes = call.takes if call else "labels"

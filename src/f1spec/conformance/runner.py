@@ -1,4 +1,4 @@
-"""One run of the kit: put the cases to a subject, judge the answers, and look into the failures."""
+"""One check: run the cases, judge the results, and investigate the failures."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -42,7 +42,7 @@ def check(
     conventions: Sequence[Variant] = (),
     hints: Hints = Hints(),  # noqa: B008 (it is a tuple)
 ) -> Report:
-    """`reopen` starts a fresh copy of the subject. `track` may show the progress of the tasks."""
+    """Run a check. `reopen` restarts the implementation, and `track` may show progress."""
     suites = [name for name in SUITES if name in suites or "all" in suites]
     subject.find_call(hints)
     known, examiner, attempts = Known(deviations, subject), Examiner(subject, declares_warning), []
@@ -115,7 +115,7 @@ def check(
 
 
 def _attempt(law: Law, case: Case, examiner: Examiner, precision: int) -> list[Exchange] | None:
-    """Try a law. Gives the calls that broke it, [] if it held, and None if it did not apply."""
+    """Try a law. Return the calls that broke it, [] if it held, or None if it did not apply."""
     calls = []
 
     def ask(each: Case) -> Outcome:
@@ -127,7 +127,7 @@ def _attempt(law: Law, case: Case, examiner: Examiner, precision: int) -> list[E
     except Inapplicable:
         return None
     except Broken:
-        # A call that got no result is a finding, but says nothing of the law.
+        # A call that got no result is a finding, but says nothing about the law.
         return calls if all(call.got.kind == "result" for call in calls) else None
     return []
 

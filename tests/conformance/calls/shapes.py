@@ -115,7 +115,7 @@ def get_recall(pred, gold):
     return p_and_r(gold, pred)[1]
 
 
-@right("it is checked as macro")
+@right("the average is macro (a guess")
 def f1(preds, labels, num_classes):
     return np.mean(each_class(labels, preds, range(num_classes)))
 
@@ -254,12 +254,12 @@ def at_threshold(y_true, y_prob, threshold=0.3):
     return dice(np.array(y_prob) >= threshold, np.array(y_true) == 1)
 
 
-@right("its threshold is taken as a probability of 0.35")
+@right("its threshold is a probability of 0.35")
 def own_threshold(probs, targets):
     return dice(probs > 0.35, targets == 1)
 
 
-@right("this holds if its predictions are logits")
+@right("its predictions are logits (if not")
 def cuts_at_zero(output, target):
     return dice(output > 0, target == 1)
 
@@ -351,7 +351,7 @@ def answer_f1(prediction, ground_truth):
     return overlap(*(re.sub(r"\b(a|an|the)\b", " ", x).split() for x in (prediction, ground_truth)))
 
 
-@right("with the gold text in a list of one")
+@right("with the gold text in a one-item list")
 def best_answer_f1(prediction, references):
     return max(overlap(prediction.split(), each.split()) for each in references)
 

@@ -151,7 +151,10 @@ def check(tmp_path, monkeypatch):
         ("f(pred)", "must pass gold and pred"),
         ("f(tp, gold, pred)", "must pass gold and pred"),
         ("f(" * 600, "longer than 1000"),
-        ("f(pred, gold, k=K)", "needs the parameter k; it has preds, labels, num_classes"),
+        (
+            "f(pred, gold, k=K)",
+            "needs the parameter k, but its parameters are preds, labels, num_classes",
+        ),
         ("f(pred, gold, K, 1)", "more positional arguments"),
         ("f(pred, gold, preds=K)", "passes preds twice"),
     ],
@@ -168,8 +171,8 @@ def test_a_malformed_call_is_status_2_and_runs_nothing(check, call, message, tmp
     [
         (["mine:f1", "--takes", "logit"], "one of labels, probabilities"),
         (["mine:f1", "--container", "pandas"], "one of list, numpy, torch"),
-        (["f1spec", "--takes", "labels"], "are for MODULE:FUNCTION"),
-        (["mine:evaluate"], 'Fill in the dots of --call "f(a=gold, b=pred, cut=...)"'),
+        (["f1spec", "--takes", "labels"], "only apply to a single function or class"),
+        (["mine:evaluate"], 'Replace the dots in --call "f(a=gold, b=pred, cut=...)"'),
     ],
 )
 def test_other_mistakes_are_status_2(check, arguments, message):
@@ -184,10 +187,13 @@ def test_the_json_has_the_call_and_the_cautions(check):
         0,
         "imports(pred=<predicted 0/1>, gold=<gold 0/1>)",
     )
-    assert record["assumptions"] == ["the order is from the names", "it takes NumPy arrays"]
+    assert record["assumptions"] == [
+        "the parameter names tell gold from predictions",
+        "it takes NumPy arrays",
+    ]
     assert "string labels" in record["not_tested"]
     summaries = [each["summary"] for each in record["cautions"]]
-    assert "gives 0.0, not 2/3, for the labels -1 and 1" in summaries
+    assert "returns 0.0 instead of 2/3 for the labels -1 and 1" in summaries
 
 
 def test_a_restarted_process_keeps_its_call(check, tmp_path):
@@ -211,7 +217,8 @@ def test_other_input_is_a_caution_unless_it_is_declared():
     texts = list(map(blocks.caution_text, report.cautions))
     assert (report.conforms, declared.conforms) == (True, False)
     assert (
-        f"gives {24 / 7}, not 4/7, for gold of shape (n, 1) and predictions of shape (n,)" in texts
+        f"returns {24 / 7} instead of 4/7 for gold of shape (n, 1) and predictions of shape (n,)"
+        in texts
     )
 
 

@@ -10,6 +10,7 @@ from f1spec.conformance.deviations import draft, load
 from f1spec.conformance.report import blocks
 from f1spec.conformance.report.snippets import snippet
 from f1spec.conformance.subjects import in_process
+from f1spec.render import render
 from tests.conformance.calls import shapes
 
 pytestmark = pytest.mark.slow
@@ -33,7 +34,7 @@ def each_of(table):
 def test_right_code_conforms(code):
     report = checked(code)
     assert (causes(report), report.conforms) == ([], True)
-    assert shapes.RIGHT[code] in blocks.verdict(report).text
+    assert shapes.RIGHT[code] in render([*blocks.scope(report), blocks.verdict(report)])
 
 
 @each_of(shapes.WRONG)

@@ -7,6 +7,7 @@ import pytest
 from f1spec.conformance import runner
 from f1spec.conformance.report import blocks
 from f1spec.conformance.subjects import in_process
+from f1spec.render import render
 
 pytestmark = pytest.mark.torch
 
@@ -19,7 +20,8 @@ def torch():
 def outcome(code):
     report = runner.check(in_process(code))
     named = ([x.rule for x in each.conventions] or [each.clause] for each in report.findings)
-    return sorted(cause for its in named for cause in its), blocks.verdict(report).text
+    verdict = render([*blocks.scope(report), blocks.verdict(report)])
+    return sorted(cause for its in named for cause in its), verdict
 
 
 def test_float32_results_are_held_to_float32(torch):

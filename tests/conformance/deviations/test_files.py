@@ -60,45 +60,49 @@ def test_a_file_saved_on_windows_is_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1\n", "format = 3\n", "reads formats 1 and 2"),
+        ("format = 1\n", "format = 3\n", "Use format 1 or 2"),
         ("format = 1\n", "", "format is missing"),
-        ('library = "toy"', "", "name the library"),
+        ('library = "toy"', "", "Name the library"),
         (
             'id = "odds-and-ends"',
             'id = "truth-only"',
-            "deviation 2: id is 'truth-only': an earlier",
+            "id: 'truth-only'.\n  Where: FILE, deviation 2\n  Fix: Use an id that no earlier",
         ),
-        (">=1.2,<2", "1.2", "write it as in"),
-        ("LABELS-DEFAULT", "LABELS", "lists the clauses"),
+        (">=1.2,<2", "1.2", "Write it as in"),
+        ("LABELS-DEFAULT", "LABELS", "to list the clauses"),
         ('"convention"', '"quirk"', "convention or defect"),
-        ("summary =", "sumary =", "'sumary' is none of"),
-        ("labels-in-truth", "labels-in-fashion", "lists the rules"),
-        ("labels-in-truth", "undefined-near-zero", "lists the rules"),
-        ("f1_score or", "f1 or", "lists the conditions"),
-        ('rule = "labels-in-truth"', "", "only a rule has conditions"),
-        ('"labels-in-truth"\nwhen', '"as-witness"\n# when', "say which cases"),
-        ('gives = "2/3"', "gives = 0.5", "witness 1: gives is 0.5: it must be a string"),
-        ('"2/3"', '"2/0"', "write a result"),
+        ("summary =", "sumary =", "Unknown key 'sumary'"),
+        ("labels-in-truth", "labels-in-fashion", "Use a rule from"),
+        ("labels-in-truth", "undefined-near-zero", "Use a rule from"),
+        ("f1_score or", "f1 or", "Use conditions from"),
+        ('rule = "labels-in-truth"', "", "Add a rule, or remove the conditions"),
+        ('"labels-in-truth"\nwhen', '"as-witness"\n# when', "List the cases"),
+        (
+            'gives = "2/3"',
+            "gives = 0.5",
+            "gives: 0.5.\n  Where: FILE, deviation 1, witness 1\n  Fix: Write it as a string",
+        ),
+        ('"2/3"', '"2/0"', "Write a result"),
         ("[0, 0], [0, 1],", "[0, 0], open('x', 'w'),", "character 18"),
         ("average='macro'", "mean='macro'", "pass each keyword once"),
-        ("average='macro'", "samplewise=True", "does not fit the function"),
-        ("scalar-float64", "float", "choose from"),
-        ("{ zero_division =", "{ labels =", "the call has no 'labels'"),
-        ('message = "ValueError"', "", "give a part of the error's text"),
+        ("average='macro'", "samplewise=True", "arguments that the function accepts"),
+        ("scalar-float64", "float", "Choose from"),
+        ("{ zero_division =", "{ labels =", "'labels', which is not an argument of the call"),
+        ('message = "ValueError"', "", "Set it to a part of the error's text"),
         ("warns = 0", "warns = -1", "from 0 to 1000"),
         ('kind = "defect"', "kind = \u201cdefect\u201d", "not valid TOML"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, old, new, message):
-    with pytest.raises(DeviationError, match=re.escape(message)):
+    with pytest.raises(DeviationError, match=re.escape(message).replace("FILE", r".*\.toml")):
         read(tmp_path, TEXT.replace(old, new, 1))
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (TEXT.encode("utf-16"), "save it as UTF-8"),
-        (TEXT.encode("cp1252"), "save it as UTF-8"),
+        (TEXT.encode("utf-16"), "Save it as UTF-8"),
+        (TEXT.encode("cp1252"), "Save it as UTF-8"),
         (b"#" * (2**23 + 1), "larger than"),
         (b"x = " + b"[" * 5000, "not valid TOML"),
     ],
@@ -110,7 +114,7 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, content, message):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(DeviationError, match=r"cannot read .*absent\.toml"):
+    with pytest.raises(DeviationError, match=r"Cannot read .*\n  Where: .*absent\.toml"):
         load(tmp_path / "absent.toml")
 
 
@@ -140,7 +144,8 @@ def test_a_damaged_file_is_read_or_refused_clearly(tmp_path):
         try:
             deviations = read(tmp_path, ("" if turn % 3 else "\n").join(damaged))
         except DeviationError as error:
-            assert re.fullmatch(r".*known\.toml.{10,900}", str(error))  # noqa: PT017
+            form = r".{10,900}\n  Where: .*known\.toml.*(\n  Fix: .{1,900})?"
+            assert re.fullmatch(form, str(error))  # noqa: PT017
             refused += 1
         else:
             assert all(expected(witness.case) for each in deviations for witness in each.witnesses)

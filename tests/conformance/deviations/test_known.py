@@ -101,7 +101,7 @@ def test_only_the_stated_versions_are_excused(version, applies):
 
 
 def test_deviations_of_another_library_or_an_odd_version_cannot_be_used():
-    with pytest.raises(DeviationError, match="deviations are of toy"):
+    with pytest.raises(DeviationError, match="deviations are for toy"):
         Known([TRUTH_ONLY], in_process(truth_only))
     with pytest.raises(DeviationError, match="cannot be compared"):
         Known([TRUTH_ONLY], toy(truth_only, "latest"))

@@ -158,7 +158,7 @@ def test_each_cause_is_a_finding_of_its_own(function, causes):
         (recall_score, "arguments are swapped"),
         (percent, "percentage"),
         (narrow, "float32"),
-        (nan_without_hits, "nan where it is a defined 0"),
+        (nan_without_hits, "nan where it should be 0"),
         (casts_to_booleans, "labels that do not count from 0"),
     ],
 )

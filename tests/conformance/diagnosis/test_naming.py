@@ -100,11 +100,11 @@ def test_a_formula_is_named_and_can_be_accepted(rules, tmp_path):
         (
             "epsilon-in-p-r-and-f:1e-7",
             "An epsilon is added to the denominators of P, R and F (1e-7). "
-            "It moved no score by more than 1.5e-07",
+            "No score changed by more than 1.5e-07",
         ),
-        ("rounding:4", "The result is rounded to 4 decimals. It moved no score by more than"),
+        ("rounding:4", "The result is rounded to 4 decimals. No score changed by more than"),
         ("smoothing:1e-5", "more than 1e-05, except by up to 1 in cases with a score of 0/0"),
-        ("one-minus-f", "The result is 1 - F, a loss. It moved scores by up to 1"),
+        ("one-minus-f", "The result is 1 - F, a loss. Scores changed by up to 1"),
         ("iou", "IoU (Jaccard)"),
     ],
 )
@@ -116,7 +116,7 @@ def test_the_summary_gives_the_cause_and_its_size(rules, summary):
 def test_a_slight_error_without_a_name_gives_its_size():
     (finding,) = check(lambda y_true, y_pred: right(y_true, y_pred) * (1 - 3e-9)).findings
     assert finding.conventions == {}
-    assert finding.summary.endswith("It moved no score by more than 3e-09")
+    assert finding.summary.endswith("No score changed by more than 3e-09")
 
 
 def test_a_floor_shows_in_weak_models():

@@ -36,9 +36,9 @@ def test_a_reader_gets_the_run_the_clauses_and_the_findings(report, form):
     for part in (
         "subject deviates: ",
         f"; {report.checked} cases checked, 2 findings",
-        "Not tested: the average micro, ",
+        "Not tested", "the average micro, ",
         "specification 1.2", "numpy ", "core, with seed 0", "LAW-SPLIT", "ZERO-NAN",
-        "one nan makes the whole mean nan", "from subject import f1_score",
+        "One nan makes the whole mean nan", "from subject import f1_score",
     ):  # fmt: skip
         assert part in page
     assert "\x1b" not in page
@@ -52,6 +52,7 @@ def test_the_text_has_a_table_by_clause_and_ends_with_the_verdict(report):
         "FAIL", "pass", "unchecked",
     ]  # fmt: skip
     assert lines[-1].startswith("subject deviates")
+    assert any(line.startswith("  Not tested  the average micro, ") for line in lines[-6:])
 
 
 def test_markdown_escapes_a_subjects_words(report):
@@ -114,8 +115,9 @@ def test_junit_has_each_clause_that_applies_and_its_findings(report):
     cases = {case.get("name"): case for case in suite.iter("testcase")}
     applying = [each.clause for each in report.clauses if each.status != "unchecked"]
     assert list(cases) == [*applying, "verdict"]
-    assert "one nan makes the whole mean nan" in cases["ZERO-NAN"].find("failure").text
+    assert "One nan makes the whole mean nan" in cases["ZERO-NAN"].find("failure").text
     assert (len(cases["AVG-BINARY"]), "INPUT-SPARSE" in cases) == (0, False)
     failed = sum(each.status == "fail" for each in report.clauses)
     assert (suite.get("tests"), suite.get("failures")) == (str(len(cases)), str(failed + 1))
     assert "<script>alert(1)</script>" in "".join(suite.itertext())
+    assert "Not tested  the average micro, " in suite.find("system-out").text

@@ -63,5 +63,7 @@ def test_scikit_learn_is_given_numpys_nan_unless_a_container_is_asked_for(monkey
 
 def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "river.metrics", None)
-    with pytest.raises(SubjectError, match="river needs river, installed beside f1spec"):
+    with pytest.raises(
+        SubjectError, match=r"Cannot load river: .*\n  Fix: Install river in the same"
+    ):
         adapters.load("river", None)

@@ -132,7 +132,7 @@ def test_the_oracle_scores_the_rows_that_the_last_object_holds():
     assert (expected(case).value, list(map(write_step, case.script[:-1]))) == (0, steps)
     assert "script" not in writing.case_json(plain)
     for wrong in (steps, ["a.update(2:4)", "a.compute()"], ["a.run()"]):
-        with pytest.raises(ValueError, match=r"script|no call"):
+        with pytest.raises(ValueError, match=r"script|not a call"):
             with_script(plain, wrong)
 
 

@@ -153,9 +153,9 @@ def test_ctrl_c_ends_the_command_quietly_and_leaves_no_process():
         ("node 'f1.mjs", "No closing quotation"),
         ("./no-such-program", "no-such-program"),
         ("true", "exited with status 0"),
-        ("cat", "'spec' is none of"),
+        ("cat", "'spec' is not one of"),
         ("yes", "garbled reply 'y'"),
-        (shlex.join([*FAKE, "none", '{"averages": ["mean"]}']), "averages is"),
+        (shlex.join([*FAKE, "none", '{"averages": ["mean"]}']), "Invalid value for averages"),
     ],
 )
 def test_without_a_handshake_the_check_cannot_run(command, message):

@@ -55,7 +55,7 @@ def test_results_become_plain_values(returned, value):
 @pytest.mark.parametrize("returned", ["None", {"f1": 1}, 1j, [0.5, "0.5"]])
 def test_a_result_that_is_no_number_is_a_failure(returned):
     outcome = in_process(lambda y_true, y_pred: returned)(f1())
-    assert (outcome.kind, "no number" in outcome.detail) == ("failure", True)
+    assert (outcome.kind, "not a number" in outcome.detail) == ("failure", True)
 
 
 @pytest.mark.parametrize("containers", [{}, {"y_pred": "int64"}])
@@ -140,7 +140,7 @@ def test_what_a_case_needs(declared, case, lacking):
     "declared", [{"averages": "macro"}, {"forms": ["2-D"]}, {"float_bits": 53}, {"max_rows": 0}]
 )
 def test_a_mistaken_declaration_is_named(declared):
-    with pytest.raises(ValueError, match=f"^{next(iter(declared))} is"):
+    with pytest.raises(ValueError, match=f"^Invalid value for {next(iter(declared))}: "):
         Capabilities(**declared)
 
 
@@ -194,7 +194,8 @@ def test_a_module_is_found_in_the_current_folder(folder, target):
 @pytest.mark.parametrize(
     ("target", "message"),
     [
-        ("missing", "No module named 'missing'; pass MODULE"),
+        ("missing", "No module named 'missing'\n  Fix: .* MODULE"),
+        ("missing.py:f1", "File not found.\n  Where: missing.py"),
         ("needy", "No module named 'not_installed'$"),
         ("mine:f2", "mine has no function or class 'f2'"),
         ("broken", "exited with status 9"),

@@ -83,16 +83,16 @@ def test_only_long_input_is_sent_in_runs():
         (b"[" * 100_000, "not JSON"),
         (b"0.5", "not a JSON object"),
         (b'{"id": 1, "result": NaN}', 'write {"number": "nan"}'),
-        (b'{"id": 1, "result": "0.5"}', "no number"),
-        (b'{"id": 1, "result": true}', "no number"),
-        (b'{"id": 1, "result": {"number": "1/0"}}', "no number"),
-        (b'{"id": 1, "result": {"number": "1e999999999"}}', "no number"),
-        (b'{"id": 1, "result": ' + b"[" * 50 + b"]" * 50 + b"}", "no number"),
+        (b'{"id": 1, "result": "0.5"}', "not a number"),
+        (b'{"id": 1, "result": true}', "not a number"),
+        (b'{"id": 1, "result": {"number": "1/0"}}', "not a number"),
+        (b'{"id": 1, "result": {"number": "1e999999999"}}', "not a number"),
+        (b'{"id": 1, "result": ' + b"[" * 50 + b"]" * 50 + b"}", "not a number"),
         (b'{"id": true, "result": 1}', "id is True"),
         (b'{"id": 1}', "exactly one"),
         (b'{"id": 1, "result": 1, "refusal": "no"}', "exactly one"),
-        (b'{"id": 1, "result": 1, "result": 0}', "twice"),
-        (b'{"id": 1, "result": 1, "warning": []}', "'warning' is none of"),
+        (b'{"id": 1, "result": 1, "result": 0}', "duplicate key"),
+        (b'{"id": 1, "result": 1, "warning": []}', "'warning' is not one of"),
         (b'{"id": 1, "result": 1, "warnings": "A"}', "list of strings"),
         (b'{"id": 1, "refusal": null}', "must be a string"),
         (b'{"id": 1, "refusal": "\\ud800"}', "must be a string"),
@@ -158,7 +158,7 @@ def test_any_handshake_is_read_or_called_garbled(fields, capabilities):
 
 
 def test_a_later_version_of_the_protocol_is_named():
-    with pytest.raises(wire.Garbled, match="protocol is 2, and this f1spec speaks 1"):
+    with pytest.raises(wire.Garbled, match="protocol is 2, but this f1spec supports 1"):
         wire.read_handshake({"protocol": 2, "new": []})
 
 

@@ -1,4 +1,4 @@
-"""The seam between the kit and an implementation: a `Case` goes in and an `Outcome` comes out."""
+"""The interface to an implementation: a `Case` goes in and an `Outcome` comes out."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from f1spec.conventions import Scores
 class Step(NamedTuple):
     """One call on a metric object, which is built when a script first names it.
 
-    `refill` is an update through the containers of the update before, overwritten in place.
+    `refill` is an update that reuses the previous update's containers, overwritten in place.
     """
 
     method: str  # update, refill, compute, reset or merge
@@ -26,12 +26,12 @@ class Step(NamedTuple):
 class Case:
     """One call of one of the six functions, in plain Python values.
 
-    `options` holds only the keywords that are passed. `containers` names, for an argument that
-    is not to be passed as it stands, how to wrap it first. A `script` feeds the rows to metric
-    objects instead, and the outcome is that of its last step, which is a `compute`.
+    `options` has only the keywords that are passed. `containers` says how to wrap an argument
+    before passing it. With a `script`, the rows are fed to metric objects instead, and the outcome
+    is the result of the last step, which is a `compute`.
 
-    `scores` and `style` say how to present the rows to code that takes something other than
-    labels. Neither changes the counts, and so the right answer.
+    `scores` and `style` say how to present the rows to code that accepts something other than
+    labels. Neither changes the counts or the right answer.
     """
 
     function: str
@@ -69,7 +69,7 @@ class Failure(Enum):
     NO_RESTART = auto()
 
 
-# After one of these the subject's process must be started again, which is slow.
+# After one of these the code's process must be started again, which is slow.
 BREAKDOWNS = frozenset({Failure.HANG, Failure.CRASH, Failure.GARBLED_REPLY, Failure.NO_RESTART})
 
 
@@ -78,7 +78,7 @@ class Outcome:
     """What an implementation did with a case.
 
     A `refusal` is a deliberate error, and a `failure` is anything else that went wrong.
-    `unsupported` means that the case lies outside what the subject offers. Deviation files hold
+    `unsupported` means that the implementation does not support the case. Deviation files store
     hashes of how a `detail` starts, so rewording the start of a failure's message breaks them.
     """
 

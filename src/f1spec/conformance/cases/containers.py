@@ -1,7 +1,7 @@
-"""The ways to pass an argument other than as it stands: the names in `Case.containers`.
+"""The containers that an argument can be wrapped in: the names in `Case.containers`.
 
 Each container is a line of Python. `wrap` evaluates that line and `source` prints it, so the
-snippet in a finding builds the very object that the subject was given.
+snippet in a finding builds exactly the object that the implementation received.
 """
 
 import importlib
@@ -49,7 +49,7 @@ def _triplets(cells: list[tuple[Any, int, int]], matrix: Any) -> tuple[Any, ...]
 
 
 def _with_stored_zero(matrix: Any) -> tuple[Any, ...]:
-    """The ones and the first zero."""
+    """The entries for all the ones and the first zero."""
     cells = _cells(matrix)
     return _triplets([c for c in cells if c[0]] + [c for c in cells if not c[0]][:1], matrix)
 
@@ -107,7 +107,7 @@ CONTAINERS: dict[str, Container] = {
         f"scalar-{dtype}": Container(f"np.{dtype}({{}})", portable=True, lossy=True)
         for dtype in ("bool_", "int8", "int32", "int64", "float32", "float64", "str_")
     },
-    # The value is [[row, count], ...], and stands for each row repeated that often.
+    # The value is [[row, count], ...], which means each row repeated `count` times.
     "runs": Container("np.repeat({}, {}, axis=0)", _runs, portable=True),
     # Sparse matrices
     **{name: Container(f"sparse.{name}_matrix(np.array({{}}))") for name in SPARSE_FORMATS},
@@ -133,7 +133,7 @@ CONTAINERS: dict[str, Container] = {
 
 
 def wrap(name: str, value: Any) -> Any:
-    """The value in the container of this name. Raises `Unavailable` rather than alter it."""
+    """Wrap the value in the named container. Raises `Unavailable` if that would change it."""
     container = CONTAINERS[name]
     try:
         scope = {alias: importlib.import_module(m) for alias, m in container.modules.items()}
@@ -159,7 +159,7 @@ def _same(held: Any, value: Any) -> bool:
 
 
 def source(name: str, value: Any, literal: Callable[[Any], str] = repr) -> tuple[list[str], str]:
-    """The import lines and the expression that build what `wrap` gives."""
+    """The import lines and the expression that build what `wrap` returns."""
     container = CONTAINERS[name]
     imports = [f"import {module} as {alias}" for alias, module in container.modules.items()]
     return imports, container.template.format(*map(literal, container.parts(value)))
@@ -185,7 +185,7 @@ def distinct_rows(case: Case, name: str) -> Any:
 
 
 def row_count(case: Case) -> int:
-    """The number of rows of the truth; 0 if it is no sequence."""
+    """The number of gold rows, or 0 if `y_true` is not a sequence."""
     if case.containers.get("y_true") == "runs":
         return sum(_runs(case.y_true)[1])
     return len(case.y_true) if isinstance(case.y_true, list | tuple) else 0

@@ -19,7 +19,7 @@ from f1spec.reference import Counts, Exact, Label
 
 CONFUSION = "multilabel_confusion_matrix"
 ALL_SCORES = "precision_recall_fscore_support"
-# The metrics that each function gives, F1 first since it is the one that most subjects have.
+# The metrics that each function returns. F1 is first, since most implementations have it.
 METRICS: dict[str, tuple[str, ...]] = {
     "f1_score": ("f-score",),
     "precision_score": ("precision",),
@@ -28,7 +28,7 @@ METRICS: dict[str, tuple[str, ...]] = {
     ALL_SCORES: reference.METRICS,
     CONFUSION: (),
 }
-# What the options are where a call leaves them out, but for those that vary. [DEF-FUNCTIONS]
+# The default of each option, except those that depend on the function. [DEF-FUNCTIONS]
 DEFAULTS: dict[str, Any] = {
     "average": "binary", "beta": 1, "labels": None, "pos_label": 1, "sample_weight": None,
     "samplewise": False, "zero_division": "warn",
@@ -78,7 +78,7 @@ class Reading:
     @cached_property
     def terms(self) -> list[Term]:
         average = self.options.average
-        if average == "samples":  # only the side that is needed is counted
+        if average == "samples":  # count by row or by label, never both
             return oracle.terms(average, [], self.row_terms)
         return oracle.terms(average, self.label_counts)
 
@@ -97,7 +97,7 @@ class Reading:
 
 
 def read(case: Case) -> Reading:
-    """Raises `Refusal` if the case is not valid."""
+    """Read a case's data and options. Raises `Refusal` if the case is not valid."""
     case = at_once(case, in_runs=True)
     folded, given = _folded(case), case.options
     options = oracle.read_options(
@@ -140,7 +140,7 @@ def expected(case: Case) -> Outcome:
 
 
 def solved(case: Case) -> tuple[Outcome, Reading | None]:
-    """`expected` and `read` together, which reads the input once. The reading may be left out."""
+    """Run `expected` and `read` in one pass over the input. The reading may be None."""
     if case.function == CONFUSION or any("-frame" in name for name in case.containers.values()):
         return expected(case), None
     with warnings.catch_warnings(record=True) as caught:
@@ -178,13 +178,13 @@ def _columns(case: Case, side: str) -> list[str]:
 
 
 def _has_plain_labels(case: Case) -> bool:
-    """Whether it is unweighted, and each row is one integer or string."""
+    """Whether the case is unweighted, and each row is one integer or string."""
     unweighted = case.options.get("sample_weight") is None
     return unweighted and {*map(type, case.y_true), *map(type, case.y_pred)} <= {int, str}
 
 
 def _folded(case: Case) -> Case:
-    """A long case as a short one, each distinct row once with its total weight. [LAW-REPEAT]"""
+    """Shorten a long case to its distinct rows, each with its total weight. [LAW-REPEAT]"""
     size = len(case.y_true) if isinstance(case.y_true, list) else 0
     long = size > _WORTH_FOLDING or (size > _WORTH_COUNTING and _has_plain_labels(case))
     if not (long or is_compact(case)) or case.options.get("samplewise"):

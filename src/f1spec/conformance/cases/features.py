@@ -1,7 +1,7 @@
-"""What is particular about a case, and the clause that speaks of each thing.
+"""The features of a case, and the clause that covers each one.
 
-The features that a fault needs are its conditions. They name its clause, and tell which other
-failures it covers.
+The features that trigger a bug are its conditions. They determine its clause, and which other
+failures have the same cause.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ FUNCTION_CLAUSES = {
 }
 FORM_CLAUSES = {"1-D": "INPUT-1D", "matrix": "INPUT-MATRIX", "label sets": "INPUT-SETS"}
 MANY_ROWS, TINY_WEIGHTS, WEAK = "many rows", "tiny weights", "weak"
-# Removing rows tends to produce these features, whatever the fault is.
+# Removing rows tends to produce these features, whatever the bug is.
 INCIDENTAL = frozenset({"a label on one side", "P or R undefined", "no hits"})
 
 # The features that a finding may state and a deviation may list under `when`, in plain words.
@@ -62,9 +62,9 @@ def features(case: Case, reading: Reading) -> Features:
 
 
 def mode(case: Case, reading: Reading) -> Features:
-    """The function, average and form, where they are not the plainest: binary F1 of 1-D input.
+    """The function, average and form, where they differ from binary F1 of 1-D input.
 
-    A pool or a mean is made of the labels' counts, so a fault under `None` shows in those too.
+    Every average is built from the labels' counts, so a bug under `None` affects them too.
     """
     average, found = reading.options.average, {}
     if case.function == CONFUSION:

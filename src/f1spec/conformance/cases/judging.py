@@ -1,4 +1,4 @@
-"""Whether an outcome is the one that the specification demands, and if not, how it differs."""
+"""Decide whether an outcome meets the specification and, if not, how it differs."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +25,7 @@ Symptom = Literal[
 # An error up to this size may come from an epsilon or from rounding, not from another formula.
 _SLIGHT = Fraction(1, 1000)
 _LAST_BIT = 2.0**-52  # within every tolerance, and found without fractions
-_HUGE = 10**9  # no convention gives such a score, and a far larger one fits no float
+_HUGE = 10**9  # no convention produces such a score, and a far larger one overflows a float
 _PLAIN = Output()
 _Judge = Callable[[Any, Any], Symptom | None]
 
@@ -47,7 +47,7 @@ _MISMATCHES = {each.name.lower(): each for each in Mismatch} | {"rounding": Mism
 
 @dataclass(frozen=True)
 class Standard:
-    """What a subject is held to. `strict` adds the fine points of warnings, and the bounds."""
+    """The requirements on a result. `strict` adds the bounds and the edge cases of warnings."""
 
     precision: int = 53  # in bits; 24 for float32
     warns: bool = False
@@ -56,7 +56,7 @@ class Standard:
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """A subject's outcome for one case, beside the expected one."""
+    """An implementation's outcome for one case, together with the expected one."""
 
     case: Case
     expected: Outcome
@@ -74,7 +74,7 @@ class Observation:
 
     @cached_property
     def questions(self) -> list[Question]:
-        """One for each metric that a valid case asks for."""
+        """A question for each metric that a valid case asks for."""
         reading = self.reading
         data, options = reading.data, reading.options
         counts = dict(zip(data.present, oracle.count_labels(data, data.present), strict=True))
@@ -92,7 +92,7 @@ class Observation:
 
     @cached_property
     def symptom(self) -> Symptom | None:
-        """None if all is well. A crash or a hang is never a refusal. [INPUT-REFUSAL]"""
+        """What is wrong, or None. A crash or a hang is never a refusal. [INPUT-REFUSAL]"""
         if self.got.kind == "failure":
             return "failure"
         if self.got.kind == "unsupported" or self.got.kind == self.expected.kind == "refusal":
@@ -105,7 +105,7 @@ class Observation:
 
     @cached_property
     def family(self) -> Failure | Mismatch | None:
-        """None if all is well. Cases of different families are never put down to one cause."""
+        """The kind of error, or None. Different families are never attributed to one cause."""
         if self.symptom == "failure":
             return self.got.failure or Failure.ERROR
         if self.symptom == "warning":
@@ -115,22 +115,22 @@ class Observation:
 
     @property
     def scores(self) -> list[Any]:
-        """What the subject gave for each metric, if its result has the right shape."""
+        """The returned score for each metric. The result must have the right shape."""
         return list(self.got.value[:3]) if self.case.function == ALL_SCORES else [self.got.value]
 
     def matches(self, scores: Any, got: Any) -> bool:
-        """Whether `got` is within the tolerance of these scores, be they right or not."""
+        """Whether `got` is within the tolerance of these scores, right or wrong."""
         return _agree(_compare(scores, got, partial(self._score, self.rule)))
 
     def scores_under(self, variants: Sequence[Variant]) -> list[Any]:
-        """What these conventions give for each metric of a valid case."""
+        """The score that these conventions produce for each metric of a valid case."""
         scores, output = self._predicted(variants)
         if output == _PLAIN:
             return scores
         return [list(map(output.of, x)) if isinstance(x, list) else output.of(x) for x in scores]
 
     def _predicted(self, variants: Sequence[Variant]) -> tuple[list[Any], Output]:
-        """The scores under these conventions, and what is then done to them."""
+        """The scores under these conventions, and the final scaling or rounding to apply."""
         if (key := tuple(variants)) not in self._predictions:
             asked = [under(key, question) for question in self.questions]
             plain = (q if q.output == _PLAIN else replace(q, output=_PLAIN) for q in asked)
@@ -142,14 +142,14 @@ class Observation:
         return {}
 
     def reproduces(self, variants: Sequence[Variant]) -> bool:
-        """Whether these conventions give the scores of a result that has the right shape."""
+        """Whether these conventions reproduce the scores of a result that has the right shape."""
         scores, output = self._predicted(variants)
         return _agree(_compare(scores, self.scores, partial(self._as_output, output)))
 
     def follows(self, variants: Sequence[Variant]) -> bool:
-        """Whether these conventions together give the result of a valid case, within the tolerance.
+        """Whether these conventions together reproduce a valid case's result, within the tolerance.
 
-        This one test both names a convention in a finding and excuses a case by a rule.
+        The same test names a convention in a finding and lets a rule excuse a case.
         """
         if self.got.kind != "result" or self.case.function == CONFUSION:
             return False
@@ -181,7 +181,7 @@ class Observation:
         return replace(self.rule, s=cells) if self.case.scores else self.rule
 
     def _as_output(self, output: Output, exact: Any, got: Any) -> Symptom | None:
-        """Judge the score that lies behind `got`, so that the tolerance keeps its meaning."""
+        """Judge `got` before its scaling or rounding, so that the tolerance still applies."""
         if output != _PLAIN and exact == exact and abs(got) < _HUGE:
             got, slack = float(got), 2.0 ** (2 - self.standard.precision) * output.scale
             if output.decimals is not None and abs(got - round(got, output.decimals)) > slack:
@@ -225,7 +225,7 @@ class Observation:
 
 
 def unanswered(case: Case) -> Observation:
-    """A valid case alone, to ask what a convention would give."""
+    """A valid case with no outcome, used to ask what a convention would return."""
     return Observation(case, Outcome("result"), Outcome("result"), Standard())
 
 
@@ -247,7 +247,7 @@ def _compare(exact: Any, got: Any, judge: _Judge) -> Iterator[Symptom | None]:
     """Judge each number in nested lists against its counterpart."""
     if isinstance(exact, list) and isinstance(got, list):
         if len(got) != len(exact):
-            yield "value"  # other labels were scored, which is not a fault of shape
+            yield "value"  # other labels were scored, which is not a shape error
         for each, theirs in zip(exact, got, strict=False):
             yield from _compare(each, theirs, judge)
     elif not isinstance(exact, list | None) and isinstance(got, int | float | Fraction):

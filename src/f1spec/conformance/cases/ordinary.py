@@ -1,4 +1,4 @@
-"""The input that ordinary callers pass, to which `core` keeps."""
+"""Ordinary input, which is all that the `core` suite uses."""
 
 from itertools import chain
 
@@ -17,7 +17,7 @@ def is_ordinary(case: Case) -> bool:
 
 
 def has_plain_labels(case: Case) -> bool:
-    """Whether each label or cell is an integer or a string, and no side is a single column."""
+    """Whether all labels and cells are integers or strings, and no input is a single column."""
     rows = [*distinct_rows(case, "y_true"), *distinct_rows(case, "y_pred")]
     types = set(map(type, rows))
     if types == {list} and len(rows[0]) > 1:

@@ -1,4 +1,4 @@
-"""A valid case as a list of rows, and back."""
+"""Convert a valid case to a list of rows, and back."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ def is_compact(case: Case) -> bool:
 
 
 def rows_of(case: Case) -> list[Row]:
-    """In a case that is written in runs, those of the arguments must line up."""
+    """The rows of a case. If it is written in runs, the arguments' runs must line up."""
     weights = case.options.get("sample_weight")
     sides = [case.y_true, case.y_pred, *([] if weights is None else [weights])]
     if not is_compact(case):
@@ -32,7 +32,7 @@ def rows_of(case: Case) -> list[Row]:
 
 
 def with_rows(case: Case, rows: Sequence[Row]) -> Case:
-    """The same call on these rows, once each, and with their weights if it takes weights."""
+    """The same call on these rows, once each, and with their weights if the case is weighted."""
     case = replace(case, y_true=[r.truth for r in rows], y_pred=[r.predicted for r in rows])
     if case.options.get("sample_weight") is None:
         return case

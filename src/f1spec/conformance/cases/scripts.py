@@ -1,4 +1,4 @@
-"""Scripts of calls on metric objects: which rows an object then holds, and scripts as text."""
+"""Scripts of calls on metric objects: which rows they accumulate, and their text form."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from f1spec.conformance.cases import Case, Step, with_options
 from f1spec.conformance.cases.rows import Row, is_compact, rows_of, with_rows
 
 UPDATES = ("update", "refill")
-# A step with the rows of its batch, in which form scripts are made and edited.
+# A step with the rows of its batch. Scripts are built and edited in this form.
 Move = tuple[Step, Sequence[Row]]
 _TEXT = re.compile(
     r"(?P<on>[a-z])\.(?:(?P<feed>update|refill)\((?P<start>\d+):(?P<stop>\d+)\)"
@@ -36,7 +36,7 @@ def moves_of(case: Case) -> list[Move]:
 
 
 def scripted(case: Case, moves: Iterable[Move]) -> Case:
-    """The case with these moves for its script, and their batches for its rows."""
+    """The case with these moves as its script, and their batches as its rows."""
     rows: list[Row] = []
     script = []
     for step, batch in moves:
@@ -47,7 +47,7 @@ def scripted(case: Case, moves: Iterable[Move]) -> Case:
 
 
 def held(moves: Sequence[Move]) -> list[Move]:
-    """The updates whose rows the object of the last step holds, each as often as it holds them.
+    """The updates that count towards the last step's result, each with its number of repeats.
 
     [OBJECT-UPDATE] [OBJECT-COMPUTE] [OBJECT-RESET] [OBJECT-MERGE] [OBJECT-SEPARATE]
     """
@@ -64,7 +64,7 @@ def held(moves: Sequence[Move]) -> list[Move]:
 
 
 def at_once(case: Case, *, in_runs: bool = False) -> Case:
-    """The plain call whose result a script must give. A case with no script is its own.
+    """The single call that a script must agree with. A case with no script is unchanged.
 
     `in_runs` writes repeated batches as runs, which the oracle reads faster.
     """
@@ -93,14 +93,14 @@ def with_script(case: Case, texts: object) -> Case:
     if not script or script[-1].method != "compute":
         raise ValueError("a script must end with compute()")
     if any(step.method in UPDATES and not step.start < step.stop <= size for step in script):
-        raise ValueError(f"each batch of the script must lie within rows 0:{size}")
+        raise ValueError(f"each batch of the script must be within rows 0:{size}")
     return replace(case, script=script)
 
 
 def _read_step(text: object) -> Step:
     found = _TEXT.fullmatch(text) if isinstance(text, str) else None
     if found is None:
-        raise ValueError(f"{text!r} is no call such as a.update(0:2), a.merge(b) or a.compute()")
+        raise ValueError(f"{text!r} is not a call such as a.update(0:2), a.merge(b) or a.compute()")
     if found["feed"]:
         numbers = int(found["start"]), int(found["stop"]), int(found["times"] or 1)
         return Step(found["feed"], found["on"], "", *numbers)

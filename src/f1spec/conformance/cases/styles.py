@@ -1,4 +1,4 @@
-"""The ways to present the same rows that tend to expose faults: `Case.style` and `Case.scores`."""
+"""Ways to present the same rows that tend to expose bugs: `Case.style` and `Case.scores`."""
 
 from collections.abc import Iterator
 
@@ -43,7 +43,7 @@ _JUST = 2.0**-18  # a float32 sigmoid still tells scores this far apart
 
 
 def usual(threshold: float | None, logits: bool = False) -> Scores:
-    """Halfway from the threshold to 0 and to 1."""
+    """Scores halfway from the threshold to 0 and to 1."""
     middle = 0.5 if threshold is None else threshold
     return Scores(middle / 2, (1 + middle) / 2, threshold, logits)
 
@@ -53,7 +53,7 @@ def beside(threshold: float, logits: bool = False) -> Scores:
 
 
 def tied(threshold: float, logits: bool, inclusive: bool) -> Scores | None:
-    """Scores at the threshold, on the side where they count. None if floats could blur the tie."""
+    """Scores with one exactly at the threshold, or None if rounding could break the tie."""
     if threshold * 16 % 1 or (logits and threshold != 0.5):
         return None
     scores = usual(threshold, logits)
@@ -70,7 +70,7 @@ def around(threshold: float, logits: bool, inclusive: bool) -> Iterator[tuple[Sc
 
 
 def at_thresholds(first: float, logits: bool, inclusive: bool) -> Iterator[tuple[Scores, str]]:
-    """For code that is told its threshold."""
+    """Scores around several thresholds, for code that has a threshold parameter."""
     for threshold in dict.fromkeys([first, 0.5, *OTHER_THRESHOLDS]):
         yield from around(threshold, logits, inclusive)
 
@@ -85,7 +85,7 @@ def under_argmax(logits: bool) -> Iterator[tuple[Scores, str]]:
 
 
 def features_of(scores: Scores) -> Iterator[str]:
-    """Those of `SCORE_FEATURES` that the scores have."""
+    """The keys of `SCORE_FEATURES` that apply to these scores."""
     low, high, threshold, _ = scores
     if threshold in (low, high):
         yield "a score at the threshold"

@@ -16,7 +16,7 @@ _LONG_RUN = 8
 
 
 def case_json(case: Case) -> dict[str, Any]:
-    """Values are written as in the protocol. [PROTOCOL-VALUES]"""
+    """A case as JSON, with values encoded as in the protocol. [PROTOCOL-VALUES]"""
     return {
         "function": case.function,
         "y_true": encode(case.y_true),
@@ -46,7 +46,7 @@ def _number_or_text(number: float | Fraction) -> float | str:
 
 
 def outcome_json(outcome: Outcome, *, exact: bool = False) -> dict[str, Any]:
-    """Numbers are strings if `exact`, and otherwise only where JSON has no float for them."""
+    """An outcome as JSON. Numbers are strings if `exact`, or if JSON cannot represent them."""
     if outcome.kind != "result":
         return {"kind": outcome.kind, "detail": outcome.detail}
     value = map_leaves(_text if exact else _number_or_text, outcome.value)
@@ -73,7 +73,7 @@ def describe(outcome: Outcome, with_warnings: bool = False) -> str:
 
 
 def literal(value: Any) -> str:
-    """Python for a value, in ASCII so that look-alike labels can be told apart."""
+    """A value as Python source, in ASCII so that look-alike labels can be told apart."""
     if isinstance(value, float) and not math.isfinite(value):
         return f"float('{value}')"
     if isinstance(value, set) and value:

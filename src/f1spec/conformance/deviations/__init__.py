@@ -1,7 +1,7 @@
-"""Known deviations, which let a run pass while they are still shown.
+"""Known deviations, which are reported but do not fail the run.
 
 A deviation excuses its witnesses (the recorded examples), the cases that it lists, and the answers
-that its rule predicts where its conditions hold. Another fault under the same clause is still
+that its rule predicts where its conditions hold. Another bug under the same clause is still
 found. A witness whose outcome has changed, or that has started to pass, fails the run.
 """
 
@@ -41,7 +41,7 @@ _LAST_PLACES = 4  # by which a recorded float may differ on another machine
 
 @dataclass(frozen=True)
 class Review:
-    """The result of running a witness: unchecked if the subject does not support its case."""
+    """The result of running a witness. It is unchecked if its case is unsupported."""
 
     deviation: Deviation
     witness: Witness
@@ -54,7 +54,7 @@ class Review:
 
 
 class Known:
-    """The deviations that apply to a subject, with their witnesses run."""
+    """The deviations that apply to an implementation, and the results of their witnesses."""
 
     def __init__(self, deviations: Iterable[Deviation], subject: Subject) -> None:
         self._subject = subject
@@ -99,7 +99,7 @@ class Known:
         )
 
     def excuse(self, observation: Observation) -> tuple[Deviation, ...]:
-        """The deviations that account for a wrong outcome; none if it is a finding."""
+        """The deviations that account for a wrong outcome, or () if it is a finding."""
         if not self._held or observation.symptom is None:
             return ()
         which, mark = identity(observation.case), fingerprint(observation)
@@ -131,15 +131,19 @@ def _applies(deviation: Deviation, subject: Subject) -> bool:
     if library and library not in subject.versions:
         found = ", ".join(subject.versions) or "nothing"
         raise DeviationError(
-            f"the deviations are of {library}; the subject has versions of {found}"
+            f"The deviations are for {library}, but the implementation has versions of {found}.",
+            "Correct or remove `library` at the top of the deviation file.",
         )
     if not deviation.versions:
         return True
     try:
         version = Version(subject.versions[library])
     except InvalidVersion:
-        problem = f"the version of {library}, {subject.versions[library]!r}, cannot be compared"
-        raise DeviationError(f"{problem} with {deviation.versions!r}") from None
+        raise DeviationError(
+            f"The version of {library}, {subject.versions[library]!r}, cannot be compared with "
+            f"{deviation.versions!r}.",
+            f"Remove `versions` from the deviation {deviation.id}.",
+        ) from None
     return SpecifierSet(deviation.versions).contains(version, prereleases=True)
 
 

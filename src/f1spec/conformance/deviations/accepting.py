@@ -14,22 +14,22 @@ _MOST_EVIDENCE = 120
 
 
 def read_conventions(names: Iterable[str]) -> list[Variant]:
-    """Each of NAME or NAME:DETAIL. Raises `DeviationError` if it is no such convention."""
+    """Parse each NAME or NAME:DETAIL. Raises `DeviationError` for an unknown convention."""
     offered = in_scope(*NAMED, Scope.LIBRARY)
     found = []
-    # A detail may hold a comma, as in "other-average:binary, positive label 0".
+    # A detail may contain a comma, as in "other-average:binary, positive label 0".
     parts = (part.strip() for each in names for part in re.split(r",(?!\s*positive label)", each))
     for text in dict.fromkeys(parts):
         name = text.partition(":")[0]
         if name not in offered:
             raise DeviationError(
-                f"there is no convention {name!r}; choose from {', '.join(offered)}"
+                f"Unknown convention {name!r}.", f"Choose from {', '.join(offered)}."
             )
         variant = Variant(name) if text == name else Variant.read(text)
         if variant is None:
             example = "1e-7" if offered[name].has_constant else "4" if name == ROUNDING else "0.5"
-            advice = f"write it as in {name}:{example}" if offered[name].sized else "leave it out"
-            raise DeviationError(f"cannot use the detail of the convention {text!r}; {advice}")
+            advice = f"Write it as in {name}:{example}." if offered[name].sized else f"Use {name}."
+            raise DeviationError(f"The convention {text!r} has an invalid detail.", advice)
         found.append(variant)
     return found
 
@@ -37,7 +37,7 @@ def read_conventions(names: Iterable[str]) -> list[Variant]:
 def fitted(
     named: Sequence[Variant], others: Sequence[str], observations: Iterable[Observation]
 ) -> list[Variant]:
-    """Give each convention that has no detail the one that excuses most, for the whole run.
+    """Fill in each missing detail with the one that excuses the most cases in the run.
 
     `others` are the rules of known deviations, with which it may combine.
     """
@@ -53,7 +53,7 @@ def fitted(
 
 def _best(bare: Variant, rest: list[str], wrong: list[Observation]) -> Variant:
     sample = wrong[:: len(wrong) // _MOST_EVIDENCE + 1]
-    for evidence in (sample, wrong):  # the sample may hold none of its cases
+    for evidence in (sample, wrong):  # the sample may contain none of its cases
         variants = _candidates(bare.convention, rest, evidence)
         if variants == [bare]:
             break

@@ -1,4 +1,4 @@
-"""Writing findings as a deviation file: as rules, else as witnesses, and only then as hashes."""
+"""Write findings as a deviation file, preferring rules, then witnesses, then hashes."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,7 +38,7 @@ def draft(findings: Iterable[Finding]) -> str:
 
 
 def _conventions(findings: list[Finding]) -> Iterator[_Entry]:
-    """A rule for each convention. The findings come in the order in which theirs combine."""
+    """An entry with a rule for each convention, in the order in which the conventions combine."""
     for finding in findings:
         for variant in finding.conventions:
             spared = finding.spared - {str(x.reading.options.average) for x in finding.failures}
@@ -80,7 +80,7 @@ def _wordings(witness: Observation, failures: list[Observation]) -> list[Observa
 
 
 def _formula(wrong: list[Observation]) -> Variant | None:
-    """A library's own arithmetic that gives all these answers."""
+    """The library-specific convention that reproduces all these answers, if there is one."""
     library = in_scope(Scope.LIBRARY).values()
     variants = (Variant(x.name, size) for x in library for size in (SIZES if x.sized else [""]))
     return next((x for x in variants if all(each.follows([x]) for each in wrong)), None)
@@ -108,7 +108,7 @@ def _lines(number: int, entry: _Entry) -> Iterator[str]:
     if entry.when:
         yield f"when = [{', '.join(map(_quoted, entry.when))}]"
     if entry.hashes:
-        yield "# No rule fits these cases. Their hashes hold for this seed and release only."
+        yield "# No rule fits these cases. The hashes are only valid for this seed and release."
         yield from ("cases = [", *(f'    "{each}",' for each in entry.hashes), "]")
     for witness in entry.witnesses:
         yield from ("", "[[deviation.witness]]", *_witness_lines(witness))

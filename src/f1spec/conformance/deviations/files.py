@@ -19,6 +19,7 @@ from f1spec.conformance.cases.styles import STYLES
 from f1spec.conformance.cases.writing import map_leaves, presentation
 from f1spec.conformance.deviations.conditions import is_condition
 from f1spec.conformance.deviations.rules import AS_WITNESS, is_rule
+from f1spec.conformance.errors import CheckError
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, KEYWORDS
 from f1spec.conventions import Scores
 
@@ -29,10 +30,11 @@ MAX_BYTES = 2**23
 _MAX_ROWS = 2**28
 _NOUNS = {str: "a string", int: "an integer", list: "a list", dict: "a table"}
 _REQUIRED: Any = object()
+_CALL_ADVICE = "Write a call such as f1_score([0, 1], [1, 1], average='macro')"
 
 
-class DeviationError(ValueError):
-    """A deviation file cannot be used."""
+class DeviationError(CheckError, ValueError):
+    """A deviation file or an accepted convention cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,10 @@ def shipped(name: str) -> list[Deviation]:
     """The deviations that come with f1spec for the adapter of this name."""
     paths = {path.stem: path for path in sorted(_SHIPPED.glob("*.toml"))}
     if name not in paths:
-        raise DeviationError(f"deviations are shipped only for {', '.join(paths)}, not for {name}")
+        raise DeviationError(
+            f"Known deviations are shipped only for {', '.join(paths)}, not for {name}.",
+            "Remove --known, or pass your own file with --deviations FILE.",
+        )
     return load(paths[name])
 
 
@@ -72,16 +77,19 @@ def load(path: Path | str) -> list[Deviation]:
         with open(path, "rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
-            raise ValueError(f"it is larger than {MAX_BYTES} bytes")
+            raise DeviationError(f"The file is larger than {MAX_BYTES} bytes.")
         return _read(tomllib.loads(content.decode("utf-8-sig")))
+    except DeviationError as error:
+        place = ", ".join(filter(None, [str(path), error.place]))
+        raise DeviationError(error.fault, error.advice, place) from None
     except OSError as error:
-        raise DeviationError(f"cannot read {path}: {error.strerror}") from None
+        fault = f"Cannot read the deviation file: {error.strerror}."
+        advice = "Check the path. To create the file, pass --write-deviations FILE."
     except UnicodeDecodeError:
-        raise DeviationError(f"{path} is not UTF-8, as TOML must be; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DeviationError(f"{path} is not valid TOML: {error}") from None
-    except ValueError as error:
-        raise DeviationError(f"{path}: {error}") from None
+        fault, advice = "The file is not UTF-8, which TOML requires.", "Save it as UTF-8."
+    except (ValueError, RecursionError) as error:
+        fault, advice = f"The file is not valid TOML: {error}.", ""
+    raise DeviationError(fault, advice, str(path))
 
 
 class _Section:
@@ -89,42 +97,46 @@ class _Section:
 
     def __init__(self, values: Any, where: str) -> None:
         if not isinstance(values, dict):
-            raise ValueError(f"{where}it must be a table")
+            raise DeviationError("This entry is not a table.", "Write it as a TOML table.", where)
         self.values, self.where = values, where
 
     def only(self, *keys: str) -> None:
         for key in self.values:
             if key not in keys:
-                raise ValueError(f"{self.where}{reprlib.repr(key)} is none of {', '.join(keys)}")
+                advice = f"Use one of {', '.join(keys)}."
+                raise DeviationError(f"Unknown key {reprlib.repr(key)}.", advice, self.where)
 
     def get(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
         if key not in self.values:
             if default is _REQUIRED:
-                raise ValueError(f"{self.where}{key} is missing")
+                raise self.error(key, f"Add it, as {_NOUNS[kind]}")
             return default
-        self.check(key, type(self.values[key]) is kind, f"it must be {_NOUNS[kind]}")
-        self.check(key, kind is not str or self.values[key].strip(), "it must not be empty")
+        self.check(key, type(self.values[key]) is kind, f"Write it as {_NOUNS[kind]}")
+        self.check(key, kind is not str or self.values[key].strip(), "Do not leave it empty")
         return self.values[key]
 
     def check(self, key: str, condition: object, advice: str) -> None:
         if not condition:
             raise self.error(key, advice)
 
-    def error(self, key: str, advice: object) -> ValueError:
-        shown = reprlib.repr(self.values[key]) if key in self.values else "missing"
-        return ValueError(f"{self.where}{key} is {shown}: {advice}")
+    def error(self, key: str, advice: str, reason: object = "") -> DeviationError:
+        fault = f"The key {key} is missing"
+        if key in self.values:
+            fault = f"Invalid value for {key}: {reprlib.repr(self.values[key])}"
+        fault += f" ({reason})." if reason else "."
+        return DeviationError(fault, f"{advice}.", self.where)
 
 
 def _read(document: dict[str, Any]) -> list[Deviation]:
     top = _Section(document, "")
-    top.check("format", top.get("format", int) in FORMATS, "this f1spec reads formats 1 and 2")
+    top.check("format", top.get("format", int) in FORMATS, "Use format 1 or 2, or upgrade f1spec")
     top.only("format", "library", "deviation")
     library = top.get("library", str, "")
     found: dict[str, Deviation] = {}
     for number, values in enumerate(top.get("deviation", list, []), 1):
-        table = _Section(values, f"deviation {number}: ")
+        table = _Section(values, f"deviation {number}")
         deviation = _deviation(table, library)
-        table.check("id", deviation.id not in found, "an earlier deviation has that id")
+        table.check("id", deviation.id not in found, "Use an id that no earlier deviation has")
         found[deviation.id] = deviation
     return list(found.values())
 
@@ -133,30 +145,30 @@ def _deviation(table: _Section, library: str) -> Deviation:
     texts = ("id", "clause", "kind", "summary", "source")
     table.only(*texts, "versions", "rule", "when", "cases", "witness")
     name, clause, kind, summary, source = (table.get(key, str) for key in texts)
-    table.check("id", re.fullmatch(r"[a-z0-9.-]+", name), "use a-z, 0-9, dots and hyphens")
-    table.check("clause", clause in spec.clauses(), "`f1spec spec` lists the clauses")
-    table.check("kind", kind in KINDS, "it must be convention or defect")
+    table.check("id", re.fullmatch(r"[a-z0-9.-]+", name), "Use only a-z, 0-9, dots and hyphens")
+    table.check("clause", clause in spec.clauses(), "Run `f1spec spec` to list the clauses")
+    table.check("kind", kind in KINDS, "Use convention or defect")
     versions, rule = table.get("versions", str, ""), table.get("rule", str, "")
-    table.check("versions", library or not versions, "name the library at the top of the file")
+    table.check("versions", library or not versions, "Name the library at the top of the file")
     try:
         SpecifierSet(versions)
     except ValueError:
-        raise table.error("versions", 'write it as in ">=1.3,<1.4" or "==1.9.1"') from None
-    table.check("rule", not rule or is_rule(rule), "docs/reference/conventions.md lists the rules")
+        raise table.error("versions", 'Write it as in ">=1.3,<1.4" or "==1.9.1"') from None
+    table.check("rule", not rule or is_rule(rule), "Use a rule from docs/reference/conventions.md")
     when = tuple(table.get("when", list, []))
     table.check(
-        "when", all(map(is_condition, when)), "docs/reference/conventions.md lists the conditions"
+        "when", all(map(is_condition, when)), "Use conditions from docs/reference/conventions.md"
     )
-    table.check("when", rule or not when, "only a rule has conditions")
-    table.check("when", when or rule != AS_WITNESS, "say which cases fail as the witness does")
+    table.check("when", rule or not when, "Add a rule, or remove the conditions")
+    table.check("when", when or rule != AS_WITNESS, "List the cases that fail like the witness")
     cases = table.get("cases", list, [])
     valid = all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in cases)
-    table.check("cases", valid, "each is 16 hexadecimal digits, as --write-deviations writes")
+    table.check("cases", valid, "Use the hashes of 16 hex digits that --write-deviations writes")
     witnesses = tuple(
-        _witness(_Section(values, f"{table.where}witness {number}: "))
+        _witness(_Section(values, f"{table.where}, witness {number}"))
         for number, values in enumerate(table.get("witness", list), 1)
     )
-    table.check("witness", witnesses, "give at least one")
+    table.check("witness", witnesses, "Add at least one [[deviation.witness]]")
     reach = (witnesses, rule, when, frozenset(cases))
     return Deviation(name, library, versions, clause, kind, summary, source, *reach)
 
@@ -167,38 +179,44 @@ def _witness(table: _Section) -> Witness:
     try:
         case = read_case(call, wrapped)
     except ValueError as error:
-        raise table.error("call", error) from None
+        raise table.error("call", _CALL_ADVICE, error) from None
     given = containers.bare_arguments(case)
     for argument, name in wrapped.items():
-        table.check("containers", argument in given, f"the call has no {reprlib.repr(argument)}")
+        advice = f"Remove {reprlib.repr(argument)}, which is not an argument of the call"
+        table.check("containers", argument in given, advice)
         known = isinstance(name, str) and name in containers.CONTAINERS
-        table.check("containers", known, f"choose from {', '.join(containers.CONTAINERS)}")
+        table.check("containers", known, f"Choose from {', '.join(containers.CONTAINERS)}")
         table.check(
-            "call", name != "runs" or _are_runs(given[argument]), "write [[row, count], ...]"
+            "call",
+            name != "runs" or _are_runs(given[argument]),
+            "Write runs as [[row, count], ...]",
         )
     try:
         expectation.expected(case)
     except (TypeError, ValueError, LookupError) as error:
-        raise table.error("call", f"it does not fit the function: {error}") from None
+        raise table.error("call", "Pass only arguments that the function accepts", error) from None
+    script = table.get("script", list, None)
     try:
-        case = scripts.with_script(case, table.get("script", list, None))
+        case = scripts.with_script(case, script)
     except (TypeError, ValueError) as error:
-        raise table.error("script", error) from None
+        raise table.error(
+            "script", 'Write it as in ["a.update(0:2)", "a.compute()"]', error
+        ) from None
     style = table.get("style", str, "")
-    table.check("style", style in ("", *STYLES), f"choose from {', '.join(STYLES)}")
+    table.check("style", style in ("", *STYLES), f"Choose from {', '.join(STYLES)}")
     case = replace(case, scores=_scores(table), style=style)
     gives, message = table.get("gives", str), table.get("message", str, "")
     warns = table.get("warns", int, None)
     if gives in ("refusal", "failure"):
-        table.check("message", message, "give a part of the error's text")
-        table.check("warns", warns is None, "only a result has warnings")
+        table.check("message", message, "Set it to a part of the error's text")
+        table.check("warns", warns is None, "Remove it: only a result has warnings")
         return Witness(case, Outcome(gives, detail=message), None)
-    table.check("message", not message, "only a refusal or a failure has one")
-    table.check("warns", warns is None or 0 <= warns <= 1000, "it must be from 0 to 1000")
+    table.check("message", not message, "Remove it: only a refusal or a failure has a message")
+    table.check("warns", warns is None or 0 <= warns <= 1000, "Use a number from 0 to 1000")
     try:
         value = map_leaves(_number, notation.read_value(gives))
     except ValueError as error:
-        raise table.error("gives", f"{error}; write a result, refusal or failure") from None
+        raise table.error("gives", 'Write a result, "refusal" or "failure"', error) from None
     return Witness(case, Outcome("result", value, (WARNING,) * (warns or 0)), warns)
 
 
@@ -206,23 +224,23 @@ def _scores(table: _Section) -> Scores | None:
     given = table.get("scores", dict, None)
     if given is None:
         return None
-    advice = "write it as in { low = 0.25, high = 0.75, threshold = 0.5, logits = false }"
+    advice = "Write it as in { low = 0.25, high = 0.75, threshold = 0.5, logits = false }"
     table.check("scores", {"low", "high"} <= given.keys() <= set(Scores._fields), advice)
     scores = Scores(given["low"], given["high"], given.get("threshold"), given.get("logits", False))
     low, high, threshold, logits = scores
     numbers = [low, high, high if threshold is None else threshold]
     table.check("scores", {*map(type, numbers)} <= {int, float} and type(logits) is bool, advice)
     is_valid = 0 < low < high <= 1 if threshold is None else 0 <= low <= threshold <= high <= 1
-    table.check("scores", is_valid, "they are probabilities, with any threshold from low to high")
+    table.check("scores", is_valid, "Use probabilities, with any threshold between low and high")
     return scores
 
 
 def read_case(text: str, wrapped: Mapping[str, str]) -> Case:
     call = notation.read_call(text)
     if call.function not in FUNCTIONS:
-        raise ValueError(f"call one of the six functions: {', '.join(FUNCTIONS)}")
+        raise ValueError(f"the function must be one of {', '.join(FUNCTIONS)}")
     if not set(call.options) <= set(KEYWORDS):
-        raise ValueError(f"pass each keyword once, out of {', '.join(KEYWORDS)}")
+        raise ValueError(f"pass each keyword once, and only these: {', '.join(KEYWORDS)}")
     return Case(*call, wrapped)
 
 
@@ -238,12 +256,12 @@ def _are_runs(runs: Any) -> bool:
 
 def _number(value: object) -> object:
     if isinstance(value, str | set | bool):
-        raise ValueError("a result holds only numbers")
+        raise ValueError("a result can contain only numbers")
     return value
 
 
 def identity(case: Case) -> str:
-    """Text that two cases share only if they are the same."""
+    """A key that two cases share only if they are identical."""
     return f"{write_case(case)} {sorted(case.containers.items())}" + "".join(
         [*map(scripts.write_step, case.script), presentation(case)]
     )

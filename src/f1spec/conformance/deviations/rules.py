@@ -9,9 +9,9 @@ from f1spec.conformance.diagnosis.naming import explanation
 from f1spec.conventions import Variant
 
 AS_WITNESS = "as-witness"  # not a convention: matching cases give the same outcome as a witness
-STALE_MERGE = "cached-across-merge"  # nor this: compute repeats its last value after a merge
-SIZES = [f"1e-{power}" for power in range(2, 21)]  # those tried where a rule needs one
-_RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can speak of
+STALE_MERGE = "cached-across-merge"  # not one either: compute repeats its last value after a merge
+SIZES = [f"1e-{power}" for power in range(2, 21)]  # the constants to try in a rule
+_RULED = ("failure", "refused", "value", "rounding")  # the symptoms that a rule can excuse
 
 
 def is_rule(rule: str) -> bool:
@@ -19,12 +19,12 @@ def is_rule(rule: str) -> bool:
 
 
 def can_excuse(seen: Observation) -> bool:
-    """Whether this is the kind of wrong outcome that a rule can speak of."""
+    """Whether this is the kind of wrong outcome that a rule can excuse."""
     return seen.expected.kind != "refusal" and seen.symptom in _RULED
 
 
 def uncached(case: Case) -> Case | None:
-    """The script without each `compute` of its last object that only merges followed, if any."""
+    """The script without the `compute` calls that only merges follow, or None if it has none."""
     script, merged = list(case.script), False
     for i, step in reversed(list(enumerate(case.script[:-1]))):
         if step.on == case.script[-1].on:
@@ -37,7 +37,7 @@ def uncached(case: Case) -> Case | None:
 
 
 def excusing(rules: Sequence[str], seen: Observation) -> tuple[str, ...]:
-    """Those of these rules that are the `explanation` of a wrong answer."""
+    """The subset of these rules that explains a wrong answer."""
     named: dict[Variant, str] = {}
     for rule in rules:
         if variant := Variant.read(rule):

@@ -1,4 +1,4 @@
-"""The conditions of a fault: which features of its witness it really needs.
+"""The conditions of a bug: which features of its witness are needed to trigger it.
 
 A shrunk case still has some features by accident. The other cases of the run show which: those
 that lack an accidental feature fail about as often as those that have it.
@@ -16,7 +16,7 @@ _ENOUGH = 3
 
 
 def conditions(traits: Traits, evidence: Iterable[tuple[Traits, bool]]) -> Traits:
-    """`evidence` has the features of each case, and whether it failed as the witness did."""
+    """The needed features. `evidence` has each case's features, and whether it failed alike."""
     tally = Counter((has & traits, failed) for has, failed in evidence)
 
     def rate(needed: Traits, without: Traits = frozenset()) -> Fraction:

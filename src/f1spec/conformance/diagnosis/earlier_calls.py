@@ -1,4 +1,4 @@
-"""Detecting that a subject's answers depend on earlier calls, and finding which calls."""
+"""Detect results that depend on earlier calls, and find those calls."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -15,7 +15,7 @@ _MOST_RESTARTS, _GUESSED_CALLS = 14, 5
 
 
 def _differs(got: Outcome, failure: Observation) -> bool:
-    """Ignoring the last digits, which may vary with the threads that add up a sum."""
+    """Whether two results differ, ignoring the last digits, which threaded sums can change."""
     if got.kind == "unsupported" or replace(failure, got=got).family != failure.family:
         return got.kind != "unsupported"
     new, old = (map_leaves(_four_digits, each.value) for each in (got, failure.got))
@@ -40,10 +40,10 @@ def kept_state(
     asked: Sequence[Observation],
     failures: list[Observation],
 ) -> Finding | None:
-    """A finding for all wrong results, if the first of them is not what that call always gives.
+    """One finding for all wrong results, if repeating the first one changes its answer.
 
-    `asked` holds every call so far, in order. `reopen` starts the subject anew, where that can be
-    done. [DEF-FUNCTIONS]
+    `asked` has every call so far, in order. `reopen` restarts the implementation, if that is
+    possible. [DEF-FUNCTIONS]
     """
     wrong = [each for each in failures if each.got.kind == each.expected.kind == "result"]
     if not wrong or wrong[0].reading.size > 10**6:
@@ -53,7 +53,7 @@ def kept_state(
     if not changed and not _differs(subject(first.case), first):
         return None
     earlier = [each.case for each in asked[: [id(each) for each in asked].index(id(first))]]
-    summary = "The same call gave different answers, so it keeps state or draws at random"
+    summary = "The same call returned different results, so the code keeps state or is random"
     if reopen is None:
         return Finding("DEF-FUNCTIONS", summary, first, wrong, earlier=earlier[-_GUESSED_CALLS:])
     for _ in range(_MOST_RESTARTS):

@@ -35,15 +35,15 @@ class Finding:
     failures: list[Observation] = field(default_factory=list)  # the cases that it accounts for
     # The convention that it names, if any, with its number of cases. Some may need others too.
     conventions: dict[Variant, int] = field(default_factory=dict)
-    earlier: Sequence[Case] = ()  # calls that must come first, if the subject keeps state
-    laws: list[str] = field(default_factory=list)  # those that it breaks in passing
+    earlier: Sequence[Case] = ()  # calls that must come first, if the code keeps state
+    laws: list[str] = field(default_factory=list)  # laws that it also breaks
     vectors: list[str] = field(default_factory=list)
-    conditions: list[Traits] = field(default_factory=list)  # under any of which it shows
+    conditions: list[Traits] = field(default_factory=list)  # any one of these triggers it
     spared: set[str] = field(default_factory=set)  # averages that do not follow the convention
 
     @property
     def needs(self) -> list[str]:
-        """In words, the features that the fault needs and that every one of its cases has."""
+        """The features, in words, that trigger the bug and that all its cases have."""
         cases = [self.witness, *self.failures]
         return [
             words
@@ -57,7 +57,7 @@ def _plainness(observation: Observation) -> tuple[int, ...]:
     """The order in which to look into failures: warnings last, and otherwise the smallest first.
 
     A slight error goes first in a short unweighted case, where it must be rounding. Elsewhere it
-    goes late, since it may be a large fault that has little effect on that case.
+    goes late, since it may be a large bug that has little effect on that case.
     """
     reading, symptom = observation.reading, observation.symptom
     turn = 1 if symptom != "rounding" else 2 if reading.weighted or reading.size > 8 else 0
@@ -67,7 +67,7 @@ def _plainness(observation: Observation) -> tuple[int, ...]:
 
 @dataclass
 class Investigator:
-    """`retry` asks the subject a new case, under the standard of the given observation."""
+    """Groups failures into findings. `retry` runs a new case under an observation's standard."""
 
     retry: Callable[[Case, Observation], Observation]
     observations: Sequence[Observation]  # right and wrong
@@ -97,7 +97,7 @@ class Investigator:
         return self._found
 
     def _kind(self, seen: Observation) -> tuple[Failure | Mismatch | None, signs.Sign | str, str]:
-        """Failures of different kinds are never one cause. The last part is `_zero`, if it counts.
+        """A key that failures with one cause share. The last part is `_zero`, where it matters.
 
         On invalid input the wording of an error makes no difference.
         """
@@ -113,7 +113,7 @@ class Investigator:
         failures: list[Observation],
         needs: Traits | None = None,
     ) -> Finding:
-        """Join a finding with the same clause and kind, cause or error; else start a new one.
+        """Add to the finding with the same clause and kind, cause or error, or start a new one.
 
         A finding that names a convention takes no other cases.
         """
@@ -144,7 +144,7 @@ class Investigator:
         return conditions(frozenset(needed | traits.mode(witness.case, witness.reading)), evidence)
 
     def _explained(self, wrong: list[Observation]) -> None:
-        """A finding for each convention, with the cases that it gives alone or with others."""
+        """Add a finding for each convention, with the cases that it explains alone or jointly."""
         self.conventions = naming.borne_out(self.conventions, wrong)
         explained = {x: its for x in wrong if (its := explanation(x, self.conventions))}
         for variant in self.conventions:
@@ -157,7 +157,7 @@ class Investigator:
                 self._name(variant, own)
 
     def _name(self, variant: Variant, own: dict[Observation, tuple[Variant, ...]]) -> None:
-        """`own` has the conventions that each case needs. The witness needs the fewest."""
+        """Add a convention's finding. Its witness is the case in `own` that needs the fewest."""
         witness = min(own, key=lambda each: len(own[each]))
         needed = own[witness]
         first = (x for x in own if own[x] == needed == explanation(x, self.conventions))
@@ -178,7 +178,7 @@ class Investigator:
         self._settled.update(own)
 
     def _unexplained(self, left: list[Observation]) -> None:
-        """Shrink the plainest failure, set aside all that have its conditions, and go on."""
+        """Shrink the simplest failure, set aside all that meet its conditions, and repeat."""
         self._at_zeros, shrinks = _kinds_at_zeros(left), 0
         while left:
             first = left[0]
@@ -198,7 +198,7 @@ class Investigator:
             left = [each for each in left if each not in self._settled]
 
     def _again(self, case: Case, like: Observation) -> Observation | None:
-        """Ask one more case, unless too many have hung or crashed: each of those costs seconds."""
+        """Run one more case, unless too many have hung or crashed, which costs seconds each."""
         risky = like.family in BREAKDOWNS
         if (risky and self._breakdowns >= _MOST_BREAKDOWNS) or self._hangs >= _MOST_HANGS:
             return None
@@ -294,7 +294,7 @@ def _zero(seen: Observation) -> str:
 
 
 def _kinds_at_zeros(failures: list[Observation]) -> set[signs.Kind]:
-    """The kinds of failure that come where TP is 0, and so may break two clauses.
+    """The kinds of failure that occur where TP is 0, and so may break two clauses.
 
     Those are a division by zero, and any kind that shows at both zeros and nowhere else. Only a
     case with one score can show which zero it is.
@@ -312,7 +312,7 @@ def _kinds_at_zeros(failures: list[Observation]) -> set[signs.Kind]:
 
 
 def _covers(witness: Observation, covers: list[Traits], other: Observation) -> bool:
-    """Whether another failure of the witness's kind has its cause."""
+    """Whether another failure of the same kind has the same cause as the witness."""
     if witness.symptom == "rounding" and traits.MANY_ROWS not in covers[0]:
         # Beside a tiny weight, a small epsilon has a large effect.
         return other.symptom == "rounding" or traits.TINY_WEIGHTS in other.features
@@ -329,7 +329,7 @@ def _causes(finding: Finding, witness: Observation, needs: Traits) -> bool:
         has = {"zero_division", *witness.features}
         return any(each - {"zero_division"} and each <= has for each in finding.conditions)
     if signs.kind(witness) != signs.kind(finding.witness):
-        # A nan is that fault too, if it needs the same and that is more than a score of 0.
+        # A nan is the same bug if it has the same conditions, beyond just a score of 0.
         is_nan = signs.sign(witness) and not signs.sign(finding.witness)
         return bool(is_nan) and any(
             each - _OF_ZERO and each <= needs for each in finding.conditions

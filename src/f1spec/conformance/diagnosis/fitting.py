@@ -28,14 +28,14 @@ _AGREE = 0.3  # two cases that give one constant differ by less than this share 
 
 
 def plain_variants(seen: Observation) -> Iterator[Variant]:
-    """Those that apply to the case and have no constant."""
+    """The conventions that apply to the case and have no constant."""
     for convention in in_scope(*NAMED).values():
         for question in () if convention.has_constant else seen.questions:
             yield from (variant for variant, _ in convention.applied_to(question))
 
 
 def combinations_for(wrong: Sequence[Observation]) -> Iterator[Combination]:
-    """Those that may give these wrong answers, the simplest first."""
+    """Combinations of conventions that may explain these wrong answers, simplest first."""
     small, large = _probes(wrong)
     solvable = [name for name, each in in_scope(*NAMED).items() if each.has_constant]
     endings = [(), *((each,) for each in _roundings([*small, *large]))]
@@ -52,7 +52,7 @@ def combinations_for(wrong: Sequence[Observation]) -> Iterator[Combination]:
 def details_for(
     name: str, others: Sequence[Variant], wrong: Sequence[Observation]
 ) -> list[Variant]:
-    """The numbers with which this convention may give these answers, beside the other ones."""
+    """Candidate details with which this convention, plus the others, may explain the answers."""
     small, large = _probes(wrong)
     if name == ROUNDING:
         return _roundings([*small, *large])
@@ -64,7 +64,7 @@ def details_for(
 def _probes(wrong: Iterable[Observation]) -> tuple[list[Observation], list[Observation]]:
     """A few small cases and a few large ones, which differ in their answers.
 
-    In the best ones every label has hits and some have errors, so that neither the choice of
+    In the best ones every label has true positives and some have errors, so neither the choice of
     labels nor the value of 0/0 plays a part.
     """
     finite = [x for x in wrong if _miss((), x) < math.inf]
@@ -82,7 +82,7 @@ def _miss(variants: Combination, seen: Observation) -> float:
 
 
 def _to_solve(coarse: Combination, small: list[Observation]) -> list[Observation]:
-    """The plainest cases, and the closest, which are the least likely to have a further fault."""
+    """The simplest and the closest cases, which are the least likely to involve another bug."""
     return small[:_SOLVED] + sorted(small[_SOLVED:], key=partial(_miss, coarse))[:_SOLVED]
 
 
@@ -91,7 +91,7 @@ def _numbers(scores: list[Any]) -> list[Any]:
 
 
 def _roundings(probes: Sequence[Observation]) -> list[Variant]:
-    """The fewest decimals that hold these answers, if their floats could hold more."""
+    """Rounding to the fewest decimals that fit these answers, if their floats allow more."""
     results = [x for seen in probes for x in _numbers(seen.scores) if x == x]
     for decimals in range(15) if results else ():
         slack = 2.0 ** (2 - probes[0].standard.precision) * max(*results, 1)
@@ -101,7 +101,7 @@ def _roundings(probes: Sequence[Observation]) -> list[Variant]:
 
 
 def _coarse(large: Sequence[Observation]) -> list[Combination]:
-    """No convention, and the combinations that bring these cases closest."""
+    """The empty combination, and the combinations that come closest on these cases."""
 
     @cache
     def miss(chosen: Combination) -> float:
@@ -153,7 +153,7 @@ def _excess(sized: Sized, questions: list[Question], got: Fraction, constant: fl
 
 
 def _root(excess: Callable[[float], float]) -> float | None:
-    """Where a monotonic function is 0: its size by bisection, then its digits by secant steps."""
+    """The root of a monotonic function, found by bisection and refined by secant steps."""
     low, high = _LEAST, _GREATEST
     at_low, at_high = excess(low), excess(high)
     if at_low * at_high >= 0:

@@ -1,4 +1,4 @@
-"""Which finding a broken law follows from."""
+"""Attribute each broken law to the findings that cause it."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -18,8 +18,8 @@ def credit_laws(
 ) -> None:
     """List each law under the findings that cause it. `broken` has the calls of each failed trial.
 
-    A convention can be put to the law by itself. Any other finding is the cause only of trials in
-    which nothing else can be. A law that is left over follows from several findings together.
+    A convention can be tested against the law directly. Any other finding is blamed only for trials
+    with no other possible cause. A law that is left over is attributed to all findings involved.
     """
     cases = [(finding, set(finding.failures)) for finding in findings]
     named = [finding for finding in findings if finding.conventions]

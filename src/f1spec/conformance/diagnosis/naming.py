@@ -1,4 +1,4 @@
-"""Naming the conventions that reproduce a subject's wrong answers."""
+"""Find the conventions that reproduce an implementation's wrong answers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -29,7 +29,7 @@ def _is_cheap(seen: Observation) -> bool:
 
 
 def _fewest(seen: Observation, known: Sequence[Variant]) -> tuple[Variant, ...] | None:
-    """The smallest subset that gives the subject's scores, which is empty if they are right."""
+    """The smallest subset that reproduces the returned scores. It is empty if they are right."""
     subsets = (each for n in range(_MOST_AT_ONCE + 1) for each in combinations(known, n))
     return next(filter(seen.reproduces, subsets), None)
 
@@ -49,7 +49,7 @@ def alters(variant: Variant, seen: Observation) -> bool:
 
 
 def borne_out(known: Sequence[Variant], wrong: Sequence[Observation]) -> list[Variant]:
-    """Without the conventions that match only by chance, or that the others make needless."""
+    """Drop the conventions that match only by chance, or that the others make redundant."""
     kept, small = list(known), list(filter(_is_cheap, wrong))
     while True:
         explained = {
@@ -75,7 +75,7 @@ def _is_coincidence(variant: Variant, wrong: dict[Observation, tuple[Variant, ..
 
 
 def _tells_against(variant: Variant, seen: Observation) -> bool:
-    """A gross error says nothing about an epsilon, which may still lie underneath it."""
+    """Whether a case contradicts the convention. A large error may just be hiding an epsilon."""
     if not alters(variant, seen):
         return False
     exact = seen.scores_under([])
@@ -93,7 +93,7 @@ def spared_averages(variant: Variant, observations: Iterable[Observation]) -> se
 
 
 def find_conventions(observations: Iterable[Observation]) -> list[Variant]:
-    """Those that reproduce wrong answers, and that no right answer in that mode contradicts."""
+    """The conventions that reproduce wrong answers and contradict no right one in that mode."""
     modes: dict[object, list[Observation]] = defaultdict(list)
     for each in filter(_has_scores, observations):
         case, reading = each.case, each.reading
@@ -135,7 +135,7 @@ def _one_at_a_time(
 
 
 def _best_fit(wrong: list[Observation], right: list[Observation]) -> Combination:
-    """The combination that gives most of the wrong answers; empty if the evidence is too weak."""
+    """The combination that reproduces the most wrong answers, or () if the evidence is weak."""
     # Code often returns early where TP is 0, so a right answer there contradicts no formula.
     right = [each for each in right if all(counts.tp for counts in each.reading.scored)]
     best: Combination = ()
@@ -161,7 +161,7 @@ def _complexity(variants: Combination) -> tuple[int, int]:
 
 
 def _sample(observations: list[Observation]) -> list[Observation]:
-    """An even sample, so that it holds random cases as well as tiny ones."""
+    """An even sample, so that it has random cases as well as tiny ones."""
     small = list(filter(_is_cheap, observations))
     return small[:: len(small) // _MOST_EVIDENCE + 1]
 
@@ -189,15 +189,15 @@ def _extend(found: list[Variant], wrong: list[Observation], right: list[Observat
 
 
 def _completes(variant: Variant, found: list[Variant], seen: Observation) -> bool:
-    """Whether it gives the subject's scores, alone or after some of those found before."""
+    """Whether the convention reproduces the scores, alone or with some found earlier."""
     active = [each for each in found if alters(each, seen)]
     subsets = (each for n in range(_MOST_AT_ONCE) for each in combinations(active, n))
     return any(seen.reproduces([*each, variant]) for each in subsets)
 
 
 def _likelihood(variant: Variant) -> int:
-    """Of two that explain as much: a label is left out rather than given nan, the arguments are
-    swapped rather than precision and recall, and beta is inverted rather than either."""
+    """Break ties between conventions: prefer a dropped label to a nan, swapped arguments to
+    swapped precision and recall, and an inverted beta to both."""
     name = variant.convention
     if name == "beta-inverted":
         return 2

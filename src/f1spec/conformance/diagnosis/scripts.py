@@ -1,7 +1,7 @@
 """Judging the scripts of a metric object, and shrinking those that fail into findings.
 
-A script is blamed only if the same rows in one update give another answer. Otherwise the fault or
-the convention lies in the formula, and that one update is reported or excused as an ordinary case.
+A script is blamed only if the same rows in one update give another answer. Otherwise the bug or
+the convention is in the formula, and that one update is reported or excused as an ordinary case.
 """
 
 from collections import Counter
@@ -23,11 +23,11 @@ from f1spec.conformance.suites.scripts import after_another, scripts
 
 # What a script may do besides updating one object. The first that a failure needs names its clause.
 _CAUSES = {
-    "merge": ("OBJECT-MERGE", "After a merge, an object does not hold the rows that it should"),
+    "merge": ("OBJECT-MERGE", "After a merge, the result does not reflect the right rows"),
     "objects": ("OBJECT-SEPARATE", "One object affects another, so they share state"),
-    "reset": ("OBJECT-RESET", "After a reset, it does not behave as a new object"),
-    "compute": ("OBJECT-COMPUTE", "A call of compute changes a later result"),
-    "refill": ("OBJECT-UPDATE", "It keeps the caller's container, so reusing that alters its rows"),
+    "reset": ("OBJECT-RESET", "After a reset, the object does not behave like a new one"),
+    "compute": ("OBJECT-COMPUTE", "Calling compute changes a later result"),
+    "refill": ("OBJECT-UPDATE", "The input is not copied, so reusing a buffer changes the result"),
     "update": ("OBJECT-UPDATE", "The result depends on how the rows are split into updates"),
 }
 # The effort is counted in calls and in rows, not timed, so that a run stays deterministic.
@@ -51,7 +51,7 @@ def _cause(case: Case) -> str:
 
 
 class Scripts:
-    """The part of a run that only metric objects have. For a function it asks nothing."""
+    """The part of a run that is specific to metric objects. It does nothing for a function."""
 
     def __init__(self, subject: Subject, examiner: Examiner, known: Known) -> None:
         self._subject, self._examiner, self._known = subject, examiner, known
@@ -72,7 +72,7 @@ class Scripts:
             again = self._examiner.put(alone.case)
             if again.kind == alone.got.kind == "result" and not _same(alone, again):
                 clause, summary = _CAUSES["objects"]
-                summary += ". Nothing else can be checked until they do not"
+                summary += ". Nothing else can be checked until this is fixed"
                 self.findings.append(Finding(clause, summary, first, [first]))
                 self.cases[clause] = self.checked = 1
         return bool(self.findings)
@@ -102,7 +102,7 @@ class Scripts:
         return Observation(case, due, got, self._standard)
 
     def _is_blamed(self, seen: Observation, keep: bool = False) -> bool:
-        """With `keep`, the single updates that it is compared with become cases of the run."""
+        """Whether the script itself causes the error. `keep` adds the comparisons to the run."""
         if seen.symptom is None:
             return False
 
@@ -124,7 +124,7 @@ class Scripts:
         return all(ask(batch).detail != seen.got.detail for batch in valid)
 
     def _group(self, failures: Iterable[Observation]) -> None:
-        """Shrink the plainest failure, give it all that do what it needs, and go on."""
+        """Shrink the simplest failure, group all that make the same calls with it, and repeat."""
         found: dict[str, Finding] = {}
 
         def owner(case: Case) -> Finding | None:
@@ -141,9 +141,9 @@ class Scripts:
                 cause = _cause(witness.case)
                 clause, summary = _CAUSES[cause]
                 if witness.got.kind != "result":
-                    summary = "These calls fail, though the same rows in one update do not"
+                    summary = "These calls fail, although the same rows work in a single update"
                 if witness.reading.size > _HUGE:
-                    summary = "It goes wrong once merges have taken its counts past 2^31"
+                    summary = "The result is wrong once merges take the counts past 2^31"
                 new = Finding(clause, summary, witness)
                 finding = owner(witness.case) or found.setdefault(cause, new)
             finding.failures.append(failure)
@@ -169,7 +169,7 @@ class Scripts:
 
 
 def _scaled_down(case: Case) -> Case:
-    """The rows that are held, once each, which have the same scores if all are held as often."""
+    """The accumulated rows, once each. Their scores are the same if all are repeated equally."""
     return on_rows(case, [row for _, rows in held(moves_of(case)) for row in rows])
 
 
@@ -182,7 +182,7 @@ def _rows(case: Case) -> int:
 
 
 def _candidates(seen: Observation) -> Iterator[Case]:
-    """Each is smaller or plainer. None needs more, since it might then fail for another cause."""
+    """Smaller or simpler scripts. None adds a kind of call, which could fail for another reason."""
     case = seen.case
     moves, needs = moves_of(case), _needs(case)
     if seen.got.changed:  # which the updates of any object may have done

@@ -1,4 +1,4 @@
-"""Making a failing case as small and as plain as it can be while it still fails."""
+"""Make a failing case as small and as simple as possible while it still fails."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -64,7 +64,7 @@ def _read_valid(case: Case) -> Reading | None:
 
 
 def _size(case: Case, reading: Reading, found: Features) -> tuple[Any, ...]:
-    """Every step lowers this, so shrinking ends."""
+    """The size of a case. Every step lowers it, so shrinking terminates."""
     rows = [repr(row) for row in rows_of(case)]
     text = repr((case.y_true, case.y_pred, sorted(case.options.items())))
     return (
@@ -100,7 +100,7 @@ def _candidates(case: Case, reading: Reading) -> Iterator[Case]:
 
 
 def _with_less(items: Sequence[Any]) -> Iterator[list[Any]]:
-    """Without a stretch, long ones first. Of a long list, only a few places are tried."""
+    """The list with one slice removed, longest first. A long list gets only a few tries."""
     length = len(items) // 2
     while length:
         starts = list(range(0, len(items), length))
@@ -167,7 +167,7 @@ def _renamed(case: Case, reading: Reading, names: dict[Any, Any]) -> Case:
 
 
 def _in_few_runs(rows: list[Row]) -> Iterator[list[Row]]:
-    """If the fault needs the length, this at least is short to write."""
+    """Rows of the same length that are short to write, for bugs that need long input."""
     for row in (rows[0], rows[len(rows) // 2], rows[-1]) if len(rows) > _LONG else ():
         yield [row] * len(rows)
         yield [row] * (len(rows) - 1) + rows[-1:]

@@ -1,4 +1,4 @@
-"""What a wrong outcome shows of its cause by itself, and how to say that."""
+"""What a single wrong outcome reveals about its cause, and the summary of a finding."""
 
 import math
 import re
@@ -15,11 +15,11 @@ from f1spec.conventions import Variant
 
 
 class Sign(Enum):
-    """A wrong value that has a cause of its own. Each has its clause, if it has one, and words."""
+    """A wrong value with a recognisable cause: its clause, if any, and its description."""
 
     NAN_FOR_UNDEFINED = "ZERO-DIVISION", "The result is nan where a score is 0/0"
-    NAN_FOR_ZERO = "ZERO-UNDEFINED", "The result is nan where a score is a defined 0"
-    NAN = "", "The result is nan, though every score is defined"
+    NAN_FOR_ZERO = "ZERO-UNDEFINED", "The result is nan where the score should be 0"
+    NAN = "", "The result is nan, although every score is defined"
 
 
 Kind = tuple[Failure | Mismatch | None, Sign | str]
@@ -30,21 +30,21 @@ _HINTS = {
     "epsilon-in-denominator": "A small number is added to each denominator ({}). For F1, that is "
     "the same as adding it in P alone or in R alone",
     "arguments-swapped": "The arguments are swapped, which turns precision into recall and recall "
-    "into precision. The truth comes first, then the prediction",
+    "into precision. The gold labels come first, then the predictions",
     "beta-inverted": "Beta favours precision instead of recall, as if it were 1/beta. Swapped "
     "arguments have the same effect",
     "fixed-threshold": "The threshold is ignored: the scores are cut at a probability of about {}",
     "floor-under-p-plus-r": "F is 2PR / max(P + R, {}), which is too low where P and R are small",
-    "all-labels-present": "It scores the labels that occur in the data, not those that it is given",
+    "all-labels-present": "The labels in the data are scored, instead of the requested ones",
     "rounding": "The result is rounded to {} decimals",
     "percentage": "The result is a percentage; divide it by 100",
-    "no-hits-fixed:nan": "F is nan where it is a defined 0. With errors and no true positive, "
+    "no-hits-fixed:nan": "F is nan where it should be 0. With errors and no true positive, "
     "2PR/(P+R) divides by 0; 2TP/(2TP+FP+FN) does not",
 }
 
 
 def kind(seen: Observation) -> Kind:
-    """Failures of different kinds have different causes."""
+    """Classify a failure. Different kinds have different causes."""
     if seen.family in (Failure.ERROR, Mismatch.REFUSED):
         if _BY_ZERO.search(seen.got.detail):
             return seen.family, BY_ZERO
@@ -56,7 +56,7 @@ def kind(seen: Observation) -> Kind:
 
 
 def sign(seen: Observation) -> Sign | None:
-    """Under `zero_division=nan` any fault can give a nan, so there it is a sign of nothing."""
+    """What a nan result indicates. Under `zero_division=nan` any bug can cause one."""
     if seen.family is not Mismatch.VALUE or all(x == x for x in _floats(seen.got.value)):
         return None
     if seen.reading.options.fill != seen.reading.options.fill:
@@ -75,7 +75,7 @@ def _floats(value: object) -> Iterator[float]:
 
 
 def is_float32(seen: Observation) -> bool:
-    """Whether a slight error would be none if 32 bits were declared, and the result fits them."""
+    """Whether the result is a float32 value, and would be right at 32-bit precision."""
     floats = [x for x in _floats(seen.got.value) if abs(x) < 2.0**127]
     if seen.symptom != "rounding" or not floats:
         return False
@@ -94,9 +94,9 @@ def summary_of_convention(variant: Variant) -> str:
 
 
 def how_far(shifts: Mapping[Observation, float]) -> str:
-    """A sentence, to follow a summary, on how far one cause moved the scores of these cases.
+    """A sentence, to follow a summary, on how much one cause changed the scores of these cases.
 
-    Beside a tiny weight or at 0/0 any constant can have a large effect, so that is said apart.
+    With a tiny weight or at 0/0 any constant can have a large effect, so that is stated separately.
     """
     shifts = {seen: shift for seen, shift in shifts.items() if 0 < shift < math.inf}
     if not shifts:
@@ -105,12 +105,12 @@ def how_far(shifts: Mapping[Observation, float]) -> str:
     most = max(shifts.values())
     usual = [size for x, size in shifts.items() if x.features.keys().isdisjoint(extremes)]
     if not usual or most < 10 * max(usual):
-        words = "no score by more than" if most < 0.01 else "scores by up to"
-        return f". It moved {words} {_rounded_up(most)}"
+        words = "No score changed by more than" if most < 0.01 else "Scores changed by up to"
+        return f". {words} {_rounded_up(most)}"
     beyond = {name for x, size in shifts.items() if size > max(usual) for name in x.features}
     where = " or ".join(WORDS[name] for name in extremes if name in beyond)
     return (
-        f". It moved no score by more than {_rounded_up(max(usual))}, except by up to "
+        f". No score changed by more than {_rounded_up(max(usual))}, except by up to "
         f"{_rounded_up(most)} in cases with {where}"
     )
 
@@ -120,25 +120,25 @@ def _rounded_up(size: float) -> str:
 
 
 def summary(witness: Observation, needs: Sequence[str] = ()) -> str:
-    """`needs` has the features of the witness without which the fault does not show."""
+    """The summary of a finding. `needs` lists the features that trigger the bug."""
     if is_float32(witness):
-        return "The result is only as precise as a float32; if that is meant, use --float-bits 32"
+        return "The result has only float32 precision. If that is intended, pass --float-bits 32"
     if witness.got.changed:
-        return f"It overwrites its argument {witness.got.changed}, which the caller may still need"
-    valid = witness.expected.kind == "result"
+        return f"The code modifies its argument {witness.got.changed} in place"
+    failed = "on valid" if witness.expected.kind == "result" else "instead of refusing invalid"
     extra = witness.family is Mismatch.MORE_WARNINGS
     words = {
-        "failure": "It failed on valid input" if valid else "It failed where it must refuse",
-        "accepted": "It gave a result for input that must be refused",
-        "refused": "It refused valid input",
+        "failure": f"The code failed {failed} input",
+        "accepted": "The code returned a result for invalid input instead of refusing it",
+        "refused": "The code refused valid input",
         "shape": "The result "
         + ("is None" if witness.got.value is None else "has the wrong shape"),
         "value": its.value[1] if (its := sign(witness)) else "The result is wrong",
         "rounding": "The result is off by more than the tolerance",
-        "bounds": "A score lies outside 0 to 1",
-        "warning": f"It raised {'more' if extra else 'fewer'} warnings than it should",
+        "bounds": "A score is outside the range 0 to 1",
+        "warning": f"The code raised {'more' if extra else 'fewer'} warnings than it should",
     }[witness.symptom or ""]
     if needs and not its:
         words += f", in cases with {' and '.join(needs)}"
-    advice = ". If that is meant, declare what it supports"
+    advice = ". If that is intended, declare what it supports (see f1spec check --help)"
     return words + advice * (witness.symptom == "refused")

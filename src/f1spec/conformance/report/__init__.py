@@ -25,7 +25,7 @@ class Report:
     findings: Sequence[Finding]
     known: Sequence[tuple[Deviation, int]]  # each with the failing cases that it excused
     stale: Sequence[Review]
-    # Those accepted by name, each with the failing cases that it excused: 0 if it was unused.
+    # The conventions accepted by name, each with the number of failing cases that it excused.
     conventions: Mapping[Variant, int] = field(default_factory=dict)
     cautions: Sequence[Caution] = ()
 

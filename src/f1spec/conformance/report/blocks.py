@@ -18,7 +18,13 @@ from f1spec.render import Banner, Block, Facts, Grid, Heading, Kind, Mark, Parag
 from f1spec.text import counted, listed, printable
 
 _MARKS = {"fail": Mark.BAD, "unchecked": Mark.FAINT}
-_LONGEST_CALL, _MOST_LISTED = 400, 6
+_LONGEST_CALL, _MOST_LISTED, _LINE_WIDTH = 400, 6, 85
+_STATUSES = {
+    "pass": "passed",
+    "fail": "failed",
+    "known": "with a known deviation",
+    "unclear": "cannot be judged until the findings are fixed",
+}
 
 
 def clauses(report: Report) -> list[Block]:
@@ -27,7 +33,9 @@ def clauses(report: Report) -> list[Block]:
     for clause, cases, status in report.clauses:
         cells = [clause, "FAIL" if status == "fail" else status, str(cases), title(clause)]
         rows.append(Row(cells, _MARKS.get(status, Mark.NONE)))
-    return [Heading("Clauses"), Grid(columns, rows)]
+    legend = [Paragraph(f'A clause that is "unclear" {_STATUSES["unclear"]}.')]
+    is_needed = any(each.status == "unclear" for each in report.clauses)
+    return [Heading("Clauses"), *(legend if is_needed else []), Grid(columns, rows)]
 
 
 def faults(report: Report, clause: str | None = None) -> Iterator[Block]:
@@ -62,54 +70,74 @@ def verdict(report: Report) -> Banner:
     if report.stale:
         parts.append(f"{counted(len(report.stale), 'record')} out of date")
     word, mark = ("conforms", Mark.GOOD) if report.conforms else ("deviates", Mark.BAD)
-    covered, shortfall, untested = report.coverage
+    covered, shortfall, _ = report.coverage
     if shortfall:
         covered = f"too little was checked ({shortfall})"
-    sentences = [f"{report.subject.name} {word}: {covered}; {', '.join(parts)}."]
-    sentences += filter(None, [_called(report.subject)])
-    if untested := [*untested, *(x for x in report.unsupported if x.startswith("not run"))]:
-        sentences.append(f"Not tested: {', '.join(untested)}.")
-    return Banner(" ".join(sentences), mark)
+    return Banner(f"{report.subject.name} {word}: {covered}; {', '.join(parts)}.", mark)
 
 
-def _called(subject: Subject) -> str:
-    call = next(iter(subject.calls.values()), None)
-    if call is None or not subject.called_as:
-        return ""
-    return "; ".join([f"Called as {subject.called_as}", *call.assumptions]) + "."
+def scope(report: Report) -> Iterator[Block]:
+    """How the code was called, what was assumed about it, and what was not tested."""
+    subject, facts = report.subject, []
+    if subject.called_as and (call := next(iter(subject.calls.values()), None)):
+        facts += [("Called as", subject.called_as), *(("Assumed", x) for x in call.assumptions)]
+    skipped = [reason for reason in report.unsupported if reason.startswith("not run")]
+    facts += [("Not tested", line) for line in _in_lines([*report.coverage.untested, *skipped])]
+    if facts:
+        yield Heading("Scope of this check")
+        yield Facts(facts)
+
+
+def _in_lines(items: list[str]) -> list[str]:
+    """Join the items with commas, and start a new line before one gets too long."""
+    lines = items[:1]
+    for item in items[1:]:
+        if len(longer := f"{lines[-1]}, {item}") <= _LINE_WIDTH:
+            lines[-1] = longer
+        else:
+            lines.append(item)
+    return lines
 
 
 def cautions(report: Report) -> Iterator[Block]:
     if report.cautions:
         yield Heading("Cautions")
-        yield Paragraph("It is not held to this input, but it gives a wrong answer and no error.")
-        facts = []
-        for each in report.cautions:
-            call = printable(as_called(each.seen.case, report.subject), _LONGEST_CALL)
-            facts.append(("Caution", f"{caution_text(each)}: {call}"))
-        yield Facts(facts)
+        yield Paragraph(
+            "The code does not have to support these inputs, but it silently gets them wrong."
+        )
+    for number, (words, seen) in enumerate(report.cautions, 1):
+        is_invalid = seen.expected.kind == "refusal"
+        yield Facts(
+            [
+                (f"Caution {number}", words),
+                ("Case", printable(as_called(seen.case, report.subject), _LONGEST_CALL)),
+                ("Expected", "an error" if is_invalid else writing.describe(seen.expected)),
+                ("Got", writing.readable(seen.got.value)),
+            ]
+        )
 
 
 def caution_text(caution: Caution) -> str:
     seen = caution.seen
     got = writing.readable(seen.got.value)
     if seen.expected.kind == "refusal":
-        return f"gives {got} for {caution.input}, where an error is due"
-    return f"gives {got}, not {writing.readable(seen.expected.value)}, for {caution.input}"
+        return f"returns {got} for {caution.input}, but should raise an error"
+    return f"returns {got} instead of {writing.readable(seen.expected.value)} for {caution.input}"
 
 
 def run(report: Report) -> Facts:
     versions = ", ".join(f"{name} {number}" for name, number in report.subject.versions.items())
-    warnings = "checked" if report.warnings_checked else "not checked: none was declared or raised"
-    statuses = Counter(each.status for each in report.clauses if each.status != "unchecked")
+    unchecked = "not checked (no warning about undefined scores was declared or raised)"
+    statuses: Counter[str] = Counter(each.status for each in report.clauses)
+    tally = [f"{statuses[key]} {words}" for key, words in _STATUSES.items() if statuses[key]]
     return Facts(
         [
             ("Versions", versions or "not given"),
-            ("Kit", f"f1spec {version('f1spec')}, specification {SPEC_VERSION}"),
+            ("Checker", f"f1spec {version('f1spec')}, specification {SPEC_VERSION}"),
             ("Suites", f"{', '.join(report.suites)}, with seed {report.seed}"),
-            ("Floats", f"{report.subject.capabilities.float_bits} bits"),
-            ("Warnings", warnings),
-            ("Clauses", ", ".join(f"{count} {status}" for status, count in statuses.most_common())),
+            ("Floats", f"compared at {report.subject.capabilities.float_bits}-bit precision"),
+            ("Warnings", "checked" if report.warnings_checked else unchecked),
+            ("Clauses", ", ".join(tally) or "none checked"),
         ]
     )
 
@@ -117,8 +145,8 @@ def run(report: Report) -> Facts:
 def known(report: Report) -> Iterator[Block]:
     for variant, cases in report.conventions.items():
         yield Heading(f"Accepted convention {variant.rule}")
-        excuses = counted(cases, "case") if cases else "nothing, so it is unused"
-        yield Facts([("Meaning", variant.meaning), ("Excuses", excuses)])
+        excuses = counted(cases, "failing case") if cases else "nothing, so it is unused"
+        yield Facts([("Meaning", variant.meaning), ("Allows", excuses)])
     for deviation, cases in report.known:
         witness = deviation.witnesses[0]
         yield Heading(f"Known {deviation.kind} {deviation.id}: {deviation.clause}")
@@ -126,15 +154,18 @@ def known(report: Report) -> Iterator[Block]:
         facts = [
             ("Case", _call(witness.case, report.subject)),
             ("Got", writing.describe(witness.observed)),
+            ("Allows", counted(cases, "failing case")),
         ]
-        yield Facts([*facts, ("Excuses", counted(cases, "case")), ("Source", deviation.source)])
+        yield Facts([*facts, ("Source", deviation.source)])
 
 
 def _stale(review: Review, subject: Subject) -> Iterator[Block]:
     yield Heading(f"Out of date, {review.deviation.id}: {review.deviation.clause}")
     passes = review.status == "passes"
     yield Paragraph(
-        "It now passes; remove it from the file." if passes else "The answer has changed."
+        "This case now passes. Remove it from the deviation file."
+        if passes
+        else "The result is no longer the one that the deviation file records."
     )
     recorded, got = (writing.describe(o, True) for o in (review.witness.observed, review.outcome))
     yield Facts(
@@ -160,32 +191,36 @@ def _finding(number: int, finding: Finding, subject: Subject) -> Iterator[Block]
         ("Got", writing.describe(witness.got, warnings)),
         ("Seen in", counted(len(finding.failures), "case")),
     ]
+    if finding.vectors:
+        names = listed(finding.vectors, _MOST_LISTED, str)
+        facts.append(("Including", f"the cases {names} (see f1spec vectors)"))
+    if laws := [law for law in finding.laws if law != finding.clause]:
+        facts.append(("Also breaks", listed(laws, _MOST_LISTED, str)))
     for variant, cases in finding.conventions.items():
-        reproduces = f"which reproduces {counted(cases, 'wrong answer')}"
-        facts.append(("Convention", f"{variant.meaning} [{variant.convention}], {reproduces}"))
+        facts.append(("Convention", f"{variant.rule} reproduces {counted(cases, 'wrong result')}"))
+        facts.append(("If intended", f"pass --convention {variant.convention}"))
     if hint := _hint(finding, subject):
         facts.append(("Hint", hint))
-    laws = [law for law in finding.laws if law != finding.clause]
-    lists = (("Also breaks", laws), ("Vectors", finding.vectors))
-    yield Facts(facts + [(name, listed(ids, _MOST_LISTED, str)) for name, ids in lists if ids])
+    yield Facts(facts)
+    yield Paragraph("To reproduce it:")
     yield snippet(finding, subject)
 
 
 def _hint(finding: Finding, subject: Subject) -> str:
-    """Why the finding's cases were asked, or a declaration under which none would be."""
+    """Explain why the finding's cases were run, or name an option that would skip them."""
     call = subject.calls.get(finding.witness.case.function)
     if call and call.knows_classes and finding.clause.startswith("LABELS-"):
         return (
-            "If it is told its classes, it must score even those that never occur. [LABELS-COUNT]"
+            "Code that is given the classes must also score those that never occur. [LABELS-COUNT]"
         )
     if finding.witness.got.detail.startswith("IndexError"):
         return "If it has a fixed number of classes, declare the highest with --max-label."
     for convention, average in finding.conventions if finding.clause == "AVG-BINARY" else ():
         if convention == "other-average":
-            return f"If it is meant to give only that average, pass --averages {average}."
+            return f"If it only computes that average, pass --averages {average}."
     for values in ("indices", "0/1") if call is None or call.any_input else ():
         narrower = Capabilities(label_values=values)
         if all(narrower.lacks(each.case) for each in [finding.witness, *finding.failures]):
             why = narrower.lacks(finding.witness.case)
-            return f"Every such case has {why}. If it takes none, pass --label-values {values}."
+            return f"Every case has {why}. If they are unsupported, pass --label-values {values}."
     return ""

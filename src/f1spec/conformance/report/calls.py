@@ -16,14 +16,14 @@ _PAIR = 'namedtuple("Pair", "predictions label_ids")'
 
 
 def as_called(case: Case, subject: Subject) -> str:
-    """A case on one line, as the code was given it."""
+    """A case on one line, as the call that the code received."""
     call = subject.calls[case.function]
     writer = Writer(call, subject.methods, case, by_name=not call.is_plain)
     return "; ".join(writer.statements(subject.name.rpartition(":")[2], "", printed=False))
 
 
 def in_brief(case: Case, subject: Subject) -> str:
-    """A case on one line: as a call of one of the six, unless the code is called otherwise."""
+    """A case on one line, in scikit-learn's style unless the code has another signature."""
     call = subject.calls.get(case.function)
     if call and not call.is_plain:
         return "the calls that are written out below" if case.script else as_called(case, subject)
@@ -73,12 +73,12 @@ class Writer:
         return f"{name}({', '.join(texts)})"
 
     def _picked(self, text: str) -> str:
-        """Where there is an entry for each label, code shows them all."""
+        """Append the path to the score. A snippet prints all the per-label entries."""
         path = self.call.place(self.case) or ()
         return text + results.written(path if self.by_name else tuple(takewhile(_is_one, path)))
 
     def statements(self, name: str, changed: str, printed: bool = True) -> list[str]:
-        """The last line shows the result, or the argument that was `changed`."""
+        """The statements for a case. The last shows the result, or the `changed` argument."""
         written = self.sources(self.case)
         is_setting = bool(changed) and not (self.case.script and changed in BATCH)
         lines = [f"{changed} = {written[changed]}"] if is_setting else []
@@ -131,7 +131,7 @@ class Writer:
         written: Mapping[str, str],
         passed: list[tuple[Case, dict[str, str]]],
     ) -> Iterator[str]:
-        """Put the batch in variables, or into those of the batch before, and add it to `passed`."""
+        """Assign the batch to new variables or refill the last ones, and add it to `passed`."""
         batch = presented(self.call, batch, self.case)
         data = [name for name in BATCH if written.get(name, "None") != "None"]
         reused = step.method == "refill" and bool(passed and data)

@@ -7,8 +7,8 @@ from f1spec.render import render
 from f1spec.text import printable
 
 _SKIPPED = {
-    "known": "it has a known deviation",
-    "unclear": "some of its cases failed, in a finding under another clause",
+    "known": "this clause has a known deviation",
+    "unclear": "some of its cases failed because of a finding under another clause",
 }
 
 
@@ -29,7 +29,12 @@ def junit(report: Report) -> str:
     if not report.conforms:
         ElementTree.SubElement(case, "failure", message=verdict)
     ElementTree.SubElement(suite, "system-out").text = render(
-        [blocks.run(report), blocks.verdict(report), *blocks.cautions(report)]
+        [
+            blocks.run(report),
+            blocks.verdict(report),
+            *blocks.scope(report),
+            *blocks.cautions(report),
+        ]
     )
     totals = {"tests": "testcase", "failures": "*/failure", "skipped": "*/skipped"}
     suite.attrib |= {key: str(len(suite.findall(path))) for key, path in totals.items()}

@@ -1,4 +1,4 @@
-"""Code to paste that makes the call of a finding again."""
+"""Code to paste that reproduces a finding."""
 
 import keyword
 import math
@@ -52,7 +52,7 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
         lines, function = _import(subject.name, case.function)
         writer = Writer(subject.calls[case.function], subject.methods, case)
         calls += writer.statements(function, changed)
-        calls[-1] += "  # expected: as it was" * bool(changed)
+        calls[-1] += "  # expected: unchanged" * bool(changed)
         imports += [*writer.imports, *lines]
     if subject.name == "sklearn" and any(_NAN in line for line in calls):  # as its adapter does
         imports.insert(0, "import numpy as np")
@@ -67,7 +67,7 @@ def _direct(finding: Finding, subject: Subject, cases: list[Case]) -> list[str]:
 
 
 def _import(name: str, function: str) -> tuple[list[str], str]:
-    """The lines that bring the function in, and the name by which to call it."""
+    """The lines that import the function, and the name to call it by."""
     module, attribute = split_target(name)
     attribute = attribute or function
     if name == "sklearn":
@@ -77,7 +77,7 @@ def _import(name: str, function: str) -> tuple[list[str], str]:
         lines = ["import sys", f"sys.path.insert(0, {str(Path(module).parent)!a})"]
         module = Path(module).stem
     if not _is_dotted_name(attribute):  # a lambda, which only a test can pass
-        return ["# `function` is the one that was checked."], "function"
+        return ["# `function` is the function that was checked."], "function"
     first = attribute.partition(".")[0]
     if not _is_dotted_name(module):
         found = f"{first} = getattr(importlib.import_module({module!a}), {first!r})"

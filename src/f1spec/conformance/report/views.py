@@ -19,16 +19,24 @@ def render(report: Report, form: str = "text", clauses: bool = False) -> str:
     heading = Heading(f"f1spec check: {report.subject.name}", 1)
     # The verdict comes last, where a terminal leaves it in view. A page opens at its top.
     verdict, cautions = blocks.verdict(report), list(blocks.cautions(report))
-    parts = [verdict, *cautions, *body] if form == "html" else [*body, *cautions, verdict]
+    scope = list(blocks.scope(report))
+    parts = [*body, *cautions, *scope, verdict]
+    if form == "html":
+        parts = [verdict, *scope, *cautions, *body]
     return render_blocks([heading, *parts], form)
 
 
 def failure_message(report: Report) -> str:
     """The report as an assertion shows it: the verdict first, and no table of clauses."""
     return render_blocks(
-        [blocks.verdict(report), *blocks.cautions(report), *_details(report)]
+        [blocks.verdict(report), *blocks.scope(report), *blocks.cautions(report), *_details(report)]
     ).rstrip()
 
 
 def _details(report: Report) -> list[Block]:
-    return [*blocks.faults(report), *blocks.known(report), Heading("The run"), blocks.run(report)]
+    return [
+        *blocks.faults(report),
+        *blocks.known(report),
+        Heading("About this run"),
+        blocks.run(report),
+    ]

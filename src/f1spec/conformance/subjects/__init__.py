@@ -1,4 +1,4 @@
-"""The things that can be checked, each as one function from a `Case` to an `Outcome`."""
+"""Subjects: the implementations under test, each a function from a `Case` to an `Outcome`."""
 
 import math
 import shlex
@@ -26,24 +26,30 @@ def open_subject(
     timeout: float = TIMEOUT,
     startup: float | None = None,
 ) -> Iterator[Subject]:
-    """A subject in a process of its own, which does not outlive the block.
+    """Start an implementation in a separate process, which ends with the `with` block.
 
-    `target` is an adapter's name, MODULE or MODULE:FUNCTION. `command` is a program that speaks
-    the protocol; it is split into words as a shell would, but no shell runs it. `timeout` is the
-    seconds allowed for a case, and `startup` for the handshake. Raises `SubjectError`.
+    `target` is an adapter's name, MODULE, MODULE:NAME or FILE.py:NAME. `command` is a program that
+    speaks the protocol; it is split into words as in a shell, but no shell runs it. `timeout` is
+    the seconds allowed per case, and `startup` for the handshake. Raises `SubjectError`.
     """
     if not 0 < timeout < math.inf:
-        raise SubjectError(f"the timeout is {timeout}; pass a positive number of seconds")
+        raise SubjectError(f"Invalid timeout: {timeout}.", "Pass a positive number of seconds.")
     startup = startup or max(timeout, 300.0 if target in ADAPTERS else 60.0)
     subject: Program
     if target is not None and command is None:
         subject = Worker(target, declared, timeout, startup)
     elif command is not None and target is None:
         if declared and declared.refusal:
-            raise SubjectError('--refusal is for Python code; a program replies with "refusal"')
+            raise SubjectError(
+                "--refusal only applies to Python code.",
+                'Remove it, and make the program reply with "refusal" instead.',
+            )
         subject = Program(_words(command), declared, timeout, startup)
     else:
-        raise SubjectError("name either a subject, as in `f1spec check sklearn`, or a --command")
+        raise SubjectError(
+            "Nothing to check." if target is None else "A target and --command were both given.",
+            "Pass either a target, as in `f1spec check metrics.py:f1`, or --command.",
+        )
     try:
         subject.start()
         yield subject
@@ -57,7 +63,9 @@ def _words(command: str | Sequence[str]) -> str | Sequence[str]:
         try:
             command = shlex.split(command)
         except ValueError as error:
-            raise SubjectError(f"cannot read the command: {error}") from None
+            raise SubjectError(
+                f"Cannot parse --command: {error}.", "Check its quotes and backslashes."
+            ) from None
     if not command:
-        raise SubjectError("the command is empty")
+        raise SubjectError("--command is empty.", 'Name a program, as in --command "node f1.mjs".')
     return command

@@ -1,4 +1,4 @@
-"""What every subject is to the rest of the kit."""
+"""The base class for an implementation under test."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,23 +9,24 @@ from f1spec.conformance.cases.containers import CONTAINERS, row_count
 from f1spec.conformance.cases.expectation import average_of
 from f1spec.conformance.cases.judging import WARNING
 from f1spec.conformance.cases.scripts import at_once
+from f1spec.conformance.errors import CheckError
 from f1spec.conformance.subjects.calls.call import Call, Hints
 from f1spec.conformance.subjects.capabilities import Capabilities, form_of
 from f1spec.conventions import Scores
 
 
-class SubjectError(Exception):
-    """The subject could not be found or started, so nothing can be checked."""
+class SubjectError(CheckError):
+    """The implementation could not be found or started, so nothing can be checked."""
 
 
 class Misfit(SubjectError, TypeError):
-    """No call of the code gives a score. The message has the option to try."""
+    """No way of calling the code returns a score. The advice names an option to try."""
 
 
 class Subject(ABC):
     """An implementation under test. Calling it never raises, whatever the implementation does.
 
-    In its outcomes, the warning that it declares goes by the name `UndefinedMetricWarning`.
+    In its outcomes, the warning that it declares is renamed to `UndefinedMetricWarning`.
     """
 
     name: str
@@ -33,14 +34,14 @@ class Subject(ABC):
     capabilities: Capabilities
     calls: Mapping[str, Call] = {}  # of Python code: how each function is called
     called_as = ""  # the call that was found, in words
-    scores: Sequence[tuple[Scores, str]] = ()  # of an adapter: those it takes, each with a style
+    scores: Sequence[tuple[Scores, str]] = ()  # the scores and styles that an adapter accepts
     takes_containers = True  # False if it is given bare values, such as lists for data frames
     reshapes_input = False  # True if an adapter rewrites the input and picks the labels itself
     command: Sequence[str] | str = ()  # only a program that speaks the protocol has one
-    # Of a class: its own name for each step of a script that it takes.
+    # For a class: its method name for each script step that it supports.
     methods: Mapping[str, str] = {}
 
-    # What to do while a subject in another process works on a case.
+    # What to do while an implementation in another process works on a case.
     while_waiting: Callable[[], None] | None = None
 
     @property
@@ -67,17 +68,20 @@ class Subject(ABC):
         return not self.lacks(case)
 
     def find_call(self, hints: Hints) -> None:
-        """Settle how the code is called, and so what it offers. Raises `SubjectError`."""
+        """Work out how to call the code, and what it supports. Raises `SubjectError`."""
         if any(hints):
-            raise SubjectError("--call, --takes and --container are for MODULE:FUNCTION or CLASS")
+            raise SubjectError(
+                "--call, --takes and --container only apply to a single function or class.",
+                "Remove them, or name the target as MODULE:FUNCTION or MODULE:CLASS.",
+            )
 
     def fitted(self, case: Case) -> Case:
-        """A valid case, in the containers, scores and classes in which the subject takes it."""
+        """Convert a valid case to the containers, scores and classes that the code accepts."""
         call = self.calls.get(case.function)
         return call.fitted(case) if call else case
 
     def presentations(self, case: Case) -> Iterator[tuple[Scores | None, str]]:
-        """The scores and styles in which it takes a case, the usual one first."""
+        """The scores and styles in which the code accepts a case, the usual one first."""
         if call := self.calls.get(case.function):
             yield from call.presentations()
             return
@@ -86,7 +90,7 @@ class Subject(ABC):
         yield from (each for each in self.scores if (each[0].threshold is None) == by_class)
 
     def reset_limits(self) -> None:  # noqa: B027 (most subjects never give up)
-        """Try again the modes that were given up after repeated crashes or hangs."""
+        """Re-enable the modes that were abandoned after repeated crashes or hangs."""
 
     def __call__(self, case: Case, /) -> Outcome:
         if reason := self.lacks(case):
@@ -94,7 +98,7 @@ class Subject(ABC):
         return self.ask_anyway(case)
 
     def ask_anyway(self, case: Case) -> Outcome:
-        """Even if the case is outside what it offers."""
+        """Run a case even if the implementation does not support it."""
         outcome = self._ask(case)
         own = self.capabilities.warning
         names = (WARNING if name == own else name for name in outcome.warnings)

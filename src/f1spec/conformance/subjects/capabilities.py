@@ -1,4 +1,4 @@
-"""What a subject offers, and so which cases it is asked."""
+"""What an implementation supports, and so which cases are run against it."""
 
 import reprlib
 from collections.abc import Collection, Iterator
@@ -11,6 +11,7 @@ from f1spec.conformance.cases import Case
 from f1spec.conformance.cases.containers import distinct_rows, row_count
 from f1spec.conformance.cases.expectation import CONFUSION, average_of
 from f1spec.conformance.cases.judging import WARNING
+from f1spec.conformance.errors import OptionError
 
 FunctionName = Literal[
     "f1_score", "fbeta_score", "precision_score", "recall_score",
@@ -39,7 +40,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
 
 @dataclass(frozen=True)
 class Capabilities:
-    """The part of the specification that a subject claims. The default is all of it.
+    """The part of the specification that the code claims. The default is all of it.
 
     `warning` is the class name of its warning about an undefined score, or None if it has no
     warnings. `float_bits` is the width of the floats that it computes in. `refusal` names the
@@ -57,16 +58,17 @@ class Capabilities:
     max_rows: int | None = None
     label_values: str = "any"
     refusal: Collection[str] = ()
-    max_label: int | None = None  # of a subject with a fixed number of classes
+    max_label: int | None = None  # for code with a fixed number of classes
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             given = getattr(self, name)
+            wanted = f"a list of any of {', '.join(map(str, choices))}"
             if not isinstance(given, list | tuple | set | frozenset):
-                raise _invalid(name, given, f"a list of any of {choices}")
+                raise _invalid(name, given, wanted)
             values = [_zero_division(x) for x in given] if name == "zero_division" else list(given)
             if any(value not in choices for value in values):
-                raise _invalid(name, given, f"a list of any of {choices}")
+                raise _invalid(name, given, wanted)
             object.__setattr__(self, name, tuple(x for x in choices if x in values))
         if type(self.float_bits) is not int or self.float_bits not in (32, 64):
             raise _invalid("float_bits", self.float_bits, "32 or 64")
@@ -80,9 +82,9 @@ class Capabilities:
             raise _invalid("label_values", self.label_values, f"one of {', '.join(LABEL_VALUES)}")
         for name in self.refusal:
             if not (isinstance(name, str) and name.isidentifier()):
-                raise _invalid("refusal", name, "an exception's class, or its name")
+                raise _invalid("refusal", name, "an exception class, or its name")
             if name in ("Exception", "BaseException"):
-                raise _invalid("refusal", name, "a narrower class, or every crash would pass")
+                raise _invalid("refusal", name, "a more specific class, or every crash would pass")
         object.__setattr__(self, "refusal", tuple(self.refusal))
 
     @property
@@ -96,7 +98,7 @@ class Capabilities:
         return name in stated or getattr(self, name) != getattr(Capabilities, name)
 
     def narrowed(self, declared: "Capabilities | None") -> "Capabilities":
-        """What both offer. A declared float width, warning or row limit replaces the subject's."""
+        """What both support. A declared float width, warning or row limit takes precedence."""
         if declared is None:
             return self
         changes: dict[str, Any] = {}
@@ -111,7 +113,7 @@ class Capabilities:
         return replace(self, **changes)
 
     def lacks(self, case: Case) -> str:
-        """What the case needs and the subject does not offer; empty if nothing.
+        """The first unsupported thing that the case needs, or "" if there is none.
 
         A value that the specification rules out needs no capability: it is there to be refused.
         """
@@ -173,12 +175,12 @@ def _labels(rows: object) -> Iterator[object]:
                 yield from _labels(row)
 
 
-def _invalid(name: str, value: Any, wanted: str) -> ValueError:
-    return ValueError(f"{name} is {reprlib.repr(value)}; it must be {wanted}")
+def _invalid(name: str, value: Any, wanted: str) -> OptionError:
+    return OptionError(f"Invalid value for {name}: {reprlib.repr(value)}.", f"Use {wanted}.")
 
 
 def _zero_division(value: Any) -> Any:
-    """One spelling for each value, whatever its numeric type."""
+    """Normalise a `zero_division` value to a string, whatever its numeric type."""
     number = None if isinstance(value, str) else oracle.read_number(value)
     return value if number is None else str(number)
 

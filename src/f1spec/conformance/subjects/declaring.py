@@ -1,4 +1,4 @@
-"""What a user declares of a subject, spelled alike for the command and for Python."""
+"""Parse what the user declares about an implementation, on the command line or in Python."""
 
 from collections.abc import Collection
 
@@ -43,7 +43,7 @@ def _word(value: object) -> object:
 
 
 def _class_name(value: object) -> object:
-    """Classes are known by name, since the subject may run in another process."""
+    """The name of a class. Names are used because the code may run in another process."""
     if isinstance(value, type) and issubclass(value, BaseException):
         return value.__name__
     return value.rpartition(".")[2] if isinstance(value, str) else value

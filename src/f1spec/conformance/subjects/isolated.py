@@ -1,4 +1,4 @@
-"""Subjects that run in a process of their own, which is started again when it fails."""
+"""Implementations that run in a separate process, which is restarted when it fails."""
 
 import base64
 import pickle
@@ -17,14 +17,14 @@ from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.conformance.subjects.process import Process
 from f1spec.conformance.subjects.python import changed_argument
 
-# Restarts and hangs are slow, so after too many the kit stops asking: first in that mode, then at
-# all. They are counted, not timed, so that a run stays deterministic.
+# Restarts and hangs are slow, so after too many the checker stops: first in that mode, then
+# entirely. They are counted, not timed, so that a run stays deterministic.
 _HANG = 10  # costs as much as this many restarts
 _MODE_BUDGET = 30
 _TOTAL_BUDGET = 80
-_ROWS_PER_TIMEOUT = 2**21  # longer input is given longer
+_ROWS_PER_TIMEOUT = 2**21  # longer input gets more time
 _TIMEOUTS_TO_FIND = 10  # finding the call takes many calls
-# What a worker tells the kit about its subject.
+# What a worker tells the checker about its subject.
 SHARED = (
     "name", "versions", "capabilities", "calls", "called_as", "methods", "reshapes_input",
     "takes_containers", "scores",
@@ -36,6 +36,7 @@ class Program(Subject):
 
     takes_containers = False
     _greeting: dict[str, Any] = wire.GREETING
+    _start_advice = "Run `f1spec spec PROTOCOL-HANDSHAKE` to see what the program must reply."
 
     def __init__(
         self,
@@ -55,13 +56,15 @@ class Program(Subject):
         try:
             self._process = Process(self._launch)
         except (OSError, ValueError) as error:
-            raise SubjectError(f"cannot start the program: {error}") from None
+            advice = "Check that the program exists and is executable."
+            raise SubjectError(f"Cannot start the program: {error}", advice) from None
         line = b""
         try:
             line = self._process.exchange(wire.write(self._greeting), self._startup)
             self._greeted(wire.read_object(line))
         except wire.Breakdown as error:
-            raise SubjectError(f"no handshake: {self._give_up(error, line)}") from None
+            fault = f"The implementation failed to start: {self._give_up(error, line)}"
+            raise SubjectError(fault, self._start_advice) from None
         return self._process
 
     def stop(self, grace: float = 0) -> str:
@@ -97,7 +100,7 @@ class Program(Subject):
             return self._read_reply(wire.read_object(line))
         except SubjectError as error:
             self._spent[mode] += _TOTAL_BUDGET
-            detail = f"it did not start again: {error}"
+            detail = f"it did not start again: {error.fault}"
             return Outcome("failure", detail=detail, failure=Failure.NO_RESTART)
         except wire.Breakdown as error:
             self._spent[mode] += _HANG if error.failure is Failure.HANG else 1
@@ -114,6 +117,8 @@ class Program(Subject):
 class Worker(Program):
     """Python code, run by `worker.py`. Its requests are pickled, so that containers get there."""
 
+    _start_advice = "Check that Python can import the module without exiting or hanging."
+
     def __init__(
         self, target: str, declared: Capabilities | None, timeout: float, startup: float
     ) -> None:
@@ -126,11 +131,11 @@ class Worker(Program):
     def _greeted(self, message: dict[str, Any]) -> None:
         if "error" in message:
             self.stop()
-            raise (Misfit if message["misfit"] else SubjectError)(message["error"])
+            raise (Misfit if message["misfit"] else SubjectError)(*message["error"])
         vars(self).update(unpickled(message))
 
     def find_call(self, hints: Hints) -> None:
-        """Code that hangs or crashes on a probe keeps its plain call, if its names allow that."""
+        """Find the call. After a hang or a crash, keep the standard call if the names allow it."""
         request, line = wire.write(pickled((0, hints))), b""
         timeout = min(self._startup, _TIMEOUTS_TO_FIND * (self._timeout + 0.3))
         try:
@@ -139,7 +144,10 @@ class Worker(Program):
         except wire.Breakdown as error:
             problem = self._give_up(error, line)
             if any(hints) or not all(map(_reads_as_plain, self.calls.values())):
-                raise Misfit(f"cannot find how to call {self.name}: {problem}") from None
+                raise Misfit(
+                    f"Cannot work out how to call {self.name}: {problem}",
+                    "If it is only slow, raise --timeout. Otherwise fix the crash or the hang.",
+                ) from None
         else:
             self._greeting = pickled((self._declared, {x: getattr(self, x) for x in SHARED}))
 
@@ -161,5 +169,5 @@ def pickled(value: Any) -> dict[str, Any]:
 
 
 def unpickled(message: dict[str, Any]) -> Any:
-    """Both ends of this pipe are f1spec, run by one user."""
+    """Unpickle a message. This is safe: both ends of the pipe are f1spec, run by one user."""
     return pickle.loads(base64.b64decode(message["pickle"]))

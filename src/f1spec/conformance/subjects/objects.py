@@ -1,4 +1,4 @@
-"""Classes with `update` and `compute` as subjects. An ordinary case is one update of a new one."""
+"""Check classes with `update` and `compute`. An ordinary case is one update of a new object."""
 
 import gc
 import inspect
@@ -37,12 +37,12 @@ _NAMES = {
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge",),
 }
-_SUBCLASS = "Check a subclass that has update(), compute(), and perhaps reset() and merge(other)."
+_SUBCLASS = "Check a subclass with update() and compute(). reset() and merge(other) are optional."
 _MERGES_AT_WILL, _MOST_BYTES = 12, 2**20
 
 
 class Metric(Protocol):
-    """`reset` and `merge` are only called on a subject that has them."""
+    """A metric object. `reset` and `merge` are only called if it has them."""
 
     def compute(self) -> object: ...
     def reset(self) -> object: ...
@@ -50,7 +50,7 @@ class Metric(Protocol):
 
 
 def play(case: Case, build: Callable[[], Any], feed: Callable[[Any, Step, Case], object]) -> object:
-    """Run the script, and give its last value. `feed` updates an object with a batch."""
+    """Run the script, and return its last value. `feed` updates an object with a batch."""
     live: dict[str, Metric] = {}
     merges, limit = 0, 0
     for number, (step, rows) in enumerate(moves_of(case), 1):
@@ -116,7 +116,7 @@ class _Instance:
 
 
 class _Caller:
-    """Passes batches to `update`, and keeps each container beside what it must still hold."""
+    """Passes batches to `update`, and keeps a snapshot of each to detect changes."""
 
     def __init__(self, call: Call, case: Case) -> None:
         self._call, self._case = call, case
@@ -197,7 +197,7 @@ class Objects(Function):
 
 
 def _parameters(kind: Any, method: str) -> list[inspect.Parameter]:
-    """Those of a method, without `self`."""
+    """The parameters of a method, without `self`."""
     found = parameters_of(function := getattr(kind, method))
     is_static = isinstance(inspect.getattr_static(kind, method, None), staticmethod)
     has_self = not (is_static or inspect.ismethod(function))
@@ -205,7 +205,7 @@ def _parameters(kind: Any, method: str) -> list[inspect.Parameter]:
 
 
 def _methods(kind: Any) -> dict[str, str]:
-    """The class's own name for each method that it has. Raises `Misfit` if one is lacking."""
+    """The class's own name for each method that it has. Raises `Misfit` if one is missing."""
     defined = {name for base in kind.__mro__[:-1] for name in vars(base)}
     found: dict[str, str] = {}
     for method, names in _NAMES.items():
@@ -213,20 +213,20 @@ def _methods(kind: Any) -> dict[str, str]:
         fitting = [name for name in own if _has_arguments_of(method, _parameters(kind, name))]
         if method in own and method not in fitting:
             problem = f"it cannot be called as {method}({'other' * (method == 'merge')})"
-            raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")
+            raise Misfit(f"Cannot check {kind.__name__}: {problem}.", _SUBCLASS)
         if fitting:
             found[method] = fitting[0]
     is_called = found.get("update", "") in _NAMES["update"][-2:]
     if missing := [x for x in ("update", "compute") if x not in found and not is_called]:
         problem = f"it has no {' and no '.join(f'{method}()' for method in missing)}"
-        raise Misfit(f"cannot check {kind.__name__}: {problem}.\n{_SUBCLASS}")
+        raise Misfit(f"Cannot check {kind.__name__}: {problem}.", _SUBCLASS)
     if "compute" not in found:
         return {"update": found["update"]}
     return found | {"refill": found["update"]}
 
 
 def _has_arguments_of(method: str, parameters: list[inspect.Parameter]) -> bool:
-    """Those of `update` are found later."""
+    """Whether the method accepts its usual arguments. `update` is checked later."""
     try:
         inspect.Signature(parameters).bind(*[None] * (method == "merge"))
     except TypeError:

@@ -20,7 +20,7 @@ _POLL = 0.1  # seconds between looks at a silent process
 
 
 class Process:
-    """Threads serve its three pipes, so that none of them can block the kit when it is full."""
+    """A child process. Threads serve its three pipes, so that a full pipe cannot block us."""
 
     def __init__(self, command: Sequence[str] | str) -> None:
         pipe = subprocess.PIPE
@@ -73,7 +73,7 @@ class Process:
         self._wanted.put(True)
         self._sent.clear()
         self._requests.put(line)
-        if meanwhile and self._sent.wait(_POLL):  # work that began sooner would hold up the writer
+        if meanwhile and self._sent.wait(_POLL):  # work that began earlier would hold up the writer
             meanwhile()
         deadline = time.monotonic() + timeout
         while True:

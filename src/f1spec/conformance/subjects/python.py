@@ -1,4 +1,4 @@
-"""Python functions as a subject, called in this process."""
+"""Python functions under test, called in this process."""
 
 import contextlib
 import importlib.metadata
@@ -29,7 +29,7 @@ from f1spec.conformance.subjects.capabilities import Capabilities
 
 
 def observe(call: Callable[[], Any], warning: str | None, refusal: Collection[str] = ()) -> Outcome:
-    """What a call does. A refusal is a `ValueError`, or of a named class. [INPUT-REFUSAL]"""
+    """Run a call. A refusal is a `ValueError` or a class in `refusal`. [INPUT-REFUSAL]"""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -44,7 +44,7 @@ def observe(call: Callable[[], Any], warning: str | None, refusal: Collection[st
 
 
 def _raised(error: BaseException, refusal: Collection[str]) -> Outcome:
-    if isinstance(error, results.NoScore):  # ours, so never the subject's refusal
+    if isinstance(error, results.NoScore):  # raised by f1spec, so never a refusal
         return Outcome("failure", detail=f"TypeError: {error}"[:500], failure=Failure.ERROR)
     named = any(base.__name__ in refusal for base in type(error).__mro__)
     if isinstance(error, NotImplementedError | containers.Unavailable):
@@ -77,7 +77,7 @@ def _pair(order: str, first: object, second: object) -> object:
 
 
 def arguments(call: Call, case: Case, whole: Case | None = None) -> dict[str, Any]:
-    """A copy, since code that alters its input must not alter the case. Raises `Unavailable`."""
+    """The call's arguments, copied so that the code cannot alter the case. Raises `Unavailable`."""
     return containers.arguments(pickle.loads(pickle.dumps(presented(call, case, whole))))
 
 
@@ -144,12 +144,15 @@ class Function(Functions):
                 return self._run(call, replace(case, function=role), arguments(call, case))
 
         if hints.container == "torch" and not importlib.util.find_spec("torch"):
-            raise SubjectError("--container torch needs PyTorch, installed beside f1spec")
+            raise SubjectError(
+                "--container torch needs PyTorch.",
+                "Install torch in the same environment as f1spec.",
+            )
         try:
             call, offered = find_call(Clues(signature, self._declared, hints), Prober(run), role)
         except Unclear as error:
             problem, advice = error.args
-            raise Misfit(f"cannot check {signature.name}: {problem}.\n{advice}.") from None
+            raise Misfit(f"Cannot check {signature.name}: {problem}.", f"{advice}.") from None
         self.capabilities = offered.narrowed(self._declared)
         methods = self.methods.get("update", ""), self.methods.get("compute", "")
         self.called_as = call_text(signature.name, call, methods)
@@ -166,7 +169,7 @@ def changed_argument(name: str) -> Outcome:
 
 
 def snapshot(value: Any) -> Any:
-    """What a list, a set, an array or a tensor holds now, to compare later."""
+    """The current contents of a list, set, array or tensor, to compare later."""
     if hasattr(value, "detach"):
         value = value.detach().numpy()
     if isinstance(value, np.ndarray):

@@ -1,4 +1,4 @@
-"""From a function, a class, a module or the name of one to a subject in this process."""
+"""Load a function, a class or a module, or the name of one, in this process."""
 
 import importlib
 import os
@@ -17,13 +17,13 @@ from f1spec.conformance.subjects.python import Function, Functions, describe, ve
 
 
 def split_target(target: str) -> tuple[str, str | None]:
-    """The module or file, and the name after it. The colon of a drive, as in C:\\m.py, is none."""
+    """Split a target into its module or file and its name, ignoring a drive's colon (C:\\m.py)."""
     module, colon, name = target.rpartition(":")
     return (module, name) if colon and not re.search(r"[\\/]|\.py$", name) else (target, None)
 
 
 def load(target: str, declared: Capabilities | None) -> Subject:
-    """The subject that an adapter's name, MODULE or MODULE:FUNCTION stands for."""
+    """Load an adapter's name, MODULE, MODULE:NAME or FILE.py:NAME."""
     if target in adapters.ADAPTERS:
         return adapters.load(target, declared)
     name, attribute = split_target(target)
@@ -36,14 +36,21 @@ def load(target: str, declared: Capabilities | None) -> Subject:
     except BaseException as error:
         advice = ""
         if isinstance(error, ModuleNotFoundError) and error.name == name.partition(".")[0]:
-            advice = f"; pass MODULE, MODULE:FUNCTION or one of {', '.join(adapters.ADAPTERS)}"
-        raise SubjectError(f"cannot import {name}: {describe(error)}{advice}") from None
+            if name.endswith(".py"):
+                raise SubjectError("File not found.", "Check the path.", name) from None
+            advice = (
+                "Check the name. Pass FILE.py:NAME, MODULE:NAME, MODULE, "
+                f"or one of {', '.join(adapters.ADAPTERS)}."
+            )
+        raise SubjectError(f"Cannot import {name}: {describe(error)}", advice) from None
     if attribute is not None:
         function: Any = module
         for part in attribute.split("."):
             function = getattr(function, part, None)
         if not callable(function):
-            raise SubjectError(f"{name} has no function or class {attribute!r}")
+            raise SubjectError(
+                f"{name} has no function or class {attribute!r}.", "Check the name after the colon."
+            )
         subject = _one_function(function, attribute.rpartition(".")[2], declared)
     else:
         subject = in_process(module, declared)
@@ -60,7 +67,10 @@ def in_process(
         return _one_function(target, name, declared)
     found = {key: getattr(target, key) for key in FUNCTIONS if callable(getattr(target, key, None))}
     if not found:
-        raise SubjectError(f"{name} has none of {', '.join(FUNCTIONS)}; name one: {name}:FUNCTION")
+        raise SubjectError(
+            f"{name} has none of the functions {', '.join(FUNCTIONS)}.",
+            f"Name the function to check, as in {name}:FUNCTION.",
+        )
     return Functions(name, _package_versions(name), found, declared)
 
 
@@ -74,7 +84,7 @@ def _one_function(
 
 
 def _role(name: str, declared: Capabilities | None) -> str:
-    """Which of the six it stands for: F1, unless its name or a declaration says otherwise."""
+    """Which of the six functions this is: F1, unless its name or a declaration says otherwise."""
     if name in FUNCTIONS:
         return name
     if declared and len(declared.functions) == 1:

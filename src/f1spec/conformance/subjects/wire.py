@@ -11,6 +11,7 @@ from typing import Any
 from f1spec import oracle, reference
 from f1spec.conformance.cases import Case, Failure, Outcome
 from f1spec.conformance.cases.containers import bare_arguments, row_count
+from f1spec.conformance.errors import OptionError
 from f1spec.conformance.subjects.capabilities import Capabilities
 from f1spec.notation import read_fraction, write_fraction
 
@@ -21,7 +22,7 @@ GREETING = {"protocol": VERSION, "spec": reference.SPEC_VERSION}
 _KINDS: dict[str, Any] = {
     "result": "result", "refusal": "refusal", "unsupported": "unsupported", "error": "failure",
 }  # fmt: skip
-_MAX_DIGITS = 100_000  # above or below the line, since longer numbers are slow to read
+_MAX_DIGITS = 100_000  # in a numerator or denominator, since longer numbers are slow to read
 _MAX_DEPTH = 8
 # A program says in each reply whether it refuses, so it names no class.
 CAPABILITIES = [x.name for x in fields(Capabilities) if x.name not in ("refusal", "max_label")]
@@ -44,12 +45,12 @@ class Garbled(Breakdown):
 
 
 def write(message: dict[str, Any]) -> bytes:
-    """[PROTOCOL-LINES]"""
+    """Encode a message as one line. [PROTOCOL-LINES]"""
     return json.dumps(message, allow_nan=False).encode() + b"\n"
 
 
 def encode(value: Any) -> Any:
-    """A value as JSON can carry it without loss. [PROTOCOL-VALUES]"""
+    """Encode a value for JSON without loss. [PROTOCOL-VALUES]"""
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, list | tuple):
@@ -89,11 +90,11 @@ def read_handshake(message: dict[str, Any]) -> Handshake:
     """[PROTOCOL-HANDSHAKE]"""
     version = message.get("protocol")
     if type(version) is not int or version != VERSION:
-        raise Garbled(f"protocol is {reprlib.repr(version)}, and this f1spec speaks {VERSION}")
+        raise Garbled(f"protocol is {reprlib.repr(version)}, but this f1spec supports {VERSION}")
     _only(message, ["protocol", "name", "versions", "capabilities"])
     name, versions = message.get("name"), message.get("versions", {})
     if not _is_text(name) or not name:
-        raise Garbled("name must be a string that is not empty")
+        raise Garbled("name must be a non-empty string")
     if not isinstance(versions, dict) or not all(map(_is_text, [*versions, *versions.values()])):
         raise Garbled("versions must be an object of strings")
     offered = message.get("capabilities")
@@ -102,8 +103,8 @@ def read_handshake(message: dict[str, Any]) -> Handshake:
     _only(offered, CAPABILITIES)
     try:
         return name, versions, Capabilities(**{"max_rows": PLAIN_ROWS, **offered})
-    except ValueError as error:
-        raise Garbled(str(error)) from None
+    except OptionError as error:
+        raise Garbled(error.one_line) from None
 
 
 def read_reply(message: dict[str, Any], number: int) -> Outcome:
@@ -113,7 +114,7 @@ def read_reply(message: dict[str, Any], number: int) -> Outcome:
         raise Garbled(f"id is {reprlib.repr(message.get('id'))}, not {number}")
     keys = [key for key in _KINDS if key in message]
     if len(keys) != 1:
-        raise Garbled(f"a reply has exactly one of {', '.join(_KINDS)}")
+        raise Garbled(f"a reply must have exactly one of {', '.join(_KINDS)}")
     names = message.get("warnings", [])
     if not isinstance(names, list) or not all(map(_is_text, names)):
         raise Garbled("warnings must be a list of strings")
@@ -139,13 +140,13 @@ def read_object(line: bytes) -> dict[str, Any]:
 
 
 def _is_text(value: Any) -> bool:
-    """JSON can spell half of a surrogate pair, which no report could then print."""
+    """Whether it is a string with no lone surrogate, which JSON allows but cannot be printed."""
     return isinstance(value, str) and re.search("[\ud800-\udfff]", value) is None
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(dict(pairs)) < len(pairs):
-        raise Garbled("it has a key twice")
+        raise Garbled("it has a duplicate key")
     return dict(pairs)
 
 
@@ -161,7 +162,7 @@ def _integer(text: str) -> int | float:
 def _only(message: dict[str, Any], keys: list[str]) -> None:
     for key in message:
         if key not in keys:
-            raise Garbled(f"the key {reprlib.repr(key)} is none of {', '.join(keys)}")
+            raise Garbled(f"the key {reprlib.repr(key)} is not one of {', '.join(keys)}")
 
 
 def _decode(value: Any, depth: int) -> Any:
@@ -178,4 +179,4 @@ def _decode(value: Any, depth: int) -> Any:
             if all(len(digits) <= _MAX_DIGITS for digits in text.lstrip("-").split("/")):
                 with suppress(ValueError):
                     return oracle.read_number(read_fraction(text))
-    raise Garbled(f"the result holds {reprlib.repr(value)}, which is no number")
+    raise Garbled(f"the result contains {reprlib.repr(value)}, which is not a number")

@@ -23,15 +23,18 @@ def _reply(subject: Subject, number: int, request: Any) -> dict[str, Any]:
             subject.find_call(request)
         except SubjectError:
             raise
-        except Exception as error:  # ours, which must not pass for a crash of the subject
-            raise SubjectError(f"f1spec failed while finding the call: {describe(error)}") from None
+        except Exception as error:  # a bug in f1spec, not a crash of the user's code
+            raise SubjectError(
+                f"f1spec failed while working out the call: {describe(error)}",
+                "Please report this as a bug in f1spec.",
+            ) from None
         return _about(subject)
-    outcome = subject.ask_anyway(request)  # the kit's side knows what it lacks
+    outcome = subject.ask_anyway(request)  # the parent has already skipped unsupported cases
     return {"changed": outcome.changed} if outcome.changed else wire.reply(number, outcome)
 
 
 def main(target: str) -> None:
-    # The pipes move out of reach, so that the subject's prints and reads cannot disturb them.
+    # Move the pipes to other descriptors, so that the code's prints and reads cannot reach them.
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -50,7 +53,7 @@ def main(target: str) -> None:
             for line in requests:
                 send(_reply(subject, *unpickled(json.loads(line))))
         except SubjectError as error:
-            send({"error": str(error), "misfit": isinstance(error, Misfit)})
+            send({"error": error.args, "misfit": isinstance(error, Misfit)})
 
 
 if __name__ == "__main__":

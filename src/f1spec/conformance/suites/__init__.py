@@ -1,1 +1,1 @@
-"""The cases that are put to a subject: fixed vectors, generated cases, and trials of the laws."""
+"""The test cases: fixed vectors, generated cases, and trials of the laws."""

@@ -1,4 +1,4 @@
-"""Putting cases to a subject, and keeping what it answered."""
+"""Run cases against an implementation, and keep its answers."""
 
 import math
 from collections import Counter
@@ -14,7 +14,7 @@ from f1spec.conformance.cases.rows import rows_of
 from f1spec.conformance.subjects import Subject
 from f1spec.conformance.suites.vectors import Vector
 
-# A subject that has never answered is given up after 3 hangs or 12 crashes.
+# An implementation that has never answered is given up after 3 hangs or 12 crashes.
 _PATIENCE, _A_HANG = 12, 4
 _ORACLE_ROWS = 100_000  # it keeps a set for each row, which would take gigabytes in `scale`
 
@@ -47,7 +47,7 @@ class Exchange:
 
 
 class Examiner:
-    """Asks each distinct case once, and keeps the exchanges in order."""
+    """Runs each distinct case once, and keeps the exchanges in order."""
 
     def __init__(self, subject: Subject, declares_warning: bool = False) -> None:
         self._subject = subject
@@ -62,7 +62,7 @@ class Examiner:
         subject.while_waiting = self._judge_ahead
 
     def _judge_ahead(self) -> None:
-        """Judge the answers so far while the subject works on the next, since both take time."""
+        """Judge the answers so far while the other process works on the next case."""
         while self._unjudged:
             seen = self._unjudged.pop().observed(self._subject.capabilities.precision, self.warns)
             if seen.expected.kind == "result":
@@ -78,7 +78,7 @@ class Examiner:
         return self.exchanges[key]
 
     def put(self, case: Case) -> Outcome:
-        """Ask even if the case was asked before, and keep nothing."""
+        """Run a case even if it was run before, and do not record it."""
         if self._patience <= 0:
             return Outcome("unsupported", detail="not run, since it never answered")
         got = self._subject(case)
@@ -101,7 +101,7 @@ class Examiner:
         return exchange
 
     def _too_much(self, case: Case) -> str:
-        """Why a valid case is more than the subject can hold; empty if it is not."""
+        """Why a valid case is too large for the implementation, or "" if it is not."""
         if self._subject.name.startswith(reference.__name__) and row_count(case) > _ORACLE_ROWS:
             return f"more than {_ORACLE_ROWS} rows"
         weighted = case.options.get("sample_weight") is not None
@@ -111,6 +111,6 @@ class Examiner:
         return ""
 
     def unsupported(self) -> dict[str, int]:
-        """How many cases went unchecked for each reason, the commonest first."""
+        """How many cases went unchecked for each reason, the most common first."""
         outcomes = (each.got for each in self.exchanges.values())
         return dict(Counter(o.detail for o in outcomes if o.kind == "unsupported").most_common())

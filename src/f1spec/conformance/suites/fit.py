@@ -1,4 +1,4 @@
-"""Telling code that was never rightly called from code that is wrong."""
+"""Tell code that was called incorrectly from code that is wrong."""
 
 from collections.abc import Iterable
 
@@ -15,16 +15,16 @@ _ENOUGH = 10  # a function may get only a few odd cases of `edge`
 
 
 def require_fit(subject: Subject, exchanges: Iterable[Exchange]) -> None:
-    """Raise `Misfit` if a function never gives a score. If it sometimes does, that is a finding."""
+    """Raise `Misfit` if a function never returns a score. Occasional failures are findings."""
     answered = [each for each in exchanges if each.got.kind != "unsupported"]
     for function in subject.calls:
         calls = [x for x in answered if x.case.function == function and x.expected.kind == "result"]
         if len(calls) >= _ENOUGH and all(map(_gave_no_score, calls)):
             name = subject.name if split_target(subject.name)[1] else f"{subject.name}:{function}"
             raise Misfit(
-                f"cannot check {name}: called as f(y_true, y_pred), it never gives a score. "
-                f"Its first answer was {printable(describe(calls[0].got), 200)}.\n"
-                f'Say how to call it, as in: f1spec check {name} --call "{EXAMPLE}".'
+                f"Cannot check {name}: it never returns a score when called as f(y_true, y_pred). "
+                f"Its first answer was {printable(describe(calls[0].got), 200)}.",
+                f'Write the call yourself, as in: f1spec check {name} --call "{EXAMPLE}".',
             )
 
 

@@ -39,7 +39,7 @@ def _problem(y_true: Any, y_pred: Any, **options: Any) -> Case:
 
 
 def least(mode: Mode) -> Case:
-    """A problem of two rows, to see whether a subject takes this mode."""
+    """A problem of two rows, to see whether the code supports this mode."""
     form, average = mode
     rows = [0, 1] if form == "1-D" else [[0, 1], [1, 0]]
     return _problem(rows, rows, **({} if average == "binary" else {"average": average}))
@@ -68,7 +68,7 @@ def _inputs(values: Sequence[Any], size: int) -> Iterator[tuple[list[Any], list[
 
 
 def tiny() -> Iterator[Case]:
-    """Two classes to 4 rows, three classes to 3 rows, and two columns to 2 rows."""
+    """Every tiny input: 2 classes up to 4 rows, 3 classes up to 3 rows, 2 columns up to 2 rows."""
     for size in (1, 2, 3, 4):
         for y_true, y_pred in _inputs([0, 1], size):
             yield _problem(y_true, y_pred)
@@ -130,7 +130,7 @@ def _weights(size: int, preset: Preset | None, chance: Random) -> list[Any]:
 
 
 def _skill(size: int, chance: Random) -> float:
-    """Long input is costly, so none of it is spent on a score of 0 or 1, which hides faults."""
+    """A random accuracy. Long input is costly, so it avoids scores of 0 or 1, which hide bugs."""
     return chance.choice([0, 0.4, 0.7, 0.95] if size <= 40 else [0.4, 0.7])
 
 
@@ -146,7 +146,7 @@ def _classes(size: int, names: list[Any], chance: Random) -> tuple[list[Any], li
 
 
 def _matrices(size: int, width: int, gaps: float, chance: Random) -> tuple[list[Any], list[Any]]:
-    """`gaps` is the chance of an empty row or column in the truth, the prediction, and both."""
+    """Random gold and predicted matrices. `gaps` is the chance of an empty row or column."""
     density, skill = chance.choice([0.15, 0.5, 0.5, 0.95]), _skill(size, chance)
     y_true = [[int(chance.random() < density) for _ in range(width)] for _ in range(size)]
     y_pred = [

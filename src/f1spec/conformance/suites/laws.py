@@ -38,7 +38,7 @@ _ONE_SET_OF_COUNTS = ("binary", None, "micro")
 
 @dataclass(frozen=True)
 class Law:
-    """`check` raises `Broken` if the law fails, and `Inapplicable` if it skips the case."""
+    """A law. `check` raises `Broken` if it fails, and `Inapplicable` if it skips the case."""
 
     clause: str
     modes: tuple[tuple[Form, Any], ...]  # the pairs of form and average that it covers
@@ -242,7 +242,7 @@ def _with_its_parts(trial: Trial, case: Case, entries: Sequence[bool]) -> list[l
 
 
 def _harmonic(p: Fraction, r: Fraction, beta: Any) -> Fraction:
-    """It rises with both p and r, and is taken as 0 if either is 0."""
+    """The weighted harmonic mean. It rises with both p and r, and is 0 if either is 0."""
     squared = Fraction(beta) ** 2
     return (1 + squared) * p * r / (squared * p + r) if p > 0 and r > 0 else Fraction(0)
 
@@ -279,7 +279,7 @@ def f_lies_between_precision_and_recall(trial: Trial, case: Case, chance: Random
 
 @_law("LAW-MONOTONE", _ONE_SET_OF_COUNTS)
 def correcting_a_row_never_lowers_a_score(trial: Trial, case: Case, chance: Random) -> None:
-    # Putting a row's prediction right takes errors away and adds true positives, for every label.
+    # Correcting a row's prediction removes errors and adds true positives, for every label.
     reading, rows = read(case), rows_of(case)
     wrong = [i for i, row in enumerate(rows) if row.weight and row.predicted != row.truth]
     assume(wrong)
@@ -295,7 +295,7 @@ def correcting_a_row_never_lowers_a_score(trial: Trial, case: Case, chance: Rand
     for gap, *pair in zip(gaps, trial.scores(case), trial.scores(better), strict=True):
         if not gap:
             before, after = defined(pair)
-            require(before.low <= after.high, f"{before} fell to {after} as a row was put right")
+            require(before.low <= after.high, f"{before} fell to {after} when a row was corrected")
 
 
 @_law("LAW-MACRO-HARMONIC", ["macro"])

@@ -1,4 +1,4 @@
-"""Bringing a case within what a subject takes, so that its rows are not wasted."""
+"""Adapt a case to what the implementation supports, instead of skipping it."""
 
 from f1spec.conformance.cases import Case, without_options
 from f1spec.conformance.cases.expectation import ALL_SCORES, average_of
@@ -10,7 +10,7 @@ _OPTIONAL = ("labels", "pos_label", "sample_weight", "zero_division", "warn_for"
 
 
 def within_reach(subject: Subject, case: Case) -> Case | None:
-    """The valid case without the options that the subject lacks, and with labels that it takes."""
+    """The valid case with unsupported options removed and labels renamed, or None."""
     call, offered = subject.calls.get(case.function), subject.capabilities
     keywords = set(offered.keywords).intersection(call.keywords if call else offered.keywords)
     optional = (*_OPTIONAL, "beta") if case.function == ALL_SCORES else _OPTIONAL
@@ -25,7 +25,7 @@ def within_reach(subject: Subject, case: Case) -> Case | None:
 
 
 def _numbered(case: Case, highest: int | None) -> Case:
-    """With classes from 0, of which 1 is the positive one. Those past the highest are merged."""
+    """Renumber the classes from 0, with 1 as positive. Classes above `highest` are merged."""
     labels = sorted({*case.y_true, *case.y_pred, *(case.options.get("labels") or ())})
     if average_of(case) == "binary":
         positive = case.options.get("pos_label", 1)

@@ -1,4 +1,4 @@
-"""The scripts of calls that are put to a metric object.
+"""The scripts of calls that are run against a metric object.
 
 A plan is written as words: `a+hits` updates `a` with the batch of that name, `a~x` does so through
 the containers of the batch before, `a?` computes, `a!` resets, and `a<b` merges `b` into `a`.
@@ -47,7 +47,7 @@ _LONG_PLANS = ["a+misses a+x a+one*1100 a?", "a+bulk*350 a+misses a?"]
 # Merges in both directions grow as Fibonacci numbers do, here past 2^31 and past 2^32.
 _LONG_PLANS += ["a+bulk b+bulk" + " a<b b<a" * 17 + " a? b?" + " a<b b<a" * 2 + " b?"]
 _HEAVY_PLANS = ["a+heavy a+one*40 a?", "a+heavy b+one*3 a<b a?"]
-# TP reaches 2^24, after which a float32 drops each single hit.
+# TP reaches 2^24, after which a float32 drops each single true positive.
 _SCALE_PLAN = "a+runs*16 a+one*500 a?"
 _SCALE_BATCHES = {
     "runs": [Row(1, 1, 1, 2**20), Row(1, 0, 1, 2**18), Row(0, 1, 1, 2**18)],
@@ -57,7 +57,7 @@ Batches = Mapping[str, Sequence[Row]]
 
 
 def scripts(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Case]:
-    """Each script ends in the `compute` that it checks. A function gets none."""
+    """The scripts to run, each ending in the `compute` that it checks. A function gets none."""
     chance = Random(f"scripts {seed}")
     modes = _modes(subject)
     for turn, (form, call) in enumerate(islice(cycle(modes), _ROUNDS * ("core" in suites))):
@@ -88,11 +88,11 @@ def after_another(subject: Subject) -> Iterator[Case]:
 
 
 def _modes(subject: Subject) -> list[tuple[str, Case]]:
-    """Each form and average that the subject takes, as a call of its first function."""
+    """Each supported form and average, as a call of the first function that supports it."""
     found: list[tuple[str, Case]] = []
     for mode in MODES if "compute" in subject.methods else ():
         calls = (posed(least(mode), function, Random(1)) for function in METRICS)
-        # Asked in earnest, since an adapter learns some of what it lacks only from its library.
+        # Really run it, since an adapter may only learn from its library what is unsupported.
         taken = (call for call in calls if subject(subject.fitted(call)).kind != "unsupported")
         found += [(mode[0], call) for call in islice(taken, 1)]
     return found
@@ -101,7 +101,7 @@ def _modes(subject: Subject) -> list[tuple[str, Case]]:
 def _variant(
     subject: Subject, form: str, call: Case, chance: Random, plain: bool
 ) -> tuple[Case, Batches]:
-    """A call and its batches: bare, or with as many options as the subject takes."""
+    """A call and its batches: bare, or with as many options as the code supports."""
     binary = form == "1-D" and call.options.get("average", "binary") == "binary"
     binary &= "average" in call.options or len(METRICS[call.function]) == 1
     names: list[Any] = [0, 1, 0, 1] if binary else [0, 1, 2, 3]
@@ -126,7 +126,10 @@ def _variant(
 
 
 def _batches(form: str, names: Sequence[Any], chance: Random, weighted: bool) -> Batches:
-    """Only `new`, `guess` and `high` have the last two labels. `x`, `y` and `z` are of one size."""
+    """The named batches. Only `new`, `guess` and `high` have the last two labels.
+
+    `x`, `y` and `z` have the same size.
+    """
 
     def side(label: int) -> Any:
         if form == "1-D":
@@ -174,7 +177,7 @@ def _random_plan(chance: Random) -> str:
 
 
 def _cases(subject: Subject, call: Case, batches: Batches, plan: str) -> Iterator[Case]:
-    """One for each `compute` of the plan that has a right answer."""
+    """A case for each `compute` of the plan that has a defined result."""
     moves: list[Move] = []
     for on, sign, name, times in _WORD.findall(plan):
         step = Step(_METHODS[sign], on, name if sign == "<" else "", times=int(times or 1))

@@ -1,4 +1,4 @@
-"""Which cases each suite puts to a subject."""
+"""The cases that each suite runs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _TRIALS_OF_A_LAW, _SHORT = 10, 40
 
 @dataclass(frozen=True)
 class Task:
-    """A case to put to the subject, or on which to try a law."""
+    """A case to run, or to try a law on."""
 
     case: Case
     vector: Vector | None = None
@@ -28,7 +28,7 @@ class Task:
 
 
 def tasks(subject: Subject, suites: Sequence[str], seed: int) -> Iterator[Task]:
-    """The same ones for the same capabilities and seed."""
+    """The tasks of these suites. They depend only on the capabilities and the seed."""
     chosen = [_with_usual_scores(subject, each) for each in vectors() if each.suite in suites]
     yield from (Task(vector.case, vector) for vector in chosen if vector.suite == "core")
     if "core" in suites:
@@ -52,7 +52,7 @@ def _functions(subject: Subject) -> list[str]:
 
 
 def _modes(subject: Subject) -> list[Mode]:
-    """The forms and averages that some function of the subject takes."""
+    """The forms and averages that at least one of the functions supports."""
 
     def is_taken(mode: Mode) -> bool:
         calls = (generated.posed(generated.least(mode), x, Random(1)) for x in _functions(subject))
@@ -62,14 +62,14 @@ def _modes(subject: Subject) -> list[Mode]:
 
 
 def _generated(subject: Subject, offered: Sequence[Mode], seed: int) -> Iterator[Case]:
-    """The problems go to the first function that the subject has, and some to another too."""
+    """The generated problems as calls of the first function, and some of another one too."""
     first, *others = _functions(subject)
     problems, chance = Random(f"problems {seed}"), Random(f"functions {seed}")
     for i, problem in enumerate(generated.tiny()):
         if (form_of(problem.y_true), average_of(problem)) not in offered:
             continue
         functions = [first]
-        # Each function gets all the very smallest, since its own corners lie there.
+        # Each function gets all the very smallest, since its edge cases are there.
         if problem.y_true in ([0], [1]) and problem.y_pred in ([0], [1]):
             functions += others
         elif others and chance.random() < 0.15:
@@ -87,7 +87,7 @@ def _generated(subject: Subject, offered: Sequence[Mode], seed: int) -> Iterator
 
 
 def _presented_otherwise(subject: Subject, case: Case, number: int) -> Iterator[Case]:
-    """A short case once more in the next of the hard presentations, and now and then in all."""
+    """Repeat a short case in the next hard presentation, and occasionally in all of them."""
     _, *hard = subject.presentations(case)
     if hard and len(case.y_true) <= _SHORT:
         chosen = hard if number % len(hard) ** 2 == 0 else [hard[number % len(hard)]]
@@ -95,7 +95,7 @@ def _presented_otherwise(subject: Subject, case: Case, number: int) -> Iterator[
 
 
 def trials_of(law: Law, subject: Subject, offered: Sequence[Mode], seed: int) -> Iterator[Task]:
-    """Small random cases in the modes that the law speaks of and the subject offers."""
+    """Small random cases in the modes that the law covers and the code supports."""
     functions = [name for name in _functions(subject) if len(METRICS[name]) == 1] or ["f1_score"]
     chance = Random(f"{law.clause} {seed}")
     modes = [mode for mode in law.modes if mode in offered]

@@ -1,4 +1,4 @@
-"""An implementation's answers, each as the range of exact values that it may stand for.
+"""An implementation's answers, each as the range of exact values that it may represent.
 
 A law is an equation between exact values. Each answer is widened to the exact values that could
 have given it, and the two sides must then have a value in common. So a law needs no tolerance of
@@ -58,7 +58,7 @@ def require(condition: object, otherwise: str) -> None:
 
 def mean(answers: Sequence[Answer], weights: Sequence[Exact]) -> Answer:
     """The range of a mean runs from the mean of the lows to the mean of the highs."""
-    require(len(answers) == len(weights), f"{len(answers)} scores came for {len(weights)} labels")
+    require(len(answers) == len(weights), f"got {len(answers)} scores for {len(weights)} labels")
     low, high = (
         oracle.mean([math.nan if each is None else each[end] for each in answers], weights)
         for end in (0, 1)
@@ -67,7 +67,7 @@ def mean(answers: Sequence[Answer], weights: Sequence[Exact]) -> Answer:
 
 
 def agree(left: Sequence[Answer], right: Sequence[Answer]) -> None:
-    """The two sides could be equal, entry by entry."""
+    """Require that two lists of answers could be equal, entry by entry."""
     pairs = zip(left, right, strict=False)
     meet = (a is b if a is None or b is None else _meet(a, b) for a, b in pairs)
     require(len(left) == len(right) and all(meet), _unequal(left, right))
@@ -97,7 +97,7 @@ class Trial:
         numbers = _numbers(self.outcome(case).value)
         reading = read(case)
         length = len(reading.labels) if reading.options.average is None else 1
-        require(len(numbers) == length, f"{len(numbers)} scores came in place of {length}")
+        require(len(numbers) == length, f"got {len(numbers)} scores instead of {length}")
         if not isinstance(self.accuracy, int):
             return [self._strict(x) for x in numbers]
         rule = tolerance(reading, self.accuracy)
@@ -110,7 +110,7 @@ class Trial:
         numbers = _numbers(self.outcome(case).value)
         reading = read(case)
         length = 4 * len(reading.labels)
-        require(len(numbers) == length, f"{len(numbers)} counts came in place of {length}")
+        require(len(numbers) == length, f"got {len(numbers)} counts instead of {length}")
         if not isinstance(self.accuracy, int):
             return defined([self._strict(x) for x in numbers])
         rule = tolerance(reading, self.accuracy)
@@ -118,12 +118,12 @@ class Trial:
         return [Range(x.low - slack, x.high + slack) for x in defined(list(map(point, numbers)))]
 
     def same(self, left: Sequence[Answer], right: Sequence[Answer]) -> None:
-        """As `agree`, but an exact implementation must give identical answers."""
+        """Like `agree`, but an exact implementation must return identical answers."""
         agree(left, right)
         require(isinstance(self.accuracy, int) or list(left) == list(right), _unequal(left, right))
 
     def _strict(self, number: Any) -> Answer:
-        """A float stands for whatever rounds to it. [ROUND-ONCE]"""
+        """The range of exact values that round to this float. [ROUND-ONCE]"""
         if self.accuracy == "fractions" or not isinstance(number, float) or number != number:
             return point(number)
         below, above = (Fraction(math.nextafter(number, end)) for end in (-math.inf, math.inf))
@@ -132,7 +132,7 @@ class Trial:
 
 def defined(answers: Sequence[Answer]) -> list[Range]:
     ranges = [each for each in answers if each is not None]
-    require(len(ranges) == len(answers), "a value that is defined came as nan")
+    require(len(ranges) == len(answers), "got nan for a defined value")
     return ranges
 
 
@@ -140,5 +140,5 @@ def _numbers(value: Any) -> list[Any]:
     if isinstance(value, list):
         return [number for item in value for number in _numbers(item)]
     is_number = isinstance(value, int | float | Fraction) and abs(value) != math.inf
-    require(is_number, "the result holds something that is no finite number")
+    require(is_number, "the result contains something that is not a finite number")
     return [value]

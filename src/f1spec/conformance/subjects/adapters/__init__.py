@@ -1,4 +1,4 @@
-"""Libraries that can be checked by name. An adapter translates and never repairs."""
+"""Libraries that can be checked by name. An adapter converts input and never fixes a result."""
 
 import importlib
 
@@ -23,7 +23,9 @@ def load(name: str, declared: Capabilities | None) -> Subject:
     try:
         subject: Subject = module.subject()
     except Exception as error:
-        problem = f"{name} needs {ADAPTERS[name]}, installed beside f1spec: {describe(error)}"
-        raise SubjectError(problem) from None
+        raise SubjectError(
+            f"Cannot load {name}: {describe(error)}",
+            f"Install {ADAPTERS[name]} in the same environment as f1spec.",
+        ) from None
     subject.capabilities = subject.capabilities.narrowed(declared)
     return subject

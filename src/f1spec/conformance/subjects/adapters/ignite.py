@@ -1,4 +1,4 @@
-"""PyTorch-Ignite. Its F score has no average but macro; its precision and recall have all."""
+"""PyTorch-Ignite. Its F score has only the macro average; precision and recall have all."""
 
 from collections.abc import Callable
 from dataclasses import replace

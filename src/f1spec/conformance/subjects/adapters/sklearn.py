@@ -1,4 +1,4 @@
-"""scikit-learn, whose functions need no translation but for the spelling of nan."""
+"""scikit-learn, whose functions are called directly, except that nan is passed as `np.nan`."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -19,9 +19,9 @@ def subject() -> Functions:
 
 
 def _with_numpys_nan(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Its manual spells the option `np.nan`, and 1.3.0 takes no other nan.
+    """Pass a nan `zero_division` as `np.nan`, the only nan that scikit-learn 1.3.0 accepts.
 
-    A nan in a container is passed as it is, so `edge` still finds that out.
+    A nan in a container is passed as it is, so `edge` still detects the problem.
     """
 
     @wraps(function)

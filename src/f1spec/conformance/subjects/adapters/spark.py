@@ -52,7 +52,7 @@ def subject() -> Translated:
     def score(call: Call) -> Any:
         data = call.reading.data
         numbers = [*data.present, *call.reading.labels]
-        need(all(isinstance(x, int) and abs(x) <= 2**53 for x in numbers), "labels past doubles")
+        need(all(isinstance(x, int) and abs(x) <= 2**53 for x in numbers), "non-double labels")
         need(len(data.truth) == call.reading.size, "input in runs")
         call.need_every_label()
         method, extra = _method(call)

@@ -1,7 +1,7 @@
-"""What the adapters share for libraries whose interface is not scikit-learn's.
+"""Shared code for the adapters of libraries whose interface differs from scikit-learn's.
 
 An adapter changes how input is written and picks the library's function. It does no arithmetic,
-and never averages or fills in a score itself. What it cannot put to the library is unsupported.
+and never averages or fills in a score itself. A case that it cannot convert is unsupported.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -69,25 +69,25 @@ class Call:
         if not self.reading.weighted:
             return None
         given = containers.arguments(self.case)["sample_weight"]
-        need(max(self.reading.data.weights) < 2**1023, "a weight that no float holds")
+        need(max(self.reading.data.weights) < 2**1023, "a weight too large for a float")
         return np.array(given, dtype=np.float64)
 
     def need_numbers(self) -> None:
-        """For a library whose labels are class numbers."""
+        """Skip the case unless its labels are class numbers."""
         labels = {*self.reading.data.present, *self.reading.labels}
         if self.average == "binary":
             need(labels <= {0, 1} and self.reading.labels == [1], "a positive label other than 1")
         need(labels <= set(range(_MAX_CLASSES)), f"labels outside 0 to {_MAX_CLASSES - 1}")
 
     def integers(self) -> list[NDArray[np.int64]]:
-        """The truth and the prediction, as class numbers."""
+        """The gold labels and the predictions, as class numbers."""
         self.need_numbers()
         given = containers.arguments(self.case)
         sides = [np.array(given[side]).astype(np.int64) for side in ("y_true", "y_pred")]
         if self.is_batch and not self.multilabel:
             count = 2 if self.average == "binary" else self.classes
             known = all(side.min() >= 0 and side.max() < count for side in sides)
-            need(known, "a label that is only in rows that the last object does not hold")
+            need(known, "a label that only occurs in rows that the last object excludes")
         return sides if self.multilabel else [side.reshape(-1) for side in sides]
 
     @property
@@ -95,7 +95,7 @@ class Call:
         return (self.case.scores and self.case.scores.threshold) or 0.5
 
     def arrays(self, least_classes: int = 2) -> list[NDArray[Any]]:
-        """As `integers`, but with float32 scores for the predictions if the case has scores."""
+        """Like `integers`, but the predictions are float32 scores if the case has scores."""
         truth, predicted = self.integers()
         if scores := self.case.scores:
             classes = max(self.classes, least_classes)
@@ -106,7 +106,7 @@ class Call:
     def classes(self) -> int:
         """The number of classes to declare: enough for the highest label.
 
-        `labels` can raise it. Under an average it cannot select, as these libraries cannot.
+        `labels` can raise it. These libraries cannot average over a subset of the classes.
         """
         count = int(max([*self.reading.data.present, *self.reading.labels])) + 1
         if self.case.options.get("labels") is not None and self.average not in ("binary", None):
@@ -139,14 +139,14 @@ class Translated(Subject):
     def _ask(self, case: Case) -> Outcome:
         if expectation.expected(case).kind == "refusal":
             # A refusal would be the adapter's, and say nothing about the library.
-            return Outcome("unsupported", detail="invalid input, which has no translation")
+            return Outcome("unsupported", detail="invalid input, which the adapter cannot convert")
         call = Call(case, expectation.read(case))
         return observe(lambda: self._score(call), None)
 
 
 @dataclass(frozen=True)
 class Wrapped:
-    """An object of a library. `prepare` turns a batch into the call that updates it."""
+    """A library's metric object. `prepare` turns a batch into the call that updates it."""
 
     metric: Any
     prepare: Callable[[Call], Callable[[], object]]
@@ -163,9 +163,9 @@ def of_objects(
     methods: Sequence[str] = (),
     scores: Iterable[tuple[Scores, str]] = (),
 ) -> Translated:
-    """A library of metric objects. `methods` are those that it has of reset and merge.
+    """Wrap a library of metric objects. `methods` says whether they have reset and merge.
 
-    `scores` are those in which it also takes its predictions, each with its style.
+    `scores` are the scores that it also accepts as predictions, each with its style.
     The library never sees the caller's containers, so their reuse is not checked.
     """
 

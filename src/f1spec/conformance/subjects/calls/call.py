@@ -1,4 +1,4 @@
-"""How a case reaches a function, and where the score is in what comes back."""
+"""How a case is passed to a function, and where the score is in the result."""
 
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
@@ -23,7 +23,7 @@ THRESHOLDED, WORDS = ("probabilities", "logits"), ("sets", "tokens", "text")
 COUNTS = ("tp", "fp", "fn", "tn", "tp + fp", "tp + fn")
 PAIRS = {"(y_pred, y_true)": ("y_pred", "y_true"), "(y_true, y_pred)": ("y_true", "y_pred")}
 SIDES = ("y_true", "y_pred", *PAIRS)
-# What an argument can stand for. Any other value is a literal.
+# What an argument can mean. Any other value is a literal.
 VALUES = (
     *SIDES, *COUNTS, "P", "R", "cm", "cm.T", "K", "classes", "threshold", "logit(threshold)",
     "beta ** 2", *KEYWORDS,
@@ -31,7 +31,7 @@ VALUES = (
 ANY_AVERAGE = "any"
 SUMMARIES = {"counts": COUNTS, "ratios": ("P", "R"), "matrix": ("cm", "cm.T")}  # in place of rows
 BATCH = ("y_true", "y_pred", "sample_weight")  # the values that have an entry for each row
-# Both sides as one argument, with the fields that Hugging Face's trainer gives them.
+# Gold and predictions as one argument, with the field names of Hugging Face's trainer.
 Pair = namedtuple("Pair", "predictions label_ids")
 
 
@@ -53,7 +53,7 @@ class Hints(NamedTuple):
 
 @dataclass(frozen=True)
 class Call:
-    """With its defaults it passes a case as it stands, as scikit-learn's functions take it."""
+    """How to call the code. The defaults pass a case unchanged, as for scikit-learn."""
 
     arguments: tuple[Argument, ...]
     # For each function and average that it computes, where that is in the result.
@@ -69,9 +69,9 @@ class Call:
     knows_classes: bool = False  # it is told the classes, or sees a column for each
     class_count: int | None = None  # if that is always the same
     beta: float | None = None  # if that is always the same
-    none: str | None = None  # how it spells the average None
+    none: str | None = None  # its value for the average None
     fill: str | int = "warn"  # its `zero_division` where a case has none
-    any_input: bool = True  # False if it is held only to the input that it was written for
+    any_input: bool = True  # False if it must support only the input that it was written for
     is_fitted: bool = False  # it comes from the names, and is not simply scikit-learn's
     assumptions: tuple[str, ...] = ()  # in words, for the verdict
 
@@ -94,24 +94,24 @@ class Call:
 
     @property
     def is_bare(self) -> bool:
-        """Whether it takes the rows of a case as they are."""
+        """Whether the code accepts the rows of a case unchanged."""
         return (self.takes, self.layout) == ("labels", "") and self.container in ("", "list")
 
     @property
     def takes_anything(self) -> bool:
-        """Whether any input can be passed to it, even invalid input."""
+        """Whether any input can be passed to the code, even invalid input."""
         return self.is_bare and not self.knows_classes
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is `f(y_true, y_pred, **options)`, and returns nothing but its result."""
+        """Whether the call is `f(y_true, y_pred, **options)`, and returns only the score."""
         first = [each.value for each in self.arguments if not each.builds][:2]
         is_whole = not any(self.places.values())
         return first == ["y_true", "y_pred"] and self.takes_anything and is_whole
 
     @property
     def _scores_what_occurs(self) -> bool:
-        """Sets and tags have no columns, so a label that is on neither side does not exist."""
+        """Sets and tags have no columns, so only the labels that occur are scored."""
         return self.takes in (*WORDS, "tags") and not self.knows_classes
 
     def place(self, case: Case) -> Path | None:
@@ -119,7 +119,7 @@ class Call:
         return next((self.places[key] for key in keys if key in self.places), None)
 
     def lacks(self, case: Case) -> str:
-        """Why the case cannot be put into this call; empty if it can."""
+        """Why this call cannot express the case, or "" if it can."""
         keywords = self.keywords
         if missing := [name for name in case.options if name not in ("average", *keywords)]:
             return f"keyword {missing[0]}"
@@ -145,11 +145,11 @@ class Call:
         return "" if has_plain_labels(case) else "labels that are not plain integers or strings"
 
     def beyond(self, case: Case) -> str:
-        """How a valid case lies outside the input that the code is held to; empty if it doesn't."""
+        """Why the code does not have to support a valid case, or "" if it does."""
         if self.any_input or not self.takes_anything:
             return ""
         if self.container and set(case.containers.values()) - {"runs"}:
-            return "other containers than lists"
+            return "containers other than lists"
         return "" if has_plain_labels(case) else "booleans, floats or a single column"
 
     def _labels_due(self, case: Case) -> Any:
@@ -181,7 +181,7 @@ class Call:
         return with_options(case, labels=labels) if labels and labels is not ... else case
 
     def presentations(self) -> Iterator[tuple[Scores | None, str]]:
-        """The scores and styles in which it is given a case, the usual one first."""
+        """The scores and styles in which the code is given a case, the usual one first."""
         if self.takes in THRESHOLDED:
             chosen = styles.at_thresholds if self.is_told_threshold else styles.around
             yield from chosen(self.threshold, self.logits, bool(self.inclusive))

@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Clues:
-    """All that is known of a function before it is called."""
+    """Everything known about a function before it is called."""
 
     signature: Signature
     declared: Capabilities
@@ -57,7 +57,7 @@ class Clues:
 
     @cached_property
     def readings(self) -> list[Call]:
-        """A call for each reading of the names, with what its defaults and literals fix."""
+        """A call for each interpretation of the names, with what defaults and literals fix."""
         found = []
         for arguments in self.signature.arguments(self.written.arguments):
             call = Call(arguments)
@@ -78,7 +78,7 @@ class Clues:
         return found
 
     def literal(self, call: Call, option: str) -> Any:
-        """What `--call` fixes this option at, if anything."""
+        """The literal that `--call` passes for this option, if any."""
         named = {each.name for each in self.signature.named if option in names.option_of(each)[:1]}
         texts = [x.value for x in call.arguments if x.name in named and x.value not in VALUES]
         return notation.read_value(texts[0]) if texts else None
@@ -104,7 +104,7 @@ class Clues:
 
     @cached_property
     def named_averages(self) -> list[str | None]:
-        """Those that the options, the call or the function's name allow, if they say."""
+        """The averages named by the options, the call or the function's name, if any."""
         call, name = self.readings[0], self.signature.name
         if tuple(self.declared.averages) != reference.AVERAGES:
             return list(self.declared.averages)
@@ -126,7 +126,7 @@ class Clues:
         return found
 
     def containers(self, takes: str) -> list[tuple[str, str]]:
-        """Each with the type of its labels. Torch is tried only if something has imported it."""
+        """The containers to try, each with a dtype. Torch is tried only if already imported."""
         if takes in (*WORDS, "tags"):
             return [("list", "int")]
         usual = ["list", "numpy", "torch"] if "torch" in sys.modules else ["list", "numpy"]
@@ -149,7 +149,7 @@ class Clues:
             yield Candidate(call, Probe(shape, 0, group[0], call.class_count, call.beta), group)
 
     def candidates(self, inputs: Sequence[str]) -> Iterator[Candidate]:
-        """Flat input of every kind comes before any other layout."""
+        """The calls to try. Flat input of every kind comes before any other layout."""
         for is_flat, (takes, reading) in product([True, False], self._pairings(inputs)):
             default = self.signature.default(reading.arguments, "average") or "binary"
             shapes = self.shapes(takes)
@@ -164,7 +164,7 @@ class Clues:
                             yield from list(self.modes(each, shape))[:2]
 
     def _pairings(self, inputs: Sequence[str]) -> list[tuple[str, Call]]:
-        """A lone parameter may hold both sides, or else a confusion matrix."""
+        """Pair each input with a call. A single parameter may be (pred, gold) or a matrix."""
         sided = product(inputs, (each for each in self.readings if not _summary(each)))
         summed = ((_summary(each), each) for each in self.readings if _summary(each))
         return [*sided, *(pair for pair in summed if inputs == self.inputs)]
@@ -183,7 +183,7 @@ class Clues:
             yield replace(call, logits=call.takes == "logits")
 
     def with_fixed_classes(self) -> Iterator[Candidate]:
-        """For code that has its number of classes written into it."""
+        """The calls to try on code with a hard-coded number of classes."""
         inputs = [each for each in self.inputs if each in ("labels", "class-scores")]
         numbers = sorted(each for each in self.signature.constants if isinstance(each, int))
         counts = dict.fromkeys([2, 3, *numbers, *(each + 1 for each in numbers)])
@@ -197,7 +197,7 @@ class Clues:
 
 
 def _summary(call: Call) -> str:
-    """What it takes in place of the rows, if anything."""
+    """What the call passes instead of rows (counts, ratios or matrix), if anything."""
     return next((takes for takes, values in SUMMARIES.items() if call.passes(*values)), "")
 
 

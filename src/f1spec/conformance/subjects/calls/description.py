@@ -27,7 +27,7 @@ def _placeholders(call: Call) -> dict[str, str]:
 
 
 def call_text(name: str, call: Call, methods: tuple[str, str] = ("", "")) -> str:
-    """As in `f(pred=<predicted logits>, target=<gold 0/1>, n_classes=<K>)[2]`."""
+    """A call as text, such as `f(pred=<predicted logits>, target=<gold 0/1>)[2]`."""
     shown = _placeholders(call)
     passed: list[str] = []
     settings: list[str] = []
@@ -42,13 +42,14 @@ def call_text(name: str, call: Call, methods: tuple[str, str] = ("", "")) -> str
 
 
 def assumptions(call: Call, is_written: bool, says_scale: bool) -> Iterator[str]:
-    """What the verdict rests on. `says_scale` if a name or an option tells logits from the rest."""
+    """What the verdict assumes. `says_scale` is whether logits or probabilities were stated."""
     sides = [each for each in call.arguments if each.value in ("y_true", "y_pred")]
     if sides and not is_written:
         is_named = len({names.leaning(each.name) for each in sides}) > 1
-        yield "the order is from the names" if is_named else "the first argument is taken as gold"
+        by_name = "the parameter names tell gold from predictions"
+        yield by_name if is_named else "the first argument is the gold labels"
     if call.passes("cm", "cm.T") and not is_written:
-        yield 'the rows of the matrix are taken as gold (--call "f(cm.T)" says otherwise)'
+        yield 'the rows of the matrix are the gold labels (if not, pass --call "f(cm.T)")'
     layouts = tags.LAYOUTS if call.takes == "tags" else words.LAYOUTS | arrays.LAYOUTS
     if call.takes in (*WORDS, "tags"):
         if layouts[call.layout]:
@@ -68,8 +69,8 @@ def assumptions(call: Call, is_written: bool, says_scale: bool) -> Iterator[str]
 
 def _of_thresholds(call: Call, says_scale: bool) -> Iterator[str]:
     if not says_scale:
-        yield f"this holds if its predictions are {call.takes}"
+        yield f"its predictions are {call.takes} (if not, pass --takes)"
     if not call.is_told_threshold:
-        yield f"its threshold is taken as a probability of {call.threshold:g}"
+        yield f"its threshold is a probability of {call.threshold:g}"
     if call.inclusive is not None:
         yield f"a score at the threshold counts as {'positive' if call.inclusive else 'negative'}"

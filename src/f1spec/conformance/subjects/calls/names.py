@@ -1,4 +1,4 @@
-"""What the names in a signature and in a result say they hold."""
+"""Infer the meaning of parameters and results from their names."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from inspect import Parameter
 
 _COUNT = r"(n|num|nb|no|number|count|total)"
 _CLASS = r"(class|classes|cls|labels?|categor\w+|tags?|types?)"
-# What an option's parameter may stand for, the likeliest first. Each pattern is a whole name.
+# What an option's parameter may mean, the likeliest first. Each pattern is a whole name.
 _OPTIONS: dict[str, tuple[str, ...]] = {
     rf"({_COUNT}_?(of_)?{_CLASS}|{_CLASS}_?({_COUNT}|size)|nc)": ("K",),
     r"k|c": ("K", "pos_label"),
@@ -93,7 +93,7 @@ def has(pattern: str, name: str) -> bool:
 
 
 def option_of(parameter: Parameter) -> tuple[str, ...]:
-    """What may be passed for a parameter that is no data; empty if its name does not say."""
+    """The options that a non-data parameter may mean, or () if its name does not say."""
     name, default = words(parameter.name), parameter.default
     if isinstance(default, str) and default in ("micro", "macro", "weighted", "binary"):
         return ("average",)
@@ -108,7 +108,7 @@ def option_of(parameter: Parameter) -> tuple[str, ...]:
 
 
 def summaries_of(parameters: Sequence[Parameter]) -> dict[str, str]:
-    """If these parameters take counts, P and R, or a confusion matrix: what each one takes."""
+    """Map each parameter to its value, if they are counts, P and R, or a confusion matrix."""
     numeric = [x for x in parameters if x.default is x.empty or type(x.default) in (int, float)]
     counts = dict(_assigned(numeric, _COUNTS))
     if "tp" in counts.values() and len(counts) >= 3:
@@ -145,7 +145,7 @@ def inputs_of(function: str, sides: Sequence[str], has_threshold: bool) -> tuple
 
 
 def are_gold_and_labels(first: str, second: str) -> bool:
-    """Whether nothing in these two names speaks against `f(y_true, y_pred)` on labels."""
+    """Whether these two names are compatible with `f(y_true, y_pred)` on labels."""
     return leaning(first) <= leaning(second) and inputs_of("", [first, second], False) == NEUTRAL
 
 
@@ -164,6 +164,6 @@ def beta_in(name: str) -> float | None:
 
 
 def is_only_metric(name: str) -> bool:
-    """Whether a result's name says nothing but a metric and an average."""
+    """Whether a result's name contains only a metric and an average."""
     known = "|".join([*_METRICS.values(), *_AVERAGES, _FILLERS])
     return not re.sub(rf"(^|_)({known})(?=_|$)", "", words(name))

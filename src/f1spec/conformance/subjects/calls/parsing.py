@@ -4,6 +4,7 @@ import ast
 from typing import NamedTuple
 
 from f1spec import notation
+from f1spec.conformance.errors import OptionError
 from f1spec.conformance.subjects.calls.call import (
     CONTAINER_NAMES,
     COUNTS,
@@ -23,6 +24,7 @@ _SPELLINGS = {
     "(gold, pred)": "(y_true, y_pred)",
 }
 _LONGEST = 1000
+_ADVICE = f'Write it as in --call "{EXAMPLE}".'
 
 
 class Written(NamedTuple):
@@ -31,30 +33,31 @@ class Written(NamedTuple):
 
 
 def spelled(value: str) -> str:
-    """A value as `--call` takes it."""
+    """A value as it is written in `--call`."""
     return next((text for text, its in _SPELLINGS.items() if its == value), value)
 
 
 def validate(hints: Hints) -> None:
-    """Raises `ValueError` unless each of the three options can be used."""
+    """Raise `OptionError` if --call, --takes or --container is invalid."""
     for name, choices in (("takes", TAKES), ("container", CONTAINER_NAMES)):
         if (value := getattr(hints, name)) not in (None, *choices):
-            raise ValueError(f"{name} is {value!r}; it must be one of {', '.join(choices)}")
+            advice = f"Use one of {', '.join(choices)}."
+            raise OptionError(f"Invalid value for --{name}: {value!r}.", advice)
     if hints.call is not None:
         read_call(hints.call)
 
 
 def read_call(text: str) -> Written:
-    """Raises `ValueError`."""
+    """Parse the text of `--call`. Raises `OptionError`."""
     try:
         if len(text) > _LONGEST:
             raise ValueError(f"it is longer than {_LONGEST} characters")
         found = _read(ast.parse(text.strip(), mode="eval").body)
         _check_data([each.value for each in found.arguments])
     except (SyntaxError, RecursionError, MemoryError):
-        raise ValueError(f'--call is not a Python call. Write it as in "{EXAMPLE}"') from None
+        raise OptionError("--call is not a Python call.", _ADVICE) from None
     except ValueError as error:
-        raise ValueError(f'cannot use --call: {error}. Write it as in "{EXAMPLE}"') from None
+        raise OptionError(f"Cannot use --call: {error}.", _ADVICE) from None
     return found
 
 

@@ -64,7 +64,7 @@ def _classes(number: int, count: int) -> tuple[list[int], list[int]]:
 
 @cache
 def case_of(probe: Probe) -> Case:
-    """Its rows are sorted, so that a mean over batches is far from the score of the whole."""
+    """A probe's case. The rows are sorted, so a mean over batches differs from the true score."""
     columns = [_binary(counts) for counts in _COLUMNS[probe.number]]
     sides: Sequence[Any] = columns[0]
     if probe.shape == "classes":
@@ -103,7 +103,7 @@ def flat(value: Any) -> list[float] | None:
 
 
 class Tried(NamedTuple):
-    """A call's result as it came, or the exception in its place."""
+    """A call's raw result, or the exception that it raised."""
 
     result: Any
     error: BaseException | None

@@ -1,4 +1,4 @@
-"""What a call that was found leaves open: its threshold, its ties, its modes and its floats."""
+"""Refine a detected call: its threshold, tie rule, modes and float precision."""
 
 import re
 from bisect import bisect_left
@@ -54,7 +54,7 @@ class Refinements:
         return call
 
     def _is_inclusive(self, call: Call) -> bool | None:
-        """None if a tie counts for both sides or for neither, which the cases will then show."""
+        """Whether a score at the threshold is positive, or None if the code is inconsistent."""
         cut = 0.5 if call.is_told_threshold else call.threshold
         if not styles.tied(cut, call.logits, inclusive=False):
             return None
@@ -63,7 +63,7 @@ class Refinements:
         return None if as_negative == as_positive else as_positive
 
     def _as_scores(self) -> Call | None:
-        """Code that applies a threshold also works on labels, but should be checked on scores."""
+        """The call on scores, if the code applies a threshold and only happens to accept labels."""
         call, clues = self.found.call, self.search.clues
         is_named = clues.sides == ["y_true", "y_pred"] or clues.declared.states("label_values")
         is_open = call.takes == "labels" and self.found.candidate.probe.shape != "classes"
@@ -74,7 +74,7 @@ class Refinements:
         return next((each for each in calls if self._cut(each)), None)
 
     def _cut(self, call: Call) -> float | None:
-        """The threshold that is written into the code, if it is a round number."""
+        """The hard-coded threshold, if it is a round number."""
 
         def is_above(cut: float) -> bool:
             high = styles.beside(cut).high
@@ -102,9 +102,9 @@ class Refinements:
         return forms, main.places | places
 
     def _claims(self, call: Call, probe: Probe, known: Places) -> bool:
-        """Whether it is held to an average that it does not give rightly.
+        """Whether the code must support an average that it gets wrong.
 
-        It is, unless nothing names that average and it is refused or falls to an `else` branch.
+        It must, unless that average is never named and is refused or falls to an `else` branch.
         """
         clues, case = self.search.clues, case_of(probe)
         text = " ".join(map(str, clues.signature.constants))
@@ -117,7 +117,7 @@ class Refinements:
         return value is not None and not (is_alike and len(averages) > 1)
 
     def float_bits(self, call: Call) -> int:
-        """32 if its scores are float32 values or, on tensors, stray to both sides as those do."""
+        """32 if the scores are float32 values or, on tensors, have float32 noise. Otherwise 64."""
         probe = self.found.candidate.probe._replace(average=self.found.average)
         sizes = range(101, 109) if probe.shape != "wide" else (1, 2, 3)
         cases = [call.fitted(probes.shuffled(case_of(probe), size)) for size in sizes]

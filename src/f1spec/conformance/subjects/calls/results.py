@@ -17,12 +17,12 @@ class Attribute(str):
     """A step of a path that is written `.name`."""
 
 
-# Subscripts and attributes. `...` stands for each label in turn, and so gives a list.
+# Subscripts and attributes. `...` means each label in turn, and so produces a list.
 Path = tuple[int | str | EllipsisType, ...]
 
 
 class NoScore(TypeError):
-    """A result has no number where one is due."""
+    """A result has no number where one is expected."""
 
 
 def numbers(value: Any) -> Any:
@@ -37,12 +37,12 @@ def numbers(value: Any) -> Any:
         return None if value is None else float(value)
     number = oracle.read_number(value)
     if number is None:
-        raise NoScore(f"the result holds {reprlib.repr(value)}, which is no number")
+        raise NoScore(f"the result contains {reprlib.repr(value)}, which is not a number")
     return number
 
 
 def pick(result: Any, path: Path, labels: Callable[[], Sequence[object]]) -> Any:
-    """What the path leads to. `labels` gives the keys of a dict that has an entry for each."""
+    """The value at a path. `labels` returns the keys of a dict with an entry per label."""
     if not path:
         return result
     step, rest = path[0], path[1:]

@@ -1,4 +1,4 @@
-"""The call of a function, with the part of the specification that it is then held to."""
+"""Find a function's call, and the part of the specification that it must support."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +22,7 @@ _HIGHEST_CLASS = 99  # clear of 255, which segmentation code often ignores
 def plain_call(
     signature: Signature, role: str, declared: Capabilities
 ) -> tuple[Call, Capabilities]:
-    """As scikit-learn's function of this name. With no `average`, it has the declared one."""
+    """The call in scikit-learn's style. Code with no `average` gets the declared average."""
     call = Call(signature.plain, {(role, ANY_AVERAGE): ()})
     if not call.passes("average") and METRICS[role]:
         default = None if len(METRICS[role]) > 1 else "binary"
@@ -32,7 +32,7 @@ def plain_call(
 
 
 def find_call(clues: Clues, prober: Prober, role: str) -> tuple[Call, Capabilities]:
-    """Raises `Unclear`."""
+    """Work out the call and what the code supports. Raises `Unclear`."""
     signature, declared = clues.signature, clues.declared
     if len(METRICS[role]) != 1:
         return plain_call(signature, role, declared)
@@ -75,7 +75,7 @@ def _by_function(
 
 
 def _with_reach(call: Call, search: Search, found: Found) -> Call:
-    """Code is held to the input that it was written for, unless it or its user promises more."""
+    """Require only the input that the code was written for, unless it or the user claims more."""
     clues = search.clues
     is_declared = any(map(clues.declared.states, ["label_values", "label_types", "refusal"]))
     promises = call.passes("pos_label", "labels", "average") and not call.knows_classes
@@ -96,10 +96,10 @@ def _assumptions(call: Call, clues: Clues, found: Found, bits: int) -> Iterator[
     is_named = len(clues.named_averages) == 1 or call.passes("average") or len(averages) > 1
     if not is_named and found.average not in ("binary", None):
         average = "a mean over rows or images" if found.average == "samples" else found.average
-        yield f"it is checked as {average}, since nothing names its average"
+        yield f"the average is {average} (a guess; pass --averages to set it)"
     default = clues.signature.default(call.arguments, "beta")
     if isinstance(default, int | float) and default != 1:
-        yield f"its own default is a beta of {default:g}"
+        yield f"its default beta is {default:g}"
     if bits == 32:
         yield "it computes in float32"
 

@@ -1,4 +1,4 @@
-"""Which score each number in a result is: by its name if it has one, and otherwise by its value."""
+"""Identify each number in a result: by its name if it has one, and otherwise by its value."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """What a call gave for both probes of a shape."""
+    """What a call returned for both probes of a shape."""
 
     probe: Probe
     values: dict[Path, list[Any]]  # for each path that leads to numbers both times
@@ -42,14 +42,14 @@ class Result:
         return " ".join([*own, *(step for step in path if isinstance(step, str))])
 
     def metric(self, path: Path) -> str | None:
-        """The metric that its name gives. A formula with both P and R gives none."""
+        """The metric that a value's name indicates. A formula with both P and R indicates none."""
         found = names.metrics_in(self.name(path))
         if path == self.pointed_at:
             return self.wanted
         return found[0] if len(found) == 1 or "f-score" in found else None
 
     def averages(self, path: Path) -> list[str | None]:
-        """Those that a value may be, by its type and then by its name."""
+        """The averages that a value may be, judging by its type and then by its name."""
         possible = SHAPES[self.probe.shape]
         if isinstance(self.values[path][0], list):
             return [None] if None in possible else []
@@ -64,12 +64,12 @@ class Result:
         return are_lists and len(first) != len(second) and self.averages(()) == [None]
 
     def _is_single(self, path: Path) -> bool:
-        """Whether it is one number, and no element of a vector within the result."""
+        """Whether a value is a single number, and not an element of a vector in the result."""
         is_element = len(path) > 1 and path[:-1] in self.values and path != self.pointed_at
         return not (is_element or isinstance(self.values[path][0], list))
 
     def _is_plainly_named(self, path: Path) -> bool:
-        """`f1` is, and must be right. `f1_negative` and `f2` may be something else."""
+        """Whether the name is unambiguous, like `f1` but unlike `f1_negative` or `f2`."""
         name = self.name(path)
         is_ours = names.beta_in(name) in (None, self.probe.beta)
         return bool(self.metric(path)) and names.is_only_metric(name) and is_ours
@@ -96,7 +96,7 @@ class Result:
         return is_micro and len(self.allowed) > 1 and not self.metric(match.path)
 
     def places(self) -> Places:
-        """Empty unless the result shows that the code understood its input."""
+        """Where each score is, or {} unless the result shows that the input was understood."""
         matches = [match for path in self.values for match in self._matches(path)]
         likely = [each for each in matches if not self._may_be_accuracy(each)] or matches
         found: Places = {}
@@ -141,7 +141,7 @@ class Result:
 
 
 def _rounding(scores: list[list[float]]) -> float:
-    """How far these may have been moved, if they have only two decimals."""
+    """The possible rounding error, if the scores have only two decimals."""
     is_short = all(abs(x - round(x, 2)) < probes.SAME for each in scores for x in each)
     return 0.005 if is_short else 0
 

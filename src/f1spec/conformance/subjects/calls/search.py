@@ -1,7 +1,7 @@
 """Finding the call. Names say what the arguments mean; probes only choose among what is left.
 
 The order of the arguments and a named average or input are never changed to get a better result,
-since that would explain away the very faults that a check is for.
+since that would hide exactly the bugs that a check should find.
 """
 
 import math
@@ -26,11 +26,11 @@ from f1spec.text import printable
 
 _ACCURACY = (
     "it returns the accuracy, which is also the micro F1 of class labels",
-    "If that is meant, pass --averages micro; to check it as binary F1, pass --averages binary",
+    "If that is intended, pass --averages micro. To check it as binary F1, pass --averages binary",
 )
 _DISTINCT_VALUES = (
     "it compares the sets of values in its arguments, not the rows one by one",
-    "If they are sets of items, pass --takes sets; to check it on labels, pass --takes labels",
+    "If they are sets of items, pass --takes sets. To check it on labels, pass --takes labels",
 )
 
 
@@ -67,7 +67,7 @@ class Search:
     _failed: list[tuple[Call, Tried]] = field(default_factory=list)
 
     def find(self) -> Found:
-        """Raises `Unclear` if no call shows that the code understands its input."""
+        """Find the call. Raises `Unclear` if no call shows that the code understands its input."""
         if found := self._first_recognised() or self._on_logits():
             return found
         guesses = list(self._guesses())
@@ -92,14 +92,14 @@ class Search:
         return None
 
     def _on_logits(self) -> Found | None:
-        """Code that works on logits alone is still held to probabilities if its names say so."""
+        """Match code that only works on logits although its names say probabilities."""
         if "logits" in self.clues.inputs or "probabilities" not in self.clues.inputs:
             return None
         found = next(self._recognised(self.clues.candidates(["logits"])), None)
         return found and found.using(replace(found.call, takes="probabilities", logits=False))
 
     def result(self, candidate: Candidate) -> Result | None:
-        """None unless both probes give numbers."""
+        """Run both probes. Return None unless both produce numbers."""
         call, probe, allowed = candidate
         path, tried = self.clues.written.path, []
         for number in (0, 1):
@@ -122,7 +122,7 @@ class Search:
                     yield found
 
     def _doubt(self, found: Found) -> tuple[str, str] | None:
-        """Two results are right for some code and a classic mistake in other code."""
+        """The problem and advice, if the result could be either right or a classic mistake."""
         call, clues = found.call, self.clues
         is_micro = (found.candidate.probe.shape, found.average) == ("classes", "micro")
         says_micro = names.has("micro", self._ran[-1][1].name(found.path)) or call.passes("average")
@@ -135,7 +135,7 @@ class Search:
         return None
 
     def _pairs_labels(self) -> bool:
-        """Whether it has shown that it compares flat labels row by row."""
+        """Whether the code has been seen to compare flat labels row by row."""
         for (call, probe, _), result in self._ran:
             if (call.takes, call.layout, FORM_OF[probe.shape]) == ("labels", "", "1-D"):
                 case = case_of(probe)
@@ -146,7 +146,7 @@ class Search:
         return False
 
     def _ignores_more(self, found: Found) -> bool:
-        """Whether its classes are fixed: hits in further classes change nothing, or are refused."""
+        """Whether the classes are fixed: rows of extra classes change nothing, or are refused."""
         call, case = found.call, case_of(found.candidate.probe)
         extra = [max(case.y_true) + 1, max(case.y_true) + 2] * 50
         more = replace(case, y_true=case.y_true + extra, y_pred=case.y_pred + extra)
@@ -155,7 +155,7 @@ class Search:
         return after is None or distance(before, after) < SAME
 
     def _guesses(self) -> Iterator[Found]:
-        """For a result that is no known score: the calls whose average the names suggest."""
+        """The calls whose average the names suggest, for a result that matches no known score."""
         is_of_classes = names.has("multi_?class", self.clues.signature.name)
         for candidate, result in self._ran:
             call, probe, _ = candidate
@@ -182,12 +182,12 @@ class Search:
         return distance(self._value(found), self._value(found, probes.shuffled)) < probes.CLOSE
 
     def _is_no_coincidence(self, found: Found) -> bool:
-        """Of hundreds of calls, one may come near some score twice by chance."""
+        """Rule out a chance match, which is possible when hundreds of calls are tried."""
         follows = distance(self._value(found), self._value(found, _perfect)) > probes.CLOSE
         return follows and (not found.call.layout or self._is_steady(found))
 
     def _responds(self, found: Found) -> bool:
-        """Whether a result that is no known score still shows that the input was understood.
+        """Whether a result that matches no known score still shows that the input was understood.
 
         Flat numbers can hardly be misread, so there it need only follow the predictions. Any
         other input must also get a perfect score for a perfect prediction.
@@ -205,18 +205,18 @@ class Search:
         return any(clues.hints) or is_declared or clues.signature.is_like_sklearn
 
     def _ignores_its_input(self) -> bool:
-        """A constant 0 or nan is also what code gives whose labels are spelled otherwise."""
+        """Whether the result is constant. A constant 0 may only mean unexpected labels."""
         values = {repr(result.values) for _, result in self._ran}
         return len(values) == 1 and bool(self._ran[0][1].values.get((), [0])[0])
 
     def _problem(self, guesses: list[Found]) -> str:
         if not (self._ran or self._failed):
-            return "its names and the options ask for an average that its input cannot give"
-        start, name = "no usual call of it gives a score", self.clues.signature.name
+            return "its names or the options ask for an average that does not apply to its input"
+        start, name = "none of the usual calls returns a score", self.clues.signature.name
         if self._ran:
             call = guesses[0].call if guesses else self._ran[0][0].call
             tried = self.prober.attempt(call, case_of((guesses or self._ran)[0][0].probe))
-            start = "no usual call of it gives a score that the check can recognise"
+            start = "none of the usual calls returns a score that f1spec recognises"
         else:
             # A result says more than an error, and an error on arrays more than one on lists.
             call, tried = min(
@@ -229,14 +229,14 @@ class Search:
     def _advice(self) -> str:
         text = as_option(self.clues.readings[0].arguments)
         return (
-            f"Say how to call it, starting from --call \"{text}\"; add [2] or ['f1'] to pick the "
-            "score from its result. --takes says what its input is, and --container what holds it. "
-            "Code that takes any other input needs a wrapper"
+            f"Write the call yourself, starting from --call \"{text}\". Add [2] or ['f1'] to pick "
+            "the score from the result. Set the kind of input with --takes, and its container "
+            "with --container. For any other input, write a wrapper"
         )
 
     @property
     def was_turned_down(self) -> bool:
-        """Whether the code may take smaller input than the probes, or less of it."""
+        """Whether the code may have rejected the probes only for their size or kind."""
         errors = (tried.error for _, tried in self._failed)
         limited = self.clues.declared.max_rows or self.clues.declared.max_label
         return bool(limited) or any(isinstance(each, NotImplementedError) for each in errors)

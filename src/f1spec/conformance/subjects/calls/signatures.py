@@ -19,7 +19,7 @@ _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 _ANYTHING = [Parameter("args", _VARIADIC[0]), Parameter("kwargs", _VARIADIC[1])]
 _SKLEARNS = {"labels", "pos_label", "average", "sample_weight", "zero_division"}
 _UNKNOWN, _MOST_ENTRIES, _DEEPEST_HELPER = "...", 200, 3
-_SAY_HOW = f'Say how to call it, as in --call "{EXAMPLE}"'
+_SAY_HOW = f'Write the call yourself, as in --call "{EXAMPLE}"'
 
 
 class Unclear(Exception):
@@ -46,7 +46,7 @@ class Signature:
         return [x for x in (*self.parameters, *(self.settings or ())) if x.kind not in _VARIADIC]
 
     def default(self, arguments: Sequence[Argument], value: str) -> object:
-        """That of the parameter which is given this value; None if it has none."""
+        """The default of the parameter that receives this value, or None."""
         given = {each.name for each in arguments if each.value == value}
         found = (each.default for each in self.named if each.name in given)
         return next((each for each in found if each is not Parameter.empty), None)
@@ -68,7 +68,7 @@ class Signature:
 
     @property
     def plain(self) -> tuple[Argument, ...]:
-        """Gold, then the predictions, then those of scikit-learn's keywords that it takes."""
+        """The standard arguments: gold, predictions, and the scikit-learn keywords that it has."""
         sides = [each.name for each in self.parameters[:2] if each.kind not in _VARIADIC]
         found = list(map(Argument, ["y_true", "y_pred"], [*sides, "", ""]))
         for keyword in KEYWORDS:
@@ -94,7 +94,7 @@ class Signature:
         )
 
     def arguments(self, written: Sequence[Argument] = ()) -> list[tuple[Argument, ...]]:
-        """Each reading of the names, the likeliest first. `written` settles those that it has."""
+        """Each interpretation of the names, likeliest first. `written` overrides the names."""
         if not written and self.is_like_sklearn:
             return [self.plain]
         given = self._placed(written) if written else self._data()
@@ -103,8 +103,8 @@ class Signature:
         choices = [*given, *filter(None, rest)]
         found = [self._in_order(each) for each in product(*choices)]
         if unknown := [each.name for each in found[0] if each.value == _UNKNOWN]:
-            problem = f"it needs {', '.join(unknown)}, and the check cannot tell what to pass"
-            raise Unclear(problem, f'Fill in the dots of --call "{as_option(found[0])}"')
+            problem = f"it needs {', '.join(unknown)}, and f1spec cannot tell what to pass"
+            raise Unclear(problem, f'Replace the dots in --call "{as_option(found[0])}"')
         return found
 
     def _data(self) -> list[list[Argument]]:
@@ -139,7 +139,8 @@ class Signature:
             if name not in known and variadic not in kinds:
                 problem = f"the parameter {name}" if name else "more positional arguments"
                 raise Unclear(
-                    f"--call needs {problem}; it has {', '.join(known) or 'none'}", _SAY_HOW
+                    f"--call needs {problem}, but its parameters are {', '.join(known) or 'none'}",
+                    _SAY_HOW,
                 )
             if name and name in [other.name for (other,) in found]:
                 raise Unclear(f"--call passes {name} twice", _SAY_HOW)
@@ -161,7 +162,7 @@ class Signature:
         return value in KEYWORDS and is_simple and DEFAULTS.get(value, default) == default
 
     def _in_order(self, arguments: Sequence[Argument]) -> tuple[Argument, ...]:
-        """By position for as long as no parameter is left out, and then by keyword."""
+        """Order the arguments: by position until a parameter is left out, then by keyword."""
         by_name = {each.name: each for each in arguments}
         found, by_position = [], True
         for parameter in (each for each in self.parameters if each.kind not in _VARIADIC):
@@ -186,7 +187,7 @@ def as_option(arguments: Sequence[Argument]) -> str:
 
 
 def _constants(values: Collection[object]) -> Iterator[str | int]:
-    """A collection also gives its length, which may be a number of classes."""
+    """The strings and integers in these values, and lengths that may be numbers of classes."""
     for each in values:
         if isinstance(each, str | int):
             yield each

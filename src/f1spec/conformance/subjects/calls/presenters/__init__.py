@@ -22,7 +22,7 @@ from f1spec.conformance.subjects.calls.presenters import arrays, counts, tags, w
 
 
 def presented(call: Call, case: Case, whole: Case | None = None) -> Case:
-    """A case whose sides and options are the call's values, by their names in `VALUES`.
+    """A case whose data and options are the call's values, under their names in `VALUES`.
 
     `whole` is the script of which the case is one batch. Raises `Unavailable`.
     """

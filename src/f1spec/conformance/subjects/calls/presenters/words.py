@@ -12,7 +12,7 @@ from f1spec.conformance.subjects.calls.call import Call
 
 LAYOUTS = {
     "": "",
-    "references": "with the gold text in a list of one",
+    "references": "with the gold text in a one-item list",
     "sets": "as Python sets",
     "spans": "of (start, end, type)",
     "sets of spans": "of (start, end, type), as Python sets",
