@@ -6,7 +6,7 @@ import xlsxwriter
 
 from f1spec.reading.doubts import CATALOGUE
 from f1spec.reading.review import RETIRED
-from tests.audit.support import counts, lines, report, run
+from tests.audit.support import counts, lines, refusal, report, run
 from tests.reading.support import raised
 
 MATRIX = "--confusion-matrix true-rows"
@@ -131,6 +131,18 @@ def test_a_doubt_and_its_neighbour(name):
     raises, passes = NEIGHBOURS[name]
     assert raised(raises()) == [name]
     assert raised(passes()) == []
+
+
+def test_a_doubt_gives_its_place_in_an_error_in_a_note_and_in_json():
+    line = text("0|1", "0.2|1")()
+    what, where, fix, *_ = refusal(f"score {line}").splitlines()
+    assert what == "f1spec: '0.2' looks like a score. [INPUT-LABEL]"
+    assert where == "  Where: p.txt, line 1"
+    assert fix.startswith("  Fix: For scores, pass --threshold")
+    document = report(f"score {line} --accept score-as-label")
+    evidence = "'0.2' looks like a score (p.txt, line 1). [INPUT-LABEL]"
+    assert document["doubts"][0]["evidence"] == evidence
+    assert document["notes"][0] == f"{evidence} The run continued anyway. [score-as-label]"
 
 
 def test_every_retired_name_is_still_accepted():

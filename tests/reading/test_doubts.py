@@ -29,7 +29,7 @@ def test_what_is_accepted_enters_the_signature_and_stays_as_a_note():
 
 def test_accepting_one_doubt_accepts_no_other():
     assert "--accept merged-numbers" in refusal(f"score {CODES} --accept sequences")
-    assert "choose from" in refusal(f"score {CODES} --accept everything")
+    assert "Choose from" in refusal(f"score {CODES} --accept everything")
 
 
 def test_a_version_1_signature_takes_newer_doubts_as_notes():

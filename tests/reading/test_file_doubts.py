@@ -42,7 +42,7 @@ def test_hidden_rows_are_scored_and_named():
         book.active.row_dimensions[row].hidden = True
     book.save("b.xlsx")
     assert counts(f"b.xlsx {NAMED}") == COUNTS
-    assert "hides 2 rows, from row 3" in run(f"score b.xlsx {NAMED}").stderr
+    assert "hides 2 rows, starting at row 3" in run(f"score b.xlsx {NAMED}").stderr
 
 
 def test_formulas_without_results_stop_only_in_a_used_column():
@@ -60,7 +60,7 @@ def test_zeros_that_stand_in_for_results(results):
             page.write_formula(f"B{row}", f"=A{row}", None, result)
     if any(results):
         assert counts(f"b.xlsx {NAMED}") == {"0": (1, 0, 0), "1": (1, 0, 0)}
-        assert "0 for 1 formula, from cell B3" in run(f"score b.xlsx {NAMED}").stderr
+        assert "0 for 1 formula, starting at cell B3" in run(f"score b.xlsx {NAMED}").stderr
         assert "formula" not in run("score b.xlsx b.xlsx --true-column t --pred-column t").stderr
     else:
         stops(f"b.xlsx {NAMED}", "B2", "2 formulas")

@@ -231,7 +231,7 @@ def test_the_orientation_of_a_confusion_matrix_must_be_stated():
         (["1,2", "3,-4"], "line 2"),
         (["t,a,All", "a,1,1", "All,1,1"], "totals"),
         (["3,1,4", "1,2,3", "4,3,7"], "totals"),
-        ([",cat,dog", "a,3,1", "b,0,2"], "one name"),
+        ([",cat,dog", "a,3,1", "b,0,2"], "the same name"),
         (["0,0", "0,0"], "no rows"),
     ],
 )
@@ -305,7 +305,7 @@ def test_a_class_may_be_named_like_a_count():
 def test_a_matrix_may_say_which_way_round_it_is():
     lines("m.csv", ",Predicted no,Predicted yes", "Actual no,4,2", "Actual yes,1,3")
     assert counts("m.csv --confusion-matrix true-rows") == {"no": (4, 1, 2), "yes": (3, 2, 1)}
-    stops("m.csv --confusion-matrix predicted-rows", "pass --confusion-matrix true-rows")
+    stops("m.csv --confusion-matrix predicted-rows", "Pass --confusion-matrix true-rows")
     lines("m.csv", ",true_0,true_1", "pred_0,4,1", "pred_1,2,3")
     assert counts("m.csv --confusion-matrix predicted-rows") == {"0": (4, 1, 2), "1": (3, 2, 1)}
-    stops("m.csv --confusion-matrix true-rows", "pass --confusion-matrix predicted-rows")
+    stops("m.csv --confusion-matrix true-rows", "Pass --confusion-matrix predicted-rows")

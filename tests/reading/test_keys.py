@@ -91,7 +91,10 @@ def test_an_id_of_several_columns():
     lines("p.txt", *(f"{i // 2}.0\t{i % 2}\t{LABELS[i]}" for i in BACK))
     assert counts("g.csv p.txt --id doc,part --id 1,2") == PERFECT
     assert counts("g.csv p.txt --id doc,part") == PERFECT
-    stops("g.csv p.txt --true-column label --pred-column 3 --id doc,part --id 1", "as many")
+    stops(
+        "g.csv p.txt --true-column label --pred-column 3 --id doc,part --id 1",
+        "the same number of columns",
+    )
     table("named.csv", '"doc,part"', str)
     assert counts("named.csv named.csv --id doc,part") == PERFECT
 

@@ -37,7 +37,7 @@ def test_the_length_of_a_line():
 @pytest.mark.parametrize("name", ["g.csv", "g.txt", "g.jsonl", "g.json"])
 def test_the_length_of_a_line_far_down_the_file(name):
     write(name, '"a"\n' * 300 + "x" * (problems.MAX_LINE_LENGTH + 1) + "\n")
-    stops(f"{name} {name} --no-header", "a line is over", "10,000,000")
+    stops(f"{name} {name} --no-header", "A line is over", "10,000,000")
 
 
 @pytest.mark.parametrize("depth", [102, 100_000])
@@ -75,7 +75,7 @@ def test_files_that_unpack_to_far_more_than_their_size():
     for number in range(2):
         write(f"parts/part-{number}.csv.gz", gzip.compress(b"a\n" * 500_000) * 51)
     for name in ("g.txt.gz", "g.xlsx", "parts"):
-        stops(f"{name} {name}", "unpacks to over 100,000,000 bytes")
+        stops(f"{name} {name}", "decompresses to over 100,000,000 bytes")
 
 
 def test_the_number_of_rows(monkeypatch):

@@ -101,7 +101,7 @@ def test_another_spelling_is_not_left_behind():
         ("m.csv", "cat,pet\ndog,\n", ["line 2", "two columns"]),
         ("m.csv", "cat,pet,1\n", ["line 1", "two columns"]),
         ("m.csv", "", ["two columns"]),
-        ("m.json", '["cat"]', ["no JSON object"]),
+        ("m.json", '["cat"]', ["not a JSON object"]),
         ("m.json", '{"cat": ["a"]}', ["entry 1", "nested"]),
         ("m.json", b'{"cat": "\xe9"}', ["UTF-8"]),
     ],

@@ -65,7 +65,7 @@ def test_ids_are_text():
 def test_ids_that_never_meet_stop_whatever_the_options():
     lines("g.csv", "id,label", *G)
     lines("p.csv", "id,label", "x1,a", "x2,b", "x3,a")
-    stops("g.csv p.csv --missing wrong --drop-extra", "none of its ids")
+    stops("g.csv p.csv --missing wrong --drop-extra", "None of the predictions' ids")
     assert counts("g.csv p.csv --by-position") == PERFECT
 
 
@@ -91,7 +91,7 @@ def test_ids_in_another_order_under_another_name_stop():
         ([",y", "r,a", "s,b"], [",y", "t,b", "u,a"], "number their rows differently"),
         (["y", "a", '""', "b"], ["y", "a", '""', "a"], "Skipped 1 line"),
         (["y", "Cat", "cat"], ["y", "cat", "Cat"], "'Cat', 'cat' differ only by case"),
-        (["y", '"a', 'b"'], ["y", "a"], "from line 2"),
+        (["y", '"a', 'b"'], ["y", "a"], "starting at line 2"),
     ],
 )
 def test_what_may_be_a_slip_is_pointed_out(gold, predicted, note):

@@ -29,14 +29,14 @@ def test_a_spare_column_follows_the_pairing_and_the_rows_that_are_left(rows):
     assert rows.column("Site").to_list() == ["north", "south", "east", "west"]
     assert rows.column("seed").to_list() == ["1", None, "3", "4"]
     assert rows.without(["x"]).column("site").to_list() == ["south", "west"]
-    with pytest.raises(Problem, match="no file has a column 'fold'"):
+    with pytest.raises(Problem, match="No file has a column 'fold'"):
         rows.column("fold")
 
 
 def test_the_reading(rows):
     gold, predicted = rows.reading.files
     assert (gold.format, gold.labels, gold.id) == ("CSV", {"gold": ("label",)}, ("id",))
-    assert (predicted.unused, rows.reading.gold_form) == (("site", "seed"), "one label a row")
+    assert (predicted.unused, rows.reading.gold_form) == (("site", "seed"), "one label per row")
     assert rows.reading.first_pairs[:2] == (("id a", ("x",), ("y",)), ("id b", ("y",), ()))
 
 

@@ -91,7 +91,7 @@ def test_a_record_of_a_pipe_verifies_against_the_file_by_any_name(pipe):
 
 def test_a_gzip_file_that_is_cut_short():
     Path("b.csv.gz").write_bytes(gzip.compress(BOTH.to_csv().encode())[:-9])
-    stops(f"b.csv.gz {NAMED}", "cut short")
+    stops(f"b.csv.gz {NAMED}", "truncated")
 
 
 def test_parts_are_in_natural_order_and_have_one_hash():
@@ -107,7 +107,7 @@ def test_parts_are_in_natural_order_and_have_one_hash():
     assert document["inputs"][1]["sha256"] == hashlib.sha256("".join(each).encode()).hexdigest()
     assert run("verify r.json").exit_code == 0
     lines("p/more.csv", "label", "cat")
-    stops("g.txt p", "more.csv", "no Parquet file")
+    stops("g.txt p", "more.csv", "not a Parquet file")
 
 
 def test_partitions_are_columns_and_do_not_keep_the_order_of_rows():
@@ -144,7 +144,7 @@ def test_parts_without_a_header():
 
 
 @pytest.mark.parametrize(
-    ("name", "fault"), [("part-11.csv", "same header"), ("gold.csv", "no csv part")]
+    ("name", "fault"), [("part-11.csv", "same header"), ("gold.csv", "not a csv part")]
 )
 def test_a_part_that_is_unlike_the_others(name, fault):
     parts(True)

@@ -156,7 +156,7 @@ def test_a_header_in_one_file_only():
 
 def test_a_header_repeated_by_joining_files_stops():
     lines("both.csv", "y,p", "a,a", "y,p", "b,a")
-    stops("both.csv --true-column y --pred-column p", "both.csv, line 3", "recurs")
+    stops("both.csv --true-column y --pred-column p", "both.csv, line 3", "appears again")
 
 
 @pytest.mark.parametrize(

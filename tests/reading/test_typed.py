@@ -116,8 +116,8 @@ def test_columns_that_are_not_scored_may_hold_anything():
         ("p.parquet", "a\nb\n", ["cannot be read"]),
         ("p.xlsx", "a\nb\n", ["damaged"]),
         ("p.npy", "a\nb\n", ["damaged"]),
-        ("p.csv.gz", "a\nb\n", ["no gzip file"]),
-        ("p.csv.xz", "a\nb\n", ["unpack"]),
+        ("p.csv.gz", "a\nb\n", ["not a gzip file"]),
+        ("p.csv.xz", "a\nb\n", ["Extract the file"]),
     ],
 )
 def test_a_file_that_is_not_what_it_seems_stops(name, content, parts):

@@ -1,4 +1,4 @@
-"""What the text of one cell means: a label, a list or a number."""
+"""Parses the text of one cell as a label, a list or a number."""
 
 import ast
 import json
@@ -14,7 +14,7 @@ from fractions import Fraction
 from f1spec.reading.problems import MAX_LABEL_LENGTH, Problem
 from f1spec.text import loose, quoted
 
-NESTED = "\0"  # stands in a cell for a value that is neither a label nor a flat list
+NESTED = "\0"  # placeholder for a value that is neither a label nor a flat list
 
 BOOLEANS = {"true": "1", "false": "0"}
 INTEGER = re.compile(r"0|-?[1-9][0-9]*")
@@ -44,7 +44,7 @@ plain_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class JsonNumber(str):
-    """A number of a JSON file, as it was written."""
+    """A number from a JSON file, kept as it was written."""
 
 
 def is_nested(value: object) -> bool:
@@ -52,7 +52,7 @@ def is_nested(value: object) -> bool:
 
 
 def cell_of(value: object) -> str:
-    """A typed value as a cell. A list's missing item becomes an empty one, to be refused later."""
+    """A value as cell text. A missing list item becomes an empty one, which is refused later."""
     if isinstance(value, list) and not any(map(is_nested, value)):
         texts = [json.dumps(x or "") if x is None or type(x) is str else cell_of(x) for x in value]
         return f"[{', '.join(texts)}]"
@@ -62,7 +62,7 @@ def cell_of(value: object) -> str:
 
 
 def json_of(value: object) -> str:
-    """A typed value as JSON, with all that is nested in it; NESTED if it cannot be written."""
+    """A value as JSON, including nested values; NESTED if it cannot be serialised."""
     try:
         return _json_of(value)
     except (TypeError, ValueError, RecursionError):
@@ -87,7 +87,7 @@ def _json_of(value: object) -> str:
 
 
 def value_of(cell: str) -> object:
-    """What JSON or Python wrote, with lists for tuples and sets; None if it is neither."""
+    """Parse JSON or a Python literal, turning tuples and sets into lists; None on failure."""
     with suppress(ValueError, RecursionError):
         return json.loads(cell, parse_constant=lambda x: None if x == "NaN" else float(x))
     cell = _without_numpy(cell.strip())
@@ -108,14 +108,14 @@ def label_of(text: str) -> str:
     text = text.strip()
     if len(text) > MAX_LABEL_LENGTH:
         raise Problem(
-            f"{quoted(text)} is over the limit of {MAX_LABEL_LENGTH:,} characters for a label. "
+            f"The label {quoted(text)} is over the limit of {MAX_LABEL_LENGTH:,} characters.",
             "If it is free text, choose another column with --true-column or --pred-column."
-            + f" {AS_ITEMS}"
-            * text.startswith("[")
+            + f" {AS_ITEMS}" * text.startswith("["),
         )
     if NESTED in text:
         raise Problem(
-            f"the cell is nested or holds a NUL character; give a label or a flat list. {AS_ITEMS}"
+            "The cell is nested or contains a NUL character.",
+            f"Use one label or a flat list per cell. {AS_ITEMS}",
         )
     if whole := _WHOLE.fullmatch(text):
         return str(int(whole[1]))
@@ -125,19 +125,19 @@ def label_of(text: str) -> str:
 
 
 def form_of(label: str) -> str | Fraction:
-    """What is equal for all spellings of a label, such as Cat and cat, or +1, 01, 1e0 and true."""
+    """A key shared by all spellings of a label, such as Cat and cat, or +1, 01, 1e0 and true."""
     text = loose(label)
     number = number_of(BOOLEANS.get(text, text))
     return text if number is None else number
 
 
 def is_marker(label: str) -> bool:
-    """Whether writers put this where a value is missing, or as padding."""
+    """Whether the label is a common marker for a missing value or padding."""
     return bool(_MARKER.fullmatch(label))
 
 
 def are_tags(labels: Collection[str]) -> bool:
-    """S-class and E-class are not, nor are the letters B and E alone."""
+    """Whether the labels are entity tags. S-class and E-class are not, nor are B and E alone."""
     if not all(_TAG.fullmatch(label) or is_marker(label) for label in labels):
         return False
     begins = any(re.match("[BI][-_]|.+-[BI]$", label) for label in labels)
@@ -146,7 +146,7 @@ def are_tags(labels: Collection[str]) -> bool:
 
 
 def find(text: str, known: Collection[str]) -> str | None:
-    """The name meant: the same text, or else the only one that differs just by case or form."""
+    """Find a name: an exact match, or else the only one that differs just by case or form."""
     if text in known:
         return text
     wanted = loose(text)
@@ -155,7 +155,7 @@ def find(text: str, known: Collection[str]) -> str | None:
 
 
 def default_positive(labels: Collection[str]) -> str | None:
-    """The label 1, as the specification has it, or the word for it. [AVG-BINARY]"""
+    """The default positive label: 1, or a spelling of true. [AVG-BINARY]"""
     if len(labels) <= 2:
         for label in sorted(labels):
             if BOOLEANS.get(label.lower(), label) == "1":
@@ -164,9 +164,9 @@ def default_positive(labels: Collection[str]) -> str | None:
 
 
 def items_of(cell: str, *, any_tuple: bool = False) -> list[str] | None:
-    """The items of a list as JSON, Python or NumPy print one; None if the cell is no list.
+    """The items of a list as printed by JSON, Python or NumPy; None if the cell is not a list.
 
-    "(1, 2)" is as likely one label, so it is a list only under `any_tuple`.
+    "(1, 2)" could just as well be one label, so it counts as a list only with `any_tuple`.
     """
     cell = cell.strip()
     if cell in ("set()", "()"):
@@ -185,7 +185,7 @@ def items_of(cell: str, *, any_tuple: bool = False) -> list[str] | None:
 
 
 def mixes_kinds(cell: str) -> bool:
-    """Whether a list holds both quoted and bare items."""
+    """Whether a list has both quoted and unquoted items."""
     return len({item[0] in "'\"" for item in _ITEM.findall(cell)}) > 1
 
 

@@ -1,4 +1,4 @@
-"""A confusion matrix, bare or with labels, as one weighted row for each of its cells."""
+"""Reads a confusion matrix, with or without labels, as one weighted row per cell."""
 
 import re
 from dataclasses import replace
@@ -47,20 +47,28 @@ def read_confusion(source: InputFile) -> tuple[PairedRows, WhatWasRead]:
         down, across = down[: len(matrix)], across[: len(matrix.T)]
         account.notes.append("The totals at the end of the matrix were dropped.")
     elif len(matrix) > 2 and matrix.any() and _ends_in_sums(matrix) and _ends_in_sums(matrix.T):
-        _refuse_totals(table, "the last row and column")
+        _refuse_totals(table, "The last row and column")
     down = [label_of(label) for label in down]
     across = [find(label_of(label), down) or label_of(label) for label in across]
     for labels in (down, across):
         if not labels or len(set(labels)) < len(labels) or "" in labels:
-            raise table.problem(None, f"a label is missing or repeated ({listed(labels)}).")
+            raise table.problem(
+                None,
+                f"A label is missing or repeated ({listed(labels)}).",
+                "Give each row and each column of the matrix its own label.",
+            )
         if loose(labels[-1]) in _MARGINS:
-            _refuse_totals(table, f"the counts of {listed(labels[-1:])}")
+            _refuse_totals(table, f"The counts of {listed(labels[-1:])}")
     step = 1 if source.options.confusion_matrix == "true-rows" else -1
     of_rows, of_columns = renamings(source.options, (down, across)[::step], account.notes)[::step]
     down, across = [of_rows.get(x, x) for x in down], [of_columns.get(x, x) for x in across]
     if set(down).isdisjoint(across):
-        both = f"its rows are {listed(down)} and its columns {listed(across)}"
-        raise table.problem(None, f"{both}; give each class one name on both sides, as with --map.")
+        raise table.problem(
+            None,
+            f"The rows are {listed(down)} and the columns {listed(across)}, so they share no "
+            "label.",
+            "Pass --map to give each class the same name on both axes.",
+        )
     only_down, only_across = sorted({*down} - {*across}), sorted({*across} - {*down})
     if only_down and only_across:
         account.notes.append(
@@ -80,7 +88,7 @@ def read_confusion(source: InputFile) -> tuple[PairedRows, WhatWasRead]:
     lines = [row for row, _ in body[: len(down)]], [grid[0][0] or 1] * len(across)
     axes = list(zip((down, across), lines, strict=True))[::step]
     gold, predicted = (_side(table, number, labels, *axis) for number, axis in enumerate(axes))
-    # --spelling same merges nothing in a matrix, so it settles no doubt there.
+    # --spelling same merges nothing in a matrix, so it resolves no doubt there.
     spelling = "distinct" if source.options.spelling == "distinct" else None
     read = WhatWasRead(replace(source.options, spelling=spelling), gold, predicted, frame)
     return PairedRows(frame, sets, sets, weights, labels, False, account), read
@@ -89,7 +97,7 @@ def read_confusion(source: InputFile) -> tuple[PairedRows, WhatWasRead]:
 def _side(
     table: CellTable, number: int, labels: list[str], own: list[str], lines: list[int]
 ) -> Side:
-    """One axis, for the doubts to look at. The code of a label is its place among `labels`."""
+    """One axis as a side, for the doubts to check. A label's code is its index in `labels`."""
     coder = LabelCoder(table, number, [])
     coder.spellings = {label: label for label in own}
     coder.meanings = [frozenset([x]) if x in coder.spellings else None for x in labels]
@@ -100,7 +108,7 @@ def _side(
 
 
 def _refuse_long_form(table: CellTable, grid: NumberedRows) -> None:
-    """Three rows of a gold label, a prediction and a count would pass for a square."""
+    """Refuse rows of gold label, prediction and count, since three of them look like a matrix."""
     names = list(filter(None, grid[0][1]))
     if len(names) != 3 or table.options.cells == "labels" or NUMBER.fullmatch(names[0]):
         return
@@ -108,28 +116,29 @@ def _refuse_long_form(table: CellTable, grid: NumberedRows) -> None:
     if COUNT.fullmatch(plain(names[2])) and not is_a_class:
         raise table.problem(
             None,
-            f"its columns {listed(names)} look like two labels and a count. In place of "
-            "--confusion-matrix, name them with --true-column, --pred-column and --weight-column. "
+            f"The columns {listed(names)} look like two labels and a count.",
+            "Instead of --confusion-matrix, pass --true-column, --pred-column and --weight-column. "
             "If they are three classes, add --cells labels.",
         )
 
 
 def _without_roles(table: CellTable, labels: list[str], axis: int) -> list[str]:
-    """Such as Actual cat and Actual dog, which also say which way round the matrix is."""
+    """Strip the role from labels such as "Actual cat", and check the matrix's orientation."""
     side = axis if table.options.confusion_matrix == "true-rows" else 1 - axis
     short = stems(labels)
     roles = {plain(label.replace(stem, "", 1)) for label, stem in short.items() if stem != label}
     if any(map(OF_SIDE[1 - side].fullmatch, roles)):
         other = ("predicted-rows", "true-rows")[axis != side]
-        fault = f"its {('rows', 'columns')[axis]} are {listed(labels, 2)}"
-        raise table.problem(None, f"{fault}, so pass --confusion-matrix {other}.")
+        found = f"The {('rows', 'columns')[axis]} are {listed(labels, 2)}"
+        fault = f"{found}, so the matrix is the other way round."
+        raise table.problem(None, fault, f"Pass --confusion-matrix {other}.")
     return [short[x] for x in labels] if any(map(OF_SIDE[side].fullmatch, roles)) else labels
 
 
 def _counts(table: CellTable, row: int, texts: list[str], width: int) -> list[Exact]:
     try:
         if len(texts) != width:
-            raise Problem(f"the row has {len(texts)} counts, not {width}.")
+            raise Problem(f"The row has {len(texts)} counts, not {width}.")
         return [amount_of(table, text, is_float=bool(table.floats)) for text in texts]
     except Problem as error:
         raise error.at(table.place(row)) from None
@@ -141,28 +150,28 @@ def _ends_in_sums(matrix: NDArray[np.object_]) -> bool:
 
 
 def _without_totals(table: CellTable, matrix: NDArray[np.object_]) -> NDArray[np.object_]:
-    """Less its last row and column or, if that leaves a square, only one of the two."""
+    """Drop the last row and column, or only one of them if that leaves a square."""
     height, width = matrix.shape
     has_row, has_column = height != width - 1, height != width + 1
     if (has_row and not _ends_in_sums(matrix)) or (has_column and not _ends_in_sums(matrix.T)):
-        fault = "its last counts are not the sums of the others"
-        raise table.problem(None, f"{fault}, so --drop-totals does not apply.")
+        fault = "The last counts are not the sums of the others, so --drop-totals does not apply."
+        raise table.problem(None, fault, "Remove --drop-totals.")
     return matrix[: height - has_row, : width - has_column]
 
 
 def _refuse_totals(table: CellTable, what: str) -> None:
     if table.options.cells != "labels":
         advice = "Pass --drop-totals if they are, or --cells labels if they are a class."
-        raise table.problem(None, f"{what} look like totals. {advice}")
+        raise table.problem(None, f"{what} look like totals.", advice)
 
 
 def _check_classes(table: CellTable, count: int) -> None:
     if count > MAX_CLASSES:
-        raise table.problem(None, f"a confusion matrix has at most {MAX_CLASSES:,} classes.")
+        raise table.problem(None, f"A confusion matrix can have at most {MAX_CLASSES:,} classes.")
 
 
 def _grid(table: CellTable) -> NumberedRows:
-    _check_classes(table, len(table.names) - 1)  # one column and one row may hold labels
+    _check_classes(table, len(table.names) - 1)  # one column and one row may be labels
     grid: NumberedRows = [(0, table.names)] if any(table.names) else []
     for batch in table.batches:
         for row, *cells in zip(batch[ROW], *map(text_of, batch.drop(ROW)), strict=True):
@@ -172,7 +181,7 @@ def _grid(table: CellTable) -> NumberedRows:
                 grid.append((row, cells))
             _check_classes(table, max(len(grid), len(cells)) - 1)
     if not grid:
-        raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
+        raise table.problem(None, "There are no rows of data. [INPUT-EMPTY]")
     return grid
 
 
@@ -198,6 +207,7 @@ def _split(table: CellTable, grid: NumberedRows) -> tuple[list[str], list[str], 
         return top[1 - width :], firsts[1:], without_first[1:]
     raise table.problem(
         None,
-        f"{len(grid)} rows of {width} cells are no confusion matrix. It is a square of counts, "
-        "with or without labels above and to the left; --header says that it has them above.",
+        f"{len(grid)} rows of {width} cells are not a confusion matrix.",
+        "Use a square table of counts, with optional labels above and to the left. Pass --header "
+        "if the first row has labels.",
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from f1spec.reading.cells import AS_SEQUENCES, are_tags
-from f1spec.reading.choices import Choice, Kind, Rival
+from f1spec.reading.choices import Choice, Evidence, Kind, Rival
 from f1spec.reading.columns.keys import KEY
 from f1spec.reading.confusion import read_confusion
 from f1spec.reading.formats.conll import WORDS
@@ -21,7 +21,7 @@ from f1spec.reading.pairing.pairs import paired, repeats_of
 from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.pairing.tokens import by_token, check_in_step, sentence_columns
 from f1spec.reading.problems import Problem
-from f1spec.reading.review import Stop, review, with_notes
+from f1spec.reading.review import Stop, as_notes, review
 from f1spec.reading.rivals import choices_in
 from f1spec.reading.rows import Account, PairedRows
 from f1spec.reading.sources import Source, sources_of
@@ -37,10 +37,10 @@ def read_rows(
     pos_label: str | None,
     version: int,
 ) -> PairedRows:
-    """`pos_label` is the label that a high score means, if there is one column of scores.
+    """Read the files and pair their rows.
 
-    `version` is that of the signature, which decides what stops the run. Under 0 no choice or
-    doubt does.
+    `pos_label` is the label that a high score means, if there is one column of scores. `version`
+    is the signature version, which decides what stops the run. With 0, no choice or doubt does.
     """
     origins = sources_of(paths)
     sources = [InputFile(each, side, options, progress) for side, each in enumerate(origins)]
@@ -49,16 +49,19 @@ def read_rows(
         return replace(rows, doubts=review(read, [], version))
     if not 1 <= len(sources) <= 2 or options.confusion_matrix:
         raise Problem(
-            "give a gold file and a file of predictions; or one file, with --true-column and "
-            "--pred-column or with --confusion-matrix true-rows."
+            f"The number of files ({len(sources)}) does not fit the options.",
+            "Pass a gold file and a predictions file. For a single file, pass --true-column and "
+            "--pred-column, or --confusion-matrix true-rows.",
         )
     try:
         return _read(sources, options, pos_label, version)
     except Stop:
         raise
     except Problem as error:
-        for choice in _not_as_conll(sources):
-            raise Problem(f"{choice.settled()} As a table, it fails: {error}") from None
+        for raised in filter(None, map(Choice.settled, _not_as_conll(sources))):
+            cause = f"Reading it as a table failed. {Evidence(error.fault, error.place)}"
+            notes = [f"{cause} {error.advice}".strip(), *error.notes]
+            raise Problem(raised.text, raised.advice, raised.place, notes) from None
         raise
 
 
@@ -83,8 +86,8 @@ def _read(
         ("--fold-column", options.fold_column, folds),
     ):
         if name and not found:
-            fault = f"there is no column {quoted(name)} for {flag}."
-            raise gold.table.problem(None, f"{fault} {known(gold.table)}")
+            advice = f"Pass another name to {flag}. {known(gold.table)}"
+            raise gold.table.problem(None, f"There is no column {quoted(name)}.", advice)
     account = Account(notes=_notes(gold, predicted, options))
     ours, theirs = Side(gold, 0), Side(predicted, 1)
     read = WhatWasRead(options, ours, theirs, pl.DataFrame())
@@ -92,8 +95,9 @@ def _read(
         match(ours, theirs, pos_label, account.notes)
         check_in_step(ours, theirs)
         read = replace(read, pairs=paired(gold, predicted, account))
-    except Problem as error:  # whose cause may be a choice or a doubt
-        raise Problem(with_notes(error, review(read, list(choices_in(read)), version))) from None
+    except Problem as error:  # a choice or a doubt may be the real cause
+        notes = [*error.notes, *as_notes(review(read, list(choices_in(read)), version))]
+        raise Problem(error.fault, error.advice, error.place, notes) from None
     choices = list(choices_in(read))
     doubts = review(read, choices, version)
     frame = read.pairs.drop("blank", f"^{KEY}.*$")
@@ -133,7 +137,9 @@ def _notes(gold: Loaded, predicted: Loaded, options: ReadingOptions) -> list[str
     notes = [f"In the {name}, {note}." for name, file in files.items() for note in file.table.notes]
     notes = list(dict.fromkeys(notes))
     if gold.labellers[0].multilabel != predicted.labellers[1].multilabel:
-        notes.append("One side has one label a row, the other any number; both were read as sets.")
+        notes.append(
+            "Only one of the gold labels and the predictions has lists. Both were read as sets."
+        )
     if ("id" in gold.frame) != ("id" in predicted.frame) and not options.by_position:
         notes.append("Only one file has ids, so rows were paired by position.")
     return notes

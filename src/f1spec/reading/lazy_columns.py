@@ -1,6 +1,6 @@
-"""What scoring has no use for, but an explanation may: scores, and the cells of spare columns.
+"""Scores and unused columns, which only explanations need.
 
-Only their places are kept. The files are read again when a claim fails, and then only once.
+Only their positions are kept. If a claim fails, the files are reread once to get them.
 """
 
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class ScoreColumns:
         return pl.concat(rows).to_numpy(), np.concatenate(values)
 
     def at(self, rows: pl.Series) -> NDArray[np.float64]:
-        """A column for each distinct label, with the highest of its scores; nan if it has none."""
+        """These rows' scores: one column per distinct label, with its highest score or nan."""
         numbers, values = self._read
         chosen = values[np.searchsorted(numbers, rows.fill_null(0).to_numpy())]
         chosen[rows.is_null().to_numpy()] = np.nan
@@ -58,7 +58,7 @@ def score_columns(predicted: Side) -> ScoreColumns | None:
 
 @dataclass(frozen=True)
 class SpareColumns:
-    """Those of one file that may divide its rows into subsets."""
+    """The unused columns of one file that may divide its rows into subsets."""
 
     table: CellTable
     positions: list[int]
@@ -66,7 +66,7 @@ class SpareColumns:
 
     @cached_property
     def subsets(self) -> dict[str, pl.DataFrame]:
-        """Each row's "cell", for the columns with few values. One that cannot be read has none."""
+        """Each row's "cell" in every column with few values. Unreadable columns are left out."""
         parts: dict[int, list[pl.DataFrame]] = {j: [] for j in self.positions}
         seen: dict[int, set[str]] = {j: set() for j in self.positions}
         try:
@@ -84,7 +84,7 @@ class SpareColumns:
 
 
 def spare_columns(loaded: Loaded) -> SpareColumns | None:
-    """The first rows rule out most columns of ids and of free text, at no cost."""
+    """Find the unused columns, using the first rows to cheaply rule out ids and free text."""
     table, columns = loaded.table, loaded.columns
     taken = {position_of(table, table.options.by), *(columns.id if len(columns.id) == 1 else ())}
     spare = [j for j in columns.spare if j not in taken and not table.sentences]

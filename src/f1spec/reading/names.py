@@ -1,4 +1,4 @@
-"""The names of columns: what they usually mean, and how options and messages refer to a column."""
+"""Column names: what they usually mean, and how options and messages refer to a column."""
 
 import re
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ INDEX = re.compile(r"|Unnamed: [0-9.]+|__index_level_[0-9]+__")  # a data frame'
 _NOUN = "(y|labels?|class(es)?|tags?)"
 _GOLD = "(true|truth|gold|groundtruth|gt|actuals?|references?|expected)"
 _PREDICTED = "(preds?|predictions?|predicted)"
-# These take a name as `plain` gives it.
+# These match names that have been through `plain`.
 OF_SIDE = (
     re.compile(f"{_NOUN}?{_GOLD}|{_GOLD}{_NOUN}|ytest"),
     re.compile(f"{_NOUN}?{_PREDICTED}|{_PREDICTED}{_NOUN}|yhat"),
 )
-OF_EITHER = re.compile(f"{_NOUN}|targets?")  # the usual names for labels, whoever gave them
+OF_EITHER = re.compile(f"{_NOUN}|targets?")  # usual names for gold or predicted labels
 COUNT = re.compile("n|counts?|cnt|freq(uency)?|size|len|num|0")
 TOKENS = re.compile("tokens?|words?|text|sentences?")
 TAGS = re.compile(f"(ner|bio|iob){_NOUN}?")
@@ -34,13 +34,13 @@ def plain(name: str) -> str:
 
 
 def is_id_name(name: str) -> bool:
-    """Such as `row_id` and `ImageId`, but not `class_id`."""
+    """Whether the name suggests a row id, such as `row_id` or `ImageId` but not `class_id`."""
     words = loose(re.sub("(?<=[a-z])(?=[A-Z])", "_", name))
     return bool(_ID.search(words)) and not re.search("label|class|categ|pred|true|gold", words)
 
 
 def has_usual_name(name: str, side: int | None = None, *, any_tags: bool = False) -> bool:
-    """Whether people name a column of labels so: those of this side, or of either."""
+    """Whether this is a usual name for a label column of this side, or by default of either."""
     patterns = [*OF_SIDE] if side is None else [OF_SIDE[side]]
     patterns += [re.compile("tags?"), TAGS] * any_tags
     return plain(name) in ("label", "labels") or any(p.fullmatch(plain(name)) for p in patterns)
@@ -60,15 +60,15 @@ def named(table: CellTable, pattern: re.Pattern[str], among: list[int]) -> list[
 
 
 def position_of(table: CellTable, name: str | None) -> int | None:
-    """The column of this name, in any case, or else of this number, counting from 1."""
+    """Find a column by its name, ignoring case, or else by its number, counting from 1."""
     if name is None:
         return None
     for form in (str.strip, loose, _uncommented):
         found = [j for j, each in enumerate(table.names) if form(each) == form(name)]
         if len(found) > 1:
             numbers = " or ".join(str(column_number(table, j)) for j in found)
-            advice = f"Give the one that is meant by its number, {numbers}. {known(table)}"
-            raise table.problem(None, f"{len(found)} columns are named {quoted(name)}. {advice}")
+            advice = f"Choose one by its number, {numbers}. {known(table)}"
+            raise table.problem(None, f"{len(found)} columns are named {quoted(name)}.", advice)
         if found:
             return found[0]
     j = int(name) - column_number(table, 0) if re.fullmatch(r"[1-9][0-9]{0,5}", name) else -1
@@ -76,19 +76,20 @@ def position_of(table: CellTable, name: str | None) -> int | None:
 
 
 def _uncommented(name: str) -> str:
-    """NumPy writes a header as a comment."""
+    """Strip the # that NumPy puts before a header."""
     return loose(re.sub(r"^# ?(?=[^\W\d])", "", name))
 
 
 def required(table: CellTable, name: str, flag: str) -> int:
     position = position_of(table, name) if name else None
     if position is None:
-        raise table.problem(None, f"there is no column {quoted(name)} for {flag}. {known(table)}")
+        advice = f"Pass another name to {flag}. {known(table)}"
+        raise table.problem(None, f"There is no column {quoted(name)}.", advice)
     return position
 
 
 def column_number(table: CellTable, j: int) -> int:
-    """As a spreadsheet shows it, counting from 1."""
+    """The column's number as a spreadsheet shows it, counting from 1."""
     return table.skipped_columns + j + 1
 
 
@@ -102,8 +103,9 @@ def title_of(table: CellTable, j: int) -> str:
 
 def known(table: CellTable) -> str:
     first, last = column_number(table, 0), column_number(table, len(table.names) - 1)
-    said = f"It has no header, so its columns are numbered {first} to {last}."
+    said = f"The file has no header, so its columns are numbered {first} to {last}."
     if any(table.names):
         said = f"The columns are {listed(table.names, _MOST_LISTED)}."
     may_be_unsplit = bool(table.delimiter) and first == last
-    return said + " If a line holds several, pass --delimiter, such as space." * may_be_unsplit
+    hint = " If a line has several columns, pass --delimiter, such as space."
+    return said + hint * may_be_unsplit

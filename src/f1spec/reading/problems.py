@@ -1,4 +1,4 @@
-"""Why a run stops, and the limits on input."""
+"""The error that stops a run, and the limits on input."""
 
 from collections.abc import Sequence
 
@@ -14,18 +14,18 @@ MAX_PIPED_BYTES = 4_000_000_000
 MAX_CLASSES = 2_000  # in a confusion matrix
 MAX_SLICES = 5_000
 MAX_FOLD_SCORES = 200_000  # folds or slices, times labels
-MAX_SUBSETS = 100  # values of a spare column, for a mean over them to be tried
-MAX_SPARE_COLUMNS = 50  # with so few values
-MAX_CELLS_REREAD = 5_000_000  # of scores, or of spare columns, to explain a claim
+MAX_SUBSETS = 100  # distinct values in an unused column, when trying a mean over them
+MAX_SPARE_COLUMNS = 50  # unused columns with at most MAX_SUBSETS values
+MAX_CELLS_REREAD = 5_000_000  # cells of scores or unused columns, reread to explain a claim
 
 
 def most_unpacked(packed: int) -> int:
-    """The bytes that a gzip file or a workbook of this size may hold."""
+    """The limit on the decompressed size of a gzip file or workbook of this size."""
     return max(100_000_000, 100 * packed)
 
 
 def most_sheet_cells(filled: int) -> int:
-    """The cells from A1 to the far corner of a sheet that has this many values."""
+    """The limit on the area, in cells, of a sheet with this many values."""
     return min(max(5_000_000, 20 * filled), 100_000_000)
 
 

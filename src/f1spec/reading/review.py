@@ -1,4 +1,4 @@
-"""The choices and doubts of a run, as notes or as a stop."""
+"""Turns a run's choices and doubts into notes or an error."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from f1spec.reading.pairing.sides import WhatWasRead
 from f1spec.reading.problems import Problem
 from f1spec.text import listed
 
-# Names that earlier signatures may hold in --accept, under the one that now covers them.
+# Names that earlier signatures may have in --accept, listed under the name that replaced them.
 RETIRED = {
     Kind.ROWS: "tags-as-tokens",
     Kind.DELIMITER: "id-in-label",
@@ -37,35 +37,38 @@ class Stop(Problem):
 
 
 def accepted(options: ReadingOptions) -> set[str]:
-    """Any name passes with a confusion matrix, since records of those may hold any."""
+    """The accepted names. Any is allowed with a confusion matrix, as old records may have any."""
     names = options.accept
     unknown = [x for x in names if x not in (*Kind, *CATALOGUE, *_CURRENT)]
     if unknown and not options.confusion_matrix:
         stops = [*Kind, *(name for name, each in CATALOGUE.items() if each.stops_since)]
-        raise Problem(f"--accept names {listed(unknown)}; choose from {', '.join(stops)}.")
+        raise Problem(
+            f"--accept does not recognise {listed(unknown)}.", f"Choose from {', '.join(stops)}."
+        )
     return {_CURRENT.get(name, name) for name in names}
 
 
 def review(read: WhatWasRead, choices: Sequence[Choice], version: int) -> list[Raised]:
-    """The notes. `version` is the signature's: a stop that is newer than that is only a note."""
+    """Return the notes, or raise `Stop`. A stop newer than the signature `version` is a note."""
     notes, names = list[Raised](), accepted(read.options)
     for each in filter(None, _raised(read, choices)):
         if each.stops_since and version >= each.stops_since and each.name not in names:
             accept = f"To score the files as they were read, pass --accept {each.name}."
-            raise Stop(with_notes(f"{each.evidence} {each.advice} {accept}", notes))
+            advice = f"{each.advice} {accept} {each.columns}".strip()
+            raise Stop(each.text, advice, each.place, as_notes(notes))
         notes.append(each._replace(is_accepted=bool(each.stops_since)))
     return list(dict.fromkeys(notes))
 
 
 def _raised(read: WhatWasRead, choices: Sequence[Choice]) -> Iterator[Raised | None]:
-    """The likeliest causes first, since one misreading leads to others."""
+    """Run the checks, likeliest cause first, since one misreading leads to others."""
     yield from (each.raised_by(read) for each in CATALOGUE.values() if not each.needs_pairs)
     yield from (each.settled() for kind in Kind for each in choices if each.kind is kind)
     if read.pairs.height:
         yield from (each.raised_by(read) for each in CATALOGUE.values() if each.needs_pairs)
 
 
-def with_notes(message: object, notes: Sequence[Raised]) -> str:
-    """One note of each name is enough beside a stop."""
+def as_notes(notes: Sequence[Raised]) -> list[str]:
+    """The notes to show with an error: only the first of each name."""
     firsts = {note.name: note for note in reversed(notes)}
-    return " Note: ".join(map(str, [message, *reversed(firsts.values())]))
+    return list(map(str, reversed(firsts.values())))

@@ -1,4 +1,4 @@
-"""Paired rows: where reading ends."""
+"""Paired rows, the result of reading."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,22 +21,22 @@ SEQUENCE, POSITION = "sequence", "position"  # of a token; both count from 0
 
 
 class LineCounts(NamedTuple):
-    """What became of a file's lines, down to its last row: `read` is the sum of the other three."""
+    """Counts of a file's lines up to its last row. `read` is the sum of the other three."""
 
     unit: str  # "line", "row" or "item"
     read: int
     above: int  # the header, titles, and empty lines before the first row
     skipped: int  # blank, or the rest of a quoted cell that spans lines
-    rows: int  # each is scored, or dropped for a reason that the account gives
+    rows: int  # each is scored, or dropped for a reason recorded in `Account`
 
 
 @dataclass(frozen=True)
 class FileReading:
-    """A column is given by its name or, if it has none, as "column 2"."""
+    """How one file was read. A column without a name is shown as "column 2"."""
 
     path: str
     format: str  # such as "CSV" or "Parquet"
-    header: tuple[str, ...]  # empty if none was taken
+    header: tuple[str, ...]  # empty if there is no header
     labels: dict[str, tuple[str, ...]]  # the columns of "gold", of "predictions", or of both
     id: tuple[str, ...]  # empty unless the rows were joined on it
     weight: str | None
@@ -57,7 +57,7 @@ class Reading:
 
     files: tuple[FileReading, ...]
     paired_by: str  # "id", "position" or "row"
-    gold_form: str  # such as "one label a row" or "3 columns of 0/1"
+    gold_form: str  # such as "one label per row" or "3 columns of 0/1"
     predicted_form: str
     first_pairs: tuple[Pair, ...]
     choices: tuple[Choice, ...]
@@ -65,7 +65,7 @@ class Reading:
 
 @dataclass
 class Account:
-    """How the rows were paired, and what became of those that could not be."""
+    """How the rows were paired, and what happened to rows that could not be."""
 
     paired_by: str = "position"
     missing_counted_wrong: int = 0
@@ -94,20 +94,20 @@ class PairedRows:
     account: Account
     folds: Sequence[str] = ()
     files: Sequence[InputFile] = ()
-    doubts: Sequence[Raised] = ()  # those that did not stop the run
+    doubts: Sequence[Raised] = ()  # the doubts that did not stop the run
     reading: Reading | None = None  # None for a confusion matrix
     sequences: int | None = None  # how many, if the rows are their tokens, entities or items
     # For each side and each code, the label and the rest of each item. Empty without --cells items.
     items: Sequence[Sequence[frozenset[tuple[str, str]]]] = ()
-    given: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # columns that no file holds
+    given: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # columns that are in no file
     has_token_rows: bool = False  # the files are tables with a token in each row
-    # For explanations alone.
+    # Used only by explanations.
     scores: ScoreColumns | None = None
     spare: Sequence[SpareColumns | None] = ()  # for each file
     repeats: pl.DataFrame | None = None  # what --duplicates dropped; see `pairing.repeats_of`
 
     def place_of(self, side: int, row: int, position: int | None = None) -> str:
-        """Where a row, or a token's tag, stands in the gold file or in the predictions."""
+        """The location of a row, or of a token's tag, in the gold file or the predictions."""
         assert self.reading, "a confusion matrix has no tokens"
         file = self.reading.files[side % len(self.reading.files)]
         if position is None or (self.has_token_rows and side == 1):  # only gold rows are renumbered
@@ -133,9 +133,9 @@ class PairedRows:
         return None
 
     def column(self, name: str) -> pl.Series:
-        """Each row's cell in any column of the gold file, or else of the predictions.
+        """Each row's cell in the named column, from the gold file or else the predictions.
 
-        The column is read only now, so one that nobody asks for costs nothing and fails no run.
+        The column is read only now, so an unused column costs nothing and cannot fail a run.
         """
         if name in self.given:
             return self.frame.join(self.given[name], ROW, "left", maintain_order="left")["cell"]
@@ -145,10 +145,11 @@ class PairedRows:
                 if (j := position_of(table, name)) is not None:
                     return self._cells(table, j, place)
                 columns.append(f"{file.path}: {known(table)}")
-        raise Problem(" ".join([f"no file has a column {quoted(name)}.", *columns]))
+        advice = " ".join(["Pass the name of another column.", *columns])
+        raise Problem(f"No file has a column {quoted(name)}.", advice)
 
     def _cells(self, table: CellTable, j: int, place: str) -> pl.Series:
-        """Where each token has a cell, those of a sentence must agree."""
+        """Read one column. If each token has a cell, the cells of a sentence must agree."""
         cells = pl.concat(b.select(line=ROW, cell=text_of(b[str(j)])) for b in table.batches)
         offset = pl.col(POSITION) if self.has_token_rows and place == ROW else 0
         rows = self.frame.with_columns(line=(pl.col(place) + offset).cast(pl.UInt32))
@@ -158,6 +159,10 @@ class PairedRows:
             rows = rows.with_columns(items.list.get(pl.col(POSITION)))
         if table.sentences or self.has_token_rows:
             for line in rows.filter(pl.col("cell").n_unique().over(ROW) > 1)["line"].head(1):
-                fault = f"{title_of(table, j)} changes within this sentence, which is scored whole."
-                raise table.problem(line, f"{fault} Choose a column with one value for a sentence.")
+                raise table.problem(
+                    line,
+                    f"The value of {title_of(table, j)} changes within this sentence, which is "
+                    "scored as a whole.",
+                    "Choose a column with one value per sentence.",
+                )
         return rows["cell"]

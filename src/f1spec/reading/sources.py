@@ -1,4 +1,4 @@
-"""Where an input's bytes are: in a file, packed by gzip, in a pipe, or in a folder of parts."""
+"""The bytes of an input: a file, a gzip file, a pipe, or a folder of part files."""
 
 import codecs
 import gzip
@@ -33,21 +33,22 @@ _STANDARD_CSV = re.compile(rb'(?:[^"]++|(?<![\w\\])"[^"]*+"(?![\w\\]))*+')
 class Source:
     """An input that can be read many times. Any temporary copy lasts as long as this object."""
 
-    # If several runs share it: what it was loaded as, as a gold file, under each set of options.
+    # If several runs share it: the loaded gold file, cached for each set of options.
     golds: dict[object, Any] | None = None
 
     def __init__(self, path: Path) -> None:
         self.path = self.stored = path  # as it was given, and where its bytes are
-        self.name = path  # which says the format; "-" leaves that to the content
+        self.name = path  # determines the format; "-" leaves that to the content
         self.part_starts: dict[Path, int] = {}  # where each part of text begins in `content`
         if _is_pipe(path):
             self.name = path if format_named(path) else STANDARD_INPUT
-            fault = f"it is over the limit of {MAX_PIPED_BYTES:,} bytes for a pipe; name a file."
+            fault = f"The input is over the limit of {MAX_PIPED_BYTES:,} bytes for a pipe."
+            advice = "Save it to a file and pass that."
             is_standard = path == STANDARD_INPUT
             with nullcontext(sys.stdin.buffer) if is_standard else path.open("rb") as pipe:
-                self.stored = self._copy(_blocks(pipe), MAX_PIPED_BYTES, fault)
+                self.stored = self._copy(_blocks(pipe), MAX_PIPED_BYTES, fault, advice)
 
-    def _copy(self, blocks: Iterable[bytes], most: int, fault: str) -> Path:
+    def _copy(self, blocks: Iterable[bytes], most: int, fault: str, advice: str) -> Path:
         handle, name = tempfile.mkstemp(prefix="f1spec-")
         weakref.finalize(self, os.close, handle)
         # On Linux an open file needs no name, so not even a killed process leaves it behind.
@@ -58,7 +59,7 @@ class Source:
         with copy.open("wb") as out:
             for block in blocks:
                 if out.tell() + len(block) > most:
-                    raise Problem(f"{self.path}: {fault}")
+                    raise Problem(fault, advice, str(self.path))
                 out.write(block)
         return copy
 
@@ -79,31 +80,33 @@ class Source:
 
     @cached_property
     def fixed_format(self) -> str | None:
-        """The format that no name or option decides: that of its parts, if it is a folder."""
+        """The format of a folder's parts, which no name or option overrides; None for a file."""
         return _part_format(parts_of(self.stored)[0]) if self.stored.is_dir() else None
 
     @cached_property
     def content(self) -> Path:
-        """The file to read, unpacked; or a folder of Parquet parts."""
+        """The decompressed file to read, or a folder of Parquet parts."""
         if self.fixed_format == "parquet":
             return self.stored
         files = parts_of(self.stored) if self.fixed_format else [self.stored]
         most = most_unpacked(sum(file.stat().st_size for file in files))
-        fault = f"it unpacks to over {most:,} bytes, the limit for its size. Name it unpacked."
+        fault = f"The input decompresses to over {most:,} bytes, the limit for its size."
+        advice = "Decompress it and pass the result."
         if self.fixed_format:
-            return self._copy(self._joined(files), most, fault)
+            return self._copy(self._joined(files), most, fault, advice)
         with self.stored.open("rb") as file:
             if file.read(2) != _GZIP and self.name.suffix.lower() != ".gz":
                 return self.stored
         try:
             with gzip.open(self.stored) as packed:
-                return self._copy(_blocks(packed), most, fault)
+                return self._copy(_blocks(packed), most, fault, advice)
         except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise Problem(f"{self.path}: it is cut short, damaged or no gzip file.") from None
+            fault = "The file is truncated, damaged or not a gzip file."
+            raise Problem(fault, place=str(self.path)) from None
 
     @cached_property
     def hashing(self) -> Future[str]:
-        """`sha256`, begun now in a thread, since it takes about as long as the reading."""
+        """Start `sha256` in a thread, since it takes about as long as reading the file."""
         pool = ThreadPoolExecutor(1)  # whose thread ends when it is dropped and the work is done
         return pool.submit(self.sha256)
 
@@ -111,7 +114,7 @@ class Source:
         return type(self) is type(other) and self.stored.samefile(other.stored)
 
     def sha256(self) -> str:
-        """Of the bytes as given. A folder's is that of a line `HASH  NAME` for each part."""
+        """The hash of the raw bytes. For a folder, the hash of one `HASH  NAME` line per part."""
         if not self.stored.is_dir():
             return _sha256(self.stored)
         lines = (
@@ -122,7 +125,7 @@ class Source:
 
 
 def sources_of(inputs: Sequence[Path | Source]) -> list[Source]:
-    """No pipe is read until every input is known to be there."""
+    """Open the inputs, checking that all of them exist before reading any pipe."""
     paths = [each for each in inputs if isinstance(each, Path)]
     for path in paths:
         if path.is_dir() and path != STANDARD_INPUT:
@@ -130,7 +133,7 @@ def sources_of(inputs: Sequence[Path | Source]) -> list[Source]:
         elif not _is_pipe(path):
             check_file(path)
         elif paths.count(path) > 1:
-            raise Problem(f"{path}: a pipe can be read only once. Give it as the only file.")
+            raise Problem("A pipe can be read only once.", "Pass it as the only file.", str(path))
     return [each if isinstance(each, Source) else Source(each) for each in inputs]
 
 
@@ -144,7 +147,7 @@ def shared(path: Path) -> Source:
 
 
 def being_hashed(file: Path | Source) -> Path | Source:
-    """A regular file as a source whose hashing has begun. Anything else as it is."""
+    """Wrap a regular file in a `Source` and start hashing it. Return anything else unchanged."""
     if isinstance(file, Path) and file.is_file() and not _is_pipe(file):
         _ = (file := Source(file)).hashing
     return file
@@ -152,12 +155,13 @@ def being_hashed(file: Path | Source) -> Path | Source:
 
 def check_file(path: Path) -> None:
     if not path.is_file():
-        fault = "it is not a regular file" if path.exists() else "there is no such file"
-        raise Problem(f"{path}: {fault}.")
+        if path.exists():
+            raise Problem("This is not a regular file.", "Pass the path of a file.", str(path))
+        raise Problem("File not found.", "Check the path.", str(path))
 
 
 def ending_of(name: Path) -> str:
-    """The ending that says the format: `.csv` for `b.CSV.gz`."""
+    """The extension that determines the format: `.csv` for `b.CSV.gz`."""
     return Path(name.name.lower().removesuffix(".gz")).suffix
 
 
@@ -169,15 +173,20 @@ def parts_of(folder: Path) -> list[Path]:
     """The files in a folder and its `column=value` folders, with part 2 before part 10."""
     parts = _parts_below(folder)
     if not parts:
-        raise Problem(f"{folder}: it is a folder with no parts of a table, not a regular file.")
+        raise Problem(
+            "This is a folder with no part files, not a regular file.",
+            "Pass the path of a file.",
+            str(folder),
+        )
     formats = list(map(_part_format, parts))
     usual = next(filter(None, formats), "parquet")
     for part, kind in zip(parts, formats, strict=True):
-        if kind != usual:  # to skip it might lose rows
+        if kind != usual:  # skipping it might lose rows
             raise Problem(
-                f"{part}: it is no {'Parquet file' if usual == 'parquet' else f'{usual} part'}. "
-                "Name a regular file, or a folder that holds only Parquet files, or only parts "
-                "such as part-0.csv or part-0.json."
+                f"This is not a {'Parquet file' if usual == 'parquet' else f'{usual} part file'}.",
+                "Pass a regular file, or a folder that contains only Parquet files or only part "
+                "files such as part-0.csv or part-0.json.",
+                str(part),
             )
     return parts
 
@@ -194,7 +203,7 @@ def _parts_below(folder: Path) -> list[Path]:
 
 
 def _part_format(path: Path) -> str | None:
-    """Text must be named as a part, or a folder of unrelated files would be read as one table."""
+    """A part's format. Text must be named like a part, so that unrelated files are not merged."""
     if not path.is_file():
         return None
     with path.open("rb") as file:
@@ -205,7 +214,7 @@ def _part_format(path: Path) -> str | None:
 
 
 def _has_escaped_quotes(path: Path) -> bool:
-    """Spark puts a backslash before a quote. In standard CSV that backslash would be text."""
+    """Whether quotes are escaped with a backslash, as Spark does and standard CSV does not."""
     if not path.stat().st_size:
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
@@ -213,7 +222,7 @@ def _has_escaped_quotes(path: Path) -> bool:
 
 
 def partition_of(folder: Path, part: Path) -> dict[str, str]:
-    """The columns that the names of the folders above a part stand for."""
+    """The partition columns given by the `column=value` folders above a part."""
     pairs = (map(unquote, name.split("=", 1)) for name in part.relative_to(folder).parts[:-1])
     return {name: "" if value == _NO_PARTITION else value for name, value in pairs}
 

@@ -1,4 +1,4 @@
-"""What was read, in the few facts that let a reader see a misreading."""
+"""A short summary of what was read, so that users can spot a misreading."""
 
 from collections.abc import Sequence
 
@@ -41,7 +41,7 @@ def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> Fil
     table, columns = loaded.table, loaded.columns
     names = [column_name(table, j) for j in range(len(table.names))]
     ids = columns.id if has_ids else []
-    # The gold file's weights and folds come before those of the predictions.
+    # The gold file's weights and folds take precedence.
     weight = columns.weight if loaded is gold or gold.weights is None else None
     fold = columns.fold if loaded is gold or gold.folds is None else None
     used = {weight, fold, *ids, *(j for chosen in columns.labels.values() for j in chosen)}
@@ -61,14 +61,14 @@ def _file(loaded: Loaded, gold: Loaded, lines: LineCounts, has_ids: bool) -> Fil
 def _form(side: Side) -> str:
     matrix, options = side.matrix, side.table.options
     if options.has_sequences:
-        return "a sequence of tags a " + ("sentence" if side.table.sentences else "row")
+        return "a sequence of tags per " + ("sentence" if side.table.sentences else "row")
     if options.has_items:
-        return "a set of items a row"
+        return "a set of items per row"
     if matrix is None:
-        return "a list of labels a row" if side.labeller.multilabel else "one label a row"
+        return "a list of labels per row" if side.labeller.multilabel else "one label per row"
     if not matrix.has_scores:
         return f"{counted(matrix.width, 'column')} of 0/1"
-    scores = f"{counted(matrix.width, 'score')} a row"
+    scores = f"{counted(matrix.width, 'score')} per row"
     if options.argmax:
         return f"{scores}, of which the highest is predicted"
     above = "at or above" if options.inclusive else "above"

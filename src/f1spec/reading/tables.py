@@ -20,7 +20,7 @@ _NO_TEXT = r"[\x00-\x08\x0e-\x1f\x7f]|^[\t-\r]+$"  # control characters
 _FLOATS: dict[object, type[np.floating]]
 _FLOATS = {pl.Float16: np.float16, pl.Float32: np.float32, pl.Float64: np.float64}
 
-Progress = Callable[[Path, int], None]  # told the number of rows read so far
+Progress = Callable[[Path, int], None]  # called with the number of rows read so far
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class InputFile:
 
     @property
     def path(self) -> Path:
-        """Its name, for messages."""
+        """The file's name, for messages."""
         return self.origin.path
 
     @property
@@ -57,7 +57,7 @@ class InputFile:
 
 @dataclass
 class OddCells:
-    """The cells of one column that hold an error, or a formula without its result."""
+    """The cells of one column that contain an error, or a formula with no stored result."""
 
     count: int = 0
     first: str = ""  # in words, for a message
@@ -112,16 +112,21 @@ class CellTable:
 
 def check_width(source: InputFile, width: int) -> None:
     if width > MAX_COLUMNS:
-        raise Problem(f"{source.path}: {width:,} columns are over the limit of {MAX_COLUMNS:,}.")
+        raise Problem(
+            f"The file has {width:,} columns, over the limit of {MAX_COLUMNS:,}.",
+            "Score a copy with only the columns you need.",
+            str(source.path),
+        )
 
 
 def check_height(source: InputFile, height: int) -> None:
     if height > MAX_ROWS:
-        raise Problem(f"{source.path}: it has more rows than the limit of {MAX_ROWS:,}.")
+        fault = f"The file has more rows than the limit of {MAX_ROWS:,}."
+        raise Problem(fault, place=str(source.path))
 
 
 def batches_of(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> Iterator[pl.DataFrame]:
-    """Numbered rows of `width` cells each."""
+    """Batch numbered rows of `width` cells each."""
     rest = iter(rows)
     while chunk := list(islice(rest, BATCH_CELLS // (width + 4))):
         columns = zip(*(cells for _, cells in chunk), strict=True)
@@ -154,7 +159,7 @@ def text_of(column: pl.Series) -> pl.Series:
 
 
 def spellings(column: pl.Series) -> Iterator[pl.Series]:
-    """The ways to write bytes. The first is the text that they hold, or else as the second."""
+    """The ways to write bytes as text. The first decodes them, falling back to a UUID or hex."""
     column = column.fill_null(b"")
     digits = column.bin.encode("hex")
     uuids = digits.str.replace(r"^(.{8})(.{4})(.{4})(.{4})(.{12})$", "${1}-${2}-${3}-${4}-${5}")
@@ -165,7 +170,7 @@ def spellings(column: pl.Series) -> Iterator[pl.Series]:
 
 
 def strings(cells: Iterable[str | None]) -> pl.Series:
-    """Half of a surrogate pair, as where text was cut short, is spelled out as JSON does."""
+    """Build a string column, escaping any lone surrogate (from truncated text) as JSON does."""
     try:
         return pl.Series(cells := list(cells), dtype=pl.String)
     except UnicodeError:

@@ -1,1 +1,1 @@
-"""A table's columns: which holds the gold labels, the predictions, the ids and the weights."""
+"""Finds the columns that contain the gold labels, the predictions, the ids and the weights."""

@@ -1,4 +1,4 @@
-"""Columns that could tell which row is which, kept as hashes, and how those of two files relate."""
+"""Columns that could identify rows, stored as hashes, and how they relate across two files."""
 
 import re
 import shlex
@@ -16,7 +16,7 @@ from f1spec.reading.tables import CellTable
 from f1spec.text import printable
 
 SAMPLE = 2000  # rows
-KEY = "key "  # how the name of a column of hashes begins
+KEY = "key "  # the name prefix of a column of hashes
 _MOST_KEYS = 64
 _FRACTION = r"^[-+]?[0-9]*[.,][0-9]+([eE][-+]?[0-9]+)?$"
 _ROW_NUMBER = re.compile(r"index|idx|level0|row(n|no|nr|num|number|idx|index)?|rank|order|position")
@@ -24,9 +24,9 @@ _MEASURE = re.compile(r"time|(ed|run)(at|on)$|conf|score|prob|latency|duration|e
 
 
 def key_text(column: pl.Series) -> pl.Series:
-    """Whatever the column holds, this does not fail."""
+    """The column as text for comparing keys. Never fails, whatever the column contains."""
     kind = column.dtype
-    if isinstance(kind, pl.Datetime) and kind.time_zone:  # which may be one that Polars lacks
+    if isinstance(kind, pl.Datetime) and kind.time_zone:  # Polars may not know the time zone
         column = column.to_physical()
     try:
         if not kind.is_nested():
@@ -48,7 +48,7 @@ def first_number(hashes: pl.Series) -> int | None:
 
 
 def candidates(spare: Sequence[int], head: pl.DataFrame) -> list[int]:
-    """The columns to keep hashes of: all, or in a very wide file those most like keys."""
+    """The columns to hash: all of them, or in a very wide file the ones most like keys."""
 
     def promise(j: int) -> int:
         texts = key_text(head[str(j)].head(100))
@@ -65,7 +65,7 @@ class Key:
     position: int
     head: pl.Series  # the first cells
     own: pl.Series  # the hashes in the order of the file
-    hashes: pl.Series  # those of the rows that are compared
+    hashes: pl.Series  # the hashes of the rows being compared
 
     @cached_property
     def name(self) -> str:
@@ -78,12 +78,12 @@ class Key:
 
     @property
     def is_index(self) -> bool:
-        """Whether its name, or its lack of one, says that it may only number this file's rows."""
+        """Whether the column's name, or lack of one, suggests that it only numbers the rows."""
         return any(self.table.names) and (not self.name or bool(_ROW_NUMBER.fullmatch(self.name)))
 
     @cached_property
     def is_measure(self) -> bool:
-        """A score or a time, whose values two files can share by chance."""
+        """Whether this is a score or a time, whose values two files can share by chance."""
         return bool(_MEASURE.search(self.name) or self.head.str.contains(_FRACTION).any())
 
     @cached_property
@@ -102,12 +102,12 @@ class Key:
 
     @cached_property
     def total(self) -> int:
-        """The same for the same values in any order."""
+        """A checksum of the values that ignores their order."""
         return int(self.hashes.cast(pl.UInt64).sum())
 
 
 class Match(NamedTuple):
-    """A column of the gold file and one of the predictions, which may hold the same key."""
+    """A column of the gold file and one of the predictions, which may contain the same key."""
 
     gold: Key
     predicted: Key
@@ -129,7 +129,7 @@ class Match(NamedTuple):
 
     @property
     def shared(self) -> float:
-        """The part of the gold file's values that the predictions have too, from a sample."""
+        """The fraction of the gold file's values that the predictions also have, from a sample."""
         sample = self.gold.hashes.gather_every(1 + len(self.gold.hashes) // SAMPLE).unique()
         found = self.predicted.hashes.filter(self.predicted.hashes.is_in(sample.implode()))
         return found.n_unique() / len(sample)
@@ -142,7 +142,7 @@ class Match(NamedTuple):
 
 
 def matches(gold: Sequence[Key], predicted: Sequence[Key]) -> list[Match]:
-    """The pairs that may be one key, the likeliest first."""
+    """The pairs of columns that may be the same key, likeliest first."""
     found = [
         match
         for match in map(Match._make, product(gold, predicted))
@@ -162,7 +162,7 @@ def combined(parts: Sequence[Match]) -> Match:
 
 
 def completed(first: Match, others: Sequence[Match]) -> list[Match]:
-    """With the other shared columns that it takes to tell the rows apart."""
+    """Add other shared columns until the rows are distinct."""
     parts, count = [first], first.gold.hashes.n_unique()
     for other in others:
         if count >= len(first.gold.hashes) * 0.999:  # a few hashes collide in a long file

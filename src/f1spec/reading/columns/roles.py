@@ -1,6 +1,6 @@
-"""Which columns of a table hold the ids, the labels, the weights and the folds.
+"""Decides which columns of a table contain the ids, labels, weights and folds.
 
-`rivals.columns` says what else could have been meant, once the labels are read.
+`rivals.columns` lists the alternatives once the labels are read.
 """
 
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ from f1spec.text import listed, loose
 
 
 class Columns(NamedTuple):
-    """Positions. `labels` has an entry for each side that the table holds."""
+    """Column positions by role. `labels` has an entry for each side in the table."""
 
     labels: dict[int, list[int]]
     id: list[int]
@@ -39,7 +39,7 @@ class Columns(NamedTuple):
 
 
 def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Columns:
-    """`head` is the first rows, which tell a table of 0/1 columns from one with spare columns."""
+    """Assign the roles. `head`, the first rows, distinguishes 0/1 columns from unused ones."""
     options, every = table.options, range(len(table.names))
     stated = (options.true_column, options.pred_column)
     labels = {
@@ -63,7 +63,7 @@ def columns_of(table: CellTable, sides: Sequence[int], head: pl.DataFrame) -> Co
         taken |= {*labels[side]}
     if len(sides) == 2 and set(labels[0]) & set(labels[1]):
         same = "--true-column and --pred-column name the same column."
-        raise table.problem(None, f"{same} {known(table)}")
+        raise table.problem(None, same, f"Choose two different columns. {known(table)}")
     used = {weight, fold, *(j for chosen in labels.values() for j in chosen)}
     return Columns(labels, row_id, [j for j in every if j not in used], weight, fold)
 
@@ -76,12 +76,13 @@ def _grouping(table: CellTable, name: str) -> int | None:
 def _unstated(
     table: CellTable, side: int, rest: list[int], head: pl.DataFrame, holds_both: bool
 ) -> list[int]:
-    """All the columns that are left, or else the one that has a usual name."""
+    """The default label columns: all that are left, or else the one with a usual name."""
     tags = named(table, TAGS, rest)
     if table.options.has_sequences or table.options.has_items or tags:
         rest = sorted({*rest} - {*named(table, TOKENS, rest)})
     if not rest:
-        raise table.problem(None, f"no column is left for the labels. {known(table)}")
+        advice = f"Choose one with {LABEL_FLAGS[side]}. {known(table)}"
+        raise table.problem(None, "No column is left for the labels.", advice)
     no_ids = [j for j in rest if not is_id_name(table.names[j])]
     if side == 1 and table.options.has_scores:
         return no_ids if holds_both and no_ids else rest  # two files may need to be joined on it
@@ -98,16 +99,15 @@ def _unstated(
     what, flag = ("gold labels", "predictions")[side], LABEL_FLAGS[side]
     if found:
         names = listed([table.names[j] for j in found])
-        advice = (
-            f"{names} could each hold the {what}. Choose with {flag}, repeated for 0/1 columns."
-        )
+        fault = f"The columns {names} could each contain the {what}."
+        advice = f"Choose one with {flag}, or repeat {flag} for 0/1 columns."
     else:
+        fault = f"No column has a usual name for the {what}, such as {('y_true', 'y_pred')[side]}."
         advice = (
-            f"no column has a usual name for the {what}, such as {('y_true', 'y_pred')[side]}. "
-            "Give a gold file and a file of predictions; or one file, with --true-column and "
-            "--pred-column or with --confusion-matrix true-rows."
+            "Pass --true-column and --pred-column, or pass a gold file and a predictions file. For "
+            "a confusion matrix, pass --confusion-matrix true-rows."
         )
-    raise table.problem(None, f"{advice} {known(table)}")
+    raise table.problem(None, fault, f"{advice} {known(table)}")
 
 
 def _holds_flags(column: pl.Series) -> bool:
@@ -122,7 +122,7 @@ def _id(table: CellTable, taken: set[int | None], *, is_joined: bool) -> list[in
         names = [stated] if is_one else [name.strip() for name in stated.split(",")]
         is_bare = not any(table.names) and len(table.names) > len(names)
         if is_bare and all(position_of(table, name) is None for name in names):
-            return list(range(len(names)))  # the names are those of the other file's header
+            return list(range(len(names)))  # the names come from the other file's header
         return [required(table, name, "--id") for name in names]
     if table.begins_with_ids:
         usual = [0]

@@ -1,6 +1,6 @@
 """Doubts: checks on the loaded rows that warn or stop when a file may have been misread.
 
-A doubt is about what rows mean. What guards a pick among candidates is a rival of that choice.
+A doubt is about what the rows mean. Checks on the reader's own choices are in `rivals` instead.
 """
 
 # The modules are imported so that their doubts enter the catalogue.

@@ -1,10 +1,11 @@
-"""Doubts about cells: they may hold something that is no class."""
+"""Doubts about cells that may contain something other than a class."""
 
 import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from f1spec.reading.cells import are_tags, is_marker, number_of
+from f1spec.reading.choices import Evidence
 from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.matching import FEW_ROWS, Side
 from f1spec.reading.pairing.sides import WhatWasRead
@@ -16,7 +17,7 @@ _PRINTED = re.compile(
     r"""|<(?:tf\.Tensor|[\w.]+: |.* at 0x).*>|b'.*'|\{['"].*:.*\}""",
     re.DOTALL,
 )
-# Several values, a score or an address: what does not print alike for all rows of a class.
+# Several values, a score or an address, which would differ between rows of one class.
 _NO_CLASS = re.compile(r"[\[{][^\]},\s:]+[,\s]+[^\]}\s]|[0-9]\.[0-9]*[1-9]| at 0x")
 _FIRST_VALUE = re.compile(r"""[(\[]+['"]?([^'",)\]]*?)\.?['",)\]]|^b'(.*)'""")
 _SHEET_TEXT = re.compile(
@@ -24,12 +25,15 @@ _SHEET_TEXT = re.compile(
     r"|=(?:[A-Z][A-Z0-9.]+\(.*\).*|\$?[A-Z]{1,3}\$?[0-9]+\b.*)"
 )
 _BACKGROUND = re.compile(r"(?i)_*(?:background|bg|no[ _-]?object)_*(?: F[PN])?")
-_IF_AN_ERROR = "Pass --drop-rows-of or --exclude-label with it, or --cells labels if it is a label."
+_IF_AN_ERROR = (
+    "Pass it to --drop-rows-of or --exclude-label. If it is a real label, pass --cells labels."
+)
 _IF_A_MARKER = (
-    "If it is none, pass --drop-rows-of to drop its gold rows, or --exclude-label to keep them."
+    "If it is not a class, pass it to --drop-rows-of to drop its gold rows, or to --exclude-label "
+    "to keep them."
 )
 _IF_BACKGROUND = (
-    "Pass --exclude-label with its name, which keeps those errors in the other classes' counts."
+    "Pass its name to --exclude-label, which keeps those errors in the other classes' counts."
 )
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub)?totals?|sum|mean|average|avg|overall|count|[tf][pn]|accuracy|precision"
@@ -44,15 +48,15 @@ _TOTAL = re.compile(
     needs_pairs=False,
     in_matrix="Rename it with --map, or pass --cells labels to compare the names as text.",
 )
-def _printed_object(read: WhatWasRead) -> Iterator[str]:
-    """A cell holds a tensor, a shortened array or another object as Python prints it."""
+def _printed_object(read: WhatWasRead) -> Iterator[Evidence]:
+    """A cell contains a printed Python object, such as a tensor or a shortened array."""
     printed_as: dict[str, str] = {}
     for side, other in read.sides if read.options.cells != "labels" else ():
         for cell, code in side.coder.codes.items() if side.coder else ():
             is_array = "[" in cell and cell.rstrip()[-1] in "])" and _SHORTENED.search(cell)
             if is_array and side.coder and not side.coder.is_list[code]:
                 fault = f"{quoted(cell.strip())} is an array with '...' for values left out."
-                yield f"{side.place_of([code])}: {fault}"
+                yield Evidence(fault, side.place_of([code]))
         # Where both sides print each class in one way, the text serves as a label.
         printed = sorted(filter(_PRINTED.fullmatch, side.labels))
         is_one_sided = bool(printed) and not any(map(_PRINTED.fullmatch, other.labels))
@@ -67,34 +71,37 @@ def _printed_object(read: WhatWasRead) -> Iterator[str]:
 
 
 @stop("spreadsheet-text", _IF_AN_ERROR, in_matrix=_IF_AN_ERROR)
-def _spreadsheet_text(read: WhatWasRead) -> Iterator[str]:
-    """A label is the text of a spreadsheet's error or formula."""
+def _spreadsheet_text(read: WhatWasRead) -> Iterator[Evidence]:
+    """A label is a spreadsheet error or formula, such as #N/A."""
     for side in (read.gold, read.predicted) if read.options.cells != "labels" else ():
         for label in sorted(filter(_SHEET_TEXT.fullmatch, side.labels)):
             if not read.options.deals_with(label):
                 kind = "formula" if label[0] == "=" else "error"
-                yield side.at_label(label, f"{quoted(label)} is a spreadsheet's {kind}.")
+                yield side.at_label(label, f"{quoted(label)} is a spreadsheet {kind}.")
 
 
-@note("threshold-scale", "For percentages or logits, give --threshold on the same scale.")
-def _threshold_scale(read: WhatWasRead) -> Iterator[str]:
-    """The threshold lies between 0 and 1, and some scores do not."""
+@note("threshold-scale", "For percentages or logits, pass --threshold on the same scale.")
+def _threshold_scale(read: WhatWasRead) -> Iterator[Evidence]:
+    """The threshold is between 0 and 1, but some scores are outside that range."""
     scores = read.predicted.matrix
     if scores and scores.thresholds is not None and scores.extremes:
         low, high = min(scores.extremes), max(scores.extremes)
         if (low < 0 or high > 1) and all(0 < each < 1 for each in scores.thresholds):
-            yield f"The scores run from {low:g} to {high:g}, so they are no probabilities."
+            yield Evidence(
+                f"The scores range from {low:g} to {high:g}, so they are not probabilities."
+            )
 
 
 @note(
-    "many-labels", "If they are ids or free text, see --true-column, --pred-column and --delimiter."
+    "many-labels",
+    "If they are ids or free text, check --true-column, --pred-column and --delimiter.",
 )
-def _many_labels(read: WhatWasRead) -> Iterator[str]:
-    """Nearly every row has a label of its own."""
+def _many_labels(read: WhatWasRead) -> Iterator[Evidence]:
+    """Nearly every row has a different label."""
     labels, rows = len(read.labels), read.pairs.height
     is_plain = not (read.gold.labeller.multilabel or read.predicted.matrix)
     if is_plain and labels > 0.9 * rows and rows >= 10:
-        yield f"There are {counted(labels, 'label')} in {counted(rows, 'row')}."
+        yield Evidence(f"There are {counted(labels, 'label')} in {counted(rows, 'row')}.")
 
 
 def _sums_up(side: Side, label: str) -> bool:
@@ -112,8 +119,10 @@ def _sums_up(side: Side, label: str) -> bool:
     return value in (count, total) and value > max(above)[0] + 1
 
 
-@note("total-as-class", "If it is one, pass --drop-rows-of with its gold label.", needs_pairs=False)
-def _total_as_class(read: WhatWasRead) -> Iterator[str]:
+@note(
+    "total-as-class", "If it is a total, pass its gold label to --drop-rows-of.", needs_pairs=False
+)
+def _total_as_class(read: WhatWasRead) -> Iterator[Evidence]:
     """The last row looks like a total or a mean."""
     gold = read.gold
     if not gold.table.laid_out or len(gold.codes) < FEW_ROWS:
@@ -123,14 +132,18 @@ def _total_as_class(read: WhatWasRead) -> Iterator[str]:
         row_id = str(frame["id"][-1]) if "id" in frame else ""
         label = gold.lone_label(-1)
         if _TOTAL.fullmatch(row_id):
-            yield f"The last row, {quoted(row_id)}, was scored, with the gold label {listed(last)}."
+            yield Evidence(
+                f"The last row, {quoted(row_id)}, was scored, with the gold label {listed(last)}."
+            )
         elif label and (_TOTAL.fullmatch(label) or _sums_up(gold, label)):
-            yield f"The last row may be a total, and its {quoted(label)} was scored as a class."
+            yield Evidence(
+                f"The last row may be a total, but its label {quoted(label)} was scored as a class."
+            )
 
 
 @note("marker-as-class", _IF_A_MARKER, in_matrix=_IF_A_MARKER)
-def _marker_as_class(read: WhatWasRead) -> Iterator[str]:
-    """A label is a usual marker of a missing value, of padding or of a special token."""
+def _marker_as_class(read: WhatWasRead) -> Iterator[Evidence]:
+    """A label looks like a missing value, padding or a special token, such as NA or [CLS]."""
     labels = set[str]().union(*(side.labels for side, _ in read.sides if side.coder))
     markers = set(filter(is_marker, labels))
     if markers == labels:  # as where the classes are [POS] and [NEG]
@@ -140,20 +153,23 @@ def _marker_as_class(read: WhatWasRead) -> Iterator[str]:
     if "X" in labels and are_tags(labels):  # the tag of a word piece
         markers.add("X")
     if found := sorted(x for x in markers if not read.options.deals_with(x)):
-        yield f"What may mark a missing value or padding was scored as a class: {listed(found)}."
+        yield Evidence(
+            "Labels that may mark a missing value or padding were scored as classes: "
+            f"{listed(found)}."
+        )
 
 
 @note("background-as-class", _IF_BACKGROUND, in_matrix=_IF_BACKGROUND)
-def _background_as_class(read: WhatWasRead) -> Iterator[str]:
-    """The class background is never right, as in a detector's confusion matrix."""
+def _background_as_class(read: WhatWasRead) -> Iterator[Evidence]:
+    """A background class is never predicted correctly, as in a detector's confusion matrix."""
     names = {x for x in read.labels if _BACKGROUND.fullmatch(x)}
     found = sorted(x for x in names if not read.options.deals_with(x))
     if not found or read.gold.labeller.multilabel:
         return
     ours, theirs = read.gold.sets, read.predicted.sets
     if not any(ours[i] & names and theirs[j] & names for i, j, _ in read.distinct_pairs):
-        yield (
-            f"{listed(found)} was scored as a class, and is never right. For a detector it is "
-            "none: as the prediction it holds the missed objects, and as the gold label the false "
-            "alarms. Scoring it lowers the averages."
+        yield Evidence(
+            f"{listed(found)} was scored as a class but is never predicted correctly, which "
+            "lowers the averages. For a detector it is not a class: as a prediction it counts "
+            "missed objects, and as a gold label it counts false alarms."
         )

@@ -1,9 +1,10 @@
-"""Doubts about what a format's reader saw: formulas, errors, quotes, and how rows were stored."""
+"""Doubts about the files themselves: formulas, error cells, hidden rows and quotes."""
 
 import re
 from collections.abc import Iterator
 
 from f1spec.reading.cells import NUMBER
+from f1spec.reading.choices import Evidence
 from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.loading import Loaded
 from f1spec.reading.pairing.sides import WhatWasRead
@@ -22,66 +23,70 @@ def _in_used_columns(file: Loaded, found: dict[int, OddCells]) -> list[OddCells]
 
 @stop(
     "uncomputed-formulas",
-    "Score a copy that a spreadsheet program has recalculated, or choose columns of values with "
-    "--true-column and --pred-column.",
+    "Recalculate and save the file in a spreadsheet program, or choose columns of plain values "
+    "with --true-column and --pred-column.",
     needs_pairs=False,
 )
-def _uncomputed_formulas(read: WhatWasRead) -> Iterator[str]:
-    """A column that is scored holds formulas whose results were never stored."""
+def _uncomputed_formulas(read: WhatWasRead) -> Iterator[Evidence]:
+    """A scored column contains formulas whose results were never saved."""
     for file in read.files:
         for cells in _in_used_columns(file, file.table.uncomputed):
-            yield (
-                f"{file.table.source.path}: the column of cell {cells.first} has "
-                f"{counted(cells.count, 'formula')} with no computed result, only 0 or nothing."
+            yield Evidence(
+                f"The column of cell {cells.first} has {counted(cells.count, 'formula')} with no "
+                "computed result (stored as 0 or empty).",
+                file.table.place(),
             )
 
 
-@note("zero-formulas", "Score a copy that a spreadsheet program has recalculated.")
-def _zero_formulas(read: WhatWasRead) -> Iterator[str]:
-    """A column that is scored holds formulas whose 0 may stand for a result never computed."""
+@note("zero-formulas", "Recalculate and save the file in a spreadsheet program.")
+def _zero_formulas(read: WhatWasRead) -> Iterator[Evidence]:
+    """A scored column contains formulas stored as 0, which may never have been computed."""
     for file in read.files:
         for cells in _in_used_columns(file, file.table.unsure_zeros):
-            yield (
-                f"{file.table.source.path} asks to be recalculated, and stores 0 for "
-                f"{counted(cells.count, 'formula')}, from cell {cells.first}."
+            yield Evidence(
+                "The workbook is marked for recalculation, and stores 0 for "
+                f"{counted(cells.count, 'formula')}, starting at cell {cells.first}.",
+                file.table.place(),
             )
 
 
 @note(
     "error-cells",
-    "--missing and --drop-unlabelled say what becomes of empty cells.",
+    "Pass --missing or --drop-unlabelled to choose what happens to empty cells.",
     needs_pairs=False,
 )
-def _error_cells(read: WhatWasRead) -> Iterator[str]:
-    """A column that is scored holds a spreadsheet's errors, such as #N/A."""
+def _error_cells(read: WhatWasRead) -> Iterator[Evidence]:
+    """A scored column contains spreadsheet errors, such as #N/A."""
     for file in read.files:
         if found := _in_used_columns(file, file.table.errors):
             errors = counted(sum(cells.count for cells in found), "error cell")
-            yield f"{file.table.source.path} has {errors}, read as empty: first {found[0].first}."
+            fault = f"The sheet has {errors}, read as empty. The first is {found[0].first}."
+            yield Evidence(fault, file.table.place())
 
 
 @note("hidden-rows")
-def _hidden_rows(read: WhatWasRead) -> Iterator[str]:
+def _hidden_rows(read: WhatWasRead) -> Iterator[Evidence]:
     """A sheet has rows that are hidden or filtered out."""
     for file in read.files:
         rows = file.frame[ROW]
         hidden = rows.filter(rows.is_in(file.table.hidden_rows))
         if len(hidden):
-            yield (
-                f"{file.table.source.path} hides {counted(len(hidden), 'row')}, from row "
-                f"{hidden[0]}. Hidden rows were read like the others."
+            yield Evidence(
+                f"The sheet hides {counted(len(hidden), 'row')}, starting at row {hidden[0]}. "
+                "Hidden rows were read like the others.",
+                file.table.place(),
             )
 
 
 @stop("stray-quote", "Pass --plain-quotes to read quotes as text.", needs_pairs=False)
-def _stray_quote(read: WhatWasRead) -> Iterator[str]:
-    """A quote joins lines that look like rows of the table into one cell."""
+def _stray_quote(read: WhatWasRead) -> Iterator[Evidence]:
+    """A stray quote seems to have joined several rows into one cell."""
     for side, other in read.sides if read.options.cells != "labels" else ():
         for label in sorted(x for x in side.labels if x.count("\n") > 1 and x not in other.labels):
             words = {word.strip() for word in re.split(r"[\n\t,;|]", label)}
             if side.table.delimiter and not words.isdisjoint(read.labels):
-                fault = "spans lines that hold other labels, so a stray quote may have joined rows."
-                yield side.at_label(label, f"the label {quoted(label)} {fault}")
+                fault = "spans lines with other labels, so a stray quote may have joined rows."
+                yield side.at_label(label, f"The label {quoted(label)} {fault}")
     for file in read.files:
         if not file.table.joined_lines:
             continue
@@ -95,7 +100,8 @@ def _stray_quote(read: WhatWasRead) -> Iterator[str]:
                 all(row[j] in known or NUMBER.fullmatch(row[j]) for j in columns) for row in rows
             )
             if labelled > 1 or (file.table.delimiter == "\t" and len(rows[0]) > 1):
-                yield (
-                    f"{file.table.source.path}: a quote joins lines {first} to {last} into one "
-                    "row, but they look like rows of their own."
+                yield Evidence(
+                    f"A quote joins lines {first} to {last} into one row, but they look like "
+                    "separate rows.",
+                    file.table.place(),
                 )

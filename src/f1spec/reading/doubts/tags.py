@@ -1,4 +1,4 @@
-"""Doubts about tags: the sequences may not be the ones meant."""
+"""Doubts about tag sequences that may have been misread."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import polars as pl
 
 from f1spec.reading.cells import items_of
+from f1spec.reading.choices import Evidence
 from f1spec.reading.doubts.catalogue import note, stop
 from f1spec.reading.labels.matching import Side
 from f1spec.reading.names import TOKENS, named
@@ -20,40 +21,42 @@ _ENOUGH = 10  # sequences with entities; fewer may lack a prefix by chance
 
 @stop(
     "one-tag-rows",
-    "If each row is a token, name the column of sentence ids with --sentence-column; without one, "
-    "pass --input-format conll, and --delimiter if it is not a space or tab. For other marks "
-    "between the tags of a cell, pass --separator.",
+    "If each row is a token, pass the column of sentence ids to --sentence-column. If there is no "
+    "such column, pass --input-format conll, with --delimiter unless it is a space or tab. If "
+    "each cell has several tags, pass --separator.",
 )
-def _one_tag_rows(read: WhatWasRead) -> Iterator[str]:
+def _one_tag_rows(read: WhatWasRead) -> Iterator[Evidence]:
     """Every sequence is one tag long, so no entity can have two tokens."""
     gold = read.gold
     if not read.options.has_sequences or len(gold.codes) < (_ENOUGH if gold.table.sentences else 2):
         return
     needs_more = read.options.spans or any(re.search("[,;|].", label) for label in gold.labels)
     if max(gold.lengths) == 1 and needs_more and not sentence_columns(read):
-        yield f"{gold.table.place()}: each of its {len(gold.codes):,} sequences has one tag."
+        yield Evidence(
+            f"Each of the {len(gold.codes):,} sequences has one tag.", gold.table.place()
+        )
 
 
-@stop("scattered-sentences", "Sort the rows, or give every column of the id to --sentence-column.")
-def _scattered_sentences(read: WhatWasRead) -> Iterator[str]:
-    """Each row is a token, and the rows of one sentence id do not stand together."""
+@stop("scattered-sentences", "Sort the rows, or pass every column of the id to --sentence-column.")
+def _scattered_sentences(read: WhatWasRead) -> Iterator[Evidence]:
+    """Each row is a token, and the rows of one sentence id are not consecutive."""
     if columns := sentence_columns(read):
         keys = sentence_keys(read.gold.table, columns)
         starts = keys.filter(pl.col("key").rle_id().is_first_distinct())
         for row in starts[ROW].filter(~starts["key"].is_first_distinct()).head(1):
-            yield f"{read.gold.table.place(row)}: an earlier sentence has the same id."
+            yield Evidence("An earlier sentence has the same id.", read.gold.table.place(row))
 
 
 @note("one-sentence")
-def _one_sentence(read: WhatWasRead) -> Iterator[str]:
+def _one_sentence(read: WhatWasRead) -> Iterator[Evidence]:
     """A CoNLL file has no blank line, so an entity can run from one sentence into the next."""
     if read.options.spans and len(read.gold.table.sentences) == 1:
-        yield "No blank line separates sentences, so the whole file was read as one."
+        yield Evidence("No blank line separates sentences, so the whole file was read as one.")
 
 
 @stop("unlike-types", "Choose the columns of tags with --true-column and --pred-column.")
-def _unlike_types(read: WhatWasRead) -> Iterator[str]:
-    """The sides share no type of entity."""
+def _unlike_types(read: WhatWasRead) -> Iterator[Evidence]:
+    """The gold and predicted tags have no entity type in common."""
     if not read.options.spans:
         return
     ours, theirs = (
@@ -62,12 +65,14 @@ def _unlike_types(read: WhatWasRead) -> Iterator[str]:
     )
     if len(ours | theirs) > 2 and ours and theirs and not ours & theirs:
         gold, predicted = listed(sorted(ours), 4), listed(sorted(theirs), 4)
-        yield f"The gold entities have the types {gold}, and the predicted ones {predicted}."
+        yield Evidence(
+            f"The gold entities have the types {gold}, and the predicted ones {predicted}."
+        )
 
 
 @stop("unlike-schemes", "Pass --spans lenient, which reads every scheme.")
-def _unlike_schemes(read: WhatWasRead) -> Iterator[str]:
-    """One side marks the ends of entities, as IOBES and BILOU do, and the other does not."""
+def _unlike_schemes(read: WhatWasRead) -> Iterator[Evidence]:
+    """Only the gold or only the predicted tags mark the ends of entities, as IOBES does."""
     if not read.options.has_sequences or read.options.spans == "lenient":
         return
     for side, other in read.sides:
@@ -75,12 +80,14 @@ def _unlike_schemes(read: WhatWasRead) -> Iterator[str]:
         tagged = sum(n for n, tags in zip(side.times, side.sets, strict=True) if tags - {"O"})
         if ours and ours <= {"B", "I"} and theirs - {"B", "I"} and tagged >= _ENOUGH:
             ends = listed(sorted(theirs - {"B", "I"}))
-            fault = f"no {ROLES[side.number]} tag has the other side's prefixes {ends}."
-            yield f"{side.table.place()}: {fault}"
+            fault = (
+                f"No {side.adjective} tag has the prefixes {ends}, but {other.adjective} tags do."
+            )
+            yield Evidence(fault, side.table.place())
 
 
 def _tokens(side: Side) -> Mapping[int, Sequence[str]]:
-    """By row: those of a CoNLL file, or of the first rows of a table with a column of tokens."""
+    """The tokens by row, from a CoNLL file or the first rows of a table's token column."""
     table, head = side.table, side.loaded.head
     for j in () if side.has_tokens else named(table, TOKENS, side.loaded.columns.spare):
         cells = zip(head[ROW], text_of(head[str(j)]), strict=True)
@@ -92,7 +99,7 @@ def _tokens(side: Side) -> Mapping[int, Sequence[str]]:
     "word-pieces",
     "To score words, give a word's later pieces the gold tag -100, and pass --drop-rows-of=-100.",
 )
-def _word_pieces(read: WhatWasRead) -> Iterator[str]:
+def _word_pieces(read: WhatWasRead) -> Iterator[Evidence]:
     """The later pieces of a word, such as ##heim, are scored as tokens or begin entities."""
     gold, spans = read.gold, read.options.spans
     tokens = _tokens(gold) if read.options.has_sequences else {}
@@ -107,4 +114,4 @@ def _word_pieces(read: WhatWasRead) -> Iterator[str]:
                     "one entity counts as several" if spans else "its word counts twice or more"
                 )
                 piece = f"{quoted(word)} is a piece of a word and has the gold tag {quoted(tag)}"
-                yield f"{gold.table.place(row)}: {piece}, so {effect}."
+                yield Evidence(f"{piece}, so {effect}.", gold.table.place(row))

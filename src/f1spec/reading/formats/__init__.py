@@ -1,4 +1,4 @@
-"""Opening a file as a table, in the format that its name or the options say."""
+"""Opens a file as a table, in the format given by its name or the options."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ _OF_TEXT = {"json": read_json, "jsonl": read_json, "conll": read_conll}
 
 @contextmanager
 def opened(source: InputFile) -> Iterator[CellTable]:
-    """The table, whose batches can be read while the block lasts."""
+    """Open the table. Its batches can be read until the `with` block ends."""
     path, kind = source.path, format_of(source)
     try:
         if isinstance(source.origin, InMemory):
@@ -40,8 +40,9 @@ def opened(source: InputFile) -> Iterator[CellTable]:
     except UnicodeError:
         encoding = source.own(source.options.encoding) or "UTF-8"
         raise Problem(
-            f"{path}: it is not valid {encoding} text, or holds a NUL character. Name its "
-            "encoding with --encoding, such as cp1252 or utf-16."
+            f"The file is not valid {encoding} text, or contains a NUL character.",
+            "Pass its encoding with --encoding, such as cp1252 or utf-16.",
+            str(path),
         ) from None
     except (
         pl.exceptions.PolarsError,
@@ -49,4 +50,8 @@ def opened(source: InputFile) -> Iterator[CellTable]:
         fastexcel.FastExcelError,
     ) as error:
         cause = printable(str(error).partition("\n")[0], 200)
-        raise Problem(f"{path}: it cannot be read as a .{kind} file ({cause}).") from None
+        raise Problem(
+            f"The file cannot be read as a .{kind} file ({cause}).",
+            "If it is in another format, pass --input-format.",
+            str(path),
+        ) from None

@@ -1,4 +1,4 @@
-"""CoNLL: a token a line, its tags last, and a blank line between sentences.
+"""CoNLL: one token per line with its tags last, and a blank line between sentences.
 
 A row of the table is a sentence, and each of its cells is one column of that sentence, as a list.
 """
@@ -16,10 +16,10 @@ from f1spec.reading.names import TOKENS, has_usual_name, plain
 from f1spec.reading.tables import CellTable, InputFile, batches_of
 from f1spec.text import counted, quoted
 
-# A token may be any other kind of space, such as one that does not break.
+# A token may be any other kind of space, such as a non-breaking one.
 WORDS = re.compile(r"[^ \t\n]+").findall
 _BOUNDARIES = ("-DOCSTART-", "-X- ", "-X-\t")  # the second is the CoNLL scorer's end of a sentence
-_MANY_TOKENS = 20  # among fewer, any tag may stand once
+_MANY_TOKENS = 20  # among fewer, any tag may appear only once
 _BLANK = " \t\n"
 _COMMENT = re.compile(r"# (?:[\w.]+ = |(?:id|newdoc|newpar)\s)")  # a lone # is a token
 _Block = list[tuple[int, str]]  # the lines of a sentence, with their numbers
@@ -65,7 +65,7 @@ def _blocks(table: CellTable, lines: Iterable[str]) -> Iterator[_Block]:
     for number, line in enumerate(lines, 1):
         if "\0" in line:
             raise UnicodeError
-        line = line.lstrip("\ufeff")  # files that were joined each bring their own mark
+        line = line.lstrip("\ufeff")  # concatenated files may each have a byte order mark
         is_mark = line.startswith(_BOUNDARIES) or (not block and _COMMENT.match(line))
         marks += bool(is_mark)
         if line.strip(_BLANK) and not is_mark:
@@ -78,11 +78,11 @@ def _blocks(table: CellTable, lines: Iterable[str]) -> Iterator[_Block]:
     if block:
         yield block
     if marks:
-        table.notes.append(f"{counted(marks, 'line')} of -DOCSTART-, -X- or comments held no token")
+        table.notes.append(f"{counted(marks, 'line')} of -DOCSTART-, -X- or comments had no token")
 
 
 def _splitter(table: CellTable, lines: _Block) -> tuple[Callable[[str], list[str]], int]:
-    """How to cut the lines so that all have as many columns, and that number."""
+    """A function that splits every line into the same number of columns, and that number."""
     stated = stated_delimiter(table.source)
     ways: list[Callable[[str], list[str]]] = [WORDS, lambda line: line.split("\t")]
     if stated in (" ", "\t"):
@@ -99,6 +99,6 @@ def _splitter(table: CellTable, lines: _Block) -> tuple[Callable[[str], list[str
     number, odd = next((n, len(split(line))) for n, line in lines if len(split(line)) != usual)
     raise table.problem(
         number,
-        f"the line has {counted(odd, 'column')}, where most have {usual}. It may be cut short. "
-        "If each line holds the tags of a whole sentence, pass --separator ' '.",
+        f"The line has {counted(odd, 'column')}, but most have {usual}. It may be truncated.",
+        "If each line contains the tags of a whole sentence, pass --separator ' '.",
     )

@@ -1,7 +1,7 @@
 """CSV, TSV, and one label per line.
 
-Python's `csv` decides what a file means, since it can name the line at fault. Polars reads each
-block of lines that is plain enough for the two to agree, which in a long file is nearly all.
+Python's `csv` defines how a file is parsed, since it can report the line of an error. For speed,
+Polars reads any block that is simple enough for the two to agree, which is usually nearly all.
 """
 
 import codecs
@@ -28,7 +28,7 @@ _MOST_JOINED = 10_000  # rows of several lines that are kept as evidence
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
 _QUOTED = re.compile(r'(?:(?:"[^"\t]*+"|NA|[-+.0-9e]++)(?:\t|$))*+\s*')  # a line as R writes it
 
-# `csv.field_size_limit` holds for the whole process, so we set it on our own copy of the parser.
+# `csv.field_size_limit` applies to the whole process, so we set it on our own copy of the parser.
 _SPEC = importlib.util.find_spec("_csv")
 assert _SPEC is not None
 assert _SPEC.loader is not None
@@ -46,7 +46,10 @@ def open_text(source: InputFile) -> io.TextIOWrapper:
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
         return path.open(encoding="utf-8-sig" if is_utf8 else encoding)
     except (LookupError, ValueError):
-        raise Problem(f"--encoding is {quoted(encoding)}, which is no text encoding.") from None
+        raise Problem(
+            f"{quoted(encoding)} is not a text encoding.",
+            "Pass a name such as cp1252 or utf-16 to --encoding.",
+        ) from None
 
 
 def lines_of(source: InputFile, file: TextIO) -> Iterator[str]:
@@ -58,16 +61,18 @@ def lines_of(source: InputFile, file: TextIO) -> Iterator[str]:
 def _check_length(source: InputFile, length: int) -> None:
     if length > MAX_LINE_LENGTH:
         limit = f"the limit of {MAX_LINE_LENGTH:,} characters"
-        raise Problem(f"{source.path}: a line is over {limit}.")
+        raise Problem(f"A line is over {limit}.", place=str(source.path))
 
 
 def check_size(source: InputFile, file: TextIO, mark: str, things: str, kind: str) -> None:
-    """For a format that is loaded whole, at some hundred bytes a value: count the values first."""
+    """Limit the values in a format that is loaded whole, at a few hundred bytes per value."""
     count = 0
     while block := file.read(BLOCK):
         if (count := count + block.count(mark)) > MAX_JSON_VALUES:
             limit = f"the limit of {MAX_JSON_VALUES:,} {things} for {kind}"
-            raise Problem(f"{source.path}: it is over {limit}. Score a copy in CSV or Parquet.")
+            raise Problem(
+                f"The file is over {limit}.", "Score a copy in CSV or Parquet.", str(source.path)
+            )
     file.seek(0)
 
 
@@ -75,7 +80,9 @@ def stated_delimiter(source: InputFile) -> str | None:
     stated = source.own(source.options.delimiter)
     delimiter = _SPELLED.get(stated, stated) if stated else None
     if delimiter and not re.fullmatch(r"[\t !#-~]", delimiter):
-        raise Problem(f"--delimiter is {quoted(delimiter)}; give one character, tab or space.")
+        raise Problem(
+            f"--delimiter cannot be {quoted(delimiter)}.", "Pass one character, tab or space."
+        )
     return delimiter
 
 
@@ -119,13 +126,13 @@ def _head(head: list[str], delimiter: str, quotes: bool) -> list[Line]:
         for line in _parsed(head, delimiter, quotes):
             if cells := trimmed(line.cells):
                 lines.append(line._replace(cells=cells))
-    except _CSV.Error:  # which is reported, with its line, when the rows are read
+    except _CSV.Error:  # reported later, with its line, when the rows are read
         return lines or _head(head, delimiter, quotes=False)
     return lines
 
 
 def _delimiter(source: InputFile, head: list[str], usual: str) -> str:
-    """The delimiter that splits the header, and the most rows as it does the header."""
+    """The delimiter that splits the header and fits the most rows to it."""
 
     def fitting(delimiter: str) -> int:
         lines = _head(head, delimiter, quotes=not source.options.plain_quotes)
@@ -155,7 +162,7 @@ def _batches(
         block += end
         block += "\n" * (not block.endswith("\n"))
         count = _times(content := block.encode(), "\n")
-        check_height(table.source, first + count - 2)  # but for a header
+        check_height(table.source, first + count - 2)  # not counting a header
         if (frame := _read_quickly(block, content, count, table, quotes)) is not None:
             yield numbered(frame, first)
         else:
@@ -165,7 +172,9 @@ def _batches(
             yield from batches_of(((row.first, row.cells) for row in rows), width)
         block, first = "", first + count
     if spanning:
-        note = f"quoted cells that span lines, as from line {spanning}, were each read as one cell"
+        note = (
+            f"quoted cells that span lines, starting at line {spanning}, were each read as one cell"
+        )
         table.notes.append(note)
 
 
@@ -176,7 +185,7 @@ def _times(content: bytes, character: str) -> int:
 def _read_quickly(
     block: str, content: bytes, count: int, table: CellTable, quotes: bool
 ) -> pl.DataFrame | None:
-    """The block, if each line is a full row and any quotes wrap whole cells of simple text."""
+    """Parse with Polars if every line is a full row and quotes only wrap simple cells."""
     width, delimiter = len(table.names), table.delimiter
     if delimiter == " " or "\ufeff" in block or _times(content, delimiter) != count * (width - 1):
         return None
@@ -215,7 +224,7 @@ def _read_carefully(
     except _CSV.Error:
         raise table.problem(
             first + done,
-            f"a quote does not end its cell, or the cell is over {MAX_LINE_LENGTH:,} characters. "
+            f"A quote does not end its cell, or the cell is over {MAX_LINE_LENGTH:,} characters.",
             "Pass --plain-quotes if quotes are text.",
         ) from None
     return rows
@@ -230,7 +239,7 @@ def _note_joined(table: CellTable, first: int, last: int, cells: list[str]) -> N
 
 
 def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:
-    """A blank line, a row with empty cells to spare, or an id whose empty label was trimmed."""
+    """Pad or trim a blank line, a row with extra empty cells, or an id with no label."""
     width, kept = len(table.names), trimmed(cells)
     if not kept:
         table.empty_lines.append(row)
@@ -238,7 +247,7 @@ def _fitted(cells: list[str], table: CellTable, row: int) -> list[str]:
         return kept + [""] * (width - len(kept))
     raise table.problem(
         row,
-        f"the row has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}. "
-        f"Pass --delimiter if {quoted(table.delimiter)} is not the delimiter, or --plain-quotes if "
-        "quotes are text.",
+        f"The row has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}.",
+        f"Pass --delimiter if {quoted(table.delimiter)} is not the delimiter, or --plain-quotes "
+        "if quotes are text.",
     )

@@ -1,5 +1,4 @@
-"""Which format a file is in. Only a pipe without a name, and text that holds tags, are judged by
-how they begin."""
+"""Detects a file's format. The content matters only for unnamed pipes and text with tags."""
 
 import json
 import re
@@ -24,7 +23,11 @@ def format_of(source: InputFile) -> str:
     if stated := source.origin.fixed_format or source.own(source.options.input_format):
         return stated
     if (ending := ending_of(name)) in _UNREAD.split():
-        raise Problem(f"{source.path}: {ending} files are not read; unpack it, or save it as CSV.")
+        raise Problem(
+            f"{ending} files are not supported.",
+            "Extract the file, or save it as CSV.",
+            str(source.path),
+        )
     kind = _by_content(source) if name == STANDARD_INPUT else format_named(name) or "txt"
     may_be_conll = kind in ("txt", "tsv", "conll") or (name == STANDARD_INPUT and kind == "csv")
     if source.options.has_sequences and may_be_conll and _has_a_token_a_line(source):
@@ -40,7 +43,7 @@ def first_lines(source: InputFile) -> list[str]:
 
 
 def _has_a_token_a_line(source: InputFile) -> bool:
-    """Otherwise a line holds a whole sequence: as a list, or as any number of words."""
+    """Whether each line is one token, rather than a whole sequence as a list or as words."""
     lines = first_lines(source)
     has_lists = any(items_of(line.rpartition("\t")[2]) for line in lines)
     has_ids = source.options.sentence_column or any(

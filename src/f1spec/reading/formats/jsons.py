@@ -18,7 +18,7 @@ _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
 
 
 class _Repeating(dict[str, Any]):
-    """An object with a key that occurs twice, which is a fault only if the object is read."""
+    """An object with a key that occurs twice, which is an error only if the object is read."""
 
     pairs: list[tuple[str, Any]]
 
@@ -34,14 +34,16 @@ def without_repeats(pairs: list[tuple[str, Any]], place: str = "") -> dict[str, 
     found: dict[str, Any] = {}
     for name, value in pairs:
         if name in found:
-            raise Problem(f"{place}the key {quoted(name)} occurs twice in one object.")
+            raise Problem(
+                f"The key {quoted(name)} occurs twice in one object.", "Remove one of them.", place
+            )
         found[name] = value
     return found
 
 
 def _check_keys(source: InputFile, value: object, place: str = "") -> None:
     if isinstance(value, _Repeating):
-        without_repeats(value.pairs, f"{source.path}{place}: ")
+        without_repeats(value.pairs, f"{source.path}{place}")
 
 
 _DECODER = json.JSONDecoder(
@@ -59,12 +61,12 @@ def _decoded(source: InputFile, text: str, line: int | None) -> Any:
         except RecursionError:
             return _DECODER.decode(_shallow(text))
     except json.JSONDecodeError as error:
-        fault = f"this is not valid JSON ({error.msg}, at character {error.colno})."
-        raise Problem(f"{source.path}, line {line or error.lineno}: {fault}") from None
+        fault = f"This is not valid JSON ({error.msg}, at character {error.colno})."
+        raise Problem(fault, place=f"{source.path}, line {line or error.lineno}") from None
 
 
 def _shallow(text: str) -> str:
-    """The text without what lies too deep to be a label, so that Python can decode it."""
+    """Drop values nested too deeply to be labels, so that Python can decode the text."""
     kept, depth, start = [], 0, 0
     for token in _STRING_OR_BRACKET.finditer(text):
         if token[0] in "[{":
@@ -76,7 +78,7 @@ def _shallow(text: str) -> str:
 
 
 def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
-    """Either ending may hold one document or one value a line, as exporters mix them up."""
+    """Read one document or one value per line, whatever the extension, as exporters mix them."""
     opens_a_list = file.readline(100).strip() == "["
     file.seek(0)
     if (kind == "jsonl" and not opens_a_list) or _has_a_value_a_line(source, file):
@@ -92,7 +94,7 @@ def read_json(source: InputFile, file: TextIO, kind: str) -> CellTable:
     choices: list[Choice] = []
     rows = _rows(source, document, choices) if isinstance(document, dict) else document
     if not isinstance(rows, list):
-        raise Problem(f"{source.path}: it holds one value, not a list of rows.")
+        raise Problem("The file contains one value, not a list of rows.", place=str(source.path))
     table = _table(source, list(enumerate(rows, 1)), "item")
     table.choices += choices
     return table
@@ -109,9 +111,9 @@ def members_of(source: InputFile, within: str) -> list[tuple[str, object]]:
         with open_text(source) as file:
             document = _document(source, file)
     except UnicodeError:
-        raise Problem(f"{source.path}: it is not valid UTF-8 text.") from None
+        raise Problem("The file is not valid UTF-8 text.", place=str(source.path)) from None
     if not isinstance(document, dict):
-        raise Problem(f"{source.path}: it holds no JSON object.")
+        raise Problem("The file is not a JSON object.", place=str(source.path))
     document = document[within] if isinstance(document.get(within), dict) else document
     return list(getattr(document, "pairs", document.items()))
 
@@ -126,7 +128,7 @@ def _has_a_value_a_line(source: InputFile, file: TextIO) -> bool:
 
 
 class _Part(NamedTuple):
-    """What may hold an object's rows. The greatest is taken, so the fields are in that order."""
+    """A candidate for an object's rows. The largest wins, so the fields are in priority order."""
 
     wanted: int  # how many of its columns the options name
     is_labelled: bool
@@ -137,14 +139,18 @@ class _Part(NamedTuple):
 
 
 def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) -> list[Any]:
-    """The rows of an object that wraps them, that holds columns, or that is keyed by id."""
+    """The rows of an object that wraps them, that has columns, or that is keyed by id."""
     _check_keys(source, document)
     nested = {key: value for key, value in document.items() if is_nested(value)}
     key = find(source.own(source.options.sheet) or "\0", nested)
     if key is not None and isinstance(nested[key], dict):
         return _rows(source, nested[key], choices)
     if key is None and document.keys() == {"columns", "index", "data"}:
-        raise Problem(f'{source.path}: save it as a list of objects, as with orient="records".')
+        raise Problem(
+            'JSON in the pandas "split" layout is not supported.',
+            'Save it as a list of objects, with orient="records".',
+            str(source.path),
+        )
     if (
         key is None
         and not _are_items_by_id(source, document)
@@ -154,7 +160,11 @@ def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) ->
         others = [part.key for part in rest if part[:2] >= best[:2]]
         if _is_wrapped(nested[key := best.key]) and any(_is_wrapped(nested[k]) for k in others):
             names = listed([key, *others])
-            raise Problem(f"{source.path}: its rows may be under {names}; name one with --sheet.")
+            raise Problem(
+                f"The rows may be under any of the keys {names}.",
+                "Choose one with --sheet.",
+                str(source.path),
+            )
         taken, *rivals = (_described(each, nested[each]) for each in (key, *others))
         choices.append(Choice(Kind.ROWS, "the rows", taken, "--sheet").over(map(Rival, rivals)))
     if key is not None:
@@ -164,9 +174,10 @@ def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) ->
     is_grid = len(nested) == len(document) and len(set(map(len, nested.values()))) == 1
     if is_grid and not source.options.id:
         raise Problem(
-            f"{source.path}: its keys, such as {quoted(next(iter(document)))}, may be ids or "
-            "column names. Pass --id with the other file's name for its ids (or with id), name "
-            "the columns with --true-column and --pred-column, or the key of the rows with --sheet."
+            f"The keys, such as {quoted(next(iter(document)))}, may be ids or column names.",
+            "For ids, pass --id with the other file's id column (or just id). For columns, pass "
+            "--true-column and --pred-column. If one key contains the rows, pass it to --sheet.",
+            str(source.path),
         )
     choices.append(Choice(Kind.ROWS, "the rows", "one for each key, as its id", "--sheet"))
     name = source.own(source.options.id) or "id"
@@ -179,7 +190,7 @@ def _rows(source: InputFile, document: dict[str, Any], choices: list[Choice]) ->
 
 
 def _are_items_by_id(source: InputFile, document: dict[str, Any]) -> bool:
-    """Whether its lists of objects are items. Rows would have a list of items in them."""
+    """Whether the lists of objects are items keyed by id, rather than rows that contain items."""
     if not source.options.has_items or _column_names(source, document):
         return False
     firsts = [value[0] for value in document.values() if _is_wrapped(value)]
@@ -200,7 +211,7 @@ def _column_names(source: InputFile, keys: Collection[str]) -> list[str]:
 
 
 def _named_columns(source: InputFile, nested: dict[str, Any]) -> list[str]:
-    """Not `labels` that has each label only once, since it may list the classes."""
+    """The keys that name columns, except a `labels` without repeats, which may list classes."""
     named = []
     for key in _column_names(source, nested):
         cells = nested[key].values() if isinstance(nested[key], dict) else nested[key]
@@ -230,16 +241,20 @@ def _parts(source: InputFile, document: dict[str, Any], nested: dict[str, Any]) 
 
 
 def _columns(source: InputFile, nested: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    """Those with the same rows as `key`. The rest, such as a run's settings, are no columns."""
+    """Build rows from the columns that have the same rows as `key`, ignoring other values."""
     keyed = {n: c if isinstance(c, dict) else dict(enumerate(c)) for n, c in nested.items()}
     columns = {name: cells for name, cells in keyed.items() if cells.keys() == keyed[key].keys()}
     needed = _named_columns(source, nested) or nested
     if odd := [name for name in needed if name not in columns]:
         names = listed([key, odd[0]])
-        raise Problem(f"{source.path}: its columns {names} do not have the same rows.")
+        raise Problem(
+            f"The columns {names} do not have the same rows.",
+            "Give each column one value per row.",
+            str(source.path),
+        )
     for column in columns.values():
         _check_keys(source, column)
-    # The keys of the rows stand in a column without a name, as an index does in a CSV file.
+    # The keys of the rows go in a column without a name, as an index does in a CSV file.
     return [{"": str(i)} | {name: cells[i] for name, cells in columns.items()} for i in keyed[key]]
 
 
@@ -254,7 +269,9 @@ def _table(source: InputFile, values: list[tuple[int, Any]], unit: str) -> CellT
         if isinstance(value, _Repeating):
             _check_keys(source, value, f", {unit} {number}")
         if isinstance(value, dict) != is_keyed:
-            raise table.problem(number, "some rows are objects and some are not.")
+            raise table.problem(
+                number, "Some rows are objects and some are not.", "Write every row the same way."
+            )
     if is_keyed:
         table.names = list(dict.fromkeys(name for _, value in values for name in value))
         check_width(source, len(table.names))

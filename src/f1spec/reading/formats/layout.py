@@ -1,4 +1,4 @@
-"""Where a table begins in a page of text or a sheet: below any title, with or without a header."""
+"""Finds where a table begins in text or a sheet: below any title, with or without a header."""
 
 import re
 from collections import Counter
@@ -34,10 +34,12 @@ def trimmed(cells: Sequence[str]) -> list[str]:
 
 
 def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tuple[CellTable, int]:
-    """The table, as yet without its batches, and the number of lines above its data."""
+    """The table, without its batches yet, and the number of lines above its data."""
     table = partial(CellTable, source, batches=(), laid_out=True)
     if not lines:
-        raise Problem(f"{source.path}: there are no rows at the top of the file. [INPUT-EMPTY]")
+        raise Problem(
+            "There are no rows at the top of the file. [INPUT-EMPTY]", place=str(source.path)
+        )
     stated, width = source.options.has_header(source.side), max(len(line.cells) for line in lines)
     if source.options.confusion_matrix:  # whose shape tells whether it has a header
         top = next((i for i, line in enumerate(lines) if len(line.cells) > 1), 0)
@@ -45,9 +47,10 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tu
     if not (header_is_usual if stated is None else stated):
         if stated is None and _is_header(source, lines):
             raise Problem(
-                f"{source.path}, line {lines[0].first}: {listed(lines[0].cells)} looks like a "
-                "header, but this kind of file has none by default. Pass --header, --no-header "
-                "or --header-only-in."
+                f"{listed(lines[0].cells)} looks like a header, but this kind of file has none by "
+                "default.",
+                "Pass --header, --no-header or --header-only-in.",
+                f"{source.path}, line {lines[0].first}",
             )
         # Two columns without names are an id and a label, as many shared tasks have them.
         needs_both = (
@@ -62,19 +65,21 @@ def layout_of(source: InputFile, lines: list[Line], header_is_usual: bool) -> tu
             cells
         )
         raise Problem(
-            f"{source.path}: the first row, {listed(cells)}, looks like data, but this kind of "
-            f"file has a header by default. Pass --no-header, --header or --header-only-in.{advice}"
+            f"The first row, {listed(cells)}, looks like data, but this kind of file has a header "
+            "by default.",
+            f"Pass --no-header, --header or --header-only-in.{advice}",
+            str(source.path),
         )
     if cells[0] == "#" and below and all(len(line.cells) == len(cells) - 1 for line in below):
         cells = cells[1:]  # NumPy's mark of a comment, split off by the delimiter
     if _lacks_index(cells, below):
         cells = ["", *cells]
-    notes = [f"{quoted(lines[0].cells[0])} above the header was taken as a title"] if top else []
+    notes = [f"{quoted(lines[0].cells[0])} above the header was skipped as a title"] if top else []
     return table(cells, notes=notes), lines[top].last
 
 
 def header_index(source: InputFile, lines: list[Line]) -> int:
-    """The first row that is no title. A row that may be data is never taken for the header."""
+    """The index of the first row that is not a title, or 0 if that row may be data."""
     wanted = {loose(name) for name in source.wanted if not name.isdecimal()}
     width = Counter(len(line.cells) for line in lines[::-1]).most_common(1)[0][0]
     for i, line in enumerate(lines[:_MOST_TITLES]):
@@ -96,7 +101,7 @@ def _column(lines: list[Line], j: int) -> list[str]:
 
 
 def _may_be_ids(cells: list[str]) -> bool:
-    """Not if they are scores, or 0/1 values."""
+    """Whether the cells may be ids, rather than scores or 0/1 values."""
     numbers = [n for n in map(number_of, cells) if n is not None and 0 <= n <= 1]
     return len(numbers) < len(cells) or numbers in ([0], [1], [0, 1], [1, 0])
 

@@ -1,4 +1,4 @@
-"""Frames, arrays and lists as tables: a frame as if saved as Parquet, an array as if as .npy.
+"""Reads frames, arrays and lists as tables: a frame like Parquet, and an array like .npy.
 
 pandas is never imported, and its frames need no PyArrow.
 """
@@ -48,7 +48,7 @@ class Column(NamedTuple):
     objects: Sequence[object] = ()  # the values as they were given, if some are more than text
 
     def with_items(self) -> "Column":
-        """With all that is nested in its cells."""
+        """The column with nested values kept, as JSON."""
         if not self.objects:
             return self
         pairs = zip(self.objects, text_of(self.cells), strict=True)
@@ -62,7 +62,7 @@ class Column(NamedTuple):
 
 
 class InMemory(Source):
-    """Data that is no file. Messages call it by `name`."""
+    """In-memory data, which messages refer to by `name`."""
 
     def __init__(self, name: str, data: object) -> None:
         self.path = self.stored = self.name = Path(name)
@@ -70,7 +70,7 @@ class InMemory(Source):
         try:
             self.columns = _columns_of(data, name)
         except Problem as error:
-            raise Problem(f"{name}: {error}") from None
+            raise error.at(name) from None
 
     def is_same(self, other: Source) -> bool:
         return isinstance(other, InMemory) and self.data is other.data
@@ -80,7 +80,7 @@ class InMemory(Source):
 
     @property
     def index(self) -> list[list[str]]:
-        """The levels of its pandas index, if it has one."""
+        """The levels of the data's pandas index, if it has one."""
         return [text_of(column.cells).to_list() for column in self.columns if column.is_index]
 
     def table(self, source: InputFile) -> CellTable:
@@ -88,7 +88,7 @@ class InMemory(Source):
         columns = _as_square(self.columns) if options.confusion_matrix else self.columns
         columns = [each.with_items() for each in columns] if options.has_items else columns
         if not columns or not len(columns[0].cells):
-            raise Problem(f"{self.path}: there are no rows of data. [INPUT-EMPTY]")
+            raise Problem("There are no rows of data. [INPUT-EMPTY]", place=str(self.path))
         check_height(source, len(columns[0].cells))
         frame = pl.DataFrame({str(j): column.cells for j, column in enumerate(columns)})
         size = BATCH_CELLS // frame.width
@@ -97,7 +97,7 @@ class InMemory(Source):
         table.index = [j for j, column in enumerate(columns) if column.is_index]
         table.sets = [j for j, column in enumerate(columns) if column.holds_sets]
         if table.sets and options.has_sequences:
-            raise table.problem(None, "a set has no order, so it is no sequence; give lists.")
+            raise table.problem(None, "A set has no order, so it is not a sequence.", "Pass lists.")
         return table
 
 
@@ -125,7 +125,7 @@ def _columns_of(data: object, role: str) -> list[Column]:
             else Column(each.name, each)
             for each in ([data] if isinstance(data, pl.Series) else data)
         ]
-    # For NumPy, these would put a label in the place of a missing one, or round the integers by it.
+    # Converting these to NumPy could replace a missing value with a label, or round the integers.
     if pandas and isinstance(data, pandas.Index | pandas.api.extensions.ExtensionArray):
         return [_of_series("", pandas.Series(getattr(data, "values", data)))]
     if (pa := sys.modules.get("pyarrow")) and isinstance(data, pa.Array | pa.ChunkedArray):
@@ -134,26 +134,29 @@ def _columns_of(data: object, role: str) -> list[Column]:
         return list(map(Column, data.schema.names, map(of_arrow, data.columns)))
     if isinstance(data, Sequence) and not isinstance(data, bytes):
         if data and isinstance(data[0], dict):
-            raise Problem("its rows are dicts; make a data frame of them.")
+            raise Problem(
+                "The rows are dicts, which are not supported.", "Convert them to a data frame."
+            )
         return [_of_objects("", data)]
     if hasattr(data, "toarray"):  # a sparse matrix
         data = data.toarray()
     if not hasattr(data, "__array__") or hasattr(data, "column_names"):  # it would lose its names
         raise Problem(
-            f"its type is {type(data).__name__}; give a path, a pandas, Polars or Arrow table or "
-            "column, an array, or a list with an item for each row."
+            f"Cannot read data of type {type(data).__name__}.",
+            "Pass a path, a pandas, Polars or Arrow table or column, an array, or a list with one "
+            "item per row.",
         )
     array = data if np.ma.is_masked(data) and isinstance(data, np.ndarray) else np.asarray(data)
     if array.ndim not in (1, 2) or array.dtype.names:
         raise Problem(
-            f"it holds {array.dtype.name} in shape {array.shape}; give rows of numbers or strings, "
-            "in one or two dimensions."
+            f"Cannot read an array of {array.dtype.name} with shape {array.shape}.",
+            "Pass rows of numbers or strings, in one or two dimensions.",
         )
     return [_of_array("", column) for column in (array.T if array.ndim == 2 else [array])]
 
 
 def of_arrow(array: Any) -> pl.Series:
-    """Polars takes numbers and text, and lists of them. Python's objects stand for other types."""
+    """Convert an Arrow array: numbers, text and lists of them directly, the rest via Python."""
     types, inner = sys.modules["pyarrow"].types, array.type
     while hasattr(inner, "value_type"):
         inner = inner.value_type
@@ -174,7 +177,7 @@ def of_arrow(array: Any) -> pl.Series:
 
 
 def _of_pandas(frame: "pd.DataFrame") -> list[Column]:
-    """The index comes last, under the names that pandas gives it in a Parquet file."""
+    """A pandas frame's columns, then its index, named as pandas names it in Parquet."""
     columns = [_of_series(str(name), series) for name, series in frame.items()]
     for level, name in enumerate(frame.index.names):
         is_free = name is not None and all(column.name != str(name) for column in columns)
@@ -212,7 +215,7 @@ def _of_array(name: str, array: NDArray[np.generic]) -> Column:
 
 
 def _of_objects(name: str, values: Sequence[object]) -> Column:
-    """Values that cannot be written out stop the run only if their column is used."""
+    """A column of objects. Values with no text form stop the run only if the column is used."""
     try:
         return _as_cells(name, values)
     except (ValueError, OverflowError, RecursionError):
@@ -220,7 +223,7 @@ def _of_objects(name: str, values: Sequence[object]) -> Column:
 
 
 def _as_cells(name: str, values: Sequence[object]) -> Column:
-    """Floats stay floats, since their width decides a threshold. All else becomes a cell's text."""
+    """Convert values to cell text. Floats stay floats, since their width affects thresholds."""
     kinds = set(map(type, values))
     if kinds <= {str, type(None)}:
         return Column(name, strings(cast(Sequence[str | None], values)))
@@ -238,7 +241,7 @@ def _as_cells(name: str, values: Sequence[object]) -> Column:
 
 
 def _float_type(values: Sequence[object]) -> pl.DataType | None:
-    """That of the widest float, if the rest are missing, 0 or 1."""
+    """The widest float type among the values, if all other values are missing, 0 or 1."""
     floats = {type(x) for x in values if type(x) in _FLOATS and x == x}
     if floats and all(_plain(x) in (None, 0, 1) for x in values if type(x) not in _FLOATS):
         return pl.Series(np.zeros(1, np.result_type(*floats))).dtype
@@ -246,7 +249,7 @@ def _float_type(values: Sequence[object]) -> pl.DataType | None:
 
 
 def _plain(value: object) -> object:
-    """A value that `cell_of` takes. Every way to say "missing" becomes None."""
+    """Convert to a value that `cell_of` accepts. Every kind of missing value becomes None."""
     if isinstance(value, Enum):
         value = value.value
     if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and tensors

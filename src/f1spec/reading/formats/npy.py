@@ -14,15 +14,17 @@ def read_npy(source: InputFile) -> CellTable:
         array = np.lib.format.open_memmap(source.content, mode="r")  # never loads a pickle
     except (ValueError, SyntaxError, TypeError, OverflowError, tokenize.TokenError):
         raise Problem(
-            f"{source.path}: it is damaged, or holds pickled objects, which could run code. "
-            "Save numbers or strings, as with array.astype(str)."
+            "The file is damaged, or contains pickled objects, which could run code.",
+            "Save numbers or strings, for example with array.astype(str).",
+            str(source.path),
         ) from None
     kind, size = array.dtype.kind, array.dtype.itemsize
     is_plain = kind in "biuUS" or (kind == "f" and size <= 8)
     if not is_plain or array.ndim not in (1, 2) or array.nbytes == 0:
         raise Problem(
-            f"{source.path}: it holds {array.dtype.name} in shape {array.shape}; "
-            "save rows of numbers or strings, in one or two dimensions."
+            f"Cannot read an array of {array.dtype.name} with shape {array.shape}.",
+            "Save rows of numbers or strings, in one or two dimensions.",
+            str(source.path),
         )
     grid = array.reshape(len(array), -1)
     check_width(source, grid.shape[1])

@@ -1,4 +1,4 @@
-"""Parquet: one file, or a folder of parts. Rows arrive in batches from a process of their own."""
+"""Parquet: one file, or a folder of parts. Rows arrive in batches from a separate process."""
 
 import json
 import os
@@ -61,15 +61,16 @@ def _received(source: InputFile, pipe: IO[bytes]) -> bytes:
     size = int.from_bytes(pipe.read(8))
     if not size or len(message := pipe.read(size)) < size:
         raise Problem(
-            f"{source.path}: it cannot be read as Parquet; it is damaged or too large. If it has "
-            "a repeated column name or a list view, pip install pyarrow."
+            "The file cannot be read as Parquet. It may be damaged or too large.",
+            "If it has a repeated column name or a list view, run pip install pyarrow.",
+            str(source.path),
         )
     return message
 
 
 def _part(partition: dict[str, str], rows: int, names: list[str], pandas: str | None) -> Part:
     part = Part(rows, names, {n: v for n, v in partition.items() if n not in names}, [], {})
-    with suppress(ValueError, TypeError, LookupError, OverflowError):  # it is not as pandas has it
+    with suppress(ValueError, TypeError, LookupError, OverflowError):  # malformed pandas metadata
         for level in json.loads(pandas or "{}")["index_columns"]:
             if isinstance(level, str):
                 part.stored_index.append(level)
@@ -87,8 +88,8 @@ def _table(source: InputFile, parts: list[Part], pipe: IO[bytes]) -> CellTable:
     for part in parts:
         if sorted(others := [*part.names, *part.partition]) != sorted(names):
             both = f"one has {listed(names)} and another {listed(others)}"
-            raise Problem(f"{source.path}: its parts differ in their columns: {both}.")
-    # Parts that each count from 0 have no index between them.
+            raise Problem(f"The parts differ in their columns: {both}.", place=str(source.path))
+    # Parts that each count from 0 have no common index.
     starts = {index[:1] for part in parts for index in part.counted_index.values()}
     counted = [
         name

@@ -25,7 +25,7 @@ def send(message: bytes) -> None:
 
 
 def plain(position: int, kind: pl.DataType, has_items: bool) -> pl.Expr:
-    """The column in a type that can be sent. What could be no label or id is left undecoded."""
+    """The column in a type that can be sent. Types that cannot be labels or ids are skipped."""
     column = pl.nth(position)
     if isinstance(kind, pl.BaseExtension):
         column, kind = column.ext.storage(), kind.ext_storage()  # type: ignore[assignment]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from f1spec.reading.formats.layout import trimmed
+from f1spec.reading.problems import Problem
 from f1spec.reading.sources import partition_of
 from f1spec.reading.tables import ROW, CellTable
 
@@ -17,7 +18,7 @@ def with_parts(table: CellTable) -> CellTable:
         return table
     partitions = [partition_of(origin.stored, part) for part in origin.part_starts]
     if any(each.keys() != partitions[0].keys() for each in partitions):
-        raise table.problem(None, "its parts are not all in folders for the same columns.")
+        raise table.problem(None, "The part files are not all partitioned by the same columns.")
     added = [name for name in partitions[0] if name not in table.names]
     batches = _batches(table, [pl.Series([each[name] for each in partitions]) for name in added])
     return replace(table, names=table.names + added, batches=batches, partitioned_by=added)
@@ -32,9 +33,9 @@ def _batches(table: CellTable, columns: list[pl.Series]) -> Iterator[pl.DataFram
             is_header = batch[ROW].is_in(starts.implode())
             for *cells, row in batch.filter(is_header).iter_rows():
                 if trimmed(cells) != names:
-                    fault = "does not begin with the same header as the first part"
+                    fault = "This part does not begin with the same header as the first part."
                     advice = "Pass --no-header if the parts have none."
-                    raise table.problem(None, f"{parts[row]} {fault}. {advice}")
+                    raise Problem(fault, advice, str(parts[row]))
             batch = batch.filter(~is_header)
         places = starts.search_sorted(batch[ROW], "right") - 1
         added = (each.gather(places).alias(str(j)) for j, each in enumerate(columns, len(names)))

@@ -1,6 +1,6 @@
-"""What a sheet's XML shows and its values do not: its extent, its errors and its formulas.
+"""Reads a sheet's XML for what its values do not show: its extent, errors and formulas.
 
-fastexcel tells none of these, and openpyxl cannot open strict workbooks or those with odd styles.
+fastexcel reports none of these, and openpyxl cannot open strict workbooks or those with odd styles.
 """
 
 import posixpath
@@ -16,7 +16,7 @@ from f1spec.reading.tables import OddCells
 
 @cache
 def column_number(letters: str) -> int:
-    """Counting from 1, as A does."""
+    """The number of a column from its letters, where A is 1."""
     return reduce(lambda number, letter: 26 * number + ord(letter) - 64, letters.upper(), 0)
 
 
@@ -87,7 +87,7 @@ class Survey:
 
 
 def surveys_of(book: zipfile.ZipFile) -> dict[str, Survey]:
-    """Each sheet's, by its name."""
+    """The survey of each sheet, by sheet name."""
     parts = {name.replace("\\", "/").lower(): name for name in book.namelist()}
     workbook, relations = (
         ElementTree.fromstring(book.read(parts[name]))

@@ -54,29 +54,42 @@ def _chosen_sheet(source: InputFile, content: bytes) -> tuple[str, Survey]:
             size = sum(part.file_size for part in book.infolist())
             surveys = surveys_of(book) if size <= most else None
     except (*_DAMAGE, ExpatError, ParseError):
-        raise Problem(f"{source.path}: it is damaged, locked or no .xlsx workbook.") from None
+        raise Problem(
+            "The file is damaged, locked or not an .xlsx workbook.",
+            "Save it again as .xlsx without a password, or as CSV.",
+            str(source.path),
+        ) from None
     if surveys is None:
-        raise Problem(f"{source.path}: it unpacks to over {most:,} bytes, the limit for its size.")
+        raise Problem(
+            f"The workbook decompresses to over {most:,} bytes, the limit for its size.",
+            "Save the sheet as CSV.",
+            str(source.path),
+        )
     filled = [name for name, survey in surveys.items() if survey.filled]
     stated = source.own(source.options.sheet)
     name = find(stated, filled) if stated else filled[0] if len(filled) == 1 else None
     if name is None:
         sheets = listed(filled) or "none"
-        raise Problem(f"{source.path}: its sheets with data are {sheets}; name one with --sheet.")
+        raise Problem(
+            f"Cannot tell which sheet to read. Sheets with data: {sheets}.",
+            "Choose one with --sheet.",
+            str(source.path),
+        )
     survey = surveys[name]
     check_width(source, survey.width)
     # A sheet is loaded as a full rectangle, so one stray cell far away would exhaust memory.
     if survey.width * survey.height > (most := most_sheet_cells(survey.filled)):
         raise Problem(
-            f"{source.path}: the sheet reaches cell {column_letters(survey.width)}{survey.height}, "
-            f"over the limit of {most:,} cells for one with {survey.filled:,} values. "
-            "Score a copy that holds only the table."
+            f"The sheet reaches cell {column_letters(survey.width)}{survey.height}, over the "
+            f"limit of {most:,} cells for a sheet with {survey.filled:,} values.",
+            "Score a copy that contains only the table.",
+            str(source.path),
         )
     return name, survey
 
 
 def _with_old_errors(content: bytes, errors: set[bytes]) -> bytes:
-    """fastexcel refuses a sheet for one of Excel's newer errors, such as #SPILL!."""
+    """Replace Excel's newer errors, such as #SPILL!, with #N/A, since fastexcel rejects them."""
     if errors <= _OLD_ERRORS:
         return content
     copy = io.BytesIO()
@@ -90,7 +103,7 @@ def _with_old_errors(content: bytes, errors: set[bytes]) -> bytes:
 
 
 def _cells(content: bytes, name: str) -> tuple[pl.DataFrame, int]:
-    """The cells as text, from the first column that has any; and the columns to the left of it."""
+    """The cells as text from the first non-empty column on, and the number of columns skipped."""
     book = fastexcel.read_excel(content)
 
     def load(kind: Literal["string", "float"]) -> tuple[pl.DataFrame, int]:
@@ -107,12 +120,12 @@ def _cells(content: bytes, name: str) -> tuple[pl.DataFrame, int]:
 
 
 def _pass_over(table: CellTable, letters: str, row: int, touches_table: bool) -> None:
-    """A cell beside the table is left out, unless it could be one more column of labels."""
+    """Ignore a cell beside the table, unless it could be another column of labels."""
     stated = (table.options.true_column, table.options.pred_column)[table.source.side]
     if touches_table and not stated:
         raise table.problem(
             row,
-            f"cell {letters}{row} lies beyond the header's last name. Name the columns of "
-            "labels with --true-column and --pred-column.",
+            f"Cell {letters}{row} is beyond the last column of the header.",
+            "Choose the label columns with --true-column and --pred-column.",
         )
     table.notes.append(f"cells beside the table, such as {letters}{row}, were not read")

@@ -1,1 +1,1 @@
-"""Cells as labels, sets, tags or decisions from scores, made comparable between the two sides."""
+"""Turns cells into labels, sets, tags or decisions that can be compared between the sides."""

@@ -22,8 +22,8 @@ def amount_of(table: CellTable, text: str, *, is_float: bool = False) -> Exact:
     number = number_of(text if is_float else _ungrouped(table, text.strip()))
     if number is None or not 0 <= number.numerator <= number.denominator * 10**100:
         is_grouped = any(each.fullmatch(text.strip()) for each in _GROUPED.values())
-        advice = " If its digits are grouped, pass --decimal-mark." if is_grouped else ""
-        raise Problem(f"{quoted(text)} is not a number from 0 to 1e100.{advice} [WEIGHT-VALID]")
+        advice = "If it has thousands separators, pass --decimal-mark." if is_grouped else ""
+        raise Problem(f"{quoted(text)} is not a number from 0 to 1e100. [WEIGHT-VALID]", advice)
     number = Fraction(float(number)) if is_float else number
     return number.numerator if number.denominator == 1 else number
 
@@ -35,7 +35,10 @@ def _ungrouped(table: CellTable, text: str) -> str:
     if not stated or mark not in text or (mark == "." and not table.delimiter):
         return text
     if not _GROUPED[mark].fullmatch(text):
-        raise Problem(f"{quoted(text)} is not a number under --decimal-mark {stated}.")
+        raise Problem(
+            f"{quoted(text)} is not a number under --decimal-mark {stated}.",
+            "Correct the number, or change --decimal-mark.",
+        )
     return text.replace(mark, "")
 
 
@@ -50,4 +53,4 @@ def check_amounts(table: CellTable, texts: Sequence[str]) -> None:
             text, whole, decimal = (marked[0].replace(mark, new) for new in (mark, "", "."))
             first, second = ("point", "comma") if mark == "," else ("comma", "point")
             advice = f"Pass --decimal-mark {first} for the first, or {second} for the second."
-            raise table.problem(None, f"{quoted(text)} could mean {whole} or {decimal}. {advice}")
+            raise table.problem(None, f"{quoted(text)} could mean {whole} or {decimal}.", advice)

@@ -1,4 +1,4 @@
-"""Cells as small integers, so that the meaning of each distinct value is worked out once."""
+"""Encodes cells as small integers, so that each distinct value is parsed only once."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from f1spec.text import quoted
 
 T = TypeVar("T")
 Codes = NDArray[np.uint32]
-_BETWEEN_TAGS = re.compile(r"(?<=\S),\s|\s")  # a comma that stands alone is a tag
+_BETWEEN_TAGS = re.compile(r"(?<=\S),\s|\s")  # a comma on its own is a tag
 Meaning = frozenset[str] | None  # a row's labels; None if its cell is empty
 
 
@@ -50,7 +50,7 @@ class Coder(Generic[T]):
 
 
 class LabelCoder(Coder[Meaning]):
-    """A column whose cells each hold a label, or each hold a list of labels."""
+    """A column with one label per cell, or one list of labels per cell."""
 
     def __init__(self, table: CellTable, column: int, sample: Sequence[str]) -> None:
         super().__init__(table, column, self._meaning)
@@ -83,8 +83,8 @@ class LabelCoder(Coder[Meaning]):
             and self.options.cells
         ):
             raise Problem(
-                f"{quoted(cell)} is no valid list. If its items are plain, pass --separator. "
-                + AS_ITEMS
+                f"{quoted(cell)} is not a valid list.",
+                f"If its items are unquoted, pass --separator. {AS_ITEMS}",
             )
         elif items is None:
             is_spaced = separator and not self.options.separator
@@ -98,14 +98,14 @@ class LabelCoder(Coder[Meaning]):
                 self.spellings[item] = label_of(item)
         if "" in typed:
             raise Problem(
-                f"the list {quoted(cell)} has an empty item, which is no label. Choose another "
-                "column, or pass --cells labels to take each cell as one label."
+                f"The list {quoted(cell)} has an empty item, which is not a valid label.",
+                "Choose another column, or pass --cells labels to read each cell as one label.",
             )
         if len(self.spellings) > MAX_LABELS:
             raise Problem(
-                f"there are more than {MAX_LABELS:,} distinct labels, which is the limit. If they "
-                "are ids or free text, see --true-column, --pred-column and --delimiter; if "
-                "scores, --threshold."
+                f"There are more than {MAX_LABELS:,} distinct labels, which is the limit.",
+                "If they are ids or free text, check --true-column, --pred-column and "
+                "--delimiter. If they are scores, pass --threshold.",
             )
         return frozenset(map(self.spellings.__getitem__, typed))
 
@@ -131,7 +131,7 @@ def _split(cell: str, separator: str | None) -> list[str]:
 
 
 def vector_of(cell: str) -> list[str] | None:
-    """The numbers in a cell that holds several: `[0, 1, 0]`, `0 1 0` or `0,1,0`."""
+    """The numbers in a cell that has several: `[0, 1, 0]`, `0 1 0` or `0,1,0`."""
     items = items_of(cell)
     if items is None:
         items = cell.split(",") if cell.count(",") > 1 else cell.split()

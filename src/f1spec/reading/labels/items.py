@@ -1,4 +1,4 @@
-"""Cells that each hold a set of items, such as spans by offset or triples. [SPAN-ITEMS]"""
+"""Cells that each contain a set of items, such as spans by offset or triples. [SPAN-ITEMS]"""
 
 import polars as pl
 
@@ -8,12 +8,12 @@ from f1spec.reading.problems import Problem
 from f1spec.reading.tables import CellTable, strings
 from f1spec.text import listed, quoted
 
-ONE_LABEL = "item"  # that of every item, without --item-label
+ONE_LABEL = "item"  # the label of every item, without --item-label
 _DEEPEST = 6
 
 
 class ItemCoder(LabelCoder):
-    """A cell's labels are those of its items, so they are matched and renamed as any others are."""
+    """A column of items. The items' labels are matched and renamed like any other labels."""
 
     def __init__(self, table: CellTable, column: int) -> None:
         super().__init__(table, column, [])
@@ -29,15 +29,19 @@ class ItemCoder(LabelCoder):
 
     def _meaning(self, cell: str) -> Meaning:
         if cell == NESTED:
-            raise Problem("an item must be made of lists, dicts, text and numbers; one is not.")
+            raise Problem(
+                "An item contains a value of an unsupported type.",
+                "Use only lists, dicts, text and numbers.",
+            )
         row = value_of(cell) if cell.strip() else []
         if not isinstance(row, list):
             raise Problem(
-                f"{quoted(cell)} is no list of items as JSON or Python writes one, such as "
-                '[[0, 5, "PER"]]. Choose the columns with --true-column and --pred-column.'
+                f"{quoted(cell)} is not a JSON or Python list of items.",
+                "Choose the columns with --true-column and --pred-column, or write each cell "
+                'as in [[0, 5, "PER"]].',
             )
         if None in row:
-            raise Problem(f"the list {quoted(cell)} has a missing item; leave it out.")
+            raise Problem(f"The list {quoted(cell)} has a missing item.", "Remove that item.")
         items = [self._split(_normal(item, _DEEPEST)) for item in row]
         for _, rest in items:
             self.forms.setdefault(_form(rest), len(self.rests))
@@ -57,18 +61,19 @@ class ItemCoder(LabelCoder):
         if isinstance(label, list) and len(label) == 1:  # as Label Studio writes it
             label = label[0]
         if not isinstance(label, str | int | float) or not str(label).strip():
-            advice = "It has no parts; for lists of labels, pass --cells lists."
+            advice = "For lists of labels, which have no fields, pass --cells lists."
             raise Problem(
-                f"the item {quoted(plain_json(item))} has no single label at --item-label "
-                f"{quoted(field)}. {f'Its parts are {listed(parts)}.' if parts else advice}"
+                f"The item {quoted(plain_json(item))} has no single label at --item-label "
+                f"{quoted(field)}.",
+                f"Choose one of its fields: {listed(parts)}." if parts else advice,
             )
         return cell_of(label), rest if isinstance(item, dict) else list(rest.values())
 
 
 def _normal(value: object, depth: int) -> object:
-    """Equal values in one spelling. Null keys go, since Parquet writes absent ones as null."""
+    """Normalise a value. Null keys are dropped, since Parquet writes absent keys as null."""
     if not depth:
-        raise Problem(f"an item is nested more than {_DEEPEST} deep, which is the limit.")
+        raise Problem(f"An item is nested more than {_DEEPEST} deep, which is the limit.")
     if isinstance(value, dict):
         return {k: _normal(x, depth - 1) for k, x in sorted(value.items()) if x is not None}
     if isinstance(value, list):
@@ -78,7 +83,7 @@ def _normal(value: object, depth: int) -> object:
 
 
 def _form(item: object) -> str:
-    """Such as [number, text]. Items of different forms are never equal."""
+    """An item's structure, such as [number, text]. Items of different forms are never equal."""
     if isinstance(item, dict):
         parts = (f"{plain_json(k)}: {_kind(x)}" for k, x in item.items())
         return f"{{{', '.join(parts)}}}"

@@ -24,7 +24,7 @@ from f1spec.reading.tables import ROW, CellTable, InputFile, text_of
 from f1spec.reference import Exact
 
 Labeller = LabelCoder | MatrixCoder
-_SAMPLE = 200  # the distinct cells that tell what a column holds
+_SAMPLE = 200  # the distinct cells used to detect what a column contains
 
 
 @dataclass
@@ -54,7 +54,7 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
     with opened(source) as table:
         batches = (batch for batch in table.batches if batch.height)
         if (first := next(batches, None)) is None:
-            raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
+            raise table.problem(None, "There are no rows of data. [INPUT-EMPTY]")
         head = first.head(SAMPLE)
         if table.laid_out and not (is_blank := _is_blank(head)).all():
             head = head.filter(~is_blank)
@@ -79,7 +79,7 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
                 parts.append(_encoded(batch, loaded))
             source.progress(source.path, rows := rows + batch.height)
     if not parts:
-        raise table.problem(None, "there are no rows of data. [INPUT-EMPTY]")
+        raise table.problem(None, "There are no rows of data. [INPUT-EMPTY]")
     if loaded.weights and not table.floats:
         check_amounts(table, list(loaded.weights.codes))
     loaded.frame = pl.concat(parts, rechunk=False)
@@ -87,7 +87,7 @@ def load(source: InputFile, sides: Sequence[int], gold: Labeller | None = None) 
 
 
 def _read_ahead(first: pl.DataFrame, rest: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Another thread parses the next batch while this one is coded, which saves about a fifth."""
+    """Parse the next batch in a thread while this one is encoded, which is about 20% faster."""
     batch: pl.DataFrame | None = first
     with ThreadPoolExecutor(1) as pool:
         while batch is not None:
@@ -97,14 +97,17 @@ def _read_ahead(first: pl.DataFrame, rest: Iterator[pl.DataFrame]) -> Iterator[p
 
 
 def settle_ids(gold: Loaded, predicted: Loaded) -> None:
-    """Give each frame one column "id", spelled alike in both files.
+    """Give each frame one column "id", written the same way in both files.
 
     An id that the files are not joined on is hashed, like any other column that could be a key.
     """
     files = [gold] if gold is predicted else [gold, predicted]
     widths = [len(file.columns.id) for file in files]
     if all(widths) and len(set(widths)) > 1:
-        raise Problem(f"--id names {widths[0]} and {widths[1]} columns; name as many in each file.")
+        raise Problem(
+            f"--id names {widths[0]} and {widths[1]} columns in the two files.",
+            "Name the same number of columns for each file.",
+        )
     for group in [files] if all(widths) else [[file] for file in files if file.columns.id]:
         names = [f"id {i}" for i in range(len(group[0].columns.id))]
         ids = comparable([file.frame[names].get_columns() for file in group])
@@ -118,7 +121,7 @@ def settle_ids(gold: Loaded, predicted: Loaded) -> None:
 
 def _fold_of(cell: str) -> str:
     if not cell.strip():
-        raise Problem("the fold is empty; choose another --fold-column, or leave it out.")
+        raise Problem("The fold is empty.", "Choose another --fold-column, or remove the option.")
     return label_of(cell)
 
 
@@ -127,7 +130,7 @@ def _is_blank(batch: pl.DataFrame) -> pl.Series:
 
 
 def _without_blank_rows(batch: pl.DataFrame, loaded: Loaded) -> pl.DataFrame:
-    """Blank rows stay, marked, where they could be rows whose cells are empty."""
+    """Drop blank rows, but keep and mark any that could be real rows with empty cells."""
     table = loaded.table
     if not table.laid_out or not (batch["0"] < "!").any():  # a quick way to rule them out
         return batch.with_columns(blank=False)
@@ -149,12 +152,12 @@ def _labeller(loaded: Loaded, batch: pl.DataFrame, side: int, gold: Labeller | N
     if options.has_items:
         if width > 1:
             advice = f"Choose one with {LABEL_FLAGS[side]}. {known(table)}"
-            raise table.problem(None, f"{width} columns could hold the items. {advice}")
+            raise table.problem(None, f"{width} columns could contain the items.", advice)
         return ItemCoder(table, columns[0])
     if options.has_sequences:
         if width > 1 and not all(re.fullmatch(r"\D*\d+|", table.names[j]) for j in columns):
             advice = f"Choose the column of tags with {LABEL_FLAGS[side]}. {known(table)}"
-            raise table.problem(None, f"{width} columns could hold the sequences. {advice}")
+            raise table.problem(None, f"{width} columns could contain the sequences.", advice)
         return GridCoder(table, columns) if width > 1 else LabelCoder(table, columns[0], [])
     if width == 1:
         distinct = text_of(batch[str(columns[0])]).unique(maintain_order=True).head(_SAMPLE)

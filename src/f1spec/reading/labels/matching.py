@@ -1,4 +1,4 @@
-"""Making the two sides' labels comparable."""
+"""Makes the gold and predicted labels comparable."""
 
 import re
 from collections import defaultdict
@@ -17,6 +17,7 @@ from f1spec.reading.cells import (
     form_of,
     label_of,
 )
+from f1spec.reading.choices import Evidence
 from f1spec.reading.labels.coders import LabelCoder
 from f1spec.reading.labels.items import ItemCoder
 from f1spec.reading.labels.loading import Loaded
@@ -27,7 +28,7 @@ from f1spec.reading.options import ROLES
 from f1spec.reading.tables import ROW
 from f1spec.text import counted, listed, quoted
 
-FEW_ROWS = 4  # fewer fall into any pattern by chance
+FEW_ROWS = 4  # fewer rows can fit any pattern by chance
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}[.,]000")
 
 
@@ -36,6 +37,7 @@ class Side:
 
     def __init__(self, loaded: Loaded, number: int) -> None:
         self.loaded, self.table, self.number = loaded, loaded.table, number
+        self.adjective = ("gold", "predicted")[number]  # for messages
         self.labeller = loaded.labellers[number]
         self.matrix = self.labeller if isinstance(self.labeller, MatrixCoder) else None
         self.coder = self.labeller if isinstance(self.labeller, LabelCoder) else None
@@ -58,7 +60,7 @@ class Side:
             )
 
     def labels_of(self, code: int) -> list[str]:
-        """Sorted, unless they are a sequence. An item is shown whole."""
+        """The labels of a code, sorted unless they are a sequence. An item is shown whole."""
         if self.table.options.has_items:
             is_labelled = self.table.options.item_label
             return sorted(f"{x} {rest}" if is_labelled else rest for x, rest in self.items[code])
@@ -68,7 +70,7 @@ class Side:
 
     @cached_property
     def items(self) -> list[frozenset[tuple[str, str]]]:
-        """For each code, the label and the rest of each item. Ask only once `match` has run."""
+        """For each code, the label and the rest of each item. Use only after `match`."""
         if not isinstance(self.coder, ItemCoder):
             return []
         return [
@@ -78,12 +80,12 @@ class Side:
 
     @property
     def lengths(self) -> list[int]:
-        """Of the sequence or list of each code."""
+        """The length of each code's sequence or list."""
         return list(map(len, self.coder.typed if self.coder else self.sets))
 
     @property
     def has_tokens(self) -> bool:
-        """Whether the file is CoNLL, with more in its first column than tags."""
+        """Whether the file is CoNLL, with tokens rather than tags in its first column."""
         is_tags = any(0 in chosen for chosen in self.loaded.columns.labels.values())
         return bool(self.table.sentences) and not is_tags
 
@@ -100,7 +102,7 @@ class Side:
 
     @cached_property
     def collapsed(self) -> dict[str, list[str]]:
-        """The labels that this side spells in several ways, such as 250 and 250.0."""
+        """The labels that this side writes in several ways, such as 250 and 250.0."""
         read_as = self.coder.spellings if self.coder else {}
         spellings, has_any = defaultdict(list), len(set(read_as.values())) < len(read_as)
         for typed, label in read_as.items() if has_any else ():
@@ -123,15 +125,15 @@ class Side:
         return min(self.sets[code]) if self.times[code] == len(self.sets[code]) == 1 else None
 
     def place_of(self, codes: Iterable[int]) -> str:
-        """Of the first row that has one of these codes."""
+        """The location of the first row that has one of these codes."""
         rows = self.loaded.frame.filter(pl.col(ROLES[self.number]).is_in(list(codes)))[ROW]
         return self.table.place(rows[0] if len(rows) else None)
 
     def place_of_label(self, label: str) -> str:
         return self.place_of(code for code, each in enumerate(self.sets) if label in each)
 
-    def at_label(self, label: str, message: str) -> str:
-        return f"{self.place_of_label(label)}: {message}"
+    def at_label(self, label: str, message: str) -> Evidence:
+        return Evidence(message, self.place_of_label(label))
 
 
 def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
@@ -153,11 +155,11 @@ def match(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) 
             _merge_spellings(gold, predicted, notes)
     if predicted.matrix and predicted.matrix.ties:
         ties = counted(predicted.matrix.ties, "row")
-        notes.append(f"The highest score is tied in {ties}; the first such column was taken.")
+        notes.append(f"The highest score is tied in {ties}. The first tied column was used.")
 
 
 def _keep_spellings(gold: Side, predicted: Side) -> None:
-    """Where a side spells a number in several ways, both sides keep it as typed."""
+    """If a side writes a number in several ways, keep it as written on both sides."""
     apart = {x for side in (gold, predicted) for x in (*side.collapsed, *side.thousands.values())}
     for side in (gold, predicted):
         if apart and side.coder:
@@ -167,15 +169,16 @@ def _keep_spellings(gold: Side, predicted: Side) -> None:
 
 
 def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: list[str]) -> None:
-    """One score a row decides between the positive label and the other one."""
+    """Map a single score to the positive label if it is high, and else to the other label."""
     stated = pos_label and (pos_label if pos_label in gold.labels else label_of(pos_label))
     positive = (find(stated, gold.labels) or stated) if stated else default_positive(gold.labels)
     others = gold.labels - {positive}
     if positive is None or len(others) > 1 or gold.labeller.multilabel:
         raise gold.table.problem(
             None,
-            "one column of scores needs two gold labels, with --pos-label naming the one that a "
-            f"high score means. The labels are {listed(sorted(gold.labels))}.",
+            "One column of scores needs two gold labels, one of them positive. The labels are "
+            f"{listed(sorted(gold.labels))}.",
+            "Pass --pos-label with the label that a high score means.",
         )
     negative = others.pop() if others else "0" if positive == "1" else f"not {positive}"
     sets = [
@@ -188,7 +191,7 @@ def _name_one_score(gold: Side, predicted: Side, pos_label: str | None, notes: l
 
 
 def _apply_map(gold: Side, predicted: Side, notes: list[str]) -> None:
-    """A single column of scores has no label of its own to rename."""
+    """Apply --map. A single column of scores has no label of its own to rename."""
     is_one_score = predicted.matrix and predicted.matrix.width == 1
     labels = gold.labels, set() if is_one_score else predicted.labels
     changes = renamings(gold.table.options, labels, notes)
@@ -198,7 +201,7 @@ def _apply_map(gold: Side, predicted: Side, notes: list[str]) -> None:
 
 
 def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> None:
-    """If the sides have as many columns, and one of them does not name its own."""
+    """Match columns by position if both sides have the same number and one has no names."""
     named = [side.matrix.is_named for side in (gold, predicted) if side.matrix]
     if len(named) == 2 and not all(named) and 1 < len(gold.columns) == len(predicted.columns):
         gold.rename(dict(zip(gold.columns, predicted.columns, strict=True)))
@@ -207,7 +210,7 @@ def _match_positions(gold: Side, predicted: Side, notes: list[str]) -> None:
 
 
 def _match_stems(gold: Side, predicted: Side, notes: list[str]) -> None:
-    """The columns p_cat and p_dog, or cat_pred and dog_pred, are those of cat and dog."""
+    """Read columns such as p_cat and p_dog, or cat_pred and dog_pred, as cat and dog."""
     if len(predicted.columns) < 2 or gold.labels & predicted.labels:
         return
     theirs = stems(predicted.columns)
@@ -227,14 +230,16 @@ def _match_columns(gold: Side, predicted: Side) -> None:
         unmatched = sorted(set(gold.columns) ^ set(predicted.columns))
         raise predicted.table.problem(
             None,
-            f"its {counted(len(predicted.columns), 'column')} do not match the gold file's "
-            f"{len(gold.columns)}: {listed(unmatched) or 'a name'} is on one side only. Choose "
-            "columns with --true-column and --pred-column, or name them with --column-label.",
+            f"The {counted(len(predicted.columns), 'column')} of predictions do not match the "
+            f"gold file's {len(gold.columns)}: {listed(unmatched) or 'a name'} is in only one of "
+            "them.",
+            "Choose columns with --true-column and --pred-column, or name them with "
+            "--column-label.",
         )
 
 
 def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
-    """A typed format stores as 1 and 0 what a text file spells as True and False."""
+    """Match True and False in a text file with the 1 and 0 of a typed format."""
     if not any(label.lower() in BOOLEANS for label in gold.labels | predicted.labels):
         return
     for words, digits in ((gold, predicted), (predicted, gold)):
@@ -249,7 +254,7 @@ def _match_booleans(gold: Side, predicted: Side, notes: list[str]) -> None:
 
 
 def _match_decimal_marks(gold: Side, predicted: Side) -> None:
-    """A label such as 1,5 is the other file's 1.5."""
+    """Match a label such as 1,5 with the other file's 1.5."""
     for side, other in ((predicted, gold), (gold, predicted)):
         own, others = side.labels, other.labels
         points = {x: x.replace(",", ".") for x in own - others if "," in x and NUMBER.fullmatch(x)}
@@ -257,7 +262,7 @@ def _match_decimal_marks(gold: Side, predicted: Side) -> None:
 
 
 def _match_narrow_floats(gold: Side, predicted: Side) -> None:
-    """The float32 label 0.10000000149011612 is the other side's 0.1."""
+    """Match the float32 label 0.10000000149011612 with the other side's 0.1."""
     for side, other in ((predicted, gold), (gold, predicted)):
         if side.coder and (kind := side.table.floats.get(int(side.coder.column))):
             numbers = filter(NUMBER.fullmatch, side.labels - other.labels)
@@ -266,7 +271,7 @@ def _match_narrow_floats(gold: Side, predicted: Side) -> None:
 
 
 def _merge_spellings(gold: Side, predicted: Side, notes: list[str]) -> None:
-    """The spelling that stays is a plain integer, or else the gold file's."""
+    """Merge the spellings of a label, preferring a plain integer and then the gold spelling."""
     labels = sorted(gold.labels | predicted.labels)
     ranked = sorted(labels, key=lambda x: (not INTEGER.fullmatch(x), x not in gold.labels))
     usual = {form_of(label): label for label in reversed(ranked)}

@@ -17,7 +17,7 @@ from f1spec.text import counted, listed, quoted
 
 
 class MatrixCoder:
-    """Numbers the distinct rows of decisions. One column may hold `width` values in each cell."""
+    """Numbers the distinct rows of decisions. One column may have `width` values in each cell."""
 
     def __init__(
         self, table: CellTable, columns: list[int], width: int, side: int, gold: Sequence[str]
@@ -34,7 +34,12 @@ class MatrixCoder:
         if side == 1 and options.column_label:
             names = list(options.column_label)
             if len(names) != width:
-                raise table.problem(None, f"give --column-label for each of its {width} columns.")
+                raise table.problem(
+                    None,
+                    f"--column-label names {counted(len(names), 'label')}, but the predictions "
+                    f"have {counted(width, 'column')}.",
+                    "Pass --column-label once for each column.",
+                )
         self.is_named = any(names)
         if not self.is_named:
             names = list(gold) if len(gold) == width else [str(j) for j in range(width)]
@@ -42,9 +47,13 @@ class MatrixCoder:
         name, times = Counter(self.names).most_common(1)[0]
         if times > 1:
             advice = "Choose columns by number, or pass --no-header if the first row is data."
-            raise table.problem(None, f"{times} columns are named {quoted(name)}. {advice}")
+            raise table.problem(None, f"{times} columns are named {quoted(name)}.", advice)
         if self.has_scores and options.argmax and width == 1:
-            raise table.problem(None, "--argmax needs a score for each label; see --threshold.")
+            raise table.problem(
+                None,
+                "--argmax needs a score for each label, but there is only one per row.",
+                "Pass --threshold instead.",
+            )
         self.thresholds = self._thresholds() if self.has_scores and options.threshold else None
 
     def _thresholds(self) -> NDArray[np.float64]:
@@ -54,7 +63,10 @@ class MatrixCoder:
         values = [n for text in values for n in (text.split(",") if "." in text else [text])]
         values = [value for value in values if value]
         if not values or not all(map(NUMBER.fullmatch, values)):
-            raise Problem(f"--threshold is {listed(self.options.threshold)}; give numbers.")
+            raise Problem(
+                f"--threshold cannot be {listed(self.options.threshold)}.",
+                "Pass numbers, as in --threshold 0.5.",
+            )
         if any(equals for _, equals, _ in given):
             named = [find(label_of(label), self.names) for label, _, _ in given]
             by_name = dict(zip(named, values, strict=False))
@@ -65,8 +77,8 @@ class MatrixCoder:
         if len(values) != self.width:
             raise self.table.problem(
                 None,
-                f"give one --threshold, or one for each of {counted(self.width, 'column')} "
-                f"of scores: {listed(self.names)}.",
+                f"The thresholds do not match the {counted(self.width, 'column')} of scores.",
+                f"Pass one --threshold, or one for each of {listed(self.names)}.",
             )
         kinds = [self.table.floats.get(j, np.float64) for j in self.columns]
         kinds *= self.width // len(kinds)
@@ -79,8 +91,8 @@ class MatrixCoder:
         is_bad = np.isnan(values) if self.has_scores else (values != 0) & (values != 1)
         for i, j in np.argwhere(is_bad & ~is_empty[:, None])[:1].tolist():
             name = self.table.names[self.columns[j % len(self.columns)]] or self.names[j]
-            fault = self._fault(self._cells(batch[i])[j].strip(), name)
-            raise self.table.problem(batch[ROW][i], fault)
+            fault, advice = self._fault(self._cells(batch[i])[j].strip(), name)
+            raise self.table.problem(batch[ROW][i], fault, advice)
         if self.thresholds is not None and not is_empty.all():
             self.extremes += [float(np.nanmin(values)), float(np.nanmax(values))]
         packed = np.ascontiguousarray(np.packbits(self.decide(values), axis=1))
@@ -112,13 +124,13 @@ class MatrixCoder:
             if items is None or len(items) != self.width:
                 advice = "Pass --cells lists if the cells are lists of labels."
                 raise self.table.problem(
-                    row, f"{quoted(cell)} is not {self.width} numbers, as the rows above. {advice}"
+                    row, f"{quoted(cell)} is not {self.width} numbers like the rows above.", advice
                 )
             rows.append(items)
         return pl.Series([item for column in zip(*rows, strict=True) for item in column])
 
     def decide(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """[DECIDE-THRESHOLD] [DECIDE-ARGMAX]"""
+        """Turn values into 0/1 decisions. [DECIDE-THRESHOLD] [DECIDE-ARGMAX]"""
         if self.thresholds is not None:
             return values >= self.thresholds if self.options.inclusive else values > self.thresholds
         if not self.has_scores:
@@ -133,13 +145,14 @@ class MatrixCoder:
             self.meanings.append(frozenset(map(self.names.__getitem__, ones.tolist())))
         return self.codes[row]
 
-    def _fault(self, cell: str, name: str) -> str:
-        holds = f"column {quoted(name)} " + (f"holds {quoted(cell)}" if cell else "is empty")
+    def _fault(self, cell: str, name: str) -> tuple[str, str]:
+        holds = f"Column {quoted(name)} " + (f"contains {quoted(cell)}" if cell else "is empty")
         choose = f"Choose columns with {LABEL_FLAGS[self.side]} and --id"
         if self.has_scores:
-            return f"{holds}, where a score is needed. {choose}."
+            return f"{holds}, but a score is needed.", f"{choose}."
         scores = ", or pass --threshold or --argmax for scores" * self.side
         return (
             f"{holds}, but several columns ({listed(self.names)}) are read as one 0/1 column "
-            f"for each label. {choose}{scores}. [INPUT-MATRIX]"
+            f"for each label. [INPUT-MATRIX]",
+            f"{choose}{scores}.",
         )

@@ -1,4 +1,4 @@
-"""The file of `--map`, and what it makes of the labels that were read."""
+"""Reads `--map` and applies it to the labels."""
 
 import re
 from collections import defaultdict
@@ -17,8 +17,8 @@ from f1spec.reading.tables import ROW, InputFile, text_of
 from f1spec.text import counted, listed, loose, quoted
 
 _FORM = (
-    "--map takes a UTF-8 file of two columns, from and to, or a JSON object such as "
-    '{"0": "cat"}. The options for reading do not apply to it.'
+    "Pass --map a UTF-8 file of two columns, from and to, or a JSON object such as "
+    '{"0": "cat"}. Other file options do not apply to it.'
 )
 _HEADERS = {
     "from": "to", "old": "new", "source": "target", "id": "label name", "label": "name id",
@@ -29,7 +29,7 @@ _HEADERS = {
 def renamings(
     options: ReadingOptions, sides: Sequence[Collection[str]], notes: list[str]
 ) -> list[dict[str, str]]:
-    """The new names of the gold labels, and those of the predicted ones."""
+    """The new names of the gold labels and of the predicted labels."""
     if options.map is None:
         return [{}, {}]
     path = str(options.map_file or "--map")
@@ -49,8 +49,9 @@ def renamings(
         found = _retyped(names, present) | found
     if not found:
         raise Problem(
-            f"{path}: it renames {listed(names, 4)}, but the labels are {listed(present, 4)}. "
-            "Put the labels as the files have them first, and their new names second."
+            f"The map renames {listed(names, 4)}, but the labels are {listed(present, 4)}.",
+            "Put the labels as they appear in the files first, and their new names second.",
+            path,
         )
     changes = [{old: found[old] for old in each if old in found} for each in labels]
     notes.append(_note(changes, sides))
@@ -66,7 +67,7 @@ def _retyped(names: Mapping[str, str], tags: Sequence[str]) -> dict[str, str]:
 def _found(
     path: str, names: Mapping[str, str], labels: Sequence[str], spelling: str | None
 ) -> dict[str, str]:
-    """Once cat is renamed, no doubt could see that Cat was left behind, so that is settled here."""
+    """The new name of each label. Catches Cat when only cat is mapped, as no doubt can later."""
     found = {label: names[label] for label in labels if label in names}
     alike = defaultdict(list)
     for old in names if spelling != "distinct" else ():
@@ -76,15 +77,16 @@ def _found(
             if not spelling or len({names[old] for old in twins}) > 1:
                 advice = "" if spelling else ", or pass --spelling same or --spelling distinct"
                 raise Problem(
-                    f"{path}: it renames {listed(twins)}, but not the label {quoted(label)}. "
-                    f"Add that label to it{advice}."
+                    f"The map renames {listed(twins)}, but not the label {quoted(label)}.",
+                    f"Add that label to the map{advice}.",
+                    path,
                 )
             found[label] = names[twins[0]]
     return found
 
 
 def _note(changes: Sequence[Mapping[str, str]], sides: Sequence[Collection[str]]) -> str:
-    """Labels are merged if one side has them both. Across the sides they are only matched."""
+    """Describe the renaming. Two labels count as merged only if one side has both."""
     renamed = {old for each in changes for old, new in each.items() if old != new}
     merged: dict[str, set[str]] = defaultdict(set)
     for names, labels in zip(changes, sides, strict=True):
@@ -109,20 +111,21 @@ def _read_map(
     for place, cells in entries:
         try:
             if len(cells) != 2 or not all(map(label_of, cells)):
-                raise Problem(f"{listed(cells)} is not a label and its new name. {_FORM}")
+                raise Problem(f"{listed(cells)} is not a label and its new name.", _FORM)
             old, new = map(read, cells)
             if names.setdefault(old, new) != new:
                 raise Problem(
                     f"{quoted(old)} is renamed to {quoted(new)} here, and to "
-                    f"{quoted(names[old])} at {places[old]}. Keep one."
+                    f"{quoted(names[old])} at {places[old]}.",
+                    "Keep only one of the two entries.",
                 )
             if len(names) > MAX_LABELS:
-                raise Problem(f"it has more labels than the limit of {MAX_LABELS:,}.")
+                raise Problem(f"The map has more labels than the limit of {MAX_LABELS:,}.")
         except Problem as error:
-            raise Problem(f"{path}, {place}: {error}") from None
+            raise error.at(f"{path}, {place}") from None
         places.setdefault(old, place)
     if not names:
-        raise Problem(f"{path}: it renames no label. {_FORM}")
+        raise Problem("The map renames no label.", _FORM, path)
     return names
 
 
@@ -142,10 +145,10 @@ def _entries(path: Path) -> Iterator[tuple[str, list[str]]]:
                         yield f"{table.unit} {row}", cells
                     is_first &= not cells
     except Problem as error:
-        raise Problem(f"{error} {_FORM}") from None
+        raise Problem(error.fault, f"{error.advice} {_FORM}".strip(), error.place) from None
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    """A header in other words is an entry for a label that does not occur, which does no harm."""
+    """Whether this is a known header. Any other header becomes a harmless, unused entry."""
     seconds = _HEADERS.get(loose(cells[0]), "").split()
     return len(cells) == 2 and (not cells[0] or loose(cells[1]) in seconds)

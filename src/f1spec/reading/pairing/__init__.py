@@ -1,1 +1,1 @@
-"""Two sides as paired rows."""
+"""Pairs the gold rows with the predictions."""

@@ -1,4 +1,4 @@
-"""Finding equal ids among millions. Sorted hashes propose, and only the text decides.
+"""Joins millions of ids: sorted hashes find candidates, and comparing the text confirms them.
 
 A hash table of the ids themselves takes several times the time and the memory.
 """
@@ -32,7 +32,7 @@ class SortedIds:
         return packed, rows
 
     def repeats(self, *, keep_last: bool) -> pl.Series:
-        """The rows, ascending, whose id also stands at an earlier row, or else at a later one."""
+        """The sorted rows whose id also appears earlier, or later with `keep_last`."""
         hashes, rows = self._sorted
         twins = np.flatnonzero(hashes[1:] == hashes[:-1])
         is_suspect = np.zeros(len(rows), dtype=bool)

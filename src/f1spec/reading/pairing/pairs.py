@@ -1,4 +1,4 @@
-"""Giving each gold row its prediction, by id or by position. [INPUT-PAIRING]"""
+"""Pairs each gold row with its prediction, by id or by position. [INPUT-PAIRING]"""
 
 import polars as pl
 
@@ -48,7 +48,7 @@ def paired(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
 
 
 def _lines_of(loaded: Loaded, rows: int) -> LineCounts:
-    """`rows` is how many of its lines went into the pairing."""
+    """Count a file's lines. `rows` is how many of them were used in the pairing."""
     numbers = [*loaded.frame[ROW].gather([0, -1]), *loaded.blank_rows.head(1)]
     numbers += loaded.blank_rows.tail(1).to_list()
     if sentences := loaded.table.sentences:  # whose rows are counted in tokens
@@ -68,8 +68,8 @@ def _with_unique_ids(loaded: Loaded, account: Account) -> tuple[pl.DataFrame, So
     for row in frame[ROW].filter((frame["id"] == "") | (frame["id"] == NESTED)).head(1):
         raise loaded.table.problem(
             row,
-            "the id is empty or nested. Choose another --id, or pass --by-position. "
-            + known(loaded.table),
+            "The id is empty or nested.",
+            f"Choose another --id, or pass --by-position. {known(loaded.table)}",
         )
     ids = SortedIds(frame["id"])
     places = ids.repeats(keep_last=keep == "last")
@@ -81,11 +81,11 @@ def _with_unique_ids(loaded: Loaded, account: Account) -> tuple[pl.DataFrame, So
         earlier = frame[ROW].filter(frame["id"] == repeated)[0]
         raise loaded.table.problem(
             repeats[ROW][0],
-            f"the id {shown_id(repeated)} is also at {loaded.table.unit} "
-            f"{earlier} ({counted(repeats.height, 'repeat')} in all)."
-            " If an id takes several columns, pass them as in --id doc,sentence. Otherwise pass "
-            "--duplicates first or last, or --by-position to ignore the ids. "
-            + known(loaded.table),
+            f"The id {shown_id(repeated)} appears more than once, first at {loaded.table.unit} "
+            f"{earlier} ({counted(repeats.height, 'repeat')} in total).",
+            "Pass --duplicates first or --duplicates last. If an id has several columns, pass "
+            "them as in --id doc,sentence. To ignore the ids, pass --by-position. "
+            f"{known(loaded.table)}",
         )
     account.duplicates_dropped += repeats.height
     frame = frame.filter(pl.repeat(True, frame.height, eager=True).scatter(places, False))
@@ -113,15 +113,17 @@ def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
     if account.extra_dropped == right.height:
         raise predicted.table.problem(
             None,
-            f"none of its ids, such as {shown_id(right['id'][0])}, is among the gold ids, such as "
-            f"{shown_id(left['id'][0])}. Choose another --id, or pass --by-position.",
+            f"None of the predictions' ids, such as {shown_id(right['id'][0])}, is among the gold "
+            f"ids, such as {shown_id(left['id'][0])}.",
+            "Choose another --id, or pass --by-position.",
         )
     if account.extra_dropped and not gold.table.options.drop_extra:
         extra = right.filter(~pl.col(ROW).is_in(frame[PREDICTED_ROW].drop_nulls().implode()))
         raise predicted.table.problem(
             extra[ROW][0],
-            f"the id {shown_id(extra['id'][0])} is not in {gold.table.source.path} "
-            f"({counted(extra.height, 'such id')} in all). Pass --drop-extra to drop such rows.",
+            f"The id {shown_id(extra['id'][0])} is not in {gold.table.source.path} "
+            f"({counted(extra.height, 'such id')} in total).",
+            "Pass --drop-extra to drop such rows.",
         )
     return frame
 
@@ -134,10 +136,10 @@ def _by_position(gold: Loaded, predicted: Loaded, notes: list[str]) -> pl.DataFr
         longer, frame = (gold, left) if left.height > right.height else (predicted, right)
         raise longer.table.problem(
             frame[ROW][min(left.height, right.height)],
-            f"from here on, rows have no partner in the other file: {gold.table.source.path} has "
+            f"The files have different numbers of rows: {gold.table.source.path} has "
             f"{counted(left.height, 'row')} and {predicted.table.source.path} has "
-            f"{right.height:,}. Check --header and --no-header, or join on "
-            f"{_likely_id(gold, predicted)}. [INPUT-PAIRING]",
+            f"{right.height:,}. [INPUT-PAIRING]",
+            f"Check --header and --no-header, or join on {_likely_id(gold, predicted)}.",
         )
     return left.hstack(_beside(right, left))
 
@@ -152,13 +154,13 @@ def _likely_id(gold: Loaded, predicted: Loaded) -> str:
 
 
 def may_be_skipped(cells: list[pl.DataFrame], options: ReadingOptions) -> bool:
-    """Whether both have as many blank rows, and no option says that some rows have no labels."""
+    """Whether both have the same number of blank rows, and no option expects unlabelled rows."""
     is_even = cells[0]["blank"].sum() == cells[1]["blank"].sum()
     return is_even and not (options.missing or options.drop_unlabelled)
 
 
 def blank_rows_as_cells(gold: Loaded, predicted: Loaded) -> list[pl.DataFrame]:
-    """Both frames with their blank rows put back, if those fit as rows and move the pairs."""
+    """Both frames with their blank rows restored, if those fit as rows and change the pairing."""
     files = gold, predicted
     if gold is predicted or is_by_id(*files) or not any(len(f.blank_rows) for f in files):
         return []
@@ -171,13 +173,13 @@ def blank_rows_as_cells(gold: Loaded, predicted: Loaded) -> list[pl.DataFrame]:
 
 
 def _as_cells(frames: list[pl.DataFrame]) -> list[pl.DataFrame]:
-    """Both frames as far as the last filled line of either, if both reach so far."""
+    """Both frames cut at the last non-blank line of either, or [] if one is too short."""
     reach = max(f.height - (f["blank"].reverse().arg_min() or 0) for f in frames)
     return [f.head(reach) for f in frames] if all(f.height >= reach for f in frames) else []
 
 
 def _settle_blank_lines(gold: Loaded, predicted: Loaded, notes: list[str]) -> list[pl.DataFrame]:
-    """In a file of one column, a blank line is either an empty cell or no row at all."""
+    """Decide whether blank lines in a one-column file are empty cells or not rows at all."""
     frames = [gold.frame, predicted.frame]
     if not any(frame["blank"].any() for frame in frames):
         return frames
@@ -185,7 +187,7 @@ def _settle_blank_lines(gold: Loaded, predicted: Loaded, notes: list[str]) -> li
         if gold.table.options.separator:
             return [frame.head(min(map(len, frames))) for frame in frames]
         if not cells[0]["blank"].equals(cells[1]["blank"]):
-            return cells  # and the empty cells stop the run, unless an option settles them
+            return cells  # and the empty cells stop the run, unless an option handles them
         if skipped := int(cells[0]["blank"].sum()):
             notes.append(f"Skipped {counted(skipped, 'line')} that both files leave blank.")
     return [frame.filter(~pl.col("blank")) for frame in frames]
@@ -206,19 +208,21 @@ def _without_gaps(
         if not options.drop_unlabelled:
             raise gold.table.problem(
                 unlabelled[ROW][0],
-                f"the gold label is empty ({counted(unlabelled.height, 'such row')} in all). "
+                f"The gold label is empty ({counted(unlabelled.height, 'such row')} in total).",
                 f"Pass --drop-unlabelled to drop such rows.{lists}",
             )
         account.unlabelled_dropped, frame = unlabelled.height, frame.filter(~no_gold)
     is_missing = no_prediction.fill_null(True)
     missing = frame.filter(is_missing)
     if missing.height and not options.missing:
-        extent = f"({counted(missing.height, 'row')} without one in all). {_SETTLE_MISSING}"
+        extent = f"({counted(missing.height, 'row')} without one in total)."
         if (row := missing[PREDICTED_ROW][0]) is not None:
-            raise predicted.table.problem(row, f"the prediction is empty {extent}{lists}")
-        absent = f"the id {shown_id(missing['id'][0])} has no prediction"
+            raise predicted.table.problem(
+                row, f"The prediction is empty {extent}", _SETTLE_MISSING + lists
+            )
+        absent = f"The id {shown_id(missing['id'][0])} has no prediction"
         raise gold.table.problem(
-            missing[ROW][0], f"{absent} in {predicted.table.source.path} {extent}"
+            missing[ROW][0], f"{absent} in {predicted.table.source.path} {extent}", _SETTLE_MISSING
         )
     if missing.height and options.missing == "drop":
         account.missing_dropped, frame = missing.height, frame.filter(~is_missing)
@@ -227,5 +231,5 @@ def _without_gaps(
         frame = frame.with_columns(pl.when(~is_missing).then(PREDICTIONS).alias(PREDICTIONS))
     for name in ("weight", "fold"):
         if name in frame and frame[name].has_nulls():
-            raise Problem(f"rows without a prediction have no {name}. Pass --missing drop.")
+            raise Problem(f"Rows without a prediction have no {name}.", "Pass --missing drop.")
     return frame

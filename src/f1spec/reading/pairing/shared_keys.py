@@ -18,7 +18,7 @@ def complete(read: WhatWasRead) -> pl.DataFrame:
 
 
 def shared_keys(read: WhatWasRead) -> list[Match]:
-    """The columns that the files may share. None, if a key proves that the pairs are right."""
+    """The columns that the files may share, or [] if a key proves that the pairing is right."""
     gold, predicted = read.gold.loaded, read.predicted.loaded
     if gold is predicted or read.options.by_position:
         return []
@@ -46,7 +46,7 @@ def _is_proof(match: Match) -> bool:
 
 
 def _is_reordered(match: Match) -> bool:
-    """The same values in another order, where that is hardly chance."""
+    """Whether the columns have the same values in another order, and probably not by chance."""
     a, b = match
     if not match.has_same_values or match.is_in_step:
         return False
@@ -57,7 +57,7 @@ def _is_reordered(match: Match) -> bool:
 
 
 def _is_partly_displaced(match: Match) -> bool:
-    """Many values in common, and some of them at other rows."""
+    """Whether the columns share many values, some of them in different rows."""
     if match.has_same_values or any(key.is_measure for key in match):
         return False
     counters = [key for key in match if key.counts_from is not None]
@@ -76,11 +76,11 @@ def _is_partly_displaced(match: Match) -> bool:
 
 
 def _out_of_step(found: Sequence[Match]) -> list[Match]:
-    """The columns of a key that shows rows to be paired with the wrong ones, if there is one."""
+    """The columns of a key that shows that the rows are paired wrongly, if there is one."""
     whole_keys = [match for match in found if match.has_same_values]
     for match in filter(_is_reordered, whole_keys):
         return completed(match, whole_keys)
-    # A key may be made of columns that are no keys each.
+    # A key may be made of columns that are not keys on their own.
     for match in sorted(found, key=lambda match: not match.has_same_values):
         is_plain = not any(key.is_index or key.is_measure or key.is_telling for key in match)
         if is_plain and match.is_named_alike and not match.is_in_step:
@@ -108,16 +108,16 @@ def disagreeing_key(read: WhatWasRead, found: Sequence[Match]) -> Rival | None:
     counters = [key for part in parts for key in part if key.is_index and key.counts_from == 0]
     if len(counters) == 1 == len(parts):
         advice = (
-            f"But the index of {counters[0].table.source.path} may only count its rows: if the "
-            "predictions were made in the order of the gold rows, a join gives a wrong figure. "
-            f"Only if both have the index of one data frame, pass {id_flags(parts)}."
+            f"Pass {id_flags(parts)} only if both files have the index of the same data frame. The "
+            f"index of {counters[0].table.source.path} may only count its rows: if the predictions "
+            "were made in the order of the gold rows, a join gives a wrong figure."
         )
     since = 1 if plain else 2
     return Rival(theirs, evidence, advice, True, read.predicted.table.place(rows[0]), since)
 
 
 def _is_plainly_reordered(match: Match) -> bool:
-    """One of the first spare columns has the values of its namesake, or of an unnamed index."""
+    """Whether an early column reorders a column of the same name, or an unnamed index."""
     is_first = all(key.position < 4 and any(key.table.names) for key in match)
     is_alike = len({key.table.names[key.position] for key in match if key.name}) < 2
     return is_first and is_alike and match.has_same_values and not match.is_in_step

@@ -1,4 +1,4 @@
-"""Both sides as they were read, for the choices and the doubts to look at."""
+"""Both sides as they were read, for the choices and the doubts to check."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from f1spec.reading.options import ROLES, ReadingOptions
 
 @dataclass(frozen=True)
 class WhatWasRead:
-    """With one file, both sides have the same `loaded`. `pairs` is empty until they are paired."""
+    """Both sides and their pairs (empty before pairing). With one file they share `loaded`."""
 
     options: ReadingOptions
     gold: Side
@@ -42,7 +42,7 @@ class WhatWasRead:
 
     @cached_property
     def alike(self) -> set[str]:
-        """The labels that have the form of another. Among many, that is very few."""
+        """The labels that are another spelling of some other label. There are usually very few."""
         times = Counter(self.forms.values())
         return {label for label, form in self.forms.items() if times[form] > 1}
 

@@ -1,4 +1,4 @@
-"""Paired sequences as paired tokens. [SPAN-TOKENS]"""
+"""Expands paired sequences into paired tokens. [SPAN-TOKENS]"""
 
 from dataclasses import replace
 
@@ -19,12 +19,16 @@ from f1spec.text import counted
 def sentence_columns(read: WhatWasRead) -> list[int]:
     """The gold file's columns of sentence ids, if its rows are tokens that they group.
 
-    Tokens score alike however they are grouped, so only entities make the columns count unasked.
+    Grouping does not affect token scores, so the columns are detected automatically only for spans.
     """
     table, options = read.gold.table, read.options
     if not options.has_sequences or table.sentences or max(read.gold.lengths) > 1:
         if options.sentence_column:
-            raise table.problem(None, "--sentence-column needs a table with one tag in each row.")
+            raise table.problem(
+                None,
+                "--sentence-column needs a table with one tag in each row.",
+                "Remove --sentence-column.",
+            )
         return []
     stated = [required(table, name, "--sentence-column") for name in options.sentence_column]
     is_wanted = options.spans and "one-tag-rows" not in options.accept
@@ -32,7 +36,7 @@ def sentence_columns(read: WhatWasRead) -> list[int]:
 
 
 def sentence_keys(table: CellTable, columns: list[int]) -> pl.DataFrame:
-    """Each row's "key". An empty cell has the id above it."""
+    """Each row's sentence "key". An empty cell takes the id above it."""
     with opened(table.source) as again:
         cells = pl.concat(
             b.select(ROW, *(key_text(b[str(j)]).alias(str(j)) for j in columns))
@@ -43,7 +47,7 @@ def sentence_keys(table: CellTable, columns: list[int]) -> pl.DataFrame:
 
 
 def _in_sentences(rows: PairedRows, keys: pl.DataFrame) -> PairedRows:
-    """Each token takes the row of its sentence's first, as in a CoNLL file."""
+    """Give each token the row number of its sentence's first token, as in a CoNLL file."""
     frame = rows.frame.join(keys, ROW, maintain_order="left")
     frame = frame.with_columns(pl.col("key").rle_id().alias(SEQUENCE)).drop("key")
     first = pl.col(ROW).first().over(SEQUENCE)
@@ -88,23 +92,25 @@ def check_lengths(pairs: pl.DataFrame, gold: Side, predicted: Side) -> None:
     for i in (ours != theirs).arg_true().head(1):
         row, other = pairs[ROW][i], pairs[PREDICTED_ROW][i]
         fault = (
-            f"the predicted sequence has {counted(theirs[i], 'tag')}, and the gold one at "
+            f"predicted sequence has {counted(theirs[i], 'tag')}, and the gold one at "
             f"{gold.table.unit} {row} has {ours[i]}."
         )
+        start, advice = "The", "Predict exactly one tag for each gold token."
         if gold.table.sentences and predicted.table.sentences:
             at = min(ours[i], theirs[i])
             if gold.has_tokens and predicted.has_tokens:
                 a, b = gold.table.sentences[row], predicted.table.sentences[other]
                 at = next((j for j in range(at) if a[j] != b[j]), at)
-            fault = f"the files fall out of step here. From line {other}, {fault}"
+            start = f"The files stop lining up here. From line {other}, the"
             other += at
             if len(predicted.table.sentences) == 1 < len(gold.table.sentences):
-                fault += " The predictions have no blank line, which alone ends a sentence."
-        raise predicted.table.problem(other, f"{fault} [SPAN-LENGTH]")
+                fault += " The predictions have no blank line."
+                advice = "End each sentence with a blank line."
+        raise predicted.table.problem(other, f"{start} {fault} [SPAN-LENGTH]", advice)
 
 
 def check_in_step(gold: Side, predicted: Side) -> None:
-    """Before the sentences are counted, so that a lost blank line is named where it was lost."""
+    """Check lengths before counting sentences, to report a missing blank line where it is."""
     if gold.loaded is not predicted.loaded and gold.table.sentences and predicted.table.sentences:
         ours, theirs = gold.loaded.frame, predicted.loaded.frame
         theirs = theirs.select(ROLES[1], pl.col(ROW).alias(PREDICTED_ROW)).head(ours.height)

@@ -1,4 +1,4 @@
-"""The choices of a run, each with the other candidates that what was read would allow."""
+"""The choices of a run, each with the alternatives that the data would allow."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from f1spec.reading.rivals import cells, columns, layout, pairing
 
 
 def choices_in(read: WhatWasRead) -> Iterator[Choice]:
-    """If the rows could not be paired, these lack the rivals that only the pairs can show."""
+    """All the choices. Rivals that depend on the pairs are missing if pairing failed."""
     seen = set()
     for side, other in read.sides:
         made = [
@@ -19,7 +19,7 @@ def choices_in(read: WhatWasRead) -> Iterator[Choice]:
             *cells.choices(read, side, other),
             *pairing.choices(read, side),
         ]
-        for each in made:  # one file has both sides, and its choices stand once
+        for each in made:  # one file has both sides, and its choices are listed once
             if (key := (side.table.source.side, each.what, each.taken)) not in seen or each.others:
                 seen.add(key)
                 yield replace(each, file=str(side.table.source.path))

@@ -1,4 +1,4 @@
-"""What each cell was taken to hold: one label, a set of labels, or 0/1 values."""
+"""Alternatives for what each cell contains: one label, a set of labels, or 0/1 values."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,27 +13,29 @@ from f1spec.text import quoted
 
 _LISTS = "Pass --cells lists if its items are labels, or else --cells labels."
 _IN_ORDER = f"{AS_SEQUENCES}; --cells lists scores each list as a set, without order or repeats."
-_ONE_ROW = "A file named .json has a row for each item. For one set of labels, pass --cells lists."
+_ONE_ROW = (
+    "To read each item as a row, use a file named .json. For one set of labels, pass --cells lists."
+)
 # A list whose items have no quotes, or a vector as R prints it.
 _ODD_LIST = re.compile(r'\[(?!\s*-?[0-9])[^],]*+,[^]]*+\]|c\(".*')
 _NESTED_LIST = re.compile(r"[\[({]\s*[\[({].*[\])}]\s*,?[\])}]", re.DOTALL)
 _JOINT = re.compile(r"[,;|\s]")
-_PLAIN = "Pass --separator if its items are plain, as in [a,b], or --cells labels."
+_PLAIN = "Pass --separator if its items are unquoted, as in [a,b], or --cells labels."
 _WHOLE = f"{AS_SEQUENCES}; --cells labels scores each whole cell as right or wrong."
 
-# The evidence of each follows a cell.
+# `_first` puts the quoted cell in front of each of these pieces of evidence.
 _ITEMS = Rival("a list of items", "is nested.", AS_ITEMS, wins=True, since=3)
 _SOME_LISTS = Rival("a list", "is a list, though some cells are not.", _LISTS, wins=True, since=1)
-_UNQUOTED = Rival("a list", "looks like one.", _PLAIN, wins=True, since=1)
+_UNQUOTED = Rival("a list", "looks like a list.", _PLAIN, wins=True, since=1)
 _TAGS_IN_ONE = Rival("a sequence of tags", "ends in a tag.", _WHOLE, wins=True)
 _JOINED = Rival("several labels", "is made of other labels.", "If it is a list, pass --separator.")
-_NO_LIST = Rival("one label", "is no list, though other cells are.", _LISTS, wins=True, since=1)
+_NO_LIST = Rival("one label", "is not a list, though other cells are.", _LISTS, wins=True, since=1)
 _MIXED = "mixes numbers and text. [INPUT-KIND]"
 _TABLE_ROW = Rival("a row of a table", _MIXED, _LISTS, wins=True, since=1)
-_TAGS = Rival("a sequence", "holds tags.", _IN_ORDER, wins=True)
-_ONE_LIST = Rival("a row for each item", "was read as one row.", _ONE_ROW, wins=True)
+_TAGS = Rival("a sequence", "contains tags.", _IN_ORDER, wins=True)
+_ONE_LIST = Rival("a list of rows", "was read as one row.", _ONE_ROW, wins=True)
 _FLAGS = Rival("a sequence or 0/1 values", "repeats 0 or 1.", _IN_ORDER, wins=True, since=1)
-_RANKING = Rival("a ranking", "has the labels of every other list.", _IN_ORDER, wins=True)
+_RANKING = Rival("a ranking", "has the same labels as every other list.", _IN_ORDER, wins=True)
 _ID_AND_LABEL = Rival("an id and a label", "is a pair, as every list is.", _LISTS, wins=True)
 _REPEATS = Rival("a sequence", "repeats a label.", _IN_ORDER)
 
@@ -53,7 +55,7 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
 
 
 def _first(side: Side, codes: Iterable[int], rival: Rival) -> Rival | None:
-    """The rival, with the cell of the first code before its evidence. None if there is no code."""
+    """The rival, with the first code's cell in front of its evidence; None without codes."""
     for code in codes:
         cell = quoted(str(list(side.labeller.codes)[code]).strip())
         return rival._replace(evidence=f"{cell} {rival.evidence}", place=side.place_of([code]))
@@ -72,7 +74,7 @@ def _for_a_label(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[R
     yield _first(side, _tuples(coder), Rival("a list", "is a tuple.", _LISTS, are_lists))
     if side.number == 0 and are_tags(side.labels):
         evidence = "The labels are tags, and were scored by token, not by entity."
-        yield Rival("one token of a sentence", evidence, f"{AS_SEQUENCES} without this note.")
+        yield Rival("one token of a sentence", evidence, f"{AS_SEQUENCES} and silence this note.")
     if spaced := [code for cell, code in coder.codes.items() if " " in cell.strip()]:
         words = [label.split() for label in side.labels]
         if are_tags({x for each in words for x in each}) or are_tags({x[-1] for x in words}):
@@ -85,11 +87,15 @@ def _for_a_label(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[R
         runs = [label for label in read.labels if label.count("1") > 1]
         if runs and len(set(map(len, read.labels))) == 1 and "0" in "".join(read.labels):
             evidence = f"The labels are runs of digits such as {quoted(min(runs))}."
-            yield Rival("a 0/1 flag for each class", evidence, "If not, pass --cells labels.")
+            yield Rival(
+                "a 0/1 flag for each class",
+                evidence,
+                "If they are ordinary labels, pass --cells labels.",
+            )
 
 
 def _is_joined(cell: str, coder: LabelCoder, read: WhatWasRead) -> bool:
-    """1,0 may be a decimal, unless its own side also writes a plain 1."""
+    """Whether the cell joins labels. 1,0 may be a decimal, unless its side also has a plain 1."""
     labels = coder.spellings if NUMBER.fullmatch(cell) else read.labels
     parts, words = re.split("[,;|]", cell), cell.split()
     return (len(parts) > 1 and any(part.strip() in labels for part in parts)) or (
@@ -127,12 +133,15 @@ def _for_a_set(read: WhatWasRead, side: Side, coder: LabelCoder) -> Iterator[Riv
     if side.number == 0 and rows > 1 and len(side.labels) >= max(8, 2 * rows):
         items = sum(len(each) * times for each, times in zip(side.sets, side.times, strict=True))
         if items == len(side.labels):
-            advice = "If so, only micro holds, and samples is the mean over the classes."
+            advice = (
+                "If so, only the micro average is valid, and the samples average is the mean over "
+                "the classes."
+            )
             yield Rival("the ids of one class", "No label is in two rows.", advice)
 
 
 def _repeating(side: Side) -> list[int]:
-    """The codes of the lists that hold a label twice."""
+    """The codes of the lists that repeat a label."""
     pairs = enumerate(zip(side.lengths, side.unmapped or side.sets, strict=True))
     return [code for code, (length, labels) in pairs if len(labels) < length]
 
@@ -142,7 +151,7 @@ def _both_hold_lists(read: WhatWasRead) -> bool:
 
 
 def _lengths_agree(read: WhatWasRead) -> bool:
-    """Whether every gold list is as long as its prediction, and some hold several items."""
+    """Whether every gold list is as long as its prediction, and some have several items."""
     if not _both_hold_lists(read):
         return False
     ours, theirs = read.gold.lengths, read.predicted.lengths
@@ -150,7 +159,7 @@ def _lengths_agree(read: WhatWasRead) -> bool:
 
 
 def _are_sequences(read: WhatWasRead) -> bool:
-    """Repeats are common on both sides, or not rare in lists whose lengths agree."""
+    """Whether repeats are common on both sides, or fairly common in lists of matching lengths."""
     repeats = [sum(side.times[i] for i in _repeating(side)) for side, _ in read.sides]
     rows = read.pairs.height
     if not _both_hold_lists(read) or max(repeats) < 2:
@@ -173,8 +182,8 @@ def _for_flags(side: Side, matrix: MatrixCoder, other: Side) -> Iterator[Rival |
     is_one_cell = len(matrix.columns) == 1
     is_bare = is_one_cell or not matrix.is_named
     if side.number == 0 and len(side.codes) == 1 and matrix.width >= FEW_ROWS and is_bare:
-        evidence = f"Its {matrix.width:,} values were read as one row, with a class for each."
-        yield Rival("a row for each value", evidence, _ONE_ROW, wins=is_one_cell)
+        evidence = f"The {matrix.width:,} values were read as one row, with a class for each."
+        yield Rival("a list of rows", evidence, _ONE_ROW, wins=is_one_cell)
     may_be_list = is_one_cell and matrix.width == 2 and other.coder and other.coder.multilabel
     if may_be_list and all(len(each) == 1 for each in matrix.meanings if each is not None):
         advice = "Pass --cells lists if they are the labels 0 and 1."

@@ -1,4 +1,4 @@
-"""Which columns were taken for the labels or the scores, and which others could have been."""
+"""The columns chosen for the labels or scores, and the alternatives."""
 
 import re
 import string
@@ -57,14 +57,19 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
 
 
 def _other_columns(read: WhatWasRead, side: Side, other: Side, taken: int) -> Iterator[Rival]:
-    """Those with the same kind of values and, if the result looks wrong, any that may be answers.
+    """Other columns with similar values and, if the result looks wrong, any likely answers.
 
-    A name such as y_pred settles the matter, but for another name like it.
+    A name such as y_pred is decisive, unless another column has a similar name.
     """
     table, name, ours = side.table, plain(side.table.names[taken]), _sample(side, taken)
     is_distinct = 2 < side.loaded.frame.height <= len(side.sets) and not side.labeller.multilabel
     if is_distinct and is_id_name(table.names[taken]):
-        yield Rival("another column", f"It differs in every row. {known(table)}", wins=True)
+        yield Rival(
+            "another column",
+            "The chosen column differs in every row.",
+            wins=True,
+            columns=known(table),
+        )
     is_sure = OF_SIDE[side.number].fullmatch(name) or (name and side.loaded is other.loaded)
     copies = ours, _sample(other, other.loaded.columns.labels[other.number][0])
     advice = f"Choose with {' and '.join(LABEL_FLAGS)}." if table.sentences else ""
@@ -83,7 +88,7 @@ def _other_columns(read: WhatWasRead, side: Side, other: Side, taken: int) -> It
 
 
 def _sign(read: WhatWasRead, side: Side) -> str:
-    """What in the result shows that the column does not hold this side's labels."""
+    """Evidence from the result that the column does not contain this side's labels, if any."""
     if side.number == 1 and read.pairs.height and read.is_perfect:
         return "Every prediction is the same as the gold label, as in a copy of the gold column."
     if len(side.labels) == 1 and side.table.sentences and side.labels != {"O"}:
@@ -92,7 +97,7 @@ def _sign(read: WhatWasRead, side: Side) -> str:
 
 
 def _without_a_role(side: Side) -> Iterator[int]:
-    """The first of two bare columns is among them, though it was taken for ids."""
+    """The unused columns, including the first of two unnamed columns that was read as ids."""
     table, columns = side.table, side.loaded.columns
     known_ids = columns.id if table.options.id else []
     roles = {position_of(table, name) for name in table.options.groupings}
@@ -114,19 +119,19 @@ def _sample(side: Side, j: int) -> list[str]:
 
 
 def _are_alike(ours: list[str], theirs: list[str]) -> bool:
-    """Whether the other values repeat, and most are labels but for case and punctuation."""
+    """Whether the other values repeat, and most are labels apart from case and punctuation."""
     a, b = ({form_of(x.strip(string.punctuation)) for x in set(each)} for each in (ours, theirs))
     return 1 < len(b) < min(2 * len(a & b), len(theirs))
 
 
 def _one_of_the_flags(side: Side) -> Iterator[Rival]:
-    """Beside other words, true or expected may well be a class."""
+    """0/1 columns with a usual name for labels. Among other names, "true" may be a class."""
     every = [side.table.names[j] for j in side.loaded.columns.labels[side.number]]
     names = list(filter(has_usual_name, every))
     if len(names) == len(every) or not all(map(_CLASS.fullmatch, names)):
         for name in names:
-            evidence = "That is a usual name for labels, and not for one class."
-            advice = f"Choose with {LABEL_FLAGS[side.number]}, repeated if each column is a class."
+            evidence = "That is a usual name for a label column, not for one class."
+            advice = f"Choose with {LABEL_FLAGS[side.number]}. Repeat it if each column is a class."
             yield Rival(f"column {quoted(name)} alone", evidence, advice, wins=True)
 
 
@@ -137,7 +142,9 @@ def _fewer_scores(read: WhatWasRead, side: Side, scores: MatrixCoder) -> Iterato
     whole = [j for j, x in cells.items() if not x.cast(pl.Int64, strict=False).has_nulls()]
     for j in (j for j in whole if table.names[j] not in gold.labels):
         if _is_key(table.names[j], cells[j], among_fractions=len(whole) < len(cells)):
-            evidence = f"It holds {listed(cells[j].head(3).to_list())}, like an id or a label."
+            evidence = (
+                f"That column contains {listed(cells[j].head(3).to_list())}, like an id or a label."
+            )
             yield Rival(f"the scores without {title_of(table, j)}", evidence, advice, wins=True)
     strays = set[str]().union(*side.sets) - gold.labels
     if strays and read.pairs.height and len(cells) > 1:
@@ -147,17 +154,20 @@ def _fewer_scores(read: WhatWasRead, side: Side, scores: MatrixCoder) -> Iterato
         wins = _add_up(values[:, ~is_stray]) and not _add_up(values)
         for j in compress(scores.columns, is_stray):
             rival = f"the scores without {title_of(table, j)}"
-            yield Rival(rival, "No gold label is named so.", advice, wins)
+            yield Rival(rival, "No gold label has that name.", advice, wins)
     if scores.width == 2 and scores.multilabel and not gold.labeller.multilabel:
         evidence = "Both classes were thresholded, so a row may predict both or neither."
-        advice = f"Name it alone, as with --pred-column {column_number(table, scores.columns[-1])}."
+        advice = (
+            "Choose only that column, as in --pred-column "
+            f"{column_number(table, scores.columns[-1])}."
+        )
         yield Rival("the positive class's score alone", evidence, advice)
     if table.begins_with_ids and key_text(head["0"]).str.contains("^-[0-9]*[.,]").any():
-        yield Rival("both columns", "Column 1 holds negative numbers, and was read as ids.")
+        yield Rival("both columns", "Column 1 contains negative numbers, and was read as ids.")
 
 
 def _is_key(name: str, cells: pl.Series, among_fractions: bool) -> bool:
-    """Whether a column of whole numbers holds ids, labels or the numbers of the rows."""
+    """Whether a column of whole numbers contains ids, labels or row numbers."""
     numbers = cells.cast(pl.Int64)
     if has_usual_name(name) and among_fractions:
         return True

@@ -1,4 +1,4 @@
-"""How a page of text was cut into a table: its rows, its delimiter and its header."""
+"""Alternatives for how text was split into a table: its rows, delimiter and header."""
 
 import re
 from collections.abc import Iterator
@@ -40,23 +40,23 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
 
 
 def _whole_sentence(read: WhatWasRead, side: Side) -> Rival | None:
-    """A CoNLL file without sentence ends, whose first column holds tags."""
+    """Detect a CoNLL file without sentence breaks whose first column contains tags."""
     sentences = side.table.sentences.values()
     tokens = [token for sentence in sentences for token in sentence]
     if side.has_tokens and len(sentences) in (1, len(tokens)):
         found = sum(x in read.labels or x.isdecimal() or are_tags({x, "O"}) for x in tokens)
         if 2 * found > len(tokens):
             advice = (
-                "If each line holds the tags of a sentence, pass --separator ' '. If the first "
-                "column holds sentence numbers, pass --sentence-column 1."
+                "If each line has the tags of a sentence, pass --separator ' '. If the first "
+                "column has sentence numbers, pass --sentence-column 1."
             )
-            evidence = f"Its first column holds no words: {listed(tokens, 3)}."
+            evidence = f"The first column has no words: {listed(tokens, 3)}."
             return Rival("a whole sentence", evidence, advice, wins=True)
     return None
 
 
 def _id_and_label(side: Side) -> Rival | None:
-    """Every line differs, but only in its first or last word. The first line may be a header."""
+    """Detect lines that differ only in their first or last word. The first may be a header."""
     coder = side.coder
     if not coder or coder.multilabel or len(side.table.names) > 1 or side.table.options.cells:
         return None
@@ -70,7 +70,7 @@ def _id_and_label(side: Side) -> Rival | None:
         if are_ids and () not in labels and 1 < len(labels) <= 0.75 * len(rows):
             evidence = f"Each row, such as {quoted(cells[-1])}, was read as a label of its own."
             advice = "Pass --delimiter with what separates them, such as space, or --cells labels."
-            return Rival("an id and a label", evidence, advice, wins=True)
+            return Rival("one that splits an id and a label", evidence, advice, wins=True)
     return None
 
 
@@ -79,13 +79,13 @@ def _data(side: Side, other: Side) -> Rival | None:
     names = [table.names[j] for j in side.loaded.columns.labels[side.number]]
     if not any(names) or (not table.names[0] and names[0] == "0"):  # as a data frame writes it
         return None
-    row = Rival("data", f"It is {listed(table.names)}.", _IS_DATA, wins=True, since=1)
+    row = Rival("data", f"The row is {listed(table.names)}.", _IS_DATA, wins=True, since=1)
     if side.matrix:
         is_flags = len(names) > 1 and set(names) <= {"0", "1"} and not side.matrix.has_scores
         return row if is_flags else None
     if (name := label_of(names[0])) in side.labels:
         return row._replace(
-            evidence=f"The header {quoted(name)} recurs here as a label.",
+            evidence=f"The header {quoted(name)} appears again as a label.",
             advice=f"{_IS_DATA} If the header is repeated, add --drop-rows-of.",
             place=side.place_of_label(name),
         )
@@ -98,13 +98,13 @@ def _data(side: Side, other: Side) -> Rival | None:
 
 
 def _header(read: WhatWasRead, side: Side, other: Side) -> Rival | None:
-    """A first label that no other row has. pandas calls a column without a name 0."""
+    """Detect a first label that no other row has. pandas names an unnamed column 0."""
     label = side.lone_label(0)
     if not label or (label != "0" and NUMBER.fullmatch(label)) or read.options.deals_with(label):
         return None
     do_others_recur = 2 * (len(read.gold.labels) - 1) <= len(read.gold.codes)
     is_name = _COLUMN_NAME.fullmatch(label) and not re.search("[0-9]", label)
     if (is_name or do_others_recur) and other.lone_label(0):
-        advice = "Pass --header if it is one, or --no-header."
+        advice = "Pass --header if it is a header, or --no-header."
         return Rival("a header", f"{quoted(label)} was scored as a class.", advice)
     return None

@@ -1,4 +1,4 @@
-"""How the rows of two files were paired, and what shows that they pair in another way."""
+"""How the rows of two files were paired, and any evidence that the pairing is wrong."""
 
 from collections.abc import Iterator
 
@@ -26,7 +26,7 @@ def choices(read: WhatWasRead, side: Side) -> Iterator[Choice]:
         return
     if is_joined:
         taken = title_of(side.table, side.loaded.columns.id[0])
-        advice = "If the ids are right, and not just numbers of rows, name their column with --id."
+        advice = "If the ids are right, and not just row numbers, name their column with --id."
     else:
         taken, advice = "the order of the rows", "If that order is right, pass --by-position."
     others = filter(None, _others(read, is_joined) if read.pairs.height else ())
@@ -37,7 +37,7 @@ def choices(read: WhatWasRead, side: Side) -> Iterator[Choice]:
 def _others(read: WhatWasRead, is_joined: bool) -> Iterator[Rival | None]:
     found = shared_keys(read)
     for table in (file.table for file in read.files if file.table.partitioned_by and not is_joined):
-        evidence = f"Its rows are grouped by {listed(table.partitioned_by)}."
+        evidence = f"The rows are grouped by {listed(table.partitioned_by)}."
         yield Rival(_ANOTHER, evidence, "Join the files with --id.", True, table.place(None))
     yield disagreeing_key(read, found)
     yield from () if is_joined else map(_respelled_key, found)
@@ -53,13 +53,13 @@ def _others(read: WhatWasRead, is_joined: bool) -> Iterator[Rival | None]:
 
 
 def _core(key: Key) -> pl.Series:
-    """The first values, without a folder, an ending or leading zeros."""
+    """The first values, without a folder, a file extension or leading zeros."""
     bare = key.head.str.replace_all(r"^.*[/\\]|\.[A-Za-z][A-Za-z0-9]{1,3}$", "")
     return bare.str.replace("^0+", "")
 
 
 def _respelled_key(match: Match) -> Rival | None:
-    """One key in two spellings, such as a/1.jpg and 1."""
+    """Detect one key written in two ways, such as a/1.jpg and 1."""
     is_key = all(k.is_telling and not k.is_measure and not k.is_index for k in match)
     if not is_key or match.shared >= 0.5 or len(match.gold.head) != len(match.predicted.head):
         return None
@@ -68,7 +68,7 @@ def _respelled_key(match: Match) -> Rival | None:
     if (theirs.is_in(ours.implode()) & (ours != theirs)).sum() <= max(2, expected / 2):
         return None
     evidence = (
-        f"It names the rows of the gold file's {match.gold.title} in another order, spelled as in "
+        f"It matches the gold file's {match.gold.title} in another order, written differently: "
         f"{listed([key.head[0] for key in match])}."
     )
     return Rival(match.predicted.title, evidence, "Pass --id if they share another key.", True)
@@ -83,25 +83,29 @@ def _gold_copy(read: WhatWasRead) -> Rival | None:
     gold = hashed(key_text(pl.Series(list(coder.codes)))).gather(pairs[ROLES[0]])
     for key in (key for key in predicted.keys(pairs) if key.position in copies):
         if key.total == gold.cast(pl.UInt64).sum() and (differ := int((key.hashes != gold).sum())):
-            evidence = f"Its {key.title} has the gold labels, but {differ:,} rows differ."
+            evidence = (
+                f"The predictions have the gold labels in {key.title}, but {differ:,} rows differ."
+            )
             return Rival(_ANOTHER, evidence, "Score this file alone, or pass --id.", True)
     return None
 
 
 def _shuffled_index(read: WhatWasRead) -> Rival | None:
-    """Only the predictions have an index, and it holds the numbers of the rows."""
+    """Detect an index, in the predictions only, that contains shuffled row numbers."""
     gold, predicted = read.files
     for key in predicted.keys(predicted.frame):
         if key.is_index and key.is_telling and key.counts_from is None:
             numbers = hashed(pl.int_range(len(key.own), eager=True).cast(pl.String))
             is_alone = not any(each.is_telling for each in gold.keys(gold.frame))
             if is_alone and numbers.cast(pl.UInt64).sum() == key.total:
-                return Rival(_ANOTHER, f"Its {key.title} shows that its rows were shuffled.")
+                return Rival(
+                    _ANOTHER, f"The index in {key.title} shows that the rows were shuffled."
+                )
     return None
 
 
 def _other_tokens(read: WhatWasRead) -> Rival | None:
-    """The tokens of two CoNLL files are their key."""
+    """Compare the tokens of two CoNLL files, which act as their key."""
     if not all(side.has_tokens for side, _ in read.sides):
         return None
     gold, table = read.gold.table.sentences, read.predicted.table
@@ -114,17 +118,17 @@ def _other_tokens(read: WhatWasRead) -> Rival | None:
         shifted = sum(theirs[i] in ours[max(i - 2, 0) : i + 3] for i in wrong)
         if wrong and (theirs in displaced or (shifted > 1 and 2 * shifted > len(wrong))):
             a, b = quoted(ours[wrong[0]]), quoted(theirs[wrong[0]])
-            evidence = f"The files fall out of step here: the token is {b}, and the gold one {a}."
+            evidence = f"The files stop lining up here: the token is {b}, and the gold one {a}."
             return Rival(_ANOTHER, evidence, "", True, table.place(line + wrong[0]))
         unlike += [(line + i, ours[i], theirs[i]) for i in wrong]
     if not unlike:
         return None
     other = [(a, b) for _, a, b in unlike if a.casefold() != b.casefold()]
-    # A column of numbers or of one placeholder holds no tokens to compare.
+    # A column of numbers or of one placeholder has no tokens to compare.
     words = ({x for x in side if not x.isdecimal()} for side in zip(*other, strict=True))
     is_most = 4 * len(other) > 3 * sum(len(ours) for _, ours, _ in pairs)
     line, a, b = unlike[0]
-    first = f"here it has {quoted(b)} for {quoted(a)}"
-    evidence = f"It differs from the gold file in {counted(len(unlike), 'token')}; {first}."
+    first = f"the first is {quoted(b)} instead of {quoted(a)}"
+    evidence = f"The files differ in {counted(len(unlike), 'token')}; {first}."
     wins = is_most and all(len(each) > 1 for each in words)
-    return Rival("another text", evidence, "", wins, table.place(line))
+    return Rival("another file", evidence, "", wins, table.place(line))
