@@ -1,7 +1,7 @@
 """Users' text, made safe to show or easy to compare."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from itertools import islice
 
 
@@ -22,13 +22,6 @@ def listed(texts: Collection[str], most: int = 8, each: Callable[[str], str] = q
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def error_text(fault: str, advice: str = "", place: str = "", notes: Sequence[str] = ()) -> str:
-    """An error message: what is wrong, where, and what to type, each on its own line."""
-    parts = [("Where", place), ("Fix", advice), *(("Note", note) for note in notes)]
-    lines = [fault, *(f"{name}: {text}" for name, text in parts if text)]
-    return "\n  ".join(printable(line, 3000) for line in lines)
 
 
 def loose(text: str) -> str:

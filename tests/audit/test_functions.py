@@ -96,7 +96,9 @@ def test_a_frame_gives_what_it_gives_saved():
 @pytest.mark.parametrize("name", [None, "doc"])
 def test_a_shuffled_index_stops_the_run(name):
     gold, predicted = (pd.Series(y).rename_axis(name) for y in (GOLD, PREDICTED))
-    with pytest.raises(ValueError, match=r"^predictions, row 1: .*another order") as error:
+    with pytest.raises(
+        ValueError, match=r"another order.*\n  Where: predictions, row 1\n"
+    ) as error:
         score(gold, predicted.iloc[ORDER])
     assert "by_position=True" in error.value.__notes__[0]
     assert f1(gold, predicted.iloc[ORDER], id=name or "__index_level_0__") == MACRO
@@ -128,7 +130,7 @@ def test_shuffled_gold_beside_a_list_warns_but_a_split_does_not():
 
 @pytest.mark.parametrize("gap", [None, float("nan"), pd.NA, pd.NaT, np.float32("nan")])
 def test_a_missing_value_is_no_label(gap):
-    with pytest.raises(ValueError, match=r"^gold, row 2"):
+    with pytest.raises(ValueError, match=r"Where: gold, row 2\n"):
         score(["a", gap, "b"], ["a", "a", "b"])
     assert f1(["a", "a"], pd.Series(["a", gap], dtype=object), missing="wrong") == Fraction(2, 3)
 
@@ -164,7 +166,7 @@ def test_scores_keep_their_width(make):
 def test_coded_scores_keep_their_width_and_their_gaps(make):
     """[DECIDE-THRESHOLD]: widened, the 0.1 would be above the threshold."""
     assert f1([0, 1, 1], make(np.array([0.1, 0.9, 0.9], np.float32)), threshold=0.1) == 1
-    with pytest.raises(ValueError, match=r"^predictions, row 2"):
+    with pytest.raises(ValueError, match=r"Where: predictions, row 2\n"):
         score([0, 1, 1], make(np.array([0.1, np.nan, 0.9], np.float32)), threshold=0.1)
 
 
@@ -200,12 +202,12 @@ def test_options_are_python_values():
 @pytest.mark.parametrize(
     ("gold", "options", "message"),
     [
-        ([], {}, "^gold: there are no rows"),
-        (pd.DataFrame(), {}, "^gold: there are no rows"),
-        ({0, 1}, {}, "^gold: its type is set"),
-        (np.zeros((6, 2, 2)), {}, "^gold: it holds float64"),
-        ([object()] * 6, {}, "^gold, row 1"),
-        ("absent.csv", {}, "no such file"),
+        ([], {}, "^There are no rows.*\n  Where: gold$"),
+        (pd.DataFrame(), {}, "^There are no rows.*\n  Where: gold$"),
+        ({0, 1}, {}, "of type set.\n  Where: gold\n"),
+        (np.zeros((6, 2, 2)), {}, "array of float64.*\n  Where: gold\n"),
+        ([object()] * 6, {}, "Where: gold, row 1\n"),
+        ("absent.csv", {}, "File not found"),
         (GOLD, {"labels": []}, "labels is empty"),
         (GOLD, {"argmax": "no"}, "True or False"),
         (GOLD, {"record": "record.json"}, "record needs files"),

@@ -156,7 +156,7 @@ def test_sets_tuples_and_numpy_numbers():
 
 
 def test_other_objects_are_refused():
-    with pytest.raises(ValueError, match="row 1: an item must be made of"):
+    with pytest.raises(ValueError, match=r"unsupported type.\n  Where: predictions, row 1"):
         audit.score([[(0, 1)]], [[(0, object())]], cells="items")
 
 
@@ -191,25 +191,25 @@ def test_another_form_stops(item, shown):
 
 def test_a_part_that_never_agrees_gets_a_note():
     file = jsonl(gold=[[{"at": 0, "score": 1}]], pred=[[{"at": 0, "score": 0.9}]])
-    assert "No predicted item is right" in report(f"score {file} --cells items")["notes"][1]
+    assert "No predicted item is correct" in report(f"score {file} --cells items")["notes"][1]
 
 
 @pytest.mark.parametrize(
     ("cell", "options", "message"),
     [
         ("[[0, 2, 'A']]", "--item-label 0", "counts from 1"),
-        ("[[0, 2, 'A']]", "--item-label 4", "parts are '1', '2', '3'"),
-        ("[{'type': 'A'}]", "--item-label label", "parts are 'type'"),
-        ("['A']", "--item-label 1", "no parts"),
-        ("[['a' 'b']]", "", "no list of items"),
-        ("{'a': 1}", "", "no list of items"),
+        ("[[0, 2, 'A']]", "--item-label 4", "its fields: '1', '2', '3'"),
+        ("[{'type': 'A'}]", "--item-label label", "its fields: 'type'"),
+        ("['A']", "--item-label 1", "no fields"),
+        ("[['a' 'b']]", "", "not a JSON or Python list of items"),
+        ("{'a': 1}", "", "not a JSON or Python list of items"),
         ("[None]", "", "missing item"),
         ("[" * 9 + "]" * 9, "", "nested more than"),
-        ("[" * 5000, "", "no list of items"),
+        ("[" * 5000, "", "not a JSON or Python list of items"),
         ("[]", "", "Neither the gold labels nor the predictions have an item"),
         ("[1]", "--pos-label 1", "--pos-label does not apply to items"),
-        ("[1]", "--spans lenient", "do not go together"),
-        ("[1]", "--separator ,", "do not go together"),
+        ("[1]", "--spans lenient", "cannot be used together"),
+        ("[1]", "--separator ,", "cannot be used together"),
     ],
     ids=lambda text: text[:20],
 )

@@ -123,10 +123,10 @@ def test_a_map_as_a_dict_is_in_the_signature_and_so_verifies():
     ("names", "message"),
     [
         ({}, "renames no label"),
-        ({1: "a", "1": "b"}, "Keep one"),
+        ({1: "a", "1": "b"}, "Keep only one"),
         ({"cat": None}, "not a NoneType"),
-        ('{"cat": ["a"]}', "no JSON object of labels"),
-        ('{"cat": "\\ud800"}', "no JSON object of labels"),
+        ('{"cat": ["a"]}', "not a JSON object of labels"),
+        ('{"cat": "\\ud800"}', "not a JSON object of labels"),
     ],
 )
 def test_a_bad_map(names, message):

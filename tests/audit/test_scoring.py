@@ -129,10 +129,10 @@ def test_the_positive_label():
         ("--pos-label cat", "[AVG-BINARY]"),
         ("--beta -1", "[DEF-BETA]"),
         ("--zero-division warn", "0 or 1 or nan"),
-        ("--header --no-header", "keep one"),
+        ("--header --no-header", "Keep only one"),
         ("--inclusive", "--threshold"),
         ("--weight-column w", "no column 'w'"),
-        ("--encoding rot13", "no text encoding"),
+        ("--encoding rot13", "not a text encoding"),
     ],
 )
 def test_an_option_that_cannot_apply_stops(options, part):

@@ -1,7 +1,6 @@
 """Entities and tokens from files. [SPAN-TOKENS] [SPAN-MATCH] [SPAN-LENGTH]"""
 
 import json
-import re
 
 import numpy as np
 import polars as pl
@@ -100,12 +99,18 @@ def test_files_give_the_counts_of_the_library(pairs, scheme):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace("Red\tB-ORG\n", ""), "pred, line 8: the files fall out of step"),
-        (lambda text: text.replace("\n\n", "\n", 1), "pred, line 6: the files fall out of step"),
-        (lambda text: text.replace("Red", "\nRed"), "pred, line 8: the files fall out of step"),
-        (lambda text: text.replace("Oslo\tB-LOC\n", ""), "gold, line 12: from here on, rows have"),
+        (lambda text: text.replace("Red\tB-ORG\n", ""), "[SPAN-LENGTH]\n  Where: pred, line 8"),
+        (lambda text: text.replace("\n\n", "\n", 1), "[SPAN-LENGTH]\n  Where: pred, line 6"),
+        (lambda text: text.replace("Red", "\nRed"), "[SPAN-LENGTH]\n  Where: pred, line 8"),
+        (
+            lambda text: text.replace("Oslo\tB-LOC\n", ""),
+            "pred has 2. [INPUT-PAIRING]\n  Where: gold, line 12",
+        ),
         (lambda text: text.replace("Ana\tB-PER\n", "").replace("\n\n", "\n.\tO\n\n", 1), "line 1"),
-        (lambda text: text.replace("Red\t", ""), "line 8: the line has 1 column, where most have"),
+        (
+            lambda text: text.replace("Red\t", ""),
+            "1 column, but most have 2. It may be truncated.\n  Where: pred, line 8",
+        ),
         (
             lambda text: text.replace("B-ORG", "ORG"),
             "'ORG' is not a valid tag such as O or B-PER. [SPAN-TAG]\n  Where: pred, line 8",
@@ -135,7 +140,7 @@ def test_respelled_tokens_and_a_file_without_sentence_ends_get_notes():
     write("pred", conll(TOKENS, PREDICTED, gap="").replace("Ruiz", "Ruíz"))
     found = report("score gold pred --spans lenient")["doubts"]
     assert [each["doubt"] for each in found] == ["pairing", "one-sentence"]
-    assert re.search("line 2: .* 'Ruíz' for 'Ruiz'", found[0]["evidence"])
+    assert "'Ruíz' instead of 'Ruiz' (pred, line 2)" in found[0]["evidence"]
 
 
 def test_what_only_looks_like_conll_or_like_sequences_stops_the_run():
@@ -152,7 +157,8 @@ def test_lists_of_unequal_length_are_refused_and_a_missing_one_finds_nothing():
     write("gold.jsonl", keyed(GOLD))
     write("short.json", json.dumps([PREDICTED[0], PREDICTED[1][1:], PREDICTED[2]]))
     message = refusal("score gold.jsonl short.json --spans lenient")
-    assert "item 2: the predicted sequence has 3 tags, and the gold one at line 2 has 4" in message
+    assert "The predicted sequence has 3 tags, and the gold one at line 2 has 4" in message
+    assert "Where: short.json, item 2" in message
     write("pred.jsonl", keyed(PREDICTED).partition("\n")[2])
     line = "gold.jsonl pred.jsonl --spans lenient --missing wrong"
     assert counts(f"{line}") == LENIENT | {"LOC": (1, 0, 1)}

@@ -151,7 +151,7 @@ def test_slices_from_either_file_with_weights_and_dropped_rows():
     (only,) = document["slices"]
     assert (only["value"], only["support"]) == ("2", 3)
     assert only["averages"]["micro"]["f1"]["exact"] == "2/3"
-    assert "no file has a column 'site'" in refusal(
+    assert "No file has a column 'site'" in refusal(
         "score g.csv g.csv --true-column answer --pred-column answer --by site"
     )
 

@@ -137,7 +137,7 @@ def test_one_file_holds_both_sides_and_a_threshold_keeps_its_digits():
             "must be a mean- claim",
         ),
         (HEAD + A + "options = { span = 'x' }", "run[1].options.span", "Unknown key.\n  Fix: Did"),
-        (HEAD + A + "options = { spans = 'x' }", "run[1].options", "--spans is 'x'"),
+        (HEAD + A + "options = { spans = 'x' }", "run[1].options", "--spans cannot be 'x'"),
         (HEAD + A + "options = { argmax = 'no' }", "run[1].options.argmax", "must be true or"),
         (HEAD + A + "options = { beta = [1, 2] }", "run[1].options.beta", "takes one value"),
         (HEAD + A + "options = { labels = [[1]] }", "run[1].options.labels", "takes LABEL"),
@@ -168,7 +168,7 @@ def test_without_a_study_files_and_a_claim_are_needed():
 
 def test_a_run_that_cannot_be_read_stops_no_other():
     lost, fine = runs(HEAD + LOST + A, status=2)
-    assert "none.csv: there is no such file" in lost["error"]
+    assert "File not found. Where: in/none.csv." in lost["error"]
     assert [each["claims"][0]["verdict"] for each in (lost, fine)] == ["not-judged", "reproduced"]
     (row,) = [line for line in run(AUDIT).stdout.splitlines() if line.startswith("lost")]
     assert "could not run" in row
@@ -207,7 +207,7 @@ def test_one_page_holds_every_run(form, title):
     record = recorded(HEAD + A + WRONG + MEAN + LOST + MAPPED, status=2)
     page = run(f"{AUDIT} --format {form}").stdout
     hashes = [file["sha256"] for each in record["runs"][2]["reports"] for file in each["inputs"]]
-    wanted = [f"Table {title}", "A paper", "Run: w", "no such file", "ROUND-PRINTED:", *hashes]
+    wanted = [f"Table {title}", "A paper", "Run: w", "File not found", "ROUND-PRINTED:", *hashes]
     assert [part for part in wanted if part not in page] == []
     assert page.count("Clauses cited") == 1
 

@@ -1,8 +1,8 @@
-"""`f1spec.f1_score` beside the fastest peers and scikit-learn, in one process.
+"""Time `f1spec.f1_score` against the fastest other tools and scikit-learn, in one process.
 
-Each time is the best of several calls, taken in turns. Memory is the peak that `tracemalloc` sees
-during one more call. "10x" is at ten times the rows. Exits 1 if a guard is passed; a goal is only
-shown.
+Each time is the best of several alternating calls. Memory is the peak that `tracemalloc` sees
+during one more call. "10x" is at ten times the rows. Exits 1 if a limit is exceeded. Goals are
+only shown.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import f1spec
 from tests.benchmark.tables import heading, row
-from tests.benchmark.workloads import BESIDE_PEERS, MAIN, OTHER
+from tests.benchmark.workloads import AGAINST_PEERS, MAIN, OTHER
 
 MEMORY_LIMIT = 64  # MB beyond dense numeric input
 GROWTH_LIMIT = 25  # well over tenfold, since input that outgrows the cache is slower to read
@@ -51,7 +51,7 @@ def scikit_learn(y_true, y_pred, **options):
     return metrics.f1_score(y_true, y_pred, **options)
 
 
-def timed_beside_peer(work, multiple):
+def timed_against_peer(work, multiple):
     data, options = work.arguments(multiple)
     numbers, _ = replace(work, store=None).arguments(multiple)
     calls = {"ours": lambda: f1spec.f1_score(*data, **options), "peer": work.peer(*numbers)}
@@ -60,16 +60,16 @@ def timed_beside_peer(work, multiple):
     return times["ours"], times["peer"]
 
 
-def beside_peer(work):
-    """The cells of the table's row, and the guards that were passed."""
-    (ours, theirs), larger = timed_beside_peer(work, 1), timed_beside_peer(work, 10)
+def against_peer(work):
+    """The cells of the table's row, and the limits that were exceeded."""
+    (ours, theirs), larger = timed_against_peer(work, 1), timed_against_peer(work, 10)
     ratio, later, growth = ours / theirs, larger[0] / larger[1], larger[0] / ours
     cells = [f"{ours * 1e3:.3g}", f"{theirs * 1e3:.3g}", f"**{ratio:.1f}**", f"{later:.1f}"]
-    passed = ["speed"] * (ratio > work.guard) + ["growth"] * (growth > GROWTH_LIMIT)
-    return [*cells, work.goal, work.guard], passed
+    passed = ["speed"] * (ratio > work.limit) + ["growth"] * (growth > GROWTH_LIMIT)
+    return [*cells, work.goal, work.limit], passed
 
 
-def beside_scikit_learn(work):
+def against_scikit_learn(work):
     data, options = work.arguments()
     calls = {
         "ours": lambda: f1spec.f1_score(*data, **options),
@@ -79,28 +79,28 @@ def beside_scikit_learn(work):
     times = best_times(calls)
     ratio, memory = times["theirs"] / times["ours"], megabytes(calls["ours"])
     cells = [f"{times['ours'] * 1e3:.3g}", f"**{ratio:.1f}**", f"{memory:.1f}"]
-    passed = ["speed"] * (ratio < work.guard)
+    passed = ["speed"] * (ratio < work.limit)
     is_dense = isinstance(data[0], np.ndarray) and data[0].dtype.kind in "biuf"
     if work in MAIN:
         data, options = work.arguments(10)
         growth = best_times({"": calls["ours"]})[""] / times["ours"]
         memory = max(memory, larger := megabytes(calls["ours"]))
-        cells += [f"{growth:.1f}", f"{larger:.1f}", work.goal, work.guard]
+        cells += [f"{growth:.1f}", f"{larger:.1f}", work.goal, work.limit]
         passed += ["growth"] * (growth > GROWTH_LIMIT)
     return cells, passed + ["memory"] * (is_dense and memory > MEMORY_LIMIT)
 
 
-USUAL, LIMITS = ["ms", "Times faster", "MB"], ["Goal", "Guard"]
+USUAL, LIMITS = ["ms", "Times faster", "MB"], ["Goal", "Limit"]
 TABLES = [
-    (BESIDE_PEERS, beside_peer, ["ms", "Peer, ms", "Times its time", "10x", *LIMITS]),
-    (MAIN, beside_scikit_learn, [*USUAL, "10x: time", "10x: MB", *LIMITS]),
-    (OTHER, beside_scikit_learn, USUAL),
+    (AGAINST_PEERS, against_peer, ["ms", "Other tool, ms", "Ratio", "10x: ratio", *LIMITS]),
+    (MAIN, against_scikit_learn, [*USUAL, "10x: time", "10x: MB", *LIMITS]),
+    (OTHER, against_scikit_learn, USUAL),
 ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", help="only work whose name holds this text")
+    parser.add_argument("--only", default="", help="only work whose name contains this text")
     only = parser.parse_args().only
     if not any(only in work.name for works, *_ in TABLES for work in works):
         parser.error("no work has that name")
@@ -112,8 +112,8 @@ def main():
         for work in (work for work in works if only in work.name):
             cells, passed = measure(work)
             row(work.name, *cells)
-            failures += [f"Past its guard: {work.name}: {each}" for each in passed]
-    print("\n" + ("\n".join(failures) or "Every guard holds."))
+            failures += [f"Limit exceeded: {work.name}: {each}" for each in passed]
+    print("\n" + ("\n".join(failures) or "No limit was exceeded."))
     return 1 if failures else 0
 
 

@@ -41,15 +41,15 @@ def main(folder):
     release = subprocess.check_output(["git", "archive", RELEASE_1_1, "src", "spec"])
     subprocess.run(["tar", "-x", "-C", folder], input=release, check=True)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    heading("Subject", "Seconds", "Release 1.1", "Times faster", "Goal", "Guard")
+    heading("Subject", "Seconds", "Release 1.1", "Times faster", "Goal", "Limit")
     slow = []
-    for name, (subject, goal, guard) in SUBJECTS.items():
+    for name, (subject, goal, limit) in SUBJECTS.items():
         runs = [[measured(subject, x) for x in ("src", f"{folder}/src")] for _ in range(3)]
         now, then = map(min, zip(*runs, strict=True))
-        row(name, f"{now:.1f}", f"{then:.1f}", f"{then / now:.1f}", goal, guard)
-        slow += [name] * (now > guard or (name == BINARY and then < LEAST_GAIN * now))
+        row(name, f"{now:.1f}", f"{then:.1f}", f"{then / now:.1f}", goal, limit)
+        slow += [name] * (now > limit or (name == BINARY and then < LEAST_GAIN * now))
     if slow:
-        sys.exit(f"Past its guard: {'; '.join(slow)}")
+        sys.exit(f"Limit exceeded: {'; '.join(slow)}")
 
 
 if __name__ == "__main__":

@@ -58,17 +58,17 @@ def main():
     met = {"value": math.isclose(ours(columns).difference, difference(*columns), abs_tol=1e-12)}
     seconds, scaled = timed(ours, columns), timed(theirs, columns) * DRAWS / THEIR_DRAWS
     print(f"10^6 rows: {seconds:.1f} s, and SciPy {scaled:,.0f} s: {scaled / seconds:,.0f} times")
-    met["speed beside SciPy"] = scaled >= FASTER * seconds
-    heading("Labels", "Seconds", "Times that of 10", "Guard", "MB")
+    met["speed against SciPy"] = scaled >= FASTER * seconds
+    heading("Labels", "Seconds", "Ratio to 10 labels", "Limit", "MB")
     times = {}
-    for labels, guard in SLOWER.items():
+    for labels, limit in SLOWER.items():
         columns = classes(30_000, labels)
         times[labels] = min(timed(ours, columns) for _ in range(3))
         ratio, peak = times[labels] / times[10], peak_megabytes(columns)
-        row(f"{labels:,}", f"{times[labels]:.2f}", f"**{ratio:.1f}**", guard, f"{peak:.0f}")
-        met[f"{labels} labels"] = ratio <= guard and peak < MEGABYTES
+        row(f"{labels:,}", f"{times[labels]:.2f}", f"**{ratio:.1f}**", limit, f"{peak:.0f}")
+        met[f"{labels} labels"] = ratio <= limit and peak < MEGABYTES
     if missed := [name for name, is_met in met.items() if not is_met]:
-        sys.exit(f"Past its guard: {'; '.join(missed)}")
+        sys.exit(f"Limit exceeded: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import f1spec
 CASES = 9
 PEER_ROWS = 10**6  # mlscorecheck's time grows with the rows
 PEER_NAMES = {"precision": "ppv", "recall": "sens", "f1": "f1p", "accuracy": "acc"}
-GUARDS = {"figures": 0.05, "report": 1.0}  # in seconds, on the median
+LIMITS = {"figures": 0.05, "report": 1.0}  # in seconds, on the median
 
 
 def timed(function, *arguments, **keywords):
@@ -36,13 +36,13 @@ def binary_case(rng, rows, error):
     return {name: f"{x:.4f}" for name, x in zip(PEER_NAMES, scores, strict=True)}, positives
 
 
-def line(title, runs, guard, peer=()):
+def line(title, runs, limit, peer=()):
     seconds, verdicts = zip(*runs, strict=True)
     median, decided = statistics.median(seconds), len(runs) - verdicts.count("undecided")
     theirs = f"{1000 * statistics.median(peer):,.0f}" if peer else ""
     times = f"{1000 * median:,.1f} | {1000 * max(seconds):,.1f}"
     print(f"| {title} | {decided} of {len(runs)} | {times} | {theirs} |")
-    return median <= guard and decided == len(runs)
+    return median <= limit and decided == len(runs)
 
 
 def main():
@@ -63,8 +63,8 @@ def main():
                 seconds, theirs = timed(check_1_testset_no_kfold, sizes, scores, 0.00005)
                 assert theirs["inconsistency"] == (known[-1][1] == "impossible")
                 peer.append(seconds)
-        passed.append(line(f"10^{power} rows, positives known", known, GUARDS["figures"], peer))
-        passed.append(line(f"10^{power} rows, positives unknown", unknown, GUARDS["figures"]))
+        passed.append(line(f"10^{power} rows, positives known", known, LIMITS["figures"], peer))
+        passed.append(line(f"10^{power} rows, positives unknown", unknown, LIMITS["figures"]))
     for power in (4, 6):
         runs = []
         for digits in [2, 3, 4] * 3:
@@ -73,7 +73,7 @@ def main():
             text = f1spec.classification_report(gold, predicted, digits=digits, zero_division=0)
             runs.append(ours(report=text))
             assert runs[-1][1] != "impossible"
-        passed.append(line(f"report of 100 classes, 10^{power} rows", runs, GUARDS["report"]))
+        passed.append(line(f"report of 100 classes, 10^{power} rows", runs, LIMITS["report"]))
     return 0 if all(passed) else 1
 
 

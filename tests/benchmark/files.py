@@ -146,13 +146,13 @@ def main():
     multiples = [1] if parser.parse_args().quick else [1, 10]
     packages = ", ".join(f"{name} {version(name)}" for name in ("polars", "duckdb"))
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {packages}")
-    limits = "Ratio", "Goal", "Guard"
-    heading("Work", "Rows", "Seconds", "Beside", *limits, "MB", "Beside", *limits)
+    limits = "Ratio", "Goal", "Limit"
+    heading("Work", "Rows", "Seconds", "Baseline", *limits, "MB", "Baseline", *limits)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         runs = [(x, n) for x in WORKS for n in multiples if n == 1 or "few.csv" not in x.theirs]
         passed = [each for work, n in runs for each in measure(work, n)]
     if passed:
-        sys.exit(f"Past its guard: {'; '.join(passed)}")
+        sys.exit(f"Limit exceeded: {'; '.join(passed)}")
 
 
 if __name__ == "__main__":

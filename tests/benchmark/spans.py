@@ -77,7 +77,7 @@ def main():
                 missed.append(f"{name}: speed")
         print(line, flush=True)
     if missed:
-        sys.exit(f"Past its guard: {'; '.join(missed)}")
+        sys.exit(f"Limit exceeded: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

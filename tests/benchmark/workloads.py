@@ -13,7 +13,7 @@ from scipy import sparse
 @dataclass
 class Work:
     name: str
-    guard: float  # the ratio that fails the run: clear of the measured one by more than the noise
+    limit: float  # the ratio that fails the run: clear of the measured one by more than the noise
     goal: float
     make: Any  # (random, multiple) -> y_true, y_pred
     average: str | None = "macro"
@@ -124,15 +124,15 @@ IDS, SETS = classes(10**6, 10**4), five_a_row(2 * 10**5, 1000)
 ON_CODES, ON_TEXT = group_by(polars_enum), group_by(polars_strings)
 
 # The ratio is our time over the peer's.
-BESIDE_PEERS = [
+AGAINST_PEERS = [
     Work("pandas categorical", 1.5, 1, TEN, store=pandas_strings("category"), peer=ON_CODES),
     Work("Polars Enum", 1.5, 1, TEN, store=polars_enum, peer=ON_CODES),
     Work("Polars strings", 4, 2, TEN, store=polars_strings, peer=ON_TEXT),
-    Work("pandas strings", 3.5, 3, TEN, store=pandas_strings("str"), peer=ON_TEXT),
+    Work("pandas strings", 3.5, 2, TEN, store=pandas_strings("str"), peer=ON_TEXT),
     Work("NumPy strings", 6, 3, TEN, store=strings, peer=ON_TEXT),
     Work("pandas objects, shared", 6, 3, TEN, store=pandas_strings(object), peer=ON_TEXT),
     Work("pandas objects, each its own", 25, 3, TEN, store=own_objects, peer=ON_TEXT),
-    Work("int64, beside exacta", 4, 1, TEN, peer=exacta),
+    Work("int64, against exacta", 4, 1, TEN, peer=exacta),
 ]
 
 # From here on, it is scikit-learn's time over ours.
@@ -143,7 +143,7 @@ MAIN = [
     Work("10^6 rows, 10^4 ids up to 10^15", 4, 5, IDS, store=lambda y: y * 10**11),
     Work("10^5 x 100 int64 matrix", 18, 35, DENSE),
     Work("10^5 x 100 int64 matrix, samples", 18, 35, DENSE, "samples"),
-    Work("sparse 2·10^5 x 5·10^5", 7, 12, SPARSE),
+    Work("sparse 2·10^5 x 5·10^5", 10, 20, SPARSE),
     Work("label sets, 2·10^5 rows", 1.8, 3, SETS, store=label_sets),
     Work("2·10^5 strings in lists", 6, 10, TWENTY, store=string_list),
     Work("10^6 float weights, 10 classes", 5, 6, TEN, weighted=True),

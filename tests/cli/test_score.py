@@ -77,7 +77,7 @@ def test_an_option_may_not_contradict_the_signature(files):
 
 @pytest.mark.parametrize(
     ("words", "part"),
-    [("g.txt", "--true-column"), ("g.txt absent.txt", "no such file"), ("g.txt .", "regular")],
+    [("g.txt", "--true-column"), ("g.txt absent.txt", "File not found"), ("g.txt .", "regular")],
 )
 def test_files_that_are_not_there(files, words, part):
     stops(words, part)

@@ -58,7 +58,11 @@ def test_files_that_did_not_move_with_it_can_be_named(record):
 
 @pytest.mark.parametrize(
     ("content", "part"),
-    [("a\nb\nb\n", "labels[0].tp"), ("a\r\na\r\na\r\n", "1 difference"), ("a\n", "no partner")],
+    [
+        ("a\nb\nb\n", "labels[0].tp"),
+        ("a\r\na\r\na\r\n", "1 difference"),
+        ("a\n", "different numbers of rows"),
+    ],
 )
 def test_a_changed_input(record, content, part):
     write("work/p.txt", content)

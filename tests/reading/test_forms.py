@@ -179,7 +179,13 @@ def test_typed_weights_are_decimals_and_stored_ones_are_binary():
 
 @pytest.mark.parametrize(
     ("weight", "part"),
-    [("-1", "line 2"), ("nan", "line 2"), ("", "line 2"), ("0", "every"), ("1,234", "1.234")],
+    [
+        ("-1", "line 2"),
+        ("nan", "line 2"),
+        ("", "line 2"),
+        ("0", "Every weight is 0"),
+        ("1,234", "1.234"),
+    ],
 )
 def test_a_bad_weight_stops(weight, part):
     """[WEIGHT-VALID]"""
@@ -232,7 +238,7 @@ def test_the_orientation_of_a_confusion_matrix_must_be_stated():
         (["t,a,All", "a,1,1", "All,1,1"], "totals"),
         (["3,1,4", "1,2,3", "4,3,7"], "totals"),
         ([",cat,dog", "a,3,1", "b,0,2"], "the same name"),
-        (["0,0", "0,0"], "no rows"),
+        (["0,0", "0,0"], "No rows"),
     ],
 )
 def test_what_is_no_confusion_matrix_stops(rows, part):

@@ -107,9 +107,9 @@ def test_slices_keep_the_clusters(frame):
             "--interval wilson --cluster site",
             "--cluster 'site' is empty or a list (1 such row in total).\n  Where: rows.csv, line 3",
         ),
-        ("--interval wilson --cluster ward", "no file has a column 'ward'"),
+        ("--interval wilson --cluster ward", "No file has a column 'ward'"),
         ("--cluster site", "Add --interval"),
-        ("--cluster site --confusion-matrix true-rows", "do not go together"),
+        ("--cluster site --confusion-matrix true-rows", "cannot be used together"),
         ("--signature f1spec=2,spec=1.1,interval=wilson,cluster=site", "newer than its version"),
     ],
 )

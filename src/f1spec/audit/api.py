@@ -17,12 +17,12 @@ from f1spec.audit.arguments import Keywords, Location
 from f1spec.audit.comparison.options import CompareOptions
 from f1spec.audit.reports import Comparison, Report, StudyReport, Verification
 from f1spec.audit.signature import signature_from
+from f1spec.errors import error_text
 from f1spec.reading.options import ROLES
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, Source, being_hashed, sources_of
 from f1spec.reference import ArrayLike
 from f1spec.reported.given import Claims, claims_from
-from f1spec.text import error_text
 
 if TYPE_CHECKING:
     from f1spec.audit.result import Result

@@ -15,11 +15,11 @@ from typing import Any, TypedDict
 import numpy as np
 
 from f1spec.audit.options import OPTIONS, AuditOptions
+from f1spec.errors import error_text
 from f1spec.reading.cells import label_of, number_of
 from f1spec.reading.options import Value, entries_of_map, is_written_map, key
 from f1spec.reading.problems import Problem
 from f1spec.reference import ArrayLike
-from f1spec.text import error_text
 
 Location = str | os.PathLike[str]
 _Word = str | float | Fraction | Decimal | np.generic

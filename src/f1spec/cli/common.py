@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from f1spec.text import error_text
+from f1spec.errors import error_text
 
 
 class Format(StrEnum):

@@ -1,8 +1,6 @@
 """The error that stops a run, and the limits on input."""
 
-from collections.abc import Sequence
-
-from f1spec.text import error_text
+from f1spec.errors import UserError
 
 MAX_LABELS = 100_000
 MAX_LABEL_LENGTH = 1_000
@@ -29,19 +27,5 @@ def most_sheet_cells(filled: int) -> int:
     return min(max(5_000_000, 20 * filled), 100_000_000)
 
 
-class Problem(ValueError):
-    """Bad or ambiguous input: what is wrong, what to type to fix it, and where it is."""
-
-    def __init__(
-        self, fault: str, advice: str = "", place: str = "", notes: Sequence[str] = ()
-    ) -> None:
-        super().__init__(fault, advice, place, notes)
-        self.fault, self.advice, self.place, self.notes = fault, advice, place, notes
-
-    def at(self, place: str) -> "Problem":
-        """The same problem inside this place, such as a file."""
-        both = ", ".join(filter(None, [place, self.place]))
-        return type(self)(self.fault, self.advice, both, self.notes)
-
-    def __str__(self) -> str:
-        return error_text(self.fault, self.advice, self.place, self.notes)
+class Problem(UserError, ValueError):
+    """Bad or ambiguous input."""

@@ -145,7 +145,7 @@ class PairedRows:
                 if (j := position_of(table, name)) is not None:
                     return self._cells(table, j, place)
                 columns.append(f"{file.path}: {known(table)}")
-        advice = " ".join(["Pass the name of another column.", *columns])
+        advice = " ".join(["Pass the name of another column.", *dict.fromkeys(columns)])
         raise Problem(f"No file has a column {quoted(name)}.", advice)
 
     def _cells(self, table: CellTable, j: int, place: str) -> pl.Series:

@@ -32,7 +32,7 @@ from f1spec.audit.reports import Verification
 from f1spec.audit.signature import Signature, read_signature
 from f1spec.audit.studies.document import study_document
 from f1spec.audit.studies.file import Run, Study
-from f1spec.audit.studies.running import one_line, run_study
+from f1spec.audit.studies.running import run_study
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import STANDARD_INPUT, Source, sources_of
 from f1spec.reading.tables import Progress
@@ -69,8 +69,8 @@ def verify(path: Path, files: Sequence[Path], progress: Progress) -> Verificatio
     except Problem as error:
         if not changed:
             raise
-        causes = [*dict.fromkeys(changed), f"and the files cannot be scored: {one_line(error)}"]
-        return Verification(path, causes, [])
+        cause = f"and the files cannot be scored: {printable(error.one_line, 3000)}"
+        return Verification(path, [*dict.fromkeys(changed), cause], [])
     faults = list(dict.fromkeys(changed))
     for run in entries(record, "runs") if record["format"] == STUDY else []:
         if "error" in run:

@@ -15,11 +15,7 @@ from f1spec.audit.studies.file import Run, Study
 from f1spec.reading.problems import Problem
 from f1spec.reading.sources import Source, shared
 from f1spec.reading.tables import Progress
-
-
-def one_line(problem: Problem) -> str:
-    """An error message with its lines joined, for JSON and table cells."""
-    return " ".join(line.strip() for line in str(problem).splitlines())
+from f1spec.text import printable
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,7 @@ class RunResult:
 
     @property
     def error(self) -> str | None:
-        return None if self.problem is None else one_line(self.problem)
+        return None if self.problem is None else printable(self.problem.one_line, 3000)
 
     @property
     def notes(self) -> list[str]:

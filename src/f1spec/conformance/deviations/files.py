@@ -80,8 +80,7 @@ def load(path: Path | str) -> list[Deviation]:
             raise DeviationError(f"The file is larger than {MAX_BYTES} bytes.")
         return _read(tomllib.loads(content.decode("utf-8-sig")))
     except DeviationError as error:
-        place = ", ".join(filter(None, [str(path), error.place]))
-        raise DeviationError(error.fault, error.advice, place) from None
+        raise error.at(str(path)) from None
     except OSError as error:
         fault = f"Cannot read the deviation file: {error.strerror}."
         advice = "Check the path. To create the file, pass --write-deviations FILE."
