@@ -261,10 +261,10 @@ def check_library(session: nox.Session, name: str, run: str, *, clean_core: bool
         "core": [] if clean_core else ["--known"],
         "rest": ["--known", "--suite", "edge", "--suite", "scale"],
     }
-    for part in options:
-        report_file(session, run, part).unlink(missing_ok=True)
-    for part, extra in options.items():
-        path = report_file(session, run, part)
+    for suite in options:
+        report_file(session, run, suite).unlink(missing_ok=True)
+    for suite, extra in options.items():
+        path = report_file(session, run, suite)
         command = ["f1spec", "check", name, "--timeout", "60", *extra]
         with path.open("w") as file:
             session.run(
@@ -312,7 +312,7 @@ def libraries_page(session: nox.Session) -> None:
     """Write the page on libraries from the reports of the sessions sklearn and library."""
     session.install("-e", ".")
     runs = [*(f"sklearn-{version}" for version in SKLEARN), *LIBRARIES]
-    reports = [report_file(session, run, part) for run in runs for part in ("core", "rest")]
+    reports = [report_file(session, run, suite) for run in runs for suite in ("core", "rest")]
     session.run("python", "tools/libraries.py", "docs/reference/libraries.md", *reports)
 
 
@@ -353,7 +353,7 @@ def run_benchmark(session: nox.Session, name: str, arguments: list[str]) -> None
 
 
 def one_benchmark(session: nox.Session) -> None:
-    """The same as `nox -s bench -- NAME`."""
+    """The same as `nox -s bench -- NAME`, under the name that it was released with."""
     run_benchmark(session, session.name.removeprefix("bench_"), session.posargs)
 
 

@@ -35,6 +35,14 @@ def test_matching_can_fail():
     assert not matches("a\n", "a\nb\n")
 
 
+def run_in(folder, command, **options):
+    """Run a command as a reader would, with this environment's programs on the path."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "COLUMNS": "100"}
+    options |= {"cwd": folder, "env": env, "capture_output": True, "encoding": "utf-8"}
+    return subprocess.run(command, **options)
+
+
 @pytest.mark.parametrize(
     "page",
     [
@@ -45,15 +53,12 @@ def test_matching_can_fail():
 )
 def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path, "COLUMNS": "100"}}
-    options |= {"capture_output": True, "encoding": "utf-8"}
     for kind, text in BLOCKS[page]:
         if kind == "console":
             for command, shown in re.findall(
                 r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M
             ):
-                done = subprocess.run(command, shell=True, **options)
+                done = run_in(tmp_path, command, shell=True)
                 printed = done.stdout + (done.stderr if done.returncode == 2 else "")
                 assert "Traceback" not in done.stderr, done.stderr
                 assert done.returncode == 0 or shown, f"{command}\n{done.stderr}"
@@ -61,7 +66,7 @@ def test_examples(page, tmp_path):
         else:
             (tmp_path / "example.txt").write_text(text, encoding="utf-8")
             runner = ["-m", "doctest", "-o", "ELLIPSIS"] if kind == "pycon" else []
-            done = subprocess.run([sys.executable, *runner, "example.txt"], **options)
+            done = run_in(tmp_path, [sys.executable, *runner, "example.txt"])
             assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -75,6 +80,28 @@ def test_the_guide_quotes_the_function_that_it_checks():
     guide = (ROOT / "docs/guide/check.md").read_text("utf-8")
     (quoted,) = re.findall(r"^```py\n(.*?)^```$", guide, re.M | re.S)
     assert quoted in (ROOT / "docs/examples/training.py").read_text("utf-8")
+
+
+def test_the_readme_shows_a_real_property():
+    (block,) = [text for _, text in BLOCKS["README.md"] if "@given" in text]
+    real = (ROOT / "tests/properties/test_invariants.py").read_text(encoding="utf-8")
+    assert f"\n\n{block[block.index('@given') :]}\n\n" in real
+
+
+@pytest.mark.slow
+def test_the_guides_nox_session_passes_and_then_catches_a_fault(tmp_path):
+    test, noxfile = (text for kind, text in BLOCKS["docs/guide/vendor.md"] if kind == "python")
+    run_in(tmp_path, ["f1spec", "vendor", "f1_oracle.py"], check=True)
+    (tmp_path / "noxfile.py").write_text(noxfile, encoding="utf-8")
+
+    def session(source):
+        (tmp_path / "test_f1.py").write_text(source, encoding="utf-8")
+        return run_in(tmp_path, ["nox", "-s", "f1", "--no-venv", "--no-install"])
+
+    right = session(test)
+    assert (right.returncode, "1 passed" in right.stdout) == (0, True), right.stderr
+    wrong = session(test.replace("else 0.0", "else 1.0"))
+    assert (wrong.returncode, "The value is wrong." in wrong.stdout) == (1, True)
 
 
 def test_the_readme_lists_every_page():

@@ -47,6 +47,7 @@ def corners(y_true, y_pred):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strategy", "kinds"), [(binary, 7), (multiclass, 7), (multilabel, 9)])
 def test_each_corner_is_reached_often(strategy, kinds):
     pairs = drawn(strategy(), 1000)

@@ -31,7 +31,7 @@ def run_jobs_without_extra() -> None:
     run(F1SPEC, "spec", "AVG-MACRO", says="clause AVG-MACRO")
     run(F1SPEC, "vendor", "oracle.py")
     run(F1SPEC, "vendor", "oracle.py", "--check", says="intact and current")
-    run(F1SPEC, "check", "my_metrics:f1", status=1, says="ZERO-DIVISION")
+    run(F1SPEC, "check", "training.py:f1", status=1, says="epsilon-in-p-r-and-f")
     run(F1SPEC, "vectors", says='"vectors"')
     run(F1SPEC, "crosscheck", "precision=0.10", "f1=0.90", status=1, says="IMPOSSIBLE")
 

@@ -21,7 +21,7 @@ from f1spec.reading.review import RETIRED
 from tools import trace
 
 NOTICE = "<!-- Written by `python -m tools.pages`. -->"
-# The laws that test each definition. Every law also stands for itself.
+# The laws that test each definition. Each law is also listed under its own clause.
 LAWS_ABOUT = {
     "INPUT-1D": ["LAW-ONE-HOT"],
     "INPUT-PAIRING": ["LAW-ROW-ORDER"],
@@ -61,7 +61,7 @@ def _link(clause: str) -> str:
 def _as_text(text: str) -> str:
     """Help text as Markdown that shows it as it is, with each flag as code."""
     escaped = re.sub(r"([|<>*_\[\]$])", r"\\\1", " ".join(text.split()))
-    return re.sub(r"(?<![\w`])--[a-z][a-z-]*", r"`\g<0>`", escaped)
+    return re.sub(r"(?<![\w`])--[a-z][a-z-]*(=\S*\w)?", r"`\g<0>`", escaped)
 
 
 def _places(places: list[str], prefix: str) -> str:
@@ -245,7 +245,7 @@ def json_page() -> str:
         path = f"f1spec/{name}.schema.json"
         fields = json.loads((trace.ROOT / "src" / path).read_bytes())["properties"]
         rows = [[f"`{key}`", _as_text(field["description"])] for key, field in fields.items()]
-        parts += [f"## {command}", f"Schema: `{path}`.", _table(["Field", "Holds"], rows)]
+        parts += [f"## {command}", f"Schema: `{path}`.", _table(["Field", "Meaning"], rows)]
     return _page("JSON output", *parts)
 
 

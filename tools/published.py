@@ -203,7 +203,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folder", type=Path, help="the folder that holds the three above")
+    parser.add_argument("folder", type=Path, help="the folder that contains the three above")
     folder, missed = parser.parse_args().folder, False
     try:
         checks = ecg(folder / "ecg"), semeval(folder / "semeval2010"), wnut(folder / "wnut17")

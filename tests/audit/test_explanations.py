@@ -6,7 +6,6 @@ import pytest
 
 from f1spec.conventions import Scope, in_scope
 from tests.audit.support import lines, report, run, write
-from tests.support import ROOT
 
 CONVENTIONS = in_scope(Scope.GENERAL, Scope.UNLISTED, Scope.AUDIT)
 
@@ -143,11 +142,6 @@ def test_the_table_beside_a_score_leaves_out_the_unlikely_conventions():
     page = run("score --format html", *files("11100", "11010")).stdout
     assert "other-average" in page
     assert [name for name in in_scope(Scope.UNLISTED) if f">{name}" in page] == []
-
-
-def test_the_manual_lists_every_convention():
-    manual = (ROOT / "docs/reference/conventions.md").read_text("utf-8").replace(":NUMBER", "")
-    assert [name for name in CONVENTIONS if f"`{name}`" not in manual] == []
 
 
 def test_a_figure_that_nothing_gives():

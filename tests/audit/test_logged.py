@@ -85,6 +85,7 @@ def in_float32(y_true, y_pred, weights, average):
     return (f * support).sum() / support.sum() if average == "weighted" else f.mean()
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6), st.floats(0.1, 9)), min_size=2),
     st.sampled_from(["micro", "macro", "weighted"]),

@@ -36,6 +36,7 @@ def questions(draw):
     )
 
 
+@pytest.mark.slow
 @given(questions() | st.lists(questions(), min_size=1, max_size=3).map(mean_of))
 def test_no_short_fraction_tells_the_abridged_figure_from_the_exact_one(q):
     """Here a fraction is short up to 30, so that all of them can be tried."""

@@ -61,6 +61,7 @@ def test_a_label_that_is_nan_is_left_out_of_the_best_f():
     assert tried(line, "macro-f1", "best-threshold") == {"at least 0.8": Fraction(5, 6)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("fill", ["0", "1", "nan"])
 @pytest.mark.parametrize("beta", [0, 1, 2])

@@ -10,7 +10,6 @@ import pytest
 from f1spec.audit import study, verify
 from f1spec.reading import inputs, sources
 from tests.audit.support import (
-    EXAMPLES,
     GOLD,
     PREDICTED,
     exact,
@@ -307,11 +306,6 @@ def test_the_samples_of_version_1_keep_working():
     for stated, found in zip(old, new, strict=True):
         assert [x["computed"] for x in stated["claims"]] == [x["computed"] for x in found["claims"]]
         assert stated["reports"][0]["averages"] == found["reports"][0]["averages"]
-
-
-def test_the_manual_quotes_the_study_that_runs():
-    manual = (ROOT / "docs/reference/studies.md").read_text(encoding="utf-8")
-    assert (EXAMPLES / "study.toml").read_text(encoding="utf-8") in manual
 
 
 def test_a_mean_over_runs_of_one_slice():

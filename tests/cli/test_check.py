@@ -40,6 +40,7 @@ def test_a_whole_run_in_a_process_of_its_own(tmp_path):
     assert done.stdout.splitlines()[-1].startswith("mine:f1_score conforms: ")
 
 
+@pytest.mark.slow
 def test_a_finding_is_status_1_and_the_same_on_every_run(check):
     text = mutants.source("samples-ignores-weights")
     first, second = (check(text, "mine", "--forms", "matrix", "--format", "json") for _ in range(2))
@@ -89,6 +90,7 @@ for line in sys.stdin:
     assert (snippet["language"], printed.splitlines()[-1]) == ("sh", '{"id": 1, "result": 0.5}')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("body", "asked"), [("time.sleep(60)", 3), ("os._exit(3)", 12)])
 def test_a_subject_that_never_answers_is_soon_given_up(check, body, asked):
     text = f"import os, time\ndef f1(y_true, y_pred, **options):\n    {body}\n"

@@ -257,8 +257,12 @@ def test_the_frozen_sample_of_version_1():
     assert ("sha256" in changed, "misread" in changed) == (True, False)
 
 
-@pytest.mark.parametrize("name", ["audit", "delta", "macro", "precision"])
-def test_records_from_before_the_errata_verify(name):
-    assert (
-        run("verify", str(ROOT / f"tests/samples/signature-v2-records/{name}.json")).exit_code == 0
-    )
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"signature-v2-records/{x}" for x in ("audit", "delta", "macro", "precision")),
+        *(f"signature-v3-records/{x}" for x in ("bounds", "items", "study")),
+    ],
+)
+def test_records_of_each_signature_version_verify(name):
+    assert run("verify", str(ROOT / f"tests/samples/{name}.json")).exit_code == 0

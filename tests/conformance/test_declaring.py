@@ -65,6 +65,7 @@ def test_a_function_of_zeros_and_ones_conforms_unless_more_is_declared():
         assert_conforms(strict, label_values="any")
 
 
+@pytest.mark.slow
 def test_core_asks_only_what_ordinary_callers_pass():
     asked = []
 

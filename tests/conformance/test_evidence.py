@@ -69,6 +69,7 @@ def test_a_clause_with_a_failing_case_does_not_pass():
     assert not passed(report) & {"ZERO-UNDEFINED", "ZERO-DIVISION", "AVG-BINARY"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answers",
     [

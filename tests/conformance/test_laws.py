@@ -151,6 +151,7 @@ def corners(case):
     return {name: bool(has) for name, has in found.items()}
 
 
+@pytest.mark.slow
 def test_the_strategies_reach_the_corners():
     reached = Counter()
 

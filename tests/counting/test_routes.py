@@ -195,7 +195,7 @@ def test_every_way_of_storing_a_matrix_gives_one_tally(width):
 @pytest.mark.parametrize("sample_weight", [None, [1, 2, 3]])
 def test_a_route_and_the_oracle_read_input_alike(y, sample_weight):
     tally = f1spec.Tally.from_data(y, y[::-1], sample_weight=sample_weight)
-    with mock.patch.object(counting, "_route", side_effect=counting.Unproven):
+    with mock.patch.object(counting, "_fast_path", side_effect=counting.Unproven):
         assert f1spec.Tally.from_data(y, y[::-1], sample_weight=sample_weight) == tally
     form = oracle.read_data(y, y, None).form
     assert f'"form": "{form}"' in tally.to_json()

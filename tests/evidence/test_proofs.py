@@ -62,6 +62,7 @@ def slipped(name, old, new, folder):
     return mock.patch.object(reference, name, FunctionType(code, vars(reference)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "old", "new", "law"),
     [

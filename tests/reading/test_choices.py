@@ -30,7 +30,9 @@ def test_a_clean_pick_is_shown_with_its_option_and_gets_no_note():
     }
     assert found["p.csv", "pairing"]["taken"] == "column 'id'"
     result = run(f"score {line}")
-    assert "Predictions column 'label' (change with --pred-column)" in " ".join(result.stdout.split())
+    assert "Predictions column 'label' (change with --pred-column)" in " ".join(
+        result.stdout.split()
+    )
     assert result.stderr == ""
 
 

@@ -154,6 +154,7 @@ def errors(tmp_path_factory):
     return {lines[int(number) - 1]: message for number, message in found}
 
 
+@pytest.mark.slow
 def test_mypy_rejects_the_wrong_calls_and_no_others(errors):
     assert {line: said for line, said in errors.items() if line not in WRONG} == {}
     assert [line for line in WRONG if line not in errors] == []

@@ -172,6 +172,7 @@ def test_a_label_with_one_row_suggests_that_others_are_missing():
     assert "warning" not in listed["averages"]["macro"]["f1"]
 
 
+@pytest.mark.slow
 def test_macro_f1_over_many_small_classes_is_covered():
     """Each class has a true F1 of 0.7. Without the allowance for bias, half of these miss it."""
     stream, covered = np.random.RandomState(0), 0

@@ -23,6 +23,7 @@ LABELS = st.lists(st.sampled_from("abcd"), min_size=1, unique=True)
 BETAS_SQUARED = st.sampled_from([Ratio(1, 1), Ratio(4, 1), Ratio(0, 1), Ratio(1, 0)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fill", [Fraction(0), Fraction(1), math.nan], ids=str)
 @pytest.mark.parametrize("average", ["binary", "micro", "macro", "weighted", "samples"])
 @given(ROWS, st.tuples(SETS, SETS), LABELS, BETAS_SQUARED)

@@ -110,8 +110,8 @@ def signature_from(
         return Signature(options_from(given, model=model))
     signature = read_signature(text, model)
     stated = {name: value for name, value in vars(signature.options).items() if value}
-    beside = {name: x for name, x in given.items() if x is not None and x is not False}
-    both = options_from(stated | beside, model=model)
+    others = {name: x for name, x in given.items() if x is not None and x is not False}
+    both = options_from(stated | others, model=model)
     if Signature(both).shown != Signature(options_from(stated, model=model)).shown:
         raise Problem(
             "--signature sets every option, and another option given here differs from it.",

@@ -41,8 +41,8 @@ def audit(
     Exit status: 0 if every claim holds, 1 if one does not, 2 on bad input.
     """
     if study is not None:
-        beside = {**flags, "claim": claim, "title": title, "source": source, "signature": signature}
-        given = [f"--{key(name)}" for name, x in beside.items() if x not in (None, False, [])]
+        others = {**flags, "claim": claim, "title": title, "source": source, "signature": signature}
+        given = [f"--{key(name)}" for name, x in others.items() if x not in (None, False, [])]
         if given := [*map(printable, files or []), *given]:
             could_not_run(
                 "--study can only be combined with --format and --record.",

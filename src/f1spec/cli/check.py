@@ -207,7 +207,7 @@ def check(
 
     Exit status: 0 if the code conforms, 1 if it deviates, 2 if the check could not run.
     """
-    from f1spec.conformance import command as kit
+    from f1spec.conformance import command as checker
     from f1spec.conformance.errors import CheckError
     from f1spec.conformance.report.views import render
     from f1spec.conformance.subjects.calls.call import Hints
@@ -223,7 +223,7 @@ def check(
         "max_label": max_label,
     }  # fmt: skip
     try:
-        conforms = kit.check(
+        conforms = checker.check(
             target,
             command,
             {name: value for name, value in options.items() if value is not None},

@@ -37,7 +37,7 @@ def crosscheck(
 ) -> None:
     """Check whether reported figures can all be true.
 
-    No data is needed. Example: f1spec crosscheck precision=62.7 recall=84.4 f1=81.9
+    No data is needed: type them as in `f1spec crosscheck precision=62.7 recall=84.4 f1=81.9`.
 
     Exit status: 1 if the figures are impossible under every reading (as one table of counts, and as
     a mean), 2 on bad input, and otherwise 0.

@@ -22,7 +22,7 @@ def vectors(
 
     Use them to test an implementation in any language.
     """
-    from f1spec.conformance.suites import vectors as kit
+    from f1spec.conformance.suites.vectors import DATA, export
 
     if spans and (schema or suite != Suite.ALL):
         could_not_run(
@@ -30,8 +30,8 @@ def vectors(
             "Pass --spans without --suite or --schema.",
         )
     if spans:
-        typer.echo((kit.DATA / "spans.json").read_text(encoding="utf-8"), nl=False)
+        typer.echo((DATA / "spans.json").read_text(encoding="utf-8"), nl=False)
     elif schema:
-        typer.echo((kit.DATA / "vectors.schema.json").read_text(encoding="utf-8"), nl=False)
+        typer.echo((DATA / "vectors.schema.json").read_text(encoding="utf-8"), nl=False)
     else:
-        typer.echo(json.dumps(kit.export(suite), indent=2, allow_nan=False))
+        typer.echo(json.dumps(export(suite), indent=2, allow_nan=False))

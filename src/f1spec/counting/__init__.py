@@ -1,8 +1,8 @@
 """Fast, exact counting of users' input. The formulas and input rules are all in the oracle.
 
-There is a fast path, or "route", for each way that input is stored: `single`, `dense` and
-`entries`. A route accepts only what it can prove valid. Anything else goes to the oracle, which
-either refuses it or returns it as plain Python values that a route accepts.
+There is a fast path for each way that input is stored: `single`, `dense` and `entries`. Each
+accepts only what it can prove valid. Anything else goes to the oracle, which either refuses it or
+returns it as plain Python values that a fast path accepts.
 """
 
 from collections.abc import Callable, Iterator
@@ -38,7 +38,7 @@ class _Single:
         return count_single(self.truth, self.predicted, weights)
 
 
-_Route = _Single | Dense | Entries
+_FastPath = _Single | Dense | Entries
 
 
 @dataclass(frozen=True)
@@ -52,17 +52,17 @@ class Input:
     def by_label(self) -> LabelTable:
         if self.sample_weight is None and (pairs := distinct_pairs(self.y_true, self.y_pred)):
             with suppress(Unproven):  # the error must name a row of the original input
-                route, rows = _route(pairs.truth, pairs.predicted)
-                return replace(route.by_label(RowWeights(pairs.times, rows)), weighted=False)
-        return self._count(lambda route, weights: route.by_label(weights))
+                path, rows = _fast_path(pairs.truth, pairs.predicted)
+                return replace(path.by_label(RowWeights(pairs.times, rows)), weighted=False)
+        return self._count(lambda path, weights: path.by_label(weights))
 
     def by_row(self, labels: object, *, whole: bool = True) -> RowTable:
         """Group the rows by their counts over `labels`. A batch is not `whole`. [LAW-SPLIT]"""
 
-        def count(route: _Route, weights: RowWeights) -> RowTable:
-            oracle.check_average("samples", None, route.form)
+        def count(path: _FastPath, weights: RowWeights) -> RowTable:
+            oracle.check_average("samples", None, path.form)
             tables: list[RowTable] = []
-            parts, _ = _row_counts(route, weights, labels, whole)
+            parts, _ = _row_counts(path, weights, labels, whole)
             for block, counts in zip(blocks(weights.rows), parts, strict=True):
                 triples, kinds = group(counts)
                 sums = Sums(len(triples.tp), weights)
@@ -76,21 +76,21 @@ class Input:
     def each_row(self, labels: object) -> tuple[Counts[Array], Array, RowWeights]:
         """Every row's counts times its weight, and the sum of its four counts. [COUNT-MATRIX]"""
 
-        def count(route: _Route, weights: RowWeights) -> tuple[Counts[Array], Array, RowWeights]:
-            oracle.check_samplewise(True, route.form)
-            parts, size = _row_counts(route, weights, labels, whole=True)
+        def count(path: _FastPath, weights: RowWeights) -> tuple[Counts[Array], Array, RowWeights]:
+            oracle.check_samplewise(True, path.form)
+            parts, size = _row_counts(path, weights, labels, whole=True)
             row_weights = roomy(weights.each(), weights.total * size)
             counts = each(join(list(parts)), lambda values: values * row_weights)
             return counts, row_weights * size, weights
 
         return self._count(count)
 
-    def _count(self, count: Callable[[_Route, RowWeights], T]) -> T:
+    def _count(self, count: Callable[[_FastPath, RowWeights], T]) -> T:
         names = oracle.column_names(self.y_true), oracle.column_names(self.y_pred)
         oracle.check_columns(*names, "y_pred.columns")
         try:
-            route, rows = _route(self.y_true, self.y_pred)
-            return count(route, RowWeights(self.sample_weight, rows))
+            path, rows = _fast_path(self.y_true, self.y_pred)
+            return count(path, RowWeights(self.sample_weight, rows))
         except Unproven:
             pass
         data = oracle.read_data(self.y_true, self.y_pred, self.sample_weight)
@@ -102,8 +102,8 @@ class Input:
         return count(from_sets(data.truth, data.predicted, width), weights)
 
 
-def _route(y_true: Any, y_pred: Any) -> tuple[_Route, int]:
-    """Choose the route for two inputs, and count their rows. [INPUT-PAIRING]"""
+def _fast_path(y_true: Any, y_pred: Any) -> tuple[_FastPath, int]:
+    """Choose the fast path for two inputs, and count their rows. [INPUT-PAIRING]"""
     truth, predicted = (
         y if is_sparse(y) else coded(y) or as_column(unwrap(y)) for y in (y_true, y_pred)
     )
@@ -128,13 +128,13 @@ def _shape(side: Column) -> tuple[int, ...]:
 
 
 def _row_counts(
-    route: _Route, weights: RowWeights, labels: object, whole: bool
+    path: _FastPath, weights: RowWeights, labels: object, whole: bool
 ) -> tuple[Iterator[Counts[Array]], int]:
     """The rows' counts, a block at a time, and the number of labels that they cover."""
-    assert not isinstance(route, _Single)
+    assert not isinstance(path, _Single)
     if whole:
         oracle.check_total_weight(weights.total)
     elif labels is None:
-        return route.by_row(None), len(route.present)
-    chosen = oracle.scored_labels(labels, route.form, route.present)
-    return route.by_row(None if labels is None else to_array(chosen)), len(chosen)
+        return path.by_row(None), len(path.present)
+    chosen = oracle.scored_labels(labels, path.form, path.present)
+    return path.by_row(None if labels is None else to_array(chosen)), len(chosen)

@@ -114,6 +114,7 @@ def assert_true(findings, subject):
     assert {each for each in failures if not known.excuse(each)} == others
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("function", "causes"),
     [
@@ -182,6 +183,7 @@ def written(findings, folder):
     return load(folder / "known.toml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", [nan_without_hits, two_errors_and_a_nan, smoothed])
 def test_written_rules_need_no_hashes_and_hold_under_another_seed(function, tmp_path):
     deviations = written(check(function).findings, tmp_path)

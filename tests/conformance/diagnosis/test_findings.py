@@ -37,6 +37,7 @@ def pasted(code, text, monkeypatch):
     return out.getvalue().splitlines()[-1], len(w)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "clause", "rows"),
     [

@@ -314,6 +314,7 @@ OF_SCORES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "logits", "function"), OF_SCORES)
 def test_conventions_of_scores(rules, logits, function):
     """[DECIDE-THRESHOLD]"""

@@ -14,6 +14,7 @@ FUZZ = [sys.executable, "-S", str(Path(__file__).with_name("fuzz_program.py"))]
 BINARY = {"functions": ["f1_score", "recall_score"], "averages": ["binary"], "max_rows": 9}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "damaged", "capabilities", "suite"),
     [(1, 0, {}, "edge"), (2, 0, {}, "edge"), (3, 0.5, {}, "edge"), (4, 0.01, BINARY, "core")],

@@ -63,6 +63,7 @@ def test_a_fault_is_a_failure_and_the_run_goes_on(fault, detail):
     assert before.value == after.value == Fraction(1, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["hang", "endless-log"])
 def test_a_hang_is_a_failure_and_the_run_goes_on(fault):
     with open_subject(command=[*FAKE, fault], timeout=2) as subject:

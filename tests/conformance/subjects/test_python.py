@@ -170,6 +170,7 @@ def folder(tmp_path, monkeypatch):
     Path("needy.py").write_text("import not_installed")
 
 
+@pytest.mark.slow
 def test_a_worker_survives_anything_that_a_function_does(folder):
     with open_subject("mine:f1_score", timeout=3) as subject:
         for fault, detail in [

@@ -19,6 +19,7 @@ from tests.conformance import implementations, mutants, plain
 from tests.conformance.support import by_size, core, first_fault
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", mutants.MUTANTS)
 def test_core_catches(name):
     small, large = by_size()
@@ -33,6 +34,7 @@ def test_core_catches(name):
 CLASSES = {"forms": ["1-D"], "averages": [None, "micro", "macro", "weighted"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("correct", "declared", "at_least"),
     [
@@ -121,6 +123,7 @@ def test_scikit_learn_fails_edge_where_it_is_known_to():
     assert found["perfect-score-is-at-most-one"] == "LAW-BOUNDS"
 
 
+@pytest.mark.slow
 def test_scale_catches_a_counter_that_stops():
     """[COUNT-LABEL]"""
 

@@ -176,7 +176,7 @@ def _f(q: Question, tp: Floats, predicted: Floats, support: Floats | float) -> F
     """The oracle's F, rearranged.
 
     Its rounding decides between thresholds whose F is the same. `reference.fscore` rounds in
-    another way, and would change figures that records hold, such as the precision there.
+    another way, and would change figures that records store, such as the precision there.
     """
     a, b = q.beta_squared.numerator, q.beta_squared.denominator
     denominator = a / (a + b) * support + b / (a + b) * predicted

@@ -314,7 +314,7 @@ def _kinds_at_zeros(failures: list[Observation]) -> set[signs.Kind]:
 def _covers(witness: Observation, covers: list[Traits], other: Observation) -> bool:
     """Whether another failure of the same kind has the same cause as the witness."""
     if witness.symptom == "rounding" and traits.MANY_ROWS not in covers[0]:
-        # Beside a tiny weight, a small epsilon has a large effect.
+        # Compared with a tiny weight, a small epsilon has a large effect.
         return other.symptom == "rounding" or traits.TINY_WEIGHTS in other.features
     if witness.family in (*BREAKDOWNS, Failure.CHANGED_ARGUMENT, Failure.ERROR):
         return True

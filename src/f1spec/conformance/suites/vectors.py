@@ -74,7 +74,7 @@ def _from_file(suite: str) -> Iterator[Vector]:
     """An entry is written like an example. With `each`, it is a vector for each container."""
     for name, entry in _entries(suite).items():
         example = spec.read_example(entry["clauses"][0], {**entry, "id": name})
-        vector = _vector(example, suite, entry["catches"], entry.get("origin", "this kit"))
+        vector = _vector(example, suite, entry["catches"], entry.get("origin", "f1spec"))
         case = replace(vector.case, containers=entry.get("containers", {}))
         vector = replace(vector, clauses=tuple(entry["clauses"]), case=case)
         if "each" not in entry:

@@ -128,4 +128,4 @@ def _pass_over(table: CellTable, letters: str, row: int, touches_table: bool) ->
             f"Cell {letters}{row} is beyond the last column of the header.",
             "Choose the label columns with --true-column and --pred-column.",
         )
-    table.notes.append(f"cells beside the table, such as {letters}{row}, were not read")
+    table.notes.append(f"cells next to the table, such as {letters}{row}, were not read")

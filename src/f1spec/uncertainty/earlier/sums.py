@@ -65,7 +65,7 @@ class Sums:
 
 
 class Addends:
-    """The addend of each kind of row. Held sparsely, so that memory stays bounded."""
+    """The addend of each kind of row. Stored sparsely, so that memory stays bounded."""
 
     def __init__(self, addends: Sequence[Addend], size: int) -> None:
         entries = sorted((j, kind, n) for kind, addend in enumerate(addends) for j, n in addend)

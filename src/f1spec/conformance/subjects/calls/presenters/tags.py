@@ -55,7 +55,7 @@ def _pieces(scheme: str, cells: Sequence[Cell], style: str) -> Iterator[Piece]:
         tags, stray = _entity(scheme, column, length), [f"I-{type_name(column)}"]
         yield tags, stray if style == styles.STRAY_TAGS and scheme == "lenient" else tags
         if style == styles.STRAY_TAGS and scheme == "iob2":
-            yield ["O"], stray  # which is no entity
+            yield ["O"], stray  # which is not an entity
     for number, column in enumerate(missed):
         # A missed entity and an invented one can share their tokens, and are still two errors.
         others = [x for x in invented if x != column]
