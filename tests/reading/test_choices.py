@@ -188,6 +188,22 @@ def test_a_header_that_numpy_wrote_as_a_comment(mark, option):
     }
 
 
+@pytest.mark.parametrize(
+    ("second", "labels", "is_noted"),
+    [
+        ("-,-", "ab", True),
+        ("(class),(class)", "ab", True),
+        ("grade,grade", "01", True),
+        ("c,c", "ab", False),  # a rare class
+        ("-,-", "+-", False),
+    ],
+)
+def test_a_row_of_units_under_the_header_gets_a_note(second, labels, is_noted):
+    rows = [f"{gold},{predicted}" for gold in labels for predicted in labels]
+    result = run(f"score {lines('b.csv', 'gold,pred', second, *rows, *rows)}")
+    assert (result.exit_code, "two header rows" in result.stderr) == (0, is_noted)
+
+
 def test_a_list_of_numbers_that_reads_as_a_decimal():
     assert (
         "--separator"

@@ -15,6 +15,7 @@ _COLUMN_NAME = re.compile(
     r"(?i).*(?:label|class|pred|gold|tru[et]|target|categ|tag|actual|expect|answer|output|result"
     r"|intent|sentiment|relation|topic|code|value|score|_).*|[xy]|id|ref(?:erence)?|hyp|system"
 )
+_UNIT = re.compile(r"[-/.]+|\(.*\)")
 _IS_DATA = "Pass --no-header if it is data, or else --header or --header-only-in."
 
 
@@ -33,7 +34,7 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
     if table.laid_out and read.options.has_header(table.source.side) is None:
         if any(table.names):
             choice = Choice(Kind.HEADER, "the first row", "a header", "--no-header")
-            yield choice.over([_data(side, other)])
+            yield choice.over([_data(side, other) or _units(read, side, other)])
         else:
             choice = Choice(Kind.HEADER, "the first row", "data", "--header")
             yield choice.over([_header(read, side, other)])
@@ -95,6 +96,19 @@ def _data(side: Side, other: Side) -> Rival | None:
     if is_named or side.labeller.multilabel or any(map(_COLUMN_NAME.fullmatch, table.names)):
         return None
     return None if all(map(NUMBER.fullmatch, side.labels)) else row._replace(wins=False)
+
+
+def _units(read: WhatWasRead, side: Side, other: Side) -> Rival | None:
+    """Detect a second header row: a lone first label such as "-", or text above numbers."""
+    label = side.lone_label(0)
+    if not label or not _header(read, side, other):
+        return None
+    is_above_numbers = [x for x in side.labels if not NUMBER.fullmatch(x)] == [label]
+    if is_above_numbers or _UNIT.fullmatch(label):
+        evidence = f"{quoted(label)} in the next row was scored as a class."
+        advice = "If that row has units or comments, pass its gold label to --drop-rows-of."
+        return Rival("only the first of two header rows", evidence, advice)
+    return None
 
 
 def _header(read: WhatWasRead, side: Side, other: Side) -> Rival | None:
