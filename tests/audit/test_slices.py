@@ -55,6 +55,18 @@ def test_other_names_and_bare_percentages(binary, claim, value):
     assert judged(binary, claim)["computed"]["exact"] == value
 
 
+@pytest.mark.parametrize(
+    ("claim", "label"), [("f1=0.800", "ham"), ("precision=1.000", "spam"), ("macro-f1=0.800", None)]
+)
+def test_a_plain_claim_that_one_of_two_labels_gives_names_that_label(claim, label):
+    pairs = [("ham", "ham")] * 2 + [("spam", "ham"), ("spam", "spam")]
+    file = table(*(("x", *pair) for pair in pairs))
+    notes = judged(file, claim, status=1)["notes"]
+    assert [f"{label!r} alone" in note for note in notes] == [True] * bool(label)
+    if label:
+        assert judged(f"{file} --pos-label {label}", claim)["verdict"] == "reproduced"
+
+
 def test_sensitivity_is_not_matched_by_an_average(binary):
     assert "other-average" in explanations(binary, "sensitivity=0.70")
     assert "Name it with --pos-label" in refusal(
@@ -76,7 +88,7 @@ def test_a_claim_without_an_average_says_which_give_it(binary):
     missed = judged(binary, "f1=0.727", 1)
     assert (missed["given_by"], missed["computed"]["exact"]) == ([], "7/10")
     assert missed["explanations"][0]["detail"] == "binary, 0"
-    assert "a mean over runs" in run(f"audit {binary} --claim f1=0.123").stdout
+    assert "a mean over several runs" in run(f"audit {binary} --claim f1=0.123").stdout
 
 
 ROWS = st.lists(st.tuples(*[st.sampled_from(each) for each in ("xyz", "abc", "abc")]), min_size=1)

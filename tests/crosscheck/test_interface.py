@@ -105,7 +105,9 @@ def test_a_label_stays_text():
             "--report missing.txt",
             "Cannot read the report: No such file or directory.\n  Where: missing.txt",
         ),
-        (f"--report {ROOT / 'LICENSE'}", "Paste the whole report"),
+        (f"--report {ROOT / 'LICENSE'}", "Pass the report as it is printed"),
+        (str(LOG), "Pass it to --report"),
+        ("P=0.5", "Did you mean precision?"),
     ],
 )
 def test_bad_arguments_are_refused(arguments, message):

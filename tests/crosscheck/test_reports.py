@@ -80,6 +80,16 @@ def test_a_table_may_print_one_without_decimals():
     assert reading(text.replace("0.857143", "0.557143"))["verdict"] == "impossible"
 
 
+def test_the_whole_supports_of_a_data_frame_give_whole_counts():
+    frame = pd.DataFrame(report(output_dict=True)).T
+    assert reading(frame.to_csv())["witness"]["counts"] == [
+        {"tp": 4, "fp": 1, "fn": 2},
+        {"tp": 10, "fp": 2, "fn": 3},
+        {"tp": 3, "fp": 3, "fn": 1},
+    ]
+    assert reading(HEADER + "cat 0.75 0.75 0.75 2.0")["verdict"] == "consistent"  # with weights
+
+
 def test_averages_alone_are_no_report():
     with pytest.raises(ValueError, match="no class"):
         reading(f"{HEADER}micro avg 0.70 0.70 0.70 90\nmacro avg 0.59 0.62 0.60 90")

@@ -204,6 +204,12 @@ def test_a_row_of_units_under_the_header_gets_a_note(second, labels, is_noted):
     assert (result.exit_code, "two header rows" in result.stderr) == (0, is_noted)
 
 
+def test_files_in_the_wrong_order_get_a_note():
+    gold, predicted = lines("g.csv", "label", *GOLD), lines("p.csv", "pred", *PREDICTED)
+    assert "may be swapped" in run(f"score {predicted} {gold}").stderr
+    assert run(f"score {gold} {predicted}").stderr == ""
+
+
 def test_a_list_of_numbers_that_reads_as_a_decimal():
     assert (
         "--separator"

@@ -62,6 +62,12 @@ def test_ids_are_text():
     assert counts("g.csv p.csv") == {"a": (1, 0, 0), "b": (1, 0, 0)}
 
 
+def test_ids_that_only_partly_meet_may_be_row_numbers():
+    lines("g.csv", "id,label", *G)
+    lines("p.csv", "id,label", "1,a", "7,b", "8,a")
+    stops("g.csv p.csv", "2 gold ids unmatched too", "--by-position", "--drop-extra")
+
+
 def test_ids_that_never_meet_stop_whatever_the_options():
     lines("g.csv", "id,label", *G)
     lines("p.csv", "id,label", "x1,a", "x2,b", "x3,a")

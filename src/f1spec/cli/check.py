@@ -202,8 +202,8 @@ def check(
     """Check an F1 implementation against the specification.
 
     Runs test cases against your code and compares each result with the exact one, as in
-    `f1spec check metrics.py:f1`. If your code supports only some input, say so with the options
-    from --functions on. A LIST is separated by commas.
+    `f1spec check metrics.py:f1`. If your code supports only some input, say so with options
+    such as --averages and --label-values. A LIST is separated by commas.
 
     Exit status: 0 if the code conforms, 1 if it deviates, 2 if the check could not run.
     """

@@ -1,11 +1,12 @@
 """`f1spec crosscheck`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from f1spec.cli.common import Format
+from f1spec.cli.common import Format, could_not_run
 from f1spec.cli.scoring import running
 
 
@@ -44,6 +45,8 @@ def crosscheck(
     """
     from f1spec.crosscheck import api  # here, so that the other commands start faster
 
+    if files := [each for each in figures or () if "=" not in each and os.path.isfile(each)]:
+        could_not_run("This is a file, not a figure.", "Pass it to --report.", files[0])
     with running():
         result = api.crosscheck(figures or None, rows=rows, positives=positives, report=report)
     typer.echo(result.render(format.value), nl=False)

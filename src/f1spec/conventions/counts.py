@@ -110,9 +110,9 @@ def _label_set(name: str, which: str, keep: Callable[[Counts[Exact]], bool]) -> 
             yield "", replace(q, labels=kept)
 
 
-_label_set("labels-seen", "that are true or predicted in some row", lambda c: c != NO_COUNTS)
-_label_set("labels-in-truth", "that are true in some row", lambda c: c.tp + c.fn > 0)
-_label_set("labels-predicted", "that are predicted in some row", lambda c: c.tp + c.fp > 0)
+_label_set("labels-seen", "in the gold data or the predictions", lambda c: c != NO_COUNTS)
+_label_set("labels-in-truth", "that appear in the gold data", lambda c: c.tp + c.fn > 0)
+_label_set("labels-predicted", "that appear in the predictions", lambda c: c.tp + c.fp > 0)
 _label_set("labels-in-both", "whose precision and recall are both defined", _has_both)
 _label_set("labels-with-hits", "with a true positive", lambda c: c.tp > 0)
 
@@ -156,7 +156,11 @@ def flattened_matrices(q: Question) -> Variants:
         yield "", replace(q, counts=counts, labels=[0, 1], total=cells, rows=None)
 
 
-@convention("undefined-without-hits", "ZERO-DIVISION", "F is treated as 0/0 whenever TP is 0")
+@convention(
+    "undefined-without-hits",
+    "ZERO-DIVISION",
+    "F gets the zero_division value whenever there are no true positives",
+)
 def undefined_without_hits(q: Question) -> Variants:
     if q.metric == "f-score":
         yield "", q.overridden(_UndefinedIf(lambda c, q: q.metric == "f-score" and c.tp == 0))

@@ -83,7 +83,7 @@ def read_reports(text: str, where: str) -> list[Report]:
     if not found:
         raise Problem(
             "No line ends in 'precision recall f1-score support'.",
-            "Paste the whole report, including that header.",
+            "Pass the report as it is printed, including that header. JSON is not supported.",
             where,
         )
     if len(found) > MAX_REPORTS:

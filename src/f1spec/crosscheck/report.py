@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
@@ -21,13 +22,18 @@ from f1spec.text import quoted
 _ADDITIONS = 10**6  # taken for the float error of a sum of weights, since the rows are not known
 _PARTS = 10**12  # the smallest weighted support is split into this many parts
 _EARLY_SEQEVAL = (
-    "The averages do not follow from the classes. But early seqeval printed this layout, with a "
-    "weighted mean as its macro average, and no line for a class that was only predicted."
+    "The figures are possible if they come from an early version of seqeval, which printed a "
+    "weighted mean as its macro average, and no line for a class that was only predicted. "
+    "Otherwise, the averages do not follow from the classes."
 )
 
 
 def judge_report(report: Report) -> Readings:
     def judge(is_loose: bool) -> Judgement:
+        if report.is_weighted and (whole := _without_weights(report)):
+            with suppress(OutOfSteps):
+                if (reading := _judge(whole, is_loose)).verdict == "consistent":
+                    return reading
         try:
             reading = _judge(report, is_loose)
             if reading.verdict == "impossible":
@@ -39,6 +45,15 @@ def judge_report(report: Report) -> Readings:
         return reading
 
     return table_readings(judge)
+
+
+def _without_weights(report: Report) -> Report | None:
+    """The report with 37 for 37.0, if every support is whole. A data frame prints counts so."""
+    parts = report.classes, report.summaries
+    if any(line.size.denominator != 1 for lines in parts for line in lines):
+        return None
+    whole = ([x._replace(support=x.support and str(x.size)) for x in lines] for lines in parts)
+    return Report(report.number, *whole)
 
 
 def _other_layouts(report: Report) -> Iterator[tuple[Report, str]]:
@@ -92,7 +107,7 @@ def _judge(report: Report, is_loose: bool) -> Judgement:
     reading = _search(report, list(zip(supports, rows, strict=True)), averages, scale)
     if has_samples and reading.verdict == "consistent":
         return Judgement(
-            "undecided", "Counts exist for all but the samples average, which is not refuted."
+            "undecided", "Every line fits, but the samples average cannot be fully checked."
         )
     return reading
 

@@ -17,7 +17,7 @@ _READINGS = {
 _INNOCENT = [
     "The figures are medians of several runs, or the best of each column.",
     "They come from different averages, classes, thresholds or sets of rows.",
-    "The tool leaves a class out of the mean of F when only its precision is 0/0.",
+    "The authors' code may skip classes that are never predicted when it averages F.",
     "A figure was mistyped, or two columns were swapped.",
 ]
 _INNOCENT_OF_TABLE = [
@@ -85,8 +85,8 @@ class Crosscheck(Printable):
 def _banner(readings: Readings) -> Banner:
     verdicts = {name: each.verdict for name, each in readings.items()}
     if is_impossible(readings):
-        ways = "as one table of counts" + ", and as a mean" * ("mean" in readings)
-        return Banner(f"IMPOSSIBLE {ways}.", Mark.BAD)
+        averaged = ", and no average over several does" * ("mean" in readings)
+        return Banner(f"IMPOSSIBLE: no table of counts gives these figures{averaged}.", Mark.BAD)
     if verdicts["one-table"] == "consistent":
         return Banner("CONSISTENT: one table of counts gives these figures.", Mark.GOOD)
     if verdicts.get("truncated") == "consistent":

@@ -90,6 +90,8 @@ class Choice:
         said = f"For {self.what}, f1spec chose {self.taken}, but the right choice may be {others}."
         if self.kind in (Kind.HEADER, Kind.CELLS):
             said = f"{self.what.capitalize()} was read as {self.taken}, but it may be {others}."
+        if self.kind is Kind.PAIRING:
+            said = f"The rows were paired by {self.taken}, but {others} may be right instead."
         return Raised(
             self.kind.value,
             f"{said} {first.evidence}".strip(),

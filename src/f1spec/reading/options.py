@@ -135,7 +135,7 @@ class ReadingOptions:
         "|".join(ROLES), "Apply --map only to the gold labels, or only to the predictions."
     )
     accept: tuple[str, ...] = many(
-        "DOUBT",
+        "NAME",
         "Continue past a check that stopped the run. The error message gives the name to pass.",
     )
 

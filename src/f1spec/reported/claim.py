@@ -121,6 +121,7 @@ def _unknown(where: str, head: str) -> Problem:
             f"{where} needs one metric and at most one average.", f"Write it like {_EXAMPLES}."
         )
     near = get_close_matches(odd[0].lower(), [*_KNOWN, *get_args(Average)], 1, 0.75)
+    near = near or [name for name in _KNOWN if name.startswith(odd[0].lower())][:1]
     return Problem(
         f"{where} has the unknown {'metric' if odd == words else 'word'} {quoted('-'.join(odd))}.",
         f"Did you mean {''.join(near)}? " * bool(near)

@@ -198,7 +198,7 @@ def test_a_module_is_found_in_the_current_folder(folder, target):
         ("missing", "No module named 'missing'\n  Fix: .* MODULE"),
         ("missing.py:f1", "File not found.\n  Where: missing.py"),
         ("needy", "No module named 'not_installed'$"),
-        ("mine:f2", "mine has no function or class 'f2'"),
+        ("mine:f2", "mine has no function or class 'f2'.\n  Fix: Choose one of 'f1_score'"),
         ("broken", "exited with status 9"),
     ],
 )

@@ -7,6 +7,7 @@ from f1spec.audit.claims.verdicts import Verdict
 from f1spec.conventions import Question
 from f1spec.notation import decimal
 from f1spec.reference import Average
+from f1spec.text import quoted
 
 
 def weaknesses(verdict: Verdict) -> list[str]:
@@ -42,6 +43,11 @@ def caveats(verdict: Verdict) -> list[str]:
     found = [f"This verdict is weak. {reason}" for reason in weaknesses(verdict)]
     if claim.is_percent and "%" not in claim.text and claim.printed.value < Fraction(1, 10):
         found.append("The claim was read as a percentage, since no score is above 1.")
+    if verdict.label_meant is not None:
+        found.append(
+            f"It matches the label {quoted(verdict.label_meant)} alone. If that is the positive "
+            "class, pass it to --pos-label."
+        )
     is_near = not claim.is_met_by(exact, verdict.slack.of_figure) and not verdict.explanations
     if is_near and claim.is_met_by(exact, verdict.slack.in_binary32):
         found.append(

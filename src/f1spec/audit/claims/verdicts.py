@@ -16,7 +16,7 @@ from f1spec.conventions import Convention, Origin, Question, Scope, abridged, in
 from f1spec.reading.cells import INTEGER
 from f1spec.reference import Average, Counts, Exact, Label, Score
 from f1spec.reported.claim import Claim
-from f1spec.reported.names import OTHER_NAMES
+from f1spec.reported.names import ACCURACIES, OTHER_NAMES
 from f1spec.spec import AVERAGE_CLAUSES, METRIC_CLAUSES
 
 _VariantsOf = Callable[[Question, Convention], Iterable[tuple[str, Question]]]
@@ -49,6 +49,7 @@ class Verdict:
     candidates: Mapping[Average, Figure] = field(default_factory=dict)
     given_by: Sequence[Average] = ()
     advice: Sequence[str] = ()  # what else the figure may be, if no convention gives it
+    label_meant: str | None = None  # one of two labels, whose own score gives the claim
 
     @property
     def outcome(self) -> str:
@@ -74,12 +75,25 @@ class Verdict:
 def judge(claim: Claim, scored: Scored, conventions: Collection[Convention]) -> Verdict:
     asked = with_source(claim, scored, claim.printed.decimals)
     verdict = verdict_on(claim, asked, [scored], conventions, variants_of, _advice(scored))
+    if not verdict.is_reproduced:
+        verdict = replace(verdict, label_meant=_label_meant(claim, scored))
     if not scored.intervals:
         return verdict
     if claim.name.of_absence:
         note = f"{claim.metric} has no interval. With two classes, see the negative class's."
         return replace(verdict, notes=[*verdict.notes, note])
     return replace(verdict, figure=figure_of(verdict.figure.question, scored.intervals))
+
+
+def _label_meant(claim: Claim, scored: Scored) -> str | None:
+    """With two labels, a plain "F1" usually means the positive one, which may not be known."""
+    is_plain = not (claim.average or claim.label or claim.bound or claim.metric in ACCURACIES)
+    if is_plain and len(scored.macro.labels) == 2 and not scored.rows.multilabel:
+        for label in map(str, scored.macro.labels):
+            own = questions_of(replace(claim, label=label), scored)["binary"]
+            if claim.is_met_by(Figure(own).shown):
+                return label
+    return None
 
 
 def with_source(
@@ -156,7 +170,7 @@ def _distance(claim: Claim, value: Score) -> Score:
 def _advice(scored: Scored) -> list[str]:
     options = scored.options
     advice = {
-        "a mean over runs (mean-NAME in a study)": True,
+        "a mean over several runs (see --study)": True,
         "a mean over folds or slices (--by COLUMN)": not options.by,
         "one slice (NAME@SLICE) or their mean (mean-NAME)": bool(options.by),
         "other labels (--labels, --map)": len(scored.macro.counts) > 2,

@@ -130,6 +130,7 @@ def _findings(result: ComparisonResult) -> Iterator[Block]:
     difference = f"{_signed(test.difference)}, with a {level} interval of {bounds(test.interval)}"
     yield Facts(
         [
+            ("Gold file", result.inputs[0].path),
             ("A - B", difference),
             ("Test", f"{_p(result)}, by paired permutation, two-sided ({how})"),
             ("Disagree on", f"{result.disagreements:,} of {counted(result.rows, unit)}{clusters}"),

@@ -33,7 +33,9 @@ def _end_of(path: str) -> str:
 def _file(file: FileReading) -> str:
     lines = file.lines
     parts = [f"{file.format} with {'a' if file.header else 'no'} header"]
-    parts.append(f"{counted(lines.rows, 'row')} in {counted(lines.read, lines.unit)}")
+    parts.append(counted(lines.rows, "row"))
+    if lines.read != lines.rows:
+        parts[-1] += f" in {counted(lines.read, lines.unit)}"
     if lines.skipped:
         parts[-1] += f" ({lines.skipped:,} blank or within a cell)"
     roles = {**file.labels, "id": file.id, "weight": [file.weight or ""], "fold": [file.fold or ""]}

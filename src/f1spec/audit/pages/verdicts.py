@@ -37,6 +37,8 @@ def _name(each: Alternative) -> str:
 
 def _caveat(verdict: Verdict) -> list[str]:
     tried = f"Tried {counted(len(verdict.tried), 'other way')} to compute it"
+    if not verdict.explanations and verdict.label_meant is not None:
+        return []
     if not verdict.explanations:
         causes = "; ".join(verdict.advice)
         return [f"{tried}, and none gives the figure.", f"It may come from {causes}."]
@@ -44,7 +46,7 @@ def _caveat(verdict: Verdict) -> list[str]:
     share = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
     return [
         f"{tried}. A match is not proof:",
-        f"{share} of nearby wrong numbers with as many decimals would also match, by accident.",
+        f"a wrong figure this close would match one of them by chance {share} of the time.",
     ]
 
 

@@ -193,11 +193,11 @@ def _finding(number: int, finding: Finding, subject: Subject) -> Iterator[Block]
     ]
     if finding.vectors:
         names = listed(finding.vectors, _MOST_LISTED, str)
-        facts.append(("Including", f"the cases {names} (see f1spec vectors)"))
+        facts.append(("Named cases", f"{names} (`f1spec vectors` prints them)"))
     if laws := [law for law in finding.laws if law != finding.clause]:
-        facts.append(("Also breaks", listed(laws, _MOST_LISTED, str)))
+        facts.append(("Also breaks", f"{listed(laws, _MOST_LISTED, str)} (see `f1spec spec`)"))
     for variant, cases in finding.conventions.items():
-        facts.append(("Convention", f"{variant.rule} reproduces {counted(cases, 'wrong result')}"))
+        facts.append(("Convention", f"{variant.rule} explains {counted(cases, 'wrong result')}"))
         facts.append(("If intended", f"pass --convention {variant.convention}"))
     if hint := _hint(finding, subject):
         facts.append(("Hint", hint))

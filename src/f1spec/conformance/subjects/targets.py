@@ -14,6 +14,7 @@ from f1spec.conformance.subjects.calls import names
 from f1spec.conformance.subjects.capabilities import FUNCTIONS, Capabilities
 from f1spec.conformance.subjects.objects import Objects
 from f1spec.conformance.subjects.python import Function, Functions, describe, versions_of
+from f1spec.text import listed
 
 
 def split_target(target: str) -> tuple[str, str | None]:
@@ -48,9 +49,10 @@ def load(target: str, declared: Capabilities | None) -> Subject:
         for part in attribute.split("."):
             function = getattr(function, part, None)
         if not callable(function):
-            raise SubjectError(
-                f"{name} has no function or class {attribute!r}.", "Check the name after the colon."
-            )
+            own = vars(module).items()
+            found = [x for x, value in own if getattr(value, "__module__", "") == module.__name__]
+            advice = f"Choose one of {listed(found)}." if found else "Check the name."
+            raise SubjectError(f"{name} has no function or class {attribute!r}.", advice)
         subject = _one_function(function, attribute.rpartition(".")[2], declared)
     else:
         subject = in_process(module, declared)

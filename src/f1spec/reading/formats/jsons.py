@@ -202,7 +202,7 @@ def _is_wrapped(value: object) -> bool:
 
 
 def _described(key: str, value: object) -> str:
-    return f"the list {quoted(key)}" if _is_wrapped(value) else f"the columns next to {quoted(key)}"
+    return f"the list {quoted(key)}" if _is_wrapped(value) else f"the values of {quoted(key)}"
 
 
 def _column_names(source: InputFile, keys: Collection[str]) -> list[str]:

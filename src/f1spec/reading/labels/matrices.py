@@ -150,9 +150,9 @@ class MatrixCoder:
         choose = f"Choose columns with {LABEL_FLAGS[self.side]} and --id"
         if self.has_scores:
             return f"{holds}, but a score is needed.", f"{choose}."
-        scores = ", or pass --threshold or --argmax for scores" * self.side
+        scores = "For scores, pass --argmax or --threshold. " * self.side
         return (
             f"{holds}, but several columns ({listed(self.names)}) are read as one 0/1 column "
             f"for each label. [INPUT-MATRIX]",
-            f"{choose}{scores}.",
+            f"{scores}{choose}.",
         )

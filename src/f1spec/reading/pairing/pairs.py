@@ -119,11 +119,18 @@ def _by_id(gold: Loaded, predicted: Loaded, account: Account) -> pl.DataFrame:
         )
     if account.extra_dropped and not gold.table.options.drop_extra:
         extra = right.filter(~pl.col(ROW).is_in(frame[PREDICTED_ROW].drop_nulls().implode()))
+        advice = "Pass --drop-extra to drop such rows."
+        if unmatched := frame[PREDICTED_ROW].null_count():
+            advice = (
+                f"With {counted(unmatched, 'gold id')} unmatched too, the files may not share "
+                f"this id. If so, choose another --id or pass --by-position. Otherwise pass "
+                "--drop-extra and --missing."
+            )
         raise predicted.table.problem(
             extra[ROW][0],
             f"The id {shown_id(extra['id'][0])} is not in {gold.table.source.path} "
             f"({counted(extra.height, 'such id')} in total).",
-            "Pass --drop-extra to drop such rows.",
+            advice,
         )
     return frame
 

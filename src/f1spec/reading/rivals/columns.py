@@ -53,7 +53,18 @@ def choices(read: WhatWasRead, side: Side, other: Side) -> Iterator[Choice]:
         others = _one_of_the_flags(side)
     else:
         others = _other_columns(read, side, other, taken[0])
-    yield Choice(Kind.COLUMNS, _WHAT[side.number], title, LABEL_FLAGS[side.number]).over(others)
+    choice = Choice(Kind.COLUMNS, _WHAT[side.number], title, LABEL_FLAGS[side.number])
+    yield choice.over([*others, _other_file(side, other)])
+
+
+def _other_file(side: Side, other: Side) -> Rival | None:
+    """Detect a gold file whose column is named like predictions, unlike the other file's."""
+    names = (x.table.names[x.loaded.columns.labels[x.number][0]] for x in (side, other))
+    ours, theirs = (OF_SIDE[1].fullmatch(plain(name)) for name in names)
+    if side.number == 0 and ours and not theirs:
+        evidence = "That is a usual name for predictions, so the files may be swapped."
+        return Rival("in the other file", evidence, "Put the gold file first.")
+    return None
 
 
 def _other_columns(read: WhatWasRead, side: Side, other: Side, taken: int) -> Iterator[Rival]:

@@ -28,7 +28,7 @@ def choices(read: WhatWasRead, side: Side) -> Iterator[Choice]:
         taken = title_of(side.table, side.loaded.columns.id[0])
         advice = "If the ids are right, and not just row numbers, name their column with --id."
     else:
-        taken, advice = "the order of the rows", "If that order is right, pass --by-position."
+        taken, advice = "position", "If that order is right, pass --by-position."
     others = filter(None, _others(read, is_joined) if read.pairs.height else ())
     with_advice = (each._replace(advice=f"{each.advice} {advice}".strip()) for each in others)
     yield Choice(Kind.PAIRING, "pairing", taken, "--id").over(with_advice)
@@ -47,9 +47,9 @@ def _others(read: WhatWasRead, is_joined: bool) -> Iterator[Rival | None]:
     for match in (x for x in found if x.is_named_alike and not x.has_same_values):
         key = match.gold
         if key.is_index or all(each.counts_from is not None for each in match):
-            yield Rival("other rows", "The files number their rows differently.")
+            yield Rival(_ANOTHER, "The files number their rows differently.")
         elif key.is_telling and not key.is_measure:
-            yield Rival("other rows", f"The values of {key.title} differ between paired rows.")
+            yield Rival(_ANOTHER, f"The values of {key.title} differ between paired rows.")
 
 
 def _core(key: Key) -> pl.Series:
