@@ -36,5 +36,6 @@ def blocks_of(rows):
         mock.patch.object(single, "_PAIRED_LABELS", 3 if small else single._PAIRED_LABELS),
         mock.patch.object(single, "_FEW_ROWS", 4 if small else single._FEW_ROWS),
         mock.patch.object(entries, "_JOINED_LABELS", 0 if small else entries._JOINED_LABELS),
+        mock.patch.object(entries, "_WORTH_A_THREAD", 2 if small else entries._WORTH_A_THREAD),
     ):
         yield

@@ -1,6 +1,7 @@
 """The fast path for sparse matrices and label sets, which counts only the stored entries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -16,6 +17,7 @@ from f1spec.counting.weights import RowWeights, Sums, blocks
 from f1spec.reference import Counts, Form, Label
 
 _JOINED_LABELS = 2**12
+_WORTH_A_THREAD = 2**17  # entries
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class _Side:
 class Entries:
     form: Form
     labels: Array  # by code
-    sides: list[_Side]  # on both sides, in the truth, in the prediction
+    sides: list[_Side]  # the truth and the prediction
+    on_both: Callable[[], _Side]  # finds the entries that they share, which is the slowest step
     width: int = 0
 
     @property
@@ -42,13 +45,22 @@ class Entries:
         return range(self.width) or self.labels.tolist()
 
     def by_label(self, weights: RowWeights) -> LabelTable:
-        sums = [Sums(len(self.labels), weights) for _ in self.sides]
-        for table, side in zip(sums, self.sides, strict=True):  # so that one table stays in cache
+        def count(side: _Side) -> Sums:
+            table = Sums(len(self.labels), weights)
             for block in blocks(weights.rows):
                 part = side.rows(block)
                 for power, limb in weights.limbs(block):
                     spread = None if limb is None else limb.repeat(np.diff(part.starts))
                     table.add(part.codes, power, spread)
+            return table
+
+        if len(self.sides[0].codes) < _WORTH_A_THREAD:
+            sums = [count(side) for side in (self.on_both(), *self.sides)]
+        else:
+            with ThreadPoolExecutor(1) as pool:
+                shared = pool.submit(lambda: count(self.on_both()))
+                sums = [count(side) for side in self.sides]
+                sums.insert(0, shared.result())
         sizes = weights.total, weights.scale, weights.given, self.width
         if len(self.labels) <= _JOINED_LABELS or not weights.given:
             counts = from_totals(*(table.exact() for table in sums))
@@ -60,9 +72,10 @@ class Entries:
 
     def by_row(self, labels: Array | None) -> Iterator[Counts[Array]]:
         scored = None if labels is None else locate(self.labels, np.sort(labels)) < len(labels)
-        for block in blocks(len(self.sides[0].starts) - 1):
+        sides = self.on_both(), *self.sides
+        for block in blocks(len(sides[0].starts) - 1):
             totals = []
-            for part in (side.rows(block) for side in self.sides):
+            for part in (side.rows(block) for side in sides):
                 starts = part.starts
                 if scored is not None:
                     starts = np.append(0, np.cumsum(scored[part.codes]))[starts]
@@ -75,14 +88,17 @@ def from_sparse(truth: Any, predicted: Any) -> Entries:
     truth, predicted = (side.tocsr() if is_sparse(side) else side for side in (truth, predicted))
     csr = type(truth if is_sparse(truth) else predicted)
     t, p = _ones(truth, csr), _ones(predicted, csr)
-    sides = [_Side(matrix.indptr, matrix.indices) for matrix in (t.multiply(p), t, p)]
     width = truth.shape[1]
-    if width <= 4 * (t.nnz + p.nnz):
-        return Entries("matrix", np.arange(width, dtype=np.int64), sides, width)
-    # Most columns are empty, and a table of them all might not fit in memory.
-    labels = distinct(np.concatenate([t.indices, p.indices])).astype(np.int64)
-    sides = [_Side(side.starts, np.searchsorted(labels, side.codes)) for side in sides]
-    return Entries("matrix", labels, sides, width)
+    # If most columns are empty, a table of them all might not fit in memory.
+    lists_all = width <= 4 * (t.nnz + p.nnz)
+    columns = np.arange(width) if lists_all else distinct(np.concatenate([t.indices, p.indices]))
+    labels = columns.astype(np.int64, copy=False)
+
+    def side(matrix: Any) -> _Side:
+        codes = matrix.indices if lists_all else np.searchsorted(labels, matrix.indices)
+        return _Side(matrix.indptr, codes)
+
+    return Entries("matrix", labels, [side(t), side(p)], lambda: side(t.multiply(p)), width)
 
 
 def _ones(matrix: Any, csr: Any) -> Any:
@@ -109,8 +125,8 @@ def from_sets(truth: list[Any], predicted: list[Any], width: int = 0) -> Entries
     labels, codes = _codes([list(chain.from_iterable(side)) for side in (truth, predicted)])
     sizes = (np.fromiter(map(len, side), np.int64, len(side)) for side in (truth, predicted))
     sides = [_Side(np.append(0, np.cumsum(n)), c) for n, c in zip(sizes, codes, strict=True)]
-    sides.insert(0, _on_both(sides, len(labels)))
-    return Entries("matrix" if width else "label sets", labels, sides, width)
+    form: Form = "matrix" if width else "label sets"
+    return Entries(form, labels, sides, lambda: _on_both(sides, len(labels)), width)
 
 
 def _codes(listed: list[list[Any]]) -> tuple[Array, list[Array]]:

@@ -12,7 +12,7 @@ import numpy as np
 from f1spec.counting.columns import as_arrow, in_one_chunk, is_arrow_text, is_polars
 from f1spec.counting.integers import Array
 
-_SLICE = 2**17  # rows for one thread at a time; shorter input gains nothing
+_SLICE = 2**18  # rows for one thread at a time; shorter input gains nothing
 _SAMPLE = 2000  # rows
 
 
