@@ -70,6 +70,7 @@ def test_examples(page, tmp_path):
             assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow  # so `oldest` leaves it out: an older Typer lays out its help differently
 @pytest.mark.parametrize("path", pages.PAGES)
 def test_generated_pages_are_current(path):
     written = (ROOT / path).read_text(encoding="utf-8")

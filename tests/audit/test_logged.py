@@ -17,7 +17,7 @@ from f1spec.reported.claim import read_claim
 from f1spec.tolerance import tolerance_for
 from tests.audit.support import lines, refusal, report, run, write
 
-pytestmark = pytest.mark.filterwarnings("ignore::f1spec.audit.DoubtWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::f1spec.audit.DoubtWarning")]
 
 
 @pytest.fixture
@@ -85,7 +85,6 @@ def in_float32(y_true, y_pred, weights, average):
     return (f * support).sum() / support.sum() if average == "weighted" else f.mean()
 
 
-@pytest.mark.slow
 @given(
     st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6), st.floats(0.1, 9)), min_size=2),
     st.sampled_from(["micro", "macro", "weighted"]),

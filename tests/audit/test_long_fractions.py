@@ -19,6 +19,8 @@ from f1spec.conventions import Question, answers, figure
 from f1spec.conventions.question import mean_of
 from f1spec.reference import Counts, Ratio
 
+pytestmark = pytest.mark.slow
+
 AMOUNTS = st.sampled_from([0, 0, 1]) | st.fractions(0, 9, max_denominator=50)
 
 
@@ -36,7 +38,6 @@ def questions(draw):
     )
 
 
-@pytest.mark.slow
 @given(questions() | st.lists(questions(), min_size=1, max_size=3).map(mean_of))
 def test_no_short_fraction_tells_the_abridged_figure_from_the_exact_one(q):
     """Here a fraction is short up to 30, so that all of them can be tried."""

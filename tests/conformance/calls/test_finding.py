@@ -22,6 +22,8 @@ from tests.conformance.calls.shapes import dice, harmonic, p_and_r
 from tests.conformance.support import briefly
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def called_as(code, **hints):
     subject = in_process(code)
@@ -110,19 +112,16 @@ def test_a_literal_fixes_its_option():
         (lambda y_true, y_pred: shapes.set_f1(set(y_true), set(y_pred)), "--takes sets"),
     ],
 )
-@pytest.mark.slow
 def test_code_that_cannot_be_called_does_not_deviate(code, message):
     with pytest.raises(TypeError, match=message):
         assert_conforms(code)
 
 
-@pytest.mark.slow
 def test_an_average_that_is_ignored_deviates():
     with pytest.raises(AssertionError, match=r"deviates: .*1 finding \(AVG-MICRO\)"):
         assert_conforms(lambda y_true, y_pred, average="binary": dice(y_true == 1, y_pred == 1))
 
 
-@pytest.mark.slow
 def test_a_constant_deviates():
     with pytest.raises(AssertionError, match="deviates"):
         assert_conforms(lambda y_true, y_pred: 1.0)

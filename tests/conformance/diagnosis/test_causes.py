@@ -17,6 +17,8 @@ from f1spec.conformance.subjects.declaring import declare
 from tests.conformance import mutants
 from tests.conformance.support import briefly
 
+pytestmark = pytest.mark.slow
+
 SMALL = declare(max_rows=40, label_values="any")
 
 
@@ -114,7 +116,6 @@ def assert_true(findings, subject):
     assert {each for each in failures if not known.excuse(each)} == others
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("function", "causes"),
     [
@@ -183,7 +184,6 @@ def written(findings, folder):
     return load(folder / "known.toml")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("function", [nan_without_hits, two_errors_and_a_nan, smoothed])
 def test_written_rules_need_no_hashes_and_hold_under_another_seed(function, tmp_path):
     deviations = written(check(function).findings, tmp_path)
@@ -223,7 +223,6 @@ def wrong_implementations():
     return [(name,) for name in names] + Random(11).sample(pairs, 20)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("names", wrong_implementations(), ids=" and ".join)
 def test_every_finding_is_true(names, tmp_path):
     text = mutants.PLAIN

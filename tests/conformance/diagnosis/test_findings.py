@@ -20,6 +20,8 @@ from f1spec.conventions import Variant, under
 from tests.conformance import mutants
 from tests.conformance.support import briefly
 
+pytestmark = pytest.mark.slow
+
 
 def run(text, step=6):
     with briefly(step):
@@ -37,7 +39,6 @@ def pasted(code, text, monkeypatch):
     return out.getvalue().splitlines()[-1], len(w)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "clause", "rows"),
     [

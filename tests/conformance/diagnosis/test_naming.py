@@ -29,6 +29,8 @@ from tests.conformance.diagnosis.test_causes import (
 )
 from tests.conformance.support import briefly, core
 
+pytestmark = pytest.mark.slow
+
 
 def ratio(top, bottom):
     return top / bottom if bottom else 0.0
@@ -79,7 +81,6 @@ FORMULAS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", FORMULAS)
 def test_a_formula_is_named_and_can_be_accepted(rules, tmp_path):
     function = of_counts(FORMULAS[rules])
@@ -314,7 +315,6 @@ OF_SCORES = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "logits", "function"), OF_SCORES)
 def test_conventions_of_scores(rules, logits, function):
     """[DECIDE-THRESHOLD]"""

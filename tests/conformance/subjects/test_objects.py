@@ -23,6 +23,8 @@ from f1spec.conformance.subjects import Capabilities, SubjectError, in_process, 
 from f1spec.conformance.suites import scripts
 from tests.conformance import metric_classes as classes
 
+pytestmark = pytest.mark.slow
+
 MACRO = Capabilities(averages=["macro"], forms=["1-D"], max_rows=1200)
 BINARY = Capabilities(averages=["binary"], forms=["1-D"], label_values="0/1")
 
@@ -158,7 +160,6 @@ def test_a_class_in_a_process_of_its_own_takes_scripts():
         )
 
 
-@pytest.mark.slow
 def test_a_whole_run():
     assert_conforms(classes.Macro, averages=["macro"], forms=["1-D"])
     with pytest.raises(AssertionError, match="OBJECT-UPDATE"):
@@ -182,7 +183,6 @@ def test_a_class_gets_the_same_scripts_in_another_process():
         assert repr(list(scripts.scripts(subject, ["core"], 0))) == repr(here)
 
 
-@pytest.mark.slow
 def test_a_fixed_number_of_classes_gets_a_hint_and_can_be_declared():
     def f1(y_true, y_pred, *, average, labels=None):
         score = reference.f1_score(y_true, y_pred, average=average, labels=labels)
@@ -196,7 +196,6 @@ def test_a_fixed_number_of_classes_gets_a_hint_and_can_be_declared():
         assert_conforms(f1, **declared)
 
 
-@pytest.mark.slow
 def test_a_fixed_average_is_found_unless_another_is_declared():
     def f1(y_true, y_pred):
         return reference.f1_score(y_true, y_pred, average="macro", zero_division=0)
